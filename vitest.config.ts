@@ -5,8 +5,8 @@ const MINUTE = 60_000;
 const unit = { testTimeout: 20_000, maxWorkers: "100%", pool: "threads" };
 /** These replace globals or modules. The other unit tests share their modules, which halves their time. */
 const ISOLATED = [
-  "tests/{app,cli,io,site,store}/**/*.test.ts",
-  "tests/engine/{context,merge-barrier,pipeline,quantize}.test.ts",
+  "tests/{cli,io,recovery,session,site,storage,worker}/**/*.test.ts",
+  "tests/engines/webllm/{runtime/*,quantize,stored-models}.test.ts",
 ];
 
 /** One browser at a time: the software GPU takes every core. */

@@ -1,8 +1,8 @@
 // Real WebLLM on ARC-Challenge.
-import { largestDifference, type Measurement } from "../../src/bench/measurement.ts";
-import { clockTable, whole } from "../../src/bench/tables.ts";
+import { largestDifference, type Measurement } from "../../src/benchmark/measurement.ts";
+import { clockTable, whole } from "../../src/benchmark/tables.ts";
 import { at } from "../../src/core/lists.ts";
-import type { Table } from "../../src/share/table.ts";
+import type { Table } from "../../src/results/report/table.ts";
 import type { Session } from "./session.ts";
 import { ARC } from "./workloads.ts";
 

@@ -4,7 +4,7 @@ import type { Question } from "../../src/core/question.ts";
 import { nearCopyFinder, withoutRepeats } from "../../src/datasets/copies.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
-import type { Table } from "../../src/share/table.ts";
+import type { Table } from "../../src/results/report/table.ts";
 
 const [SCORED, EXAMPLES] = [100_000, 10_000];
 

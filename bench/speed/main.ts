@@ -1,8 +1,8 @@
 // `npm run bench`: the figures of docs/performance.md, as Markdown on standard output.
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { toMarkdown } from "../../src/share/exports/markdown.ts";
-import type { Table } from "../../src/share/table.ts";
+import { toMarkdown } from "../../src/exports/markdown.ts";
+import type { Table } from "../../src/results/report/table.ts";
 import { clock, clock4Bit, longRun, smolLm2 } from "./clock.ts";
 import { copies } from "./copies.ts";
 import { overhead, scale } from "./overhead.ts";

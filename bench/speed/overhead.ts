@@ -2,9 +2,9 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { whole } from "../../src/bench/tables.ts";
+import { whole } from "../../src/benchmark/tables.ts";
 import { at, groupsOf, times } from "../../src/core/lists.ts";
-import type { Table } from "../../src/share/table.ts";
+import type { Table } from "../../src/results/report/table.ts";
 import type { Session } from "./session.ts";
 import { workerHeap } from "./worker-heap.ts";
 import { ARC, ARC_FILES } from "./workloads.ts";

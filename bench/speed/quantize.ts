@@ -3,13 +3,13 @@ import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { whole } from "../../src/bench/tables.ts";
+import { whole } from "../../src/benchmark/tables.ts";
 import { fetchThroughProxy } from "../../src/cli/network.ts";
 import { sum } from "../../src/core/lists.ts";
-import { megabytes } from "../../src/core/words.ts";
-import { BUILT_IN_CHECKPOINTS } from "../../src/engine/built-in.ts";
-import { QUANTIZATIONS } from "../../src/engine/quantization.ts";
-import type { Table } from "../../src/share/table.ts";
+import { megabytes } from "../../src/core/format-text.ts";
+import { BUILT_IN_CHECKPOINTS } from "../../src/engines/built-in-models.ts";
+import { QUANTIZATIONS } from "../../src/engines/quantization.ts";
+import type { Table } from "../../src/results/report/table.ts";
 import type { Session } from "./session.ts";
 
 /** smollm2-1.7b has a built-in library for one quantisation only. */

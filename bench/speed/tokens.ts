@@ -2,9 +2,9 @@
 import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
-import { whole } from "../../src/bench/tables.ts";
-import { PAGE_SIZE } from "../../src/engine/webllm/backend.ts";
-import type { Table } from "../../src/share/table.ts";
+import { whole } from "../../src/benchmark/tables.ts";
+import { PAGE_SIZE } from "../../src/engines/webllm/inference/backend.ts";
+import type { Table } from "../../src/results/report/table.ts";
 import type { Session } from "./session.ts";
 import { ARC, ARC_FILES, WORKLOADS } from "./workloads.ts";
 

@@ -1,6 +1,6 @@
 // What the command asks before it sends anything to a server.
 import { InputError } from "../core/errors.ts";
-import { isUnencrypted } from "../engine/endpoint/address.ts";
+import { isUnencrypted } from "../engines/server-access.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import { API_KEY, type EndpointFlags, typedEndpoint } from "./endpoints.ts";
 import { type Conversation, isYes, onTerminal } from "./terminal.ts";

@@ -1,7 +1,7 @@
 // The command's side of an endpoint. It makes the requests itself, so the browser never has the key.
 import { Option } from "commander";
 import { Agent, EnvHttpProxyAgent, fetch } from "undici";
-import type { Forward } from "../app/endpoints.ts";
+import type { Forward } from "../session/endpoints.ts";
 import { InputError } from "../core/errors.ts";
 import {
   type Access,
@@ -13,8 +13,8 @@ import {
   isServed,
   isWithheld,
   pace,
-} from "../engine/endpoint/address.ts";
-import { OPERATIONS, sender } from "../engine/endpoint/exchange.ts";
+} from "../engines/server-access.ts";
+import { OPERATIONS, sender } from "../engines/openai/send-request.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 import { validate } from "../experiment/validation.ts";
 import { toValue } from "./setting-flags.ts";

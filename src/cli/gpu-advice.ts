@@ -1,6 +1,6 @@
 // What the command says of the GPU that its browser got.
-import { isPractice } from "../engine/built-in.ts";
-import type { Gpu } from "../engine/gpu.ts";
+import { isPractice } from "../engines/built-in-models.ts";
+import type { Gpu } from "../engines/gpu.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import type { Machine } from "./browser/gpu-flags.ts";
 

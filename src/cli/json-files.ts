@@ -1,9 +1,9 @@
 import { InputError, isInputError, messageOf } from "../core/errors.ts";
-import { isObject, objectIn, type Text, textIn } from "../share/json-object.ts";
-import { looksLikeLink } from "../share/link/envelope.ts";
-import { type Link, readLink } from "../share/link/read.ts";
-import { parseRunFile } from "../share/parse-run-file.ts";
-import type { RunFile } from "../share/run-file.ts";
+import { isObject, objectIn, type Text, textIn } from "../io/large-json.ts";
+import { looksLikeLink } from "../links/url-encoding.ts";
+import { type Link, readLink } from "../links/read-link.ts";
+import { parseRunFile } from "../results/run-file/parse.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
 import { openInput } from "./input-file.ts";
 
 /** `file` is null for a link that was not in one. `runId` is that of a run file. */

@@ -1,8 +1,8 @@
 // The link that every run ends with.
 import { Option } from "commander";
 import { messageOf } from "../core/errors.ts";
-import { publicAddress } from "../share/link/addresses.ts";
-import type { Disclosure, MadeLink } from "../share/link/make.ts";
+import { publicAddress } from "../links/addresses.ts";
+import type { Disclosure, MadeLink } from "../links/make-link.ts";
 import { DEFAULT_PORT } from "./commands/serve.ts";
 
 export interface LinkFlags {

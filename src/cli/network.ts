@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { EnvHttpProxyAgent, fetch } from "undici";
-import type { Progress } from "../app/progress.ts";
+import type { Progress } from "../session/progress-text.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Network } from "../datasets/sources/fetching.ts";
 import { download } from "../io/download.ts";

@@ -2,9 +2,9 @@ import { constants } from "node:fs";
 import { access, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, format, parse, resolve } from "node:path";
 import { InputError, messageOf } from "../core/errors.ts";
-import type { RunRecord } from "../experiment/record.ts";
+import type { RunRecord } from "../results/run-record.ts";
 import type { Experiment } from "../experiment/schema.ts";
-import { isFile, setsOf } from "../share/link/sets.ts";
+import { isFile, setsOf } from "../links/datasets.ts";
 import { readRunFile } from "./json-files.ts";
 
 /** Finds out before the run, not after it, that its file cannot be written. Makes its folder if need be. */

@@ -1,7 +1,7 @@
 // The built page, as Winnow's own server gives it out.
 import { readdir, readFile } from "node:fs/promises";
 import { extname, join, sep } from "node:path";
-import { WORKER_POLICY } from "../site/policy.ts";
+import { WORKER_POLICY } from "../site/content-security-policy.ts";
 import { HASHED_FOLDER, RELEASE_PREFIX, SERVICE_WORKER } from "../site/release.ts";
 
 const RELAY_TAG = /(?<=<meta name="winnow-relay" content=")/;

@@ -1,4 +1,4 @@
-import type { Progress } from "../app/progress.ts";
+import type { Progress } from "../session/progress-text.ts";
 import { eraseLine } from "./terminal.ts";
 
 /** How often a log gets a line within one stage. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { nearest } from "../core/words.ts";
+import { nearest } from "../core/format-text.ts";
 import type { Reference } from "../datasets/dataset.ts";
 import { CATALOGUE } from "../datasets/sources/catalogue.ts";
 import type { Network } from "../datasets/sources/fetching.ts";

@@ -4,9 +4,9 @@ import { pipeline } from "node:stream/promises";
 import { messageOf } from "../core/errors.ts";
 import { isCatalogueAddress } from "../datasets/sources/catalogue.ts";
 import { isSourceAddress } from "../datasets/swe-mc/repositories.ts";
-import { BUILT_IN_MODELS } from "../engine/built-in.ts";
-import { allModels, libraryConfigsOf, type ModelEntry } from "../engine/catalogue.ts";
-import { isPlainFileName } from "../engine/own/source.ts";
+import { BUILT_IN_MODELS } from "../engines/built-in-models.ts";
+import { allModels, libraryConfigsOf, type ModelEntry } from "../engines/catalogue.ts";
+import { isPlainFileName } from "../engines/model-source.ts";
 import type { Fetch } from "./network.ts";
 
 const BAD_GATEWAY = 502;

@@ -2,7 +2,7 @@
 import { Option } from "commander";
 import { InputError } from "../core/errors.ts";
 import type { MethodSpec } from "../experiment/schema.ts";
-import { type Field, fieldsOf } from "../methods/fields.ts";
+import { type Field, fieldsOf } from "../methods/setting-fields.ts";
 import { METHODS } from "../methods/registry.ts";
 import { READINGS } from "../readings/registry.ts";
 

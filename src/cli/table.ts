@@ -1,10 +1,10 @@
 import { at } from "../core/lists.ts";
-import { printable } from "../core/words.ts";
-import type { RunRecord } from "../experiment/record.ts";
-import type { RunComparison } from "../share/compare.ts";
-import type { Reproduction } from "../share/link/reproduction.ts";
-import { costLine, reportOf, type ReportSection } from "../share/report.ts";
-import type { Table } from "../share/table.ts";
+import { printable } from "../core/format-text.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import type { RunComparison } from "../results/compare/compare-runs.ts";
+import type { Reproduction } from "../links/reproduction.ts";
+import { costLine, reportOf, type ReportSection } from "../results/report/report.ts";
+import type { Table } from "../results/report/table.ts";
 
 export function resultText(record: RunRecord, { details: inFull = false } = {}): string {
   const sections = reportOf(record).map((section) => {

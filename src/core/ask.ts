@@ -1,4 +1,4 @@
-import type { Missing } from "./missing.ts";
+import type { Missing } from "./unlisted-labels.ts";
 import type { OptionId } from "./question.ts";
 
 /** One presentation of a question: which options, in which order. */

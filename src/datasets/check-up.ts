@@ -1,7 +1,7 @@
 // What a reader should know of a set before running it.
 import { groupBy, sum, times } from "../core/lists.ts";
 import { hasAnswer, isLabelled, longestScore, type Question } from "../core/question.ts";
-import { counted } from "../core/words.ts";
+import { counted } from "../core/format-text.ts";
 import { identityOf } from "./copies.ts";
 import type { Contents, LeftOut, Reference } from "./dataset.ts";
 import { refersToOthers } from "./referring.ts";

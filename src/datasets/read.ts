@@ -1,7 +1,7 @@
 // From files to questions: which table, which columns, and what is left out.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import { nearest } from "../core/words.ts";
+import { nearest } from "../core/format-text.ts";
 import { leftOutLines } from "./check-up.ts";
 import type { Contents } from "./dataset.ts";
 import { openFile } from "./files/open.ts";

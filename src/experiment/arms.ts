@@ -1,11 +1,11 @@
 import { InputError } from "../core/errors.ts";
 import { at, range } from "../core/lists.ts";
-import { counted } from "../core/words.ts";
+import { counted } from "../core/format-text.ts";
 import type { OptionCount } from "../datasets/resize.ts";
 import { methodNamed } from "../methods/registry.ts";
 import type { Reading } from "../readings/reading.ts";
 import { type ReadingName, READINGS } from "../readings/registry.ts";
-import { examplesFor } from "./pairing.ts";
+import { examplesFor } from "./compatibility.ts";
 import { type Experiment, type MethodSpec, settingsOf, withSettings } from "./schema.ts";
 
 /** One cell of an experiment's grid. */

@@ -2,13 +2,13 @@ import { InputError } from "../core/errors.ts";
 import { at, getOrMake, sum } from "../core/lists.ts";
 import { blind, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
-import { counted } from "../core/words.ts";
+import { counted } from "../core/format-text.ts";
 import { refersToOthers } from "../datasets/referring.ts";
 import { type OptionCount, resize, type ResizedQuestion } from "../datasets/resize.ts";
 import { type Arm, checkGrid, examplesOf, expandArms } from "./arms.ts";
 import { type DatasetPlan, type LoadedDataset, planDataset } from "./dataset-plan.ts";
-import type { SetKey } from "./demonstrations.ts";
-import { fittingOf } from "./fitting.ts";
+import type { SetKey } from "./examples.ts";
+import { fittingOf } from "../runner/fitting.ts";
 import type { Experiment } from "./schema.ts";
 
 export interface AskedQuestion extends ResizedQuestion {

@@ -5,13 +5,13 @@ import type { Reference } from "../datasets/dataset.ts";
 import { mappingSchema } from "../datasets/shapes/mapping.ts";
 import { listed } from "../datasets/shapes/values.ts";
 import { nameOf, parseSource } from "../datasets/sources/source.ts";
-import { isPractice } from "../engine/built-in.ts";
-import { addressProblem, baseAddress } from "../engine/endpoint/address.ts";
+import { isPractice } from "../engines/built-in-models.ts";
+import { addressProblem, baseAddress } from "../engines/server-access.ts";
 import { methodNamed } from "../methods/registry.ts";
-import { DEFAULT_INSTRUCTION, LAYOUTS } from "../prompts/wording.ts";
+import { DEFAULT_INSTRUCTION, LAYOUTS } from "../readings/prompts/wording.ts";
 import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
-import { examplesFor, objectionTo } from "./pairing.ts";
+import { examplesFor, objectionTo } from "./compatibility.ts";
 import { checkNesting, mustBe, refuseNewer, validate } from "./validation.ts";
 
 /** Past this a grid is a slip of the hand, and planning it would take the page down. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
-import { nearest } from "../core/words.ts";
+import { nearest } from "../core/format-text.ts";
 
 const MAX_PROBLEMS = 10;
 /** A run file nests 10 deep. Far deeper, copying or printing a value would overflow the stack. */

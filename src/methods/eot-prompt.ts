@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { maxTokens } from "../core/settings.ts";
+import { maxTokens } from "../core/sampling-settings.ts";
 import { defineMethod } from "./method.ts";
 
 /** EoT for models that give no probabilities: the model is told to do the excluding itself. */

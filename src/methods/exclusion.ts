@@ -1,7 +1,7 @@
 // The loop at the heart of Exclusion of Thought.
 import { z } from "zod";
 import { at } from "../core/lists.ts";
-import { upperBounds } from "../core/missing.ts";
+import { upperBounds } from "../core/unlisted-labels.ts";
 import type { OptionId } from "../core/question.ts";
 import { likeliest, type Tools } from "./method.ts";
 

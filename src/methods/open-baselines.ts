@@ -4,7 +4,7 @@ import type { Writing } from "../core/ask.ts";
 import { ItemError } from "../core/errors.ts";
 import { at, groupBy, times } from "../core/lists.ts";
 import { canonicalAnswer } from "../core/open-answer.ts";
-import { maxTokens, SAMPLING_TEMPERATURE } from "../core/settings.ts";
+import { maxTokens, SAMPLING_TEMPERATURE } from "../core/sampling-settings.ts";
 import { defineMethod, type Needs, type Tools } from "./method.ts";
 
 /** Room for a number with its unit, or a short phrase. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { mean, sum } from "../core/lists.ts";
-import { checkSomeListed, upperBounds } from "../core/missing.ts";
+import { checkSomeListed, upperBounds } from "../core/unlisted-labels.ts";
 import { finiteLog } from "../core/probability.ts";
 import { defineMethod, likeliest } from "./method.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { at, groupBy, mean, times } from "../core/lists.ts";
-import { upperBounds } from "../core/missing.ts";
+import { upperBounds } from "../core/unlisted-labels.ts";
 import { finiteLog, softmax } from "../core/probability.ts";
 import { askRotations, meanOver } from "./cyclic.ts";
 import { defineMethod, type Fitting, likeliest } from "./method.ts";

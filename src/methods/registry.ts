@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { nearest } from "../core/words.ts";
+import { nearest } from "../core/format-text.ts";
 import { cyclic } from "./cyclic.ts";
 import { debias } from "./debias.ts";
 import { eotOpen } from "./eot-open.ts";

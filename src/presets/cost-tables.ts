@@ -1,5 +1,5 @@
 // The presets that neither paper has: a row for each method, with what it costs.
-import type { Table } from "../share/table.ts";
+import type { Table } from "../results/report/table.ts";
 import { accuracyCell, cellOf, percent, perQuestionCell } from "./cells.ts";
 import { type Layout, type Measure, measured } from "./pivot.ts";
 import type { Result } from "./results.ts";

@@ -1,8 +1,8 @@
 // Results laid out as in the Exclusion of Thought paper.
 import { times } from "../core/lists.ts";
-import type { RunRecord } from "../experiment/record.ts";
-import { signed, span } from "../share/figures.ts";
-import type { Table } from "../share/table.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import { signed, span } from "../results/report/format-numbers.ts";
+import type { Table } from "../results/report/table.ts";
 import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./cells.ts";
 import { type Layout, type Pivot, pivot, tablesOf } from "./pivot.ts";
 import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published.ts";

@@ -1,6 +1,6 @@
 import { ownShotsOf } from "../experiment/arms.ts";
-import type { RunRecord } from "../experiment/record.ts";
-import type { Table } from "../share/table.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import type { Table } from "../results/report/table.ts";
 import { DASH, NOT_REACHED, SOME_UNANSWERED } from "./cells.ts";
 import { contestSizeTables, positionBiasTables } from "./cost-tables.ts";
 import {

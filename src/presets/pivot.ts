@@ -1,7 +1,7 @@
 // Lays results out on chosen axes. The other axes split them into tables, so no grid puts two results in one cell.
 import { at, groupBy } from "../core/lists.ts";
-import { counted } from "../core/words.ts";
-import type { Table } from "../share/table.ts";
+import { counted } from "../core/format-text.ts";
+import type { Table } from "../results/report/table.ts";
 import { AXES, type Axis, keyOn, type Result } from "./results.ts";
 
 export const PUBLISHED = "Paper (full precision)";

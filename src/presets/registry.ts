@@ -1,6 +1,6 @@
 // The first page view imports this, so it holds experiments only. Their tables are in `paper-tables.ts`.
 import { InputError } from "../core/errors.ts";
-import { nearest } from "../core/words.ts";
+import { nearest } from "../core/format-text.ts";
 import { EOT_PRESETS } from "./eot.ts";
 import { definePreset, LAPTOP_MODELS, LLAMA_2_7B, LLAMA_3_8B, type Preset } from "./preset.ts";
 import { SEDE_PRESETS } from "./sede.ts";

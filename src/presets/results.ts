@@ -1,6 +1,6 @@
 // A run's rows, each with its place in the experiment's grid.
 import { at } from "../core/lists.ts";
-import type { ArmResult, RunRecord } from "../experiment/record.ts";
+import type { ArmResult, RunRecord } from "../results/run-record.ts";
 import type { Row } from "../stats/summary.ts";
 
 /** No two results agree in all of these. */

@@ -1,6 +1,6 @@
 // Results laid out as in the single-elimination decomposition paper.
-import { counted } from "../core/words.ts";
-import type { Table } from "../share/table.ts";
+import { counted } from "../core/format-text.ts";
+import type { Table } from "../results/report/table.ts";
 import { accuracyCell, cellOf, DASH } from "./cells.ts";
 import { pivot } from "./pivot.ts";
 import { sedeTable1 } from "./published.ts";

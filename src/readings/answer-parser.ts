@@ -1,5 +1,5 @@
 // Finds the answer in a written reply. It would sooner find none than guess.
-import { labelsFor } from "../prompts/labels.ts";
+import { labelsFor } from "./prompts/labels.ts";
 import * as forms from "./answer-forms.ts";
 
 /** How many characters beside a label are looked at. */

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { times } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
-import { maxTokens, SAMPLING_TEMPERATURE } from "../core/settings.ts";
-import { afterChainPrompt, chainRequest } from "../prompts/reasoning.ts";
-import type { PromptParts } from "../prompts/wording.ts";
+import { maxTokens, SAMPLING_TEMPERATURE } from "../core/sampling-settings.ts";
+import { afterChainPrompt, chainRequest } from "./prompts/reasoning.ts";
+import type { PromptParts } from "./prompts/wording.ts";
 import { direct } from "./direct.ts";
 import { meanOfReads } from "./label-probabilities.ts";
 import { defineReading, type LabelProbabilities, type ReadingTools } from "./reading.ts";

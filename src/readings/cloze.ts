@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { at } from "../core/lists.ts";
 import { softmax } from "../core/probability.ts";
-import { asContinuation, clozePrompt } from "../prompts/cloze.ts";
+import { asContinuation, clozePrompt } from "./prompts/cloze.ts";
 import { defineReading } from "./reading.ts";
 
 export const cloze = defineReading({

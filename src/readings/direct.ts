@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { answerPrompt } from "../prompts/reasoning.ts";
+import { answerPrompt } from "./prompts/reasoning.ts";
 import { defineReading } from "./reading.ts";
 
 export const direct = defineReading({

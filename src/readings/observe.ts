@@ -1,12 +1,12 @@
 import type { Showing } from "../core/ask.ts";
 import type { AskStep, Flag, GenerateStep, Step } from "../core/item.ts";
 import { at } from "../core/lists.ts";
-import { checkSomeListed } from "../core/missing.ts";
+import { checkSomeListed } from "../core/unlisted-labels.ts";
 import type { AnswerTo, Generated, Prompt, Request } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import { labelsFor } from "../prompts/labels.ts";
-import { instructionFrom } from "../prompts/reasoning.ts";
-import { type Layout, MASK, type PromptParts, type ShownExample } from "../prompts/wording.ts";
+import { labelsFor } from "./prompts/labels.ts";
+import { instructionFrom } from "./prompts/reasoning.ts";
+import { type Layout, MASK, type PromptParts, type ShownExample } from "./prompts/wording.ts";
 import { parseAnswer } from "./answer-parser.ts";
 import { direct } from "./direct.ts";
 import { labelProbabilities } from "./label-probabilities.ts";

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { Flag } from "../core/item.ts";
-import type { Missing } from "../core/missing.ts";
+import type { Missing } from "../core/unlisted-labels.ts";
 import type { ContinuationScore, Generated, GenerateRequest, Prompt } from "../core/model.ts";
-import type { PromptParts } from "../prompts/wording.ts";
+import type { PromptParts } from "./prompts/wording.ts";
 
 export interface LabelProbabilities extends Missing {
   /** In the order shown. They sum to 1, unless every label is missing. */

@@ -1,7 +1,7 @@
 import type { Writing } from "../core/ask.ts";
 import type { GenerateRequest } from "../core/model.ts";
-import { afterChainPrompt, chainRequest, CUE_RESERVE } from "../prompts/reasoning.ts";
-import { buildPrompt, type PromptParts, stopsFor } from "../prompts/wording.ts";
+import { afterChainPrompt, chainRequest, CUE_RESERVE } from "./prompts/reasoning.ts";
+import { buildPrompt, type PromptParts, stopsFor } from "./prompts/wording.ts";
 import { partsOf, type Scene, type StepSlots, toolsFor } from "./observe.ts";
 
 /** Has the model write something for a method. It is added to `steps`. */

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
 import { build, type Plugin } from "vite";
-import { PAGE_POLICY } from "./policy.ts";
+import { PAGE_POLICY } from "./content-security-policy.ts";
 import { HASHED_FOLDER, type Release, RELEASE_TAG, SERVICE_WORKER } from "./release.ts";
 
 /** No page asks for these. */
@@ -66,7 +66,7 @@ async function buildServiceWorker(release: Release, { root, out }: { root: strin
     build: {
       outDir: out,
       emptyOutDir: false,
-      lib: { entry: "workers/offline.ts", formats: ["iife"], name: "offline", fileName: () => SERVICE_WORKER },
+      lib: { entry: "workers/service-worker.ts", formats: ["iife"], name: "offline", fileName: () => SERVICE_WORKER },
     },
   });
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Table } from "../share/table.ts";
+import type { Table } from "../results/report/table.ts";
 
 export function TableView({ table: { title, caption, columns, rows } }: { table: Table }): VNode {
   return (

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { range } from "../../src/core/lists.ts";
 import { seededRandom } from "../../src/core/random.ts";
-import { evaluate } from "../../src/share/evaluate.ts";
+import { evaluate } from "../../src/session/evaluate.ts";
 import { ALL } from "../support/all.ts";
 import { optionsIn, questions, textOf } from "../support/runs.ts";
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { launchBrowser } from "../../src/cli/browser/launch.ts";
 import { attachFiles } from "../../src/cli/question-files.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { writeFolder } from "../support/own-models.ts";
 import { scratchFolder } from "../support/scratch.ts";

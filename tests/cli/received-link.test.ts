@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { findDataset } from "../../src/app/datasets.ts";
+import { findDataset } from "../../src/session/find-dataset.ts";
 import { linkLines } from "../../src/cli/link-flags.ts";
 import { attachLink } from "../../src/cli/received-link.ts";
 import { readGiven } from "../../src/cli/json-files.ts";
 import { attachFiles } from "../../src/cli/question-files.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
-import { needsOf } from "../../src/share/link/needs.ts";
-import { readLink } from "../../src/share/link/read.ts";
+import { needsOf } from "../../src/links/required-downloads.ts";
+import { readLink } from "../../src/links/read-link.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { sharedRun } from "../support/links.ts";
 import { questions } from "../support/runs.ts";

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
 import { runnerIn } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";

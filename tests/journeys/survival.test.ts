@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { openHeadless } from "../../src/cli/browser/headless.ts";
 import { seededRandom } from "../../src/core/random.ts";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { faultySite, killBrowserOf, launchOn, practiceFile, tableOf } from "../support/faults.ts";
 import { expectAccessible } from "../support/page.ts";
 import { distanceBetween, expectAtMost } from "../support/reference.ts";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { cyclic } from "../../src/methods/cyclic.ts";
 import { poe } from "../../src/methods/poe.ts";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { decide } from "../support/methods.ts";
 import { fakeModel, planOf, questions, runOf } from "../support/runs.ts";
 

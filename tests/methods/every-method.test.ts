@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fieldsOf } from "../../src/methods/fields.ts";
+import { fieldsOf } from "../../src/methods/setting-fields.ts";
 import { methodNamed, METHODS } from "../../src/methods/registry.ts";
 import { alwaysA, decide } from "../support/methods.ts";
 import { holds } from "../support/property.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { fakeModel, optionsIn, planOf, questions, runOf, textOf } from "../support/runs.ts";
 
 const FIT = { name: "eot", threshold: "fit" };

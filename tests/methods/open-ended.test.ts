@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isSameAnswer } from "../../src/core/open-answer.ts";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { fakeModel, planOf, questions, runOf, textOf } from "../support/runs.ts";
 
 const open = (id, goldText) => ({

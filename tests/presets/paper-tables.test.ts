@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { Ledger } from "../../src/experiment/ledger.ts";
+import { Ledger } from "../../src/runner/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
-import { runModel } from "../../src/experiment/runner.ts";
+import { runModel } from "../../src/runner/runner.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed, PRESETS } from "../../src/presets/registry.ts";

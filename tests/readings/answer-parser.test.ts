@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { labelsFor } from "../../src/prompts/labels.ts";
+import { labelsFor } from "../../src/readings/prompts/labels.ts";
 import { parseAnswer } from "../../src/readings/answer-parser.ts";
 
 const OPTIONS = ["Oak", "Iron", "Wool", "Glass", "Clay", "Cork", "Silk", "Wax", "Straw", "1.5 kg"];

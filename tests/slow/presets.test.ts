@@ -8,7 +8,7 @@ import { attachFiles } from "../../src/cli/question-files.ts";
 import { times } from "../../src/core/lists.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed, PRESETS } from "../../src/presets/registry.ts";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { runnerIn, winnow } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { publishers } from "../support/publishers.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openHeadless } from "../../src/cli/browser/headless.ts";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { RANDOM_MODEL, randomModelFile } from "../support/random-model.ts";
 import { expectHarnessScores, expectTransformersGenerations, readingExperiment } from "../support/reading-reference.ts";
 import { stepsOf } from "../support/reference.ts";

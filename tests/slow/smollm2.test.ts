@@ -1,7 +1,7 @@
 // SmolLM2-135M, downloaded from Hugging Face, through real WebLLM.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { verifyRun } from "../../src/share/verify.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { ALL } from "../support/all.ts";
 import { runnerIn } from "../support/command.ts";
 import { llamaServer } from "../support/llama-server.ts";

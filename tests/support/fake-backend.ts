@@ -1,4 +1,4 @@
-import { CountingBackend } from "../../src/bench/counting-backend.ts";
+import { CountingBackend } from "../../bench/counting/backend.ts";
 
 const VOCABULARY = 352;
 

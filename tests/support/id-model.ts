@@ -1,11 +1,11 @@
 // The engine's model over a fake backend. A prompt or a continuation here is its own list of ids.
 import { expect } from "vitest";
 import { sum } from "../../src/core/lists.ts";
-import { BatchScheduler } from "../../src/engine/webllm/batch-scheduler.ts";
-import { WebLLMModel } from "../../src/engine/webllm/model.ts";
-import { Pacer } from "../../src/engine/webllm/pacer.ts";
-import { Sequence } from "../../src/engine/webllm/sequence.ts";
-import { SerialScheduler } from "../../src/engine/webllm/serial-scheduler.ts";
+import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
+import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
+import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
+import { Sequence } from "../../src/engines/webllm/inference/sequence.ts";
+import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import { logitsAfter } from "./fake-backend.ts";
 
 export function idModel(

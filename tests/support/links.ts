@@ -1,9 +1,9 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { seededRandom } from "../../src/core/random.ts";
 import { pinOf } from "../../src/datasets/dataset.ts";
-import { evaluate } from "../../src/share/evaluate.ts";
-import { makeLink } from "../../src/share/link/make.ts";
-import { spellOut } from "../../src/share/link/phrases.ts";
+import { evaluate } from "../../src/session/evaluate.ts";
+import { makeLink } from "../../src/links/make-link.ts";
+import { spellOut } from "../../src/links/abbreviations.ts";
 import { fakeModel, questions, textOf } from "./runs.ts";
 
 const selfCheck = { pieces: 0, rewind: 0, tolerance: 0.02, passed: true };

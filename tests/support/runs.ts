@@ -1,8 +1,8 @@
-import { Ledger } from "../../src/experiment/ledger.ts";
+import { Ledger } from "../../src/runner/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
-import { runModel } from "../../src/experiment/runner.ts";
+import { runModel } from "../../src/runner/runner.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
-import { toRunFile } from "../../src/share/run-file.ts";
+import { toRunFile } from "../../src/results/run-file/run-file.ts";
 
 /** The right option's text starts with "right". */
 export function questions(count, { prefix = "q", options = 4, subject = () => null } = {}) {

@@ -1,4 +1,4 @@
-import { connectEndpoints } from "../../src/app/endpoints.ts";
+import { connectEndpoints } from "../../src/session/endpoints.ts";
 import { memoryCache, planOf, runOf } from "./runs.ts";
 
 /** Connects to a server as a run does, but notes the waits in place of sitting them out. */

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { chooseChatTemplate } from "../../src/engine/webllm/chat-template.ts";
-import { tokenizerConfig, tokenizerFile } from "../../src/engine/webllm/model-config.ts";
-import { PromptEncoder } from "../../src/engine/webllm/prompt-encoder.ts";
-import { createTokenizer } from "../../src/engine/webllm/tokenizer.ts";
-import { vocabularyOf } from "../../src/engine/webllm/vocabulary.ts";
+import { chooseChatTemplate } from "../../src/engines/webllm/tokenizer/chat-template.ts";
+import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/model-config.ts";
+import { PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
+import { createTokenizer } from "../../src/engines/webllm/tokenizer/tokenizer.ts";
+import { vocabularyOf } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
 import { scratchFolder } from "./scratch.ts";
 
 // The library that WebLLM bundles. It is CommonJS in an ES package, so Node loads it only under another name.

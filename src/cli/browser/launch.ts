@@ -2,7 +2,7 @@ import { access, constants, mkdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { BrowserContext } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
-import { isSoftware } from "../../engine/gpu.ts";
+import { isSoftware } from "../../engines/gpu.ts";
 import { HEADLESS_HOST } from "../server.ts";
 import { findOrInstallBrowser } from "./find.ts";
 import { type Adapter, startWithBestGpu, thisMachine } from "./gpu-flags.ts";

@@ -1,7 +1,7 @@
-import type { Progress } from "../../app/progress.ts";
-import { aboutRestart, givingUp, Restarts } from "../../app/restarts.ts";
-import type { RunOptions } from "../../app/run.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { Progress } from "../../session/progress-text.ts";
+import { aboutRestart, givingUp, Restarts } from "../../recovery/restarts.ts";
+import type { RunOptions } from "../../session/run.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 
 /** A browser that has quit cannot say how large its passes were. */
 const ASSUMED_PASS = 512;

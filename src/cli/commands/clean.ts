@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
 import { Command } from "commander";
-import type { CleanUp, Stored } from "../../app/clean-up.ts";
-import { counted, megabytes } from "../../core/words.ts";
-import { builtInModel } from "../../engine/built-in.ts";
-import { nameOfFolder } from "../../engine/own/source.ts";
-import { QUANTIZATIONS } from "../../engine/quantization.ts";
+import type { CleanUp, Stored } from "../../worker/clean-up.ts";
+import { counted, megabytes } from "../../core/format-text.ts";
+import { builtInModel } from "../../engines/built-in-models.ts";
+import { nameOfFolder } from "../../engines/model-source.ts";
+import { QUANTIZATIONS } from "../../engines/quantization.ts";
 import { type Headless, openHeadless } from "../browser/headless.ts";
 import { profileOf } from "../browser/profile.ts";
 

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { compareRuns } from "../../share/compare.ts";
+import { compareRuns } from "../../results/compare/compare-runs.ts";
 import { openRun } from "../json-files.ts";
 import { comparisonText } from "../table.ts";
 

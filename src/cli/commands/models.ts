@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { allModels } from "../../engine/catalogue.ts";
+import { allModels } from "../../engines/catalogue.ts";
 import { alignColumns } from "../table.ts";
 
 export function modelsCommand(): Command {

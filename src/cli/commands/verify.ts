@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { counted } from "../../core/words.ts";
-import { verifyRun } from "../../share/verify.ts";
+import { counted } from "../../core/format-text.ts";
+import { verifyRun } from "../../results/verify/verify-run.ts";
 import { readRunFile } from "../json-files.ts";
 
 export function verifyCommand(): Command {

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 
 const MEGABYTE = 2 ** 20;
 

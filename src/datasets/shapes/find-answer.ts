@@ -1,6 +1,6 @@
 // Decides which column holds the answers, and in what form.
 import { at, groupBy } from "../../core/lists.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
 import { Unsettled } from "../unsettled.ts";
 import { isUnanswered, named, type PointingForm } from "./answers.ts";

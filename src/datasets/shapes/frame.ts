@@ -1,6 +1,6 @@
 // Rows seen as columns, nested fields among them.
 import { getOrMake, mean } from "../../core/lists.ts";
-import { nearest } from "../../core/words.ts";
+import { nearest } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
 import { Unsettled } from "../unsettled.ts";
 import { keyOf, wordsOf } from "./names.ts";

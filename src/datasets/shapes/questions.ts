@@ -1,7 +1,7 @@
 // Makes questions of rows, by a mapping that leaves nothing unsaid.
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { LeftOut } from "../dataset.ts";
 import { isUnanswered, namedLoosely } from "./answers.ts";
 import type { Choice } from "./choices.ts";

@@ -1,6 +1,6 @@
 // Gives the rows of any table one form: fields by name.
 import { at, commonest, times, uniqueNames } from "../../core/lists.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { GridRow, RecordRow, Table, Value } from "../files/table.ts";
 import { Unsettled } from "../unsettled.ts";
 import { chatFields } from "./chats.ts";

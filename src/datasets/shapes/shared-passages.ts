@@ -1,5 +1,5 @@
 // Gives each row a passage that the file writes only once: above its group of questions, or apart under an id.
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
 import { Unsettled } from "../unsettled.ts";
 import { namedQuestion } from "./find-stem.ts";

@@ -1,6 +1,6 @@
 // Sets that come in configs and splits, each of one or more files.
 import { groupBy } from "../../core/lists.ts";
-import { nearest } from "../../core/words.ts";
+import { nearest } from "../../core/format-text.ts";
 import type { Reference } from "../dataset.ts";
 import { listed, quoted } from "../shapes/values.ts";
 import { Unsettled } from "../unsettled.ts";

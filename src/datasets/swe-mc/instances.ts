@@ -1,5 +1,5 @@
 // Recognises SWE-bench's records, and has them built into questions.
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { Contents } from "../dataset.ts";
 import type { Frame } from "../shapes/frame.ts";
 import type { Mapping } from "../shapes/mapping.ts";

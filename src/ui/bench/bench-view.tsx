@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { toMarkdown } from "../../share/exports/markdown.ts";
+import { toMarkdown } from "../../exports/markdown.ts";
 import { Alert } from "../alert.tsx";
 import { ChoiceInput, NumberInput } from "../inputs.tsx";
 import { ModelPicker } from "../new-run/model-picker.tsx";

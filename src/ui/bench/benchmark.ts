@@ -1,13 +1,13 @@
 // The benchmark on this device: one workload, in each way in turn.
 import { signal } from "@preact/signals";
 import { proxy } from "comlink";
-import { progressOf } from "../../app/progress.ts";
-import type { RunEvent } from "../../app/run.ts";
-import { type Measurement, type Task, type Way, WAYS } from "../../bench/measurement.ts";
-import { clockTable } from "../../bench/tables.ts";
+import { progressOf } from "../../session/progress-text.ts";
+import type { RunEvent } from "../../session/run.ts";
+import { type Measurement, type Task, type Way, WAYS } from "../../benchmark/measurement.ts";
+import { clockTable } from "../../benchmark/tables.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { ModelEntry } from "../../engine/catalogue.ts";
-import type { Table } from "../../share/table.ts";
+import type { ModelEntry } from "../../engines/catalogue.ts";
+import type { Table } from "../../results/report/table.ts";
 import { draft } from "../state/draft.ts";
 import { bridge } from "../state/library.ts";
 import { stayAwake } from "../state/wake-lock.ts";

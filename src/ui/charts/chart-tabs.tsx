@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
-import type { RunRecord } from "../../experiment/record.ts";
-import { withPublicModelNames } from "../../share/private-addresses.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { withPublicModelNames } from "../../results/private-addresses.ts";
 import { query, setQuery } from "../state/route.ts";
 import "./charts.css";
 import { FigureView } from "./figure-view.tsx";

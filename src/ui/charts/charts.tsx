@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
 
 const loaded = signal<typeof import("./chart-tabs.tsx") | "failed" | null>(null);

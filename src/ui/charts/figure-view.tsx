@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { saveFile } from "../../app/save-file.ts";
+import { saveFile } from "../../io/save-file.ts";
 import { messageOf } from "../../core/errors.ts";
 import { Alert } from "../alert.tsx";
 import { TableView } from "../table-view.tsx";

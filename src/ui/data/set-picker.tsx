@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import { CATALOGUE, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import type { Summary } from "../../datasets/sources/open.ts";
 import { kindOf } from "../../datasets/sources/source.ts";

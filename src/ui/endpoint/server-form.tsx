@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { messageOf } from "../../core/errors.ts";
-import type { EndpointSpec } from "../../engine/endpoint/address.ts";
+import type { EndpointSpec } from "../../engines/server-access.ts";
 import { Alert } from "../alert.tsx";
 import { TextInput } from "../inputs.tsx";
 import { AccessFields, AddressField } from "./access-fields.tsx";

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
-import type { Prompts } from "../../app/explorer.ts";
+import type { Prompts } from "../../worker/explorer.ts";
 import type { Question } from "../../core/question.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { Arm } from "../../experiment/arms.ts";
-import { markOf } from "../../share/question-index.ts";
+import { markOf } from "../../results/question-index.ts";
 import { BracketFigure } from "./bracket-figure.tsx";
 import { ExclusionFigure } from "./exclusion-figure.tsx";
 import type { FigureProps } from "./figure.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Mark } from "../../share/question-index.ts";
+import type { Mark } from "../../results/question-index.ts";
 import { letterOf, OUTCOME_WORDS } from "./words.ts";
 
 /** A method's answer, and whether it was right, in signs that need no colour. */

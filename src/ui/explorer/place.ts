@@ -1,8 +1,8 @@
 // Where the user is in the explorer. It is kept in the address.
 import { at, groupBy } from "../../core/lists.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { Arm } from "../../experiment/arms.ts";
-import { type Filter, filtersFor, type Selection } from "../../share/question-index.ts";
+import { type Filter, filtersFor, type Selection } from "../../results/question-index.ts";
 
 export interface Place extends Selection {
   group: number;

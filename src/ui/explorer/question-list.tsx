@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { Columns } from "../../app/explorer.ts";
+import type { Columns } from "../../worker/explorer.ts";
 import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
-import type { QuestionRow } from "../../share/question-index.ts";
+import type { QuestionRow } from "../../results/question-index.ts";
 import { setQuery } from "../state/route.ts";
 import { MarkView } from "./mark.tsx";
 import { QuestionDetail } from "./question-detail.tsx";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { at } from "../../core/lists.ts";
-import { counted } from "../../core/words.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import { counted } from "../../core/format-text.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
 import { bridge } from "../state/library.ts";
 import { query } from "../state/route.ts";

@@ -2,9 +2,9 @@
 import type { Distribution } from "../../core/ask.ts";
 import type { AskStep, GenerateStep } from "../../core/item.ts";
 import { at, groupBy } from "../../core/lists.ts";
-import { distributionOf } from "../../core/missing.ts";
+import { distributionOf } from "../../core/unlisted-labels.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { EnteredItem } from "../../experiment/ledger.ts";
+import type { EnteredItem } from "../../runner/run-aggregator.ts";
 
 /** It may still be under way. */
 export type ShownItem = EnteredItem["item"];

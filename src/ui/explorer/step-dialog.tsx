@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Prompts } from "../../app/explorer.ts";
+import type { Prompts } from "../../worker/explorer.ts";
 import type { GenerateStep } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import { Alert } from "../alert.tsx";
 import { Bars } from "./bars.tsx";
 import type { Options } from "./figure.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import { Bars } from "./bars.tsx";
 import type { FigureProps } from "./figure.ts";
 import { traceOf } from "./showings.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { range } from "../../core/lists.ts";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import type { FigureProps } from "./figure.ts";
 import { OptionName } from "./option-name.tsx";
 import { type TallyLine, tallyOf } from "./tally.ts";

@@ -1,7 +1,7 @@
 import type { Flag, Outcome } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
 import type { OptionId } from "../../core/question.ts";
-import { labelsFor, MAX_LABELS } from "../../prompts/labels.ts";
+import { labelsFor, MAX_LABELS } from "../../readings/prompts/labels.ts";
 
 const LABELS = labelsFor(MAX_LABELS);
 

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { RunComparison } from "../../share/compare.ts";
+import type { RunComparison } from "../../results/compare/compare-runs.ts";
 import { Alert } from "../alert.tsx";
 import { bridge, runs } from "../state/library.ts";
 import { addressOf } from "../state/route.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
 import { FileButton } from "../file-button.tsx";
 import { runs } from "../state/library.ts";

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { counted, megabytes } from "../../core/words.ts";
+import { counted, megabytes } from "../../core/format-text.ts";
 import type { Summary } from "../../datasets/sources/open.ts";
 import { catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { Alert } from "../alert.tsx";

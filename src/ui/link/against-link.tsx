@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
 import { useLoaded } from "../explorer/use-loaded.ts";
 import { bridge } from "../state/library.ts";

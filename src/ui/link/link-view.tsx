@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { counted } from "../../core/words.ts";
-import { claimedSections, claimNotes, UNCHECKED } from "../../share/link/claim.ts";
-import { type Link, readLink } from "../../share/link/read.ts";
+import { counted } from "../../core/format-text.ts";
+import { claimedSections, claimNotes, UNCHECKED } from "../../links/sender-results.ts";
+import { type Link, readLink } from "../../links/read-link.ts";
 import { Alert } from "../alert.tsx";
 import { useLoaded } from "../explorer/use-loaded.ts";
 import { ResultTable } from "../run/result-table.tsx";

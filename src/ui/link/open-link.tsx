@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
-import { findLink } from "../../share/link/envelope.ts";
+import { findLink } from "../../links/url-encoding.ts";
 import { Alert } from "../alert.tsx";
 import { FileButton } from "../file-button.tsx";
 import { openRunFile } from "../state/running.ts";

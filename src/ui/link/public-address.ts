@@ -1,8 +1,8 @@
 // Where links point. It is kept in this browser.
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
-import { isLocal } from "../../engine/endpoint/address.ts";
-import { publicAddress } from "../../share/link/addresses.ts";
+import { isLocal } from "../../engines/server-access.ts";
+import { publicAddress } from "../../links/addresses.ts";
 
 const KEY = "winnow-public-address";
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { Link } from "../../share/link/read.ts";
+import type { Link } from "../../links/read-link.ts";
 import { Alert } from "../alert.tsx";
 import { ChoiceInput } from "../inputs.tsx";
 import { timeOf } from "../library/past-runs.tsx";

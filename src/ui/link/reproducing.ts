@@ -1,13 +1,13 @@
 // What a visitor can do with a link, given what this browser has.
 import { InputError } from "../../core/errors.ts";
-import { obstacle } from "../../engine/fit.ts";
-import { splitQuantization } from "../../engine/quantization.ts";
+import { obstacle } from "../../engines/gpu-requirements.ts";
+import { splitQuantization } from "../../engines/quantization.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
-import { entryFor, isFolder, withVisitorsAdvice } from "../../share/link/models.ts";
-import { type Need, needsOf, setsToSupply } from "../../share/link/needs.ts";
-import type { Link } from "../../share/link/read.ts";
-import type { NamedSet } from "../../share/link/sets.ts";
-import { standInFor } from "../../share/link/stand-in.ts";
+import { entryFor, isFolder, withVisitorsAdvice } from "../../links/models.ts";
+import { type Need, needsOf, setsToSupply } from "../../links/required-downloads.ts";
+import type { Link } from "../../links/read-link.ts";
+import type { NamedSet } from "../../links/datasets.ts";
+import { standInFor } from "../../links/fallback-model.ts";
 import { downloads } from "../state/downloads.ts";
 import { bridge, datasets, gpu, gpuProblem, models } from "../state/library.ts";
 import { openFolder } from "../state/own-weights.ts";

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { counted } from "../../core/words.ts";
-import type { Disclosure, MadeLink } from "../../share/link/make.ts";
+import { counted } from "../../core/format-text.ts";
+import type { Disclosure, MadeLink } from "../../links/make-link.ts";
 import { Alert } from "../alert.tsx";
 import { useLoaded } from "../explorer/use-loaded.ts";
 import { CheckInput, TextInput } from "../inputs.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { objectionTo, withReading } from "../../experiment/pairing.ts";
-import { type Field, fieldsOf } from "../../methods/fields.ts";
+import { objectionTo, withReading } from "../../experiment/compatibility.ts";
+import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import type { Method } from "../../methods/method.ts";
 import { READINGS } from "../../readings/registry.ts";
 import { CheckInput, ChoiceInput, NumberInput } from "../inputs.tsx";

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import { megabytes } from "../../core/words.ts";
-import type { ModelEntry } from "../../engine/catalogue.ts";
-import { f32Twin } from "../../engine/fit.ts";
+import { megabytes } from "../../core/format-text.ts";
+import type { ModelEntry } from "../../engines/catalogue.ts";
+import { f32Twin } from "../../engines/gpu-requirements.ts";
 import { Alert } from "../alert.tsx";
 import { Chips } from "../chips.tsx";
 import { NumberInput, TextInput } from "../inputs.tsx";

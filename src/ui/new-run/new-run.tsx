@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { counted } from "../../core/words.ts";
+import { counted } from "../../core/format-text.ts";
 import { Alert } from "../alert.tsx";
 import { DataPicker } from "../data/data-picker.tsx";
 import { questions } from "../state/data-choice.ts";

@@ -3,7 +3,7 @@ import { proxy } from "comlink";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
-import { type Outlook, outlookLines } from "../../share/outlook.ts";
+import { type Outlook, outlookLines } from "../../estimate/estimate-text.ts";
 import { dataIsReady, draft, plannedExperiment, unopenedModel } from "../state/draft.ts";
 import { bridge } from "../state/library.ts";
 import { active } from "../state/running.ts";

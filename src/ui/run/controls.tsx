@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { Alert } from "../alert.tsx";
 import { ShareButton } from "../link/share.tsx";

@@ -1,9 +1,9 @@
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { RunRecord } from "../../experiment/record.ts";
-import { EXPORT_FORMATS, type ExportFormat } from "../../share/exports/formats.ts";
-import { hasPrivateAddresses } from "../../share/private-addresses.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { EXPORT_FORMATS, type ExportFormat } from "../../exports/formats.ts";
+import { hasPrivateAddresses } from "../../results/private-addresses.ts";
 import { CheckInput } from "../inputs.tsx";
 import { exportRun } from "../state/running.ts";
 import "./export-menu.css";

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { ReportLine, ReportSection } from "../../share/report.ts";
+import type { ReportLine, ReportSection } from "../../results/report/report.ts";
 import { TableView } from "../table-view.tsx";
 
 export function ResultTable({ section, isTitle }: { section: ReportSection; isTitle: boolean }): VNode {

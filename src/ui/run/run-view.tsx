@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { counted } from "../../core/words.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import { counted } from "../../core/format-text.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
-import { costLine, reportOf } from "../../share/report.ts";
+import { costLine, reportOf } from "../../results/report/report.ts";
 import { Alert } from "../alert.tsx";
 import { Charts } from "../charts/charts.tsx";
 import { Explorer } from "../explorer/explorer.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { saveFile } from "../../app/save-file.ts";
-import { STORAGE_IS_FULL } from "../../app/space.ts";
+import { saveFile } from "../../io/save-file.ts";
+import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
 import { addressOf } from "../state/route.ts";
 import { setPaused, stopRun } from "../state/running.ts";
 import { type Trouble, trouble } from "../state/trouble.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
 import { deleteDownload } from "../state/downloads.ts";
 import { active, canResume, resumeRun } from "../state/running.ts";

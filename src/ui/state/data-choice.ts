@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { DataRequest } from "../../app/service.ts";
+import type { DataRequest } from "../../worker/service.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Reference } from "../../datasets/dataset.ts";
 import type { Summary } from "../../datasets/sources/open.ts";

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { proxy } from "comlink";
-import { askToPersist } from "../../app/space.ts";
-import type { Download } from "../../engine/webllm/downloads.ts";
+import { askToPersist } from "../../recovery/quota-guard.ts";
+import type { Download } from "../../engines/webllm/downloads/stored-models.ts";
 import { bridge, models, showProblem } from "./library.ts";
 
 /** The models that are in this browser, in whole or in part. */

@@ -1,11 +1,11 @@
 // The experiment that the form is building. It outlives the form, so that a visit to a run loses nothing.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { DataRequest } from "../../app/service.ts";
-import type { ModelEntry } from "../../engine/catalogue.ts";
-import { isServed } from "../../engine/endpoint/address.ts";
-import { f32Twin, obstacle } from "../../engine/fit.ts";
-import { unopenedEntry } from "../../engine/own/entry.ts";
-import { isOwnName } from "../../engine/own/source.ts";
+import type { DataRequest } from "../../worker/service.ts";
+import type { ModelEntry } from "../../engines/catalogue.ts";
+import { isServed } from "../../engines/server-access.ts";
+import { f32Twin, obstacle } from "../../engines/gpu-requirements.ts";
+import { unopenedEntry } from "../../engines/webllm/custom-models/catalogue-entry.ts";
+import { isOwnName } from "../../engines/model-source.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { presetNamed, type Size } from "../../presets/registry.ts";
 import { examples, questions } from "./data-choice.ts";

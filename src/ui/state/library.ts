@@ -1,12 +1,12 @@
 // What this browser has: its GPU, the models on offer, and stored datasets and runs.
 import { signal } from "@preact/signals";
-import { Bridge } from "../../app/bridge.ts";
+import { Bridge } from "../../worker/client.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Summary } from "../../datasets/sources/open.ts";
-import { BUILT_IN_MODELS } from "../../engine/built-in.ts";
-import type { ModelEntry } from "../../engine/catalogue.ts";
-import { type Gpu, probeGpu } from "../../engine/gpu.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import { BUILT_IN_MODELS } from "../../engines/built-in-models.ts";
+import type { ModelEntry } from "../../engines/catalogue.ts";
+import { type Gpu, probeGpu } from "../../engines/gpu.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 
 export const bridge = new Bridge();
 

@@ -1,6 +1,6 @@
 // Runs that are stored as running, and are not this tab's: either another tab has them, or their tab has died.
 import { signal } from "@preact/signals";
-import { runsUnderWay } from "../../app/run-lock.ts";
+import { runsUnderWay } from "../../recovery/locks.ts";
 import { bridge, runs } from "./library.ts";
 
 const LOOK_EVERY_MS = 2000;

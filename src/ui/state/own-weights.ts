@@ -1,8 +1,8 @@
 // Opens weights of the user's own, and adds them to the models on offer.
 import { signal } from "@preact/signals";
 import { proxy } from "comlink";
-import { nameOfFolder } from "../../engine/own/source.ts";
-import { type Quantization, withQuantization } from "../../engine/quantization.ts";
+import { nameOfFolder } from "../../engines/model-source.ts";
+import { type Quantization, withQuantization } from "../../engines/quantization.ts";
 import { refreshDownloads } from "./downloads.ts";
 import { chooseModel } from "./draft.ts";
 import { bridge } from "./library.ts";

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import { type Progress, progressOf } from "../../app/progress.ts";
-import { aboutRestart } from "../../app/restarts.ts";
-import type { RunOptions } from "../../app/run.ts";
-import { saveFile } from "../../app/save-file.ts";
-import type { RunRecord } from "../../experiment/record.ts";
-import type { ExportFormat, ExportOptions } from "../../share/exports/formats.ts";
+import { type Progress, progressOf } from "../../session/progress-text.ts";
+import { aboutRestart } from "../../recovery/restarts.ts";
+import type { RunOptions } from "../../session/run.ts";
+import { saveFile } from "../../io/save-file.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { ExportFormat, ExportOptions } from "../../exports/formats.ts";
 import { refreshDownloads } from "./downloads.ts";
 import { draft } from "./draft.ts";
 import { bridge, datasets, problem, runs, showProblem } from "./library.ts";

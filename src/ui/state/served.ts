@@ -1,8 +1,8 @@
 // The models that servers run, and the user's leave to contact those servers.
 import { signal } from "@preact/signals";
 import { z } from "zod";
-import type { ModelEntry } from "../../engine/catalogue.ts";
-import { type Access, type EndpointSpec, isServed } from "../../engine/endpoint/address.ts";
+import type { ModelEntry } from "../../engines/catalogue.ts";
+import { type Access, type EndpointSpec, isServed } from "../../engines/server-access.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { bridge, gpu } from "./library.ts";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { MAX_LABELS } from "../../prompts/labels.ts";
+import { MAX_LABELS } from "../../readings/prompts/labels.ts";
 import { letterOf } from "../explorer/words.ts";
 import { options } from "./trial.ts";
 

@@ -1,9 +1,9 @@
 // The question that is being tried. It outlives the view, but not the page.
 import { signal } from "@preact/signals";
-import { type Progress, progressOf } from "../../app/progress.ts";
+import { type Progress, progressOf } from "../../session/progress-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
-import type { RunRecord } from "../../experiment/record.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { METHODS } from "../../methods/registry.ts";
 import type { ShownItem } from "../explorer/showings.ts";
 import { draft } from "../state/draft.ts";

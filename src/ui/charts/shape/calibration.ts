@@ -1,4 +1,4 @@
-import { counted } from "../../../core/words.ts";
+import { counted } from "../../../core/format-text.ts";
 import type { Details } from "../../../stats/details.ts";
 import type { Chart } from "./chart.ts";
 import type { Series } from "./figure.ts";

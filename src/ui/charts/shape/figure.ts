@@ -1,5 +1,5 @@
 // A chart as plain data. `shape/` makes these from a run's record, and `draw/` turns them into SVG.
-import type { Table } from "../../../share/table.ts";
+import type { Table } from "../../../results/report/table.ts";
 import type { Interval } from "../../../stats/intervals.ts";
 
 /** One use of a method. The method gives its colour, and `variant`, which no other series has, its symbol and dashes. */

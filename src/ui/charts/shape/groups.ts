@@ -1,6 +1,6 @@
 import { at, groupBy } from "../../../core/lists.ts";
-import { counted } from "../../../core/words.ts";
-import type { ArmResult, RunRecord } from "../../../experiment/record.ts";
+import { counted } from "../../../core/format-text.ts";
+import type { ArmResult, RunRecord } from "../../../results/run-record.ts";
 import type { Comparison, Row } from "../../../stats/summary.ts";
 import type { Series } from "./figure.ts";
 

@@ -1,6 +1,6 @@
 import { at, groupBy, mean } from "../../../core/lists.ts";
-import { counted } from "../../../core/words.ts";
-import { labelsFor, MAX_LABELS } from "../../../prompts/labels.ts";
+import { counted } from "../../../core/format-text.ts";
+import { labelsFor, MAX_LABELS } from "../../../readings/prompts/labels.ts";
 import type { Chart, Choose } from "./chart.ts";
 import type { Axis, Figure, XyPanel } from "./figure.ts";
 import { type Entry, type Group, scopeOf } from "./groups.ts";

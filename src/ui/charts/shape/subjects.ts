@@ -1,5 +1,5 @@
 import { at, groupBy } from "../../../core/lists.ts";
-import { counted } from "../../../core/words.ts";
+import { counted } from "../../../core/format-text.ts";
 import { type Chart, overlaid } from "./chart.ts";
 import { scopeOf, scoredIn } from "./groups.ts";
 import { amount, percent, shareAxis } from "./numbers.ts";

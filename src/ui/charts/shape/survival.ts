@@ -1,5 +1,5 @@
 import { times } from "../../../core/lists.ts";
-import { counted } from "../../../core/words.ts";
+import { counted } from "../../../core/format-text.ts";
 import type { Chart } from "./chart.ts";
 import type { Axis } from "./figure.ts";
 import { type Entry, type Group, scopeOf } from "./groups.ts";

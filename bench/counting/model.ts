@@ -1,0 +1,113 @@
+// The engine's real model, scheduler and tokenizer, over a backend that only counts.
+import { at, range } from "../../src/core/lists.ts";
+import type { LabelsRequest, Model, Prompt } from "../../src/core/model.ts";
+import { seededRandom } from "../../src/core/random.ts";
+import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
+import type { ChatTemplate } from "../../src/engines/webllm/tokenizer/chat-template.ts";
+import type { TextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
+import type { Floor } from "../../src/estimate/token-floor.ts";
+import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
+import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
+import { type EncodedRequest, PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
+import { Sequence } from "../../src/engines/webllm/inference/sequence.ts";
+import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
+import { compareIds, concatenate } from "../../src/core/token-ids.ts";
+import type { Tokenizer } from "../../src/engines/webllm/tokenizer/tokenizer.ts";
+import type { Vocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
+import { CountingBackend, type Limits } from "./backend.ts";
+
+/** What it writes, in a random order: whole words, which are tokenised again as they were written. */
+const WORDS = " the a of to and in is it that for on as with not so";
+/** The range of a logit. EoT then goes on to further rounds for most questions. */
+const SPREAD = 2;
+const VARIANTS = 4096;
+/** Tokenising prompts whole is slow, so after so many tokens only some are. */
+const CHECKED = { tokens: 1_000_000, thenEvery: 20 };
+
+export interface CountingOptions extends Limits {
+  context: number;
+  vocabularySize: number;
+  reuse: boolean;
+  /** Given every row of tokens. */
+  floor?: Floor;
+}
+
+export function countingModel(
+  { tokenizer, template }: TextTools,
+  vocabulary: Vocabulary,
+  options: CountingOptions,
+): { model: Model; backend: CountingBackend } {
+  const { context, reuse, floor } = options;
+  const backend = new CountingBackend(options, madeUpLogits(tokenizer, options.vocabularySize));
+  const pacer = new Pacer(backend.maxChunk);
+  const scheduler = reuse
+    ? new BatchScheduler(backend, pacer)
+    : new SerialScheduler(new Sequence(backend, pacer), "whole");
+  const encoder = floor ? new CheckedEncoder(tokenizer, template, floor) : new PromptEncoder(tokenizer, template);
+  const model = new WebLLMModel({ identity: "counting", encoder, vocabulary, scheduler, context, maxContext: context });
+  if (!floor) return { model, backend };
+
+  const withChains: Model = {
+    identity: model.identity,
+    context,
+    async *answer(requests, signal) {
+      for await (const [index, reply] of model.answer(requests, signal)) {
+        // A chain's last token is never computed.
+        if (reply.kind === "generate")
+          floor.add(
+            concatenate(encoder.encodePrompt(at(requests, index).prompt), Int32Array.from(reply.ids.slice(0, -1))),
+          );
+        yield [index, reply];
+      }
+    },
+  };
+  return { model: withChains, backend };
+}
+
+/** The same for the same tokens, and as large as real ones. */
+function madeUpLogits(tokenizer: Tokenizer, size: number): (ids: readonly number[]) => Float32Array {
+  const random = seededRandom("logits");
+  const noise = Float32Array.from(range(size + VARIANTS), () => SPREAD * random.fraction());
+  const words = tokenizer.encode(WORDS).subarray(1);
+  return (ids) => {
+    const hash = ids.reduce((state, id) => Math.imul(state ^ id, 16_777_619) >>> 0, 2_166_136_261) >>> 8;
+    // Copied twice, as on the way from the GPU.
+    const logits = noise.slice(hash % VARIANTS, (hash % VARIANTS) + size).slice();
+    logits[at(words, hash % words.length)] = 2 * SPREAD;
+    return logits;
+  };
+}
+
+/** Gives the floor every prompt. It also tokenises them whole, and throws if that gives other ids. */
+class CheckedEncoder extends PromptEncoder {
+  readonly #whole: (prompt: Prompt) => Int32Array;
+  readonly #floor: Floor;
+  #checkedTokens = 0;
+  #prompts = 0;
+
+  constructor(tokenizer: Tokenizer, template: ChatTemplate, floor: Floor) {
+    super(tokenizer, template);
+    this.#whole = (prompt) => new PromptEncoder(tokenizer, template).encodePrompt(prompt);
+    this.#floor = floor;
+  }
+
+  override encode(request: LabelsRequest): EncodedRequest {
+    const encoded = super.encode(request);
+    this.#check(request.prompt, encoded.ids);
+    return encoded;
+  }
+
+  override encodePrompt(prompt: Prompt): Int32Array {
+    return this.#check(prompt, super.encodePrompt(prompt));
+  }
+
+  #check(prompt: Prompt, ids: Int32Array): Int32Array {
+    if (this.#checkedTokens < CHECKED.tokens || this.#prompts++ % CHECKED.thenEvery === 0) {
+      if (compareIds(ids, this.#whole(prompt)) !== 0)
+        throw new Error(`These ids are not those of the whole prompt:\n${this.render(prompt)}`);
+      this.#checkedTokens += ids.length;
+    }
+    this.#floor.add(ids);
+    return ids;
+  }
+}

@@ -1,0 +1,48 @@
+// From a server's completion to what a Model answers.
+import type { Generated, GenerateRequest, LabelsAnswer } from "../../core/model.ts";
+import { logSumExp } from "../../core/probability.ts";
+import type { Completion, ListedToken } from "./completion.ts";
+import { CHARACTERS_A_TOKEN } from "../openai/adapt-messages.ts";
+
+/** OpenAI and vLLM write this for a probability that they do not give. */
+const NOT_GIVEN = -9999;
+/** Some servers list a token as its vocabulary spells it. */
+const SPACES = ["", " ", "▁", "Ġ"];
+
+export function labelsIn(
+  top: readonly ListedToken[],
+  labels: readonly string[],
+): Pick<LabelsAnswer, "logMasses" | "unlisted"> {
+  const known = top.flatMap(({ token, logprob }) =>
+    logprob !== null && logprob > NOT_GIVEN ? { token, logprob } : [],
+  );
+  const bound = known.reduce((least, { logprob }) => Math.min(least, logprob), 0);
+  const spellings = labels.map((label) =>
+    known.filter(({ token }) => SPACES.some((space) => token === space + label)).map(({ logprob }) => logprob),
+  );
+  const unlisted = spellings.flatMap((found, position) => (found.length === 0 ? position : []));
+  return {
+    logMasses: spellings.map((found) => (found.length > 0 ? logSumExp(found) : bound)),
+    ...(unlisted.length > 0 && { unlisted }),
+  };
+}
+
+/** `repeated` is the start of the reply that was Winnow's own. */
+export function generatedIn(reply: Completion, { maxTokens, stop }: GenerateRequest, repeated: string): Generated {
+  const whole = withoutStart(reply.text, repeated);
+  // The server may not know stop strings, or may leave one in.
+  const end = Math.min(...stop.map((string) => whole.indexOf(string)).filter((index) => index >= 0));
+  const text = whole.slice(0, end);
+  const stopped = end < Infinity || stop.includes(reply.stopString ?? "");
+  const ended = stopped ? "stop-string" : reply.finish === "length" ? "max-tokens" : "stop-token";
+  const counted = reply.tokens.written ?? Math.ceil(whole.length / CHARACTERS_A_TOKEN);
+  // Some servers count the stop token and some do not. It took one of `maxTokens` either way.
+  const tokens = ended === "max-tokens" ? maxTokens : Math.min(counted, stopped ? maxTokens : maxTokens - 1);
+  return { text, tokens, ended, ids: [] };
+}
+
+/** A template may have trimmed it. */
+function withoutStart(text: string, start: string): string {
+  const found = [start, start.trim()].find((form) => text.startsWith(form));
+  return text.slice(found?.length ?? 0);
+}

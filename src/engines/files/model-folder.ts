@@ -1,0 +1,84 @@
+// A folder of model files, wherever it is.
+import { createSHA256 } from "hash-wasm";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { sha256 } from "../../io/hash.ts";
+import { WEBLLM_CACHES } from "../webllm/downloads/cache-names.ts";
+import { keep } from "../webllm/downloads/fetch-cached.ts";
+import { type FileFacts, keyOfFile } from "./model-store.ts";
+
+const SLICE_BYTES = 2 ** 22;
+
+/** Gives a file's bytes from an offset on, without holding them all. */
+export type FileReader = (file: string, from: number) => AsyncIterable<Uint8Array>;
+
+export interface Identifying {
+  /** Whether a file that has to be read for its hash is shelved too. A checkpoint that is to be quantised is not. */
+  shelves: boolean;
+  onProgress: (bytes: number) => void;
+}
+
+export interface ModelFolder {
+  /** Where its files can be downloaded later, if they can. */
+  address: string | null;
+  /** Whether the files at that address never change. */
+  isImmutable?: boolean;
+  /** A small file. Null if there is none of that name. */
+  read(file: string): Promise<Blob | null>;
+  /** The hash of a large one. */
+  identify(file: string, how: Identifying): Promise<FileFacts | null>;
+  stream: FileReader;
+}
+
+export async function shelveFile(name: string, file: Blob): Promise<FileFacts> {
+  const bytes = await bytesOf(name, file);
+  const facts = { sha256: await sha256(bytes), size: bytes.byteLength };
+  // The bytes that were hashed, and not the file, which may be written to meanwhile.
+  await keep({ cache: WEBLLM_CACHES.model, key: keyOfFile(facts), source: name }, bytes);
+  return facts;
+}
+
+export async function hashStream(
+  chunks: AsyncIterable<Uint8Array>,
+  onProgress: (bytes: number) => void,
+): Promise<FileFacts> {
+  const hash = await createSHA256();
+  let size = 0;
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    onProgress((size += chunk.length));
+  }
+  return { sha256: hash.digest(), size };
+}
+
+export function blobReader(files: ReadonlyMap<string, Blob>): FileReader {
+  return async function* (name, from) {
+    const file = files.get(name) ?? new Blob();
+    for (let start = from; start < file.size; start += SLICE_BYTES)
+      yield new Uint8Array(await bytesOf(name, file.slice(start, start + SLICE_BYTES)));
+  };
+}
+
+/** The files that the user has picked in the page. */
+export function chosenFolder(picked: readonly File[]): ModelFolder {
+  const files = new Map(picked.map((file) => [file.name, file]));
+  const stream = blobReader(files);
+  return {
+    address: null,
+    read: (name) => Promise.resolve(files.get(name) ?? null),
+    async identify(name, { shelves, onProgress }) {
+      const file = files.get(name);
+      if (!file) return null;
+      const facts = await (shelves ? shelveFile(name, file) : hashStream(stream(name, 0), onProgress));
+      onProgress(facts.size);
+      return facts;
+    },
+    stream,
+  };
+}
+
+function bytesOf(name: string, file: Blob): Promise<ArrayBuffer> {
+  return file.arrayBuffer().catch((error: unknown) => {
+    const cause = file.size > 2 ** 31 ? "It is over 2 GB" : "It may have changed";
+    throw new InputError(`${name} cannot be read (${messageOf(error)}). ${cause}.`);
+  });
+}

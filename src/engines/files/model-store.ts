@@ -1,0 +1,127 @@
+// The user's own models in this browser. A file is kept under its hash, so new content can never find an old copy.
+import type { Quantization } from "../quantization.ts";
+import { WEBLLM_CACHES } from "../webllm/downloads/cache-names.ts";
+import { keptFile } from "./checked-cache.ts";
+
+/** No such host exists, so whatever is missing from the cache is not asked of anyone. */
+const SHELF = "https://own-models.invalid/";
+const RECORDS = "winnow/own-models";
+
+export interface FileFacts {
+  sha256: string;
+  size: number;
+}
+
+/** What a name led to when it was last opened. */
+export interface OwnModel {
+  name: string;
+  /** A hash of every file that is used. */
+  pin: string;
+  /** The model of the catalogue whose library it runs on. */
+  base: string;
+  /** Where weights that are not here yet can be had. Null for a folder that was chosen in the page. */
+  address: string | null;
+  /** Its configuration and tokenizer, by file name. */
+  texts: Record<string, FileFacts>;
+  weights: Record<string, FileFacts>;
+  /** If it has one, its weights are not kept: only what is made of them, in its folder. */
+  quantization?: Quantization;
+}
+
+/** How far a file has been read, with the state of its hash there. */
+export interface ReadingPlace {
+  offset: number;
+  hashState: number[];
+}
+
+export interface QuantizingProgress {
+  /** By file name. */
+  places: Record<string, ReadingPlace>;
+  storedBytes: number;
+  /** Of the embeddings and the head, where a checkpoint has both and they must be equal. */
+  hashes: Record<string, string>;
+  /** Whether every file has been read, and has the hash that it should. */
+  finished: boolean;
+}
+
+export function keyOfFile({ sha256 }: FileFacts): string {
+  return `${SHELF}files/${sha256}`;
+}
+
+/** Where WebLLM is told that the model is. */
+export function folderOnShelf(pin: string): string {
+  return `${SHELF}${pin}/resolve/main/`;
+}
+
+export function keyOfProgress({ pin }: Pick<OwnModel, "pin">): string {
+  return `${folderOnShelf(pin)}progress.json`;
+}
+
+export async function quantizingProgress(model: Pick<OwnModel, "pin">): Promise<QuantizingProgress> {
+  const kept = await keptFile(await caches.open(WEBLLM_CACHES.model), keyOfProgress(model));
+  return kept
+    ? (JSON.parse(await kept.text()) as QuantizingProgress)
+    : { places: {}, storedBytes: 0, hashes: {}, finished: false };
+}
+
+export async function shelvedFile(facts: FileFacts): Promise<Blob | undefined> {
+  return (await (await caches.open(WEBLLM_CACHES.model)).match(keyOfFile(facts)))?.blob();
+}
+
+export async function shelvedModels(): Promise<OwnModel[]> {
+  // A page that is not secure has no Cache API.
+  if (!("caches" in globalThis)) return [];
+  const cache = await caches.open(RECORDS);
+  const records = await cache.matchAll(`${SHELF}models`, { ignoreSearch: true });
+  return Promise.all(records.map((record) => record.json() as Promise<OwnModel>));
+}
+
+/** It takes the place of an earlier model of that name. */
+export async function shelve(model: OwnModel): Promise<void> {
+  await (await caches.open(RECORDS)).put(keyOfModel(model.name), Response.json(model));
+}
+
+export function unshelve(name: string): Promise<void> {
+  return changingShelf(undefined, async () => {
+    await (await caches.open(RECORDS)).delete(keyOfModel(name));
+    await sweep();
+  });
+}
+
+/** The hash of what an address held, for as long as its host gives the same `stamp` for it. */
+export async function recallFile(address: string, stamp: string): Promise<FileFacts | undefined> {
+  const kept = await (await caches.open(RECORDS)).match(keyOfStamp(address));
+  const seen = (await kept?.json()) as { stamp: string; facts: FileFacts } | undefined;
+  return seen?.stamp === stamp ? seen.facts : undefined;
+}
+
+export async function rememberFile(address: string, stamp: string, facts: FileFacts): Promise<void> {
+  await (await caches.open(RECORDS)).put(keyOfStamp(address), Response.json({ stamp, facts }));
+}
+
+/** One tab at a time, or a sweep would take the files of a model that is still being opened. */
+export async function changingShelf<T>(signal: AbortSignal | undefined, change: () => Promise<T>): Promise<T> {
+  return await navigator.locks.request("winnow-own-models", { signal }, change);
+}
+
+/** Deletes the files that no model uses. Only within `changingShelf`. */
+export async function sweep(): Promise<void> {
+  const used = (await shelvedModels()).flatMap(({ pin, texts, weights, quantization }) => [
+    folderOnShelf(pin),
+    ...Object.values({ ...texts, ...(!quantization && weights) }).map(keyOfFile),
+  ]);
+  for (const name of [WEBLLM_CACHES.model, WEBLLM_CACHES.config]) {
+    const cache = await caches.open(name);
+    for (const { url } of await cache.keys()) {
+      if (url.startsWith(SHELF) && !used.some((key) => url.startsWith(key))) await cache.delete(url);
+    }
+  }
+}
+
+function keyOfModel(name: string): string {
+  return `${SHELF}models?${new URLSearchParams({ name }).toString()}`;
+}
+
+function keyOfStamp(address: string): string {
+  return `${SHELF}stamps?${new URLSearchParams({ address }).toString()}`;
+}

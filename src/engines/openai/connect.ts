@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { InputError } from "../../core/errors.ts";
+import { checkPin } from "../../core/pin.ts";
+import { nearest } from "../../core/format-text.ts";
+import { sha256 } from "../../io/hash.ts";
+import { type EndpointSpec, withoutFolders } from "../server-access.ts";
+import type { Client } from "./client.ts";
+import { EndpointError } from "./errors.ts";
+import type { EndpointParts } from "./model.ts";
+import { isAbsence, probe } from "./probe.ts";
+import type { Abilities, EndpointReport } from "./report.ts";
+
+/** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
+const REVISION = 1;
+
+const size = z.int().min(0).optional().catch(undefined);
+const text = z.string().optional().catch(undefined);
+const listedModel = z.object({
+  id: z.string(),
+  owned_by: text,
+  /** vLLM's and SGLang's: where the weights came from, and the context. */
+  root: text,
+  max_model_len: size,
+  /** llama.cpp's. */
+  meta: z.object({ n_params: size, size, n_ctx: size }).optional().catch(undefined),
+});
+const listing = z.object({ data: z.array(listedModel) }).catch({ data: [] });
+
+/** The most times that a server is examined, in search of two results in a row that agree. */
+const MAX_SURVEYS = 5;
+
+interface Survey {
+  /** The name that the server takes. */
+  model: string;
+  report: EndpointReport;
+  abilities: Abilities;
+  /** What the server tells of its weights. */
+  weights: unknown[];
+  entry: z.output<typeof listedModel> | undefined;
+}
+
+/** Finds out what the server has and can do. The pin is of what it tells of the weights, wherever they are served. */
+export async function connect(
+  spec: EndpointSpec,
+  client: Client,
+  signal?: AbortSignal,
+): Promise<Omit<EndpointParts, "concurrency"> & { pin: string }> {
+  const { name, endpoint } = spec;
+  const { model, report, abilities, weights } = await confirmed(endpoint, () => survey(spec, client, signal));
+  const pin = checkPin(name, spec.pin, await sha256(JSON.stringify(weights)));
+  const identity = await sha256(JSON.stringify([REVISION, endpoint, pin, stableJson(abilities)]));
+  return { identity, client, model, report, pin };
+}
+
+/**
+ * One failure cannot tell a missing feature from an outage, whatever its status. So a survey counts only if the next one
+ * finds the same. That one starts with requests that worked, and fails outright if the outage is still going on.
+ */
+async function confirmed(endpoint: string, takeSurvey: () => Promise<Survey>): Promise<Survey> {
+  const findings = ({ abilities, weights, entry }: Survey): string => stableJson([abilities, weights, entry]);
+  let last = await takeSurvey();
+  for (let count = 1; count < MAX_SURVEYS; count++) {
+    const next = await takeSurvey();
+    if (findings(next) === findings(last)) return next;
+    last = next;
+  }
+  throw new Error(`${endpoint} keeps changing which requests it accepts. Run again when the server is well.`);
+}
+
+/** A server that lists tokens by their text merges some, so the length of its list can vary from reply to reply. */
+function stableJson(findings: object): string {
+  return JSON.stringify(findings, (key, value: unknown) => (key === "listed" ? undefined : value));
+}
+
+async function survey(spec: EndpointSpec, client: Client, signal?: AbortSignal): Promise<Survey> {
+  const { name, endpoint, servedAs: model = name } = spec;
+  let probed;
+  try {
+    probed = await probe(client, model, signal);
+  } catch (error) {
+    const isUnknown = error instanceof EndpointError && [400, 404].includes(error.failure.status ?? 0);
+    const names = isUnknown ? (await listModels(client, signal)).map(({ id }) => id) : [];
+    if (names.length === 0 || names.includes(model)) throw error;
+    // A link or a run file has only the last part of a model's path.
+    const [path, ...others] = names.filter((id) => withoutFolders(id) === model);
+    if (path !== undefined && others.length === 0) return survey({ ...spec, servedAs: path }, client, signal);
+    throw new InputError(`${endpoint} has no model "${model}". Did you mean "${nearest(model, names)}"?`);
+  }
+  const { abilities, first } = probed;
+  const listed = await listModels(client, signal);
+  // llama.cpp answers to any name.
+  const entry = listed.find(({ id }) => id === first.model) ?? listed.find(({ id }) => id === model);
+  const report = {
+    name,
+    endpoint,
+    answersAs: first.model ?? null,
+    server: [entry?.owned_by, first.build].filter(Boolean).join(" ") || null,
+    context: entry?.max_model_len ?? entry?.meta?.n_ctx ?? null,
+    ...abilities,
+  };
+  return {
+    model,
+    report,
+    abilities,
+    entry,
+    weights: [first.model ?? model, entry?.root, entry?.meta?.n_params, entry?.meta?.size],
+  };
+}
+
+/** Not every server has a list. */
+async function listModels(client: Client, signal?: AbortSignal): Promise<z.output<typeof listedModel>[]> {
+  try {
+    return (await client.call({ operation: "models", reply: listing, doubts: isAbsence, signal })).data;
+  } catch (error) {
+    if (error instanceof EndpointError && isAbsence(error.failure)) return [];
+    throw error;
+  }
+}

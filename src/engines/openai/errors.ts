@@ -1,0 +1,51 @@
+// What a failed request means, and what the user can do about it.
+import { duration } from "../../core/format-text.ts";
+import type { Failure } from "./send-request.ts";
+
+export const TOO_MANY_REQUESTS = 429;
+/** Seconds. A run that is asked to wait longer ends, and can be resumed. */
+const LONGEST_WAIT = 600;
+
+/** As OpenAI, vLLM, SGLang and llama.cpp word it. */
+const TOO_LONG = /context[ _](length|size|window)|maximum (allowed|model) length|(prompt|input) is too long/i;
+const FILTERED = /content[ _](filter|policy|management)|invalid_prompt/i;
+
+export class EndpointError extends Error {
+  override name = "EndpointError";
+  readonly failure: Failure;
+
+  constructor(endpoint: string, failure: Failure) {
+    super(`${endpoint} failed (${describe(failure)}). ${adviceOn(failure)}`);
+    this.failure = failure;
+  }
+}
+
+export function describe({ status, reason }: Failure): string {
+  return [status !== null && `HTTP status ${status}`, reason.replace(/\.$/, "")].filter(Boolean).join(": ");
+}
+
+export function mayPass({ status, reason, retryAfter = 0 }: Failure): boolean {
+  if (retryAfter > LONGEST_WAIT || /insufficient_quota/.test(reason)) return false;
+  return status === null || status === 408 || status === TOO_MANY_REQUESTS || (status >= 500 && status !== 501);
+}
+
+/** Not with a status of 500, which is llama.cpp's for a cache that other requests have filled. */
+export function isTooLong({ status, reason }: Failure): boolean {
+  return status === 413 || ((status === 400 || status === 422) && TOO_LONG.test(reason));
+}
+
+export function isFiltered({ status, reason }: Failure): boolean {
+  return status === 400 && FILTERED.test(reason);
+}
+
+function adviceOn({ status, retryAfter = 0 }: Failure): string {
+  if (retryAfter > LONGEST_WAIT) return `It asks for a wait of ${duration(retryAfter)}. Go on with the run after that.`;
+  if (status === null) return "Check the address, and that the server is up. A slow one needs a longer timeout.";
+  if (status < 400) return "Winnow follows no redirect, so that a key stays with its host. Give the final address.";
+  if (status === 401 || status === 403) {
+    return "It wants a key, or another one. Give it in the page's key field, or in WINNOW_API_KEY with --endpoint.";
+  }
+  if (status === 404) return "Check the model's name, and the address, which usually ends in /v1.";
+  if (status === TOO_MANY_REQUESTS) return "Send fewer requests at once, or go on with the run later.";
+  return status >= 500 ? "Go on with the run when the server is well." : "It does not take this request.";
+}

@@ -1,0 +1,172 @@
+import type { z } from "zod";
+import { at, sum } from "../../core/lists.ts";
+import type {
+  ContinuationScore,
+  ContinuationsRequest,
+  GenerateRequest,
+  LabelsRequest,
+  Model,
+  Prompt,
+  Reply,
+  Request,
+  Work,
+} from "../../core/model.ts";
+import { inPrefixOrder } from "../../core/prefix-order.ts";
+import { seededRandom } from "../../core/random.ts";
+import { generatedIn, labelsIn } from "../completions/replies.ts";
+import type { Client } from "./client.ts";
+import { type Completion, completion } from "../completions/completion.ts";
+import { describe, EndpointError, isFiltered, isTooLong } from "./errors.ts";
+import { inFlight } from "./concurrency.ts";
+import { asSent, CHARACTERS_A_TOKEN } from "./adapt-messages.ts";
+import { echoesPrompt } from "./probe.ts";
+import type { Dialect, EndpointReport } from "./report.ts";
+import { type Asking, requestFor } from "./request-bodies.ts";
+
+const SEEDS = 2 ** 31 - 1;
+/** A word is a token at least, so a server that counts far fewer has dropped part of the prompt. */
+const LEAST_TOKENS_A_WORD = 0.75;
+const FIT = "Use fewer examples or options, or give the server a longer context.";
+const FILTERED = "content_filter";
+
+/** A model that ends its reply at once has no token to list anything for. */
+const withTop = completion.refine(({ top, text, finish }) => top.length > 0 || (text === "" && finish !== "length"));
+const withEcho = completion.refine(echoesPrompt);
+
+export interface EndpointParts {
+  identity: string;
+  client: Client;
+  /** What the server calls it. */
+  model: string;
+  report: EndpointReport;
+  concurrency: number;
+}
+
+/** The answer to one request, where that is that it has none. */
+class NoAnswer extends Error {
+  readonly kind: "too-long" | "refused";
+
+  constructor(kind: NoAnswer["kind"], message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/** A model that an OpenAI-compatible server runs. */
+export class EndpointModel implements Model {
+  readonly identity: string;
+  readonly context: number;
+  readonly #parts: EndpointParts;
+
+  constructor(parts: EndpointParts) {
+    this.identity = parts.identity;
+    this.context = parts.report.context ?? Infinity;
+    this.#parts = parts;
+  }
+
+  /** Prompts that share a prefix arrive together, while the server still has it cached. */
+  answer(requests: readonly Request[], signal?: AbortSignal): AsyncIterable<[number, Reply]> {
+    return inFlight(
+      inPrefixOrder(requests),
+      this.#parts.concurrency,
+      async (index, ended): Promise<[number, Reply]> => [
+        index,
+        await this.#reply(at(requests, index), ended).catch(asReply),
+      ],
+      signal,
+    );
+  }
+
+  render(prompt: Prompt): string {
+    return asSent(prompt, this.#parts.report);
+  }
+
+  #reply(request: Request, signal: AbortSignal): Promise<Reply> {
+    switch (request.kind) {
+      case "labels":
+        return this.#labels(request, signal);
+      case "continuations":
+        return this.#continuations(request, signal);
+      case "generate":
+        return this.#generate(request, signal);
+    }
+  }
+
+  async #labels({ prompt, labels }: LabelsRequest, signal: AbortSignal): Promise<Reply> {
+    const top = this.#dialectFor(prompt).asked;
+    const { reply, ...cost } = await this.#ask({ prompt, maxTokens: 1, top }, withTop, signal);
+    return { kind: "labels", ...labelsIn(reply.top, labels), ...cost };
+  }
+
+  /** As lm-evaluation-harness has it, a continuation's tokens are those beyond the prompt's own count. */
+  async #continuations({ prompt, continuations }: ContinuationsRequest, signal: AbortSignal): Promise<Reply> {
+    const { promptTokens, work } = await this.#ask({ prompt, maxTokens: 1 }, completion, signal);
+    const scores: ContinuationScore[] = [];
+    for (const continuation of continuations) {
+      const whole: Prompt = { kind: "plain", text: this.render(prompt) + continuation };
+      const asked = await this.#ask({ prompt: whole, maxTokens: 1, top: 1, echo: true }, withEcho, signal);
+      const own = asked.reply.logProbabilities.slice(promptTokens, asked.promptTokens);
+      if (own.length === 0) throw new NoAnswer("refused", "The server finds no token in one of the options.");
+      scores.push({ logProbability: sum(own.map(Number)), tokens: own.length });
+      work.computedTokens += asked.work.computedTokens;
+      work.seconds += asked.work.seconds;
+    }
+    return { kind: "continuations", scores, promptTokens, work };
+  }
+
+  async #generate(request: GenerateRequest, signal: AbortSignal): Promise<Reply> {
+    const { prompt, maxTokens, reserve } = request;
+    const { repeatsPrefill, countsTokens } = this.#parts.report;
+    const seed = seededRandom(String(request.seed)).below(SEEDS);
+    const { reply, ...cost } = await this.#ask({ ...request, seed }, completion, signal);
+    // Counts differ by one from server to server.
+    const ranOut = countsTokens && reply.finish === "length" && (reply.tokens.written ?? maxTokens) < maxTokens - 1;
+    if (ranOut || (countsTokens && cost.promptTokens + maxTokens + reserve > this.context)) {
+      throw new NoAnswer("too-long", `The server's context has no room for a reply of ${maxTokens} tokens. ${FIT}`);
+    }
+    const repeated = repeatsPrefill && prompt.kind === "chat" ? prompt.prefill : "";
+    return { kind: "generate", ...generatedIn(reply, request, repeated), ...cost };
+  }
+
+  async #ask(
+    asking: Asking,
+    shape: z.ZodType<Completion>,
+    signal: AbortSignal,
+  ): Promise<{ reply: Completion; promptTokens: number; work: Work }> {
+    const { client, model, report } = this.#parts;
+    const { refuses } = this.#dialectFor(asking.prompt);
+    const began = performance.now();
+    const reply = await client.call({ ...requestFor(asking, { ...report, model, refuses }), reply: shape, signal });
+    const seconds = (performance.now() - began) / 1000;
+    if (report.answersAs !== null && (reply.model ?? report.answersAs) !== report.answersAs) {
+      throw new Error(`${client.endpoint} began the run with ${report.answersAs}, but now answers as ${reply.model}.`);
+    }
+    if (reply.finish === FILTERED) throw new NoAnswer("refused", "The server's content filter withheld the reply.");
+
+    const text = this.render(asking.prompt);
+    const { prompt, cached = 0, written = 1 } = report.countsTokens ? reply.tokens : {};
+    if (prompt !== undefined && prompt < LEAST_TOKENS_A_WORD * (text.match(/\S+/g)?.length ?? 0)) {
+      throw new NoAnswer("too-long", `The server cut a prompt to ${prompt} tokens. ${FIT}`);
+    }
+    const promptTokens = prompt ?? Math.ceil(text.length / CHARACTERS_A_TOKEN);
+    // The last token is only predicted. The server's passes are not known.
+    const computedTokens = Math.max(0, promptTokens - cached) + Math.max(0, written - 1);
+    return { reply, promptTokens, work: { computedTokens, passes: 0, seconds } };
+  }
+
+  #dialectFor({ kind }: Prompt): Dialect {
+    const { endpoint, [kind]: dialect } = this.#parts.report;
+    if (!dialect) throw new Error(`${endpoint} takes no ${kind} prompts.`);
+    return dialect;
+  }
+}
+
+/** Only a fault of the one prompt is a reply. Any other ends the run, so that it is never counted as a wrong answer. */
+function asReply(error: unknown): Reply {
+  if (error instanceof NoAnswer) return { kind: error.kind, message: error.message };
+  if (!(error instanceof EndpointError)) throw error;
+  const message = `The server refused a prompt (${describe(error.failure)}).`;
+  if (isTooLong(error.failure)) return { kind: "too-long", message: `${message} ${FIT}` };
+  if (isFiltered(error.failure)) return { kind: "refused", message };
+  throw error;
+}

@@ -1,0 +1,56 @@
+// The bodies of requests.
+import type { Prompt } from "../../core/model.ts";
+import type { Operation } from "./send-request.ts";
+import { adapted, type Manner } from "./adapt-messages.ts";
+
+/** Beyond OpenAI's fields. They turn off a server's own sampling defaults and a model's thinking, as in the browser. */
+export const EXTRAS = {
+  top_k: -1,
+  min_p: 0,
+  repetition_penalty: 1,
+  chat_template_kwargs: { enable_thinking: false },
+};
+
+export interface Asking {
+  prompt: Prompt;
+  maxTokens: number;
+  temperature?: number;
+  seed?: number;
+  stop?: string[];
+  /** How many of the likeliest tokens to list. */
+  top?: number;
+  /** Asks for the prompt's own tokens too. */
+  echo?: boolean;
+}
+
+export interface Speaking extends Manner {
+  model: string;
+  refuses: readonly string[];
+}
+
+export function requestFor(asking: Asking, speaking: Speaking): { operation: Operation; body: object } {
+  const { prompt, maxTokens, temperature = 0, seed, stop = [], top = 0, echo } = asking;
+  const { model, refuses } = speaking;
+  const fields = {
+    model,
+    ...(prompt.kind === "chat" ? chatFields(adapted(prompt, speaking), speaking) : { prompt: prompt.text, echo }),
+    [refuses.includes("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+    temperature,
+    top_p: 1,
+    seed,
+    ...(stop.length > 0 && { stop }),
+    ...(top > 0 && (prompt.kind === "chat" ? { logprobs: true, top_logprobs: top } : { logprobs: top })),
+    ...EXTRAS,
+  };
+  return {
+    operation: prompt.kind === "chat" ? "chat/completions" : "completions",
+    body: Object.fromEntries(Object.entries(fields).filter(([name]) => !refuses.includes(name))),
+  };
+}
+
+function chatFields({ messages, prefill }: ReturnType<typeof adapted>, manner: Manner): object {
+  if (prefill === "") return { messages };
+  const begun = { role: "assistant", content: prefill, ...(manner.prefill === "prefix" && { prefix: true }) };
+  const continuing = { continue_final_message: true, add_generation_prompt: false };
+  return { messages: [...messages, begun], ...(manner.prefill === "continue-final-message" && continuing) };
+}

@@ -1,0 +1,20 @@
+// A built-in model's checkpoint, as a folder to quantise from.
+import type { BuiltInCheckpoint } from "../../built-in-models.ts";
+import type { Transfer } from "../downloads/fetch-cached.ts";
+import { HUB_CONFIG } from "./config-files.ts";
+import type { ModelFolder } from "../../files/model-folder.ts";
+import { webFolder } from "../../files/web-folder.ts";
+
+/** Asking for any other would fail offline, where the page's own files are still there. */
+const SMALL_FILES = [HUB_CONFIG, "tokenizer.json", "tokenizer_config.json"];
+
+export function builtInFolder({ folder: address, weights }: BuiltInCheckpoint, transfer: Transfer): ModelFolder {
+  const folder = webFolder(new URL(address, transfer.site.base).href, transfer);
+  return {
+    ...folder,
+    // One that ships with Winnow changes from release to release.
+    isImmutable: weights !== undefined,
+    read: async (file) => (SMALL_FILES.includes(file) ? folder.read(file) : null),
+    identify: async (file, how) => weights ?? folder.identify(file, how),
+  };
+}

@@ -1,0 +1,86 @@
+// Decides how a user's weights will run: on which library, and whether they are quantised first.
+import { InputError, isInputError, messageOf } from "../../../core/errors.ts";
+import { at } from "../../../core/lists.ts";
+import type { ModelEntry } from "../../catalogue.ts";
+import {
+  fitting,
+  hasQuantization,
+  howItDiffers,
+  type Libraries,
+  matchOfficial,
+  officialLibraries,
+  rankLibraries,
+  type Weights,
+} from "../libraries/match.ts";
+import { UNQUANTIZED } from "../libraries/compiled-settings.ts";
+import { type Quantization, QUANTIZATIONS } from "../../quantization.ts";
+import { type HubConfig, parametersOf, toMlcConfig } from "./architectures.ts";
+import type { Layout } from "./config-files.ts";
+import { shardOf } from "../quantize/shards.ts";
+
+export interface Choice {
+  /** The model of the catalogue whose library they run on. */
+  base: ModelEntry;
+  quantization?: Quantization;
+}
+
+/** With no quantisation `wanted`, safetensors are quantised only if no built-in library takes them as they are. */
+export async function chooseLibrary(
+  layout: Layout,
+  wanted: Quantization | undefined,
+  catalogue: readonly ModelEntry[],
+  libraries: Libraries,
+): Promise<Choice> {
+  if (layout.format === "mlc") {
+    if (wanted)
+      throw new InputError(`It is in MLC's format already (${layout.config.quantization}). Leave out ":${wanted}".`);
+    return { base: await matchOfficial(layout, catalogue, libraries, adviseConverting) };
+  }
+  const { config } = layout;
+  const builtIn = (quantization?: Quantization): ModelEntry[] =>
+    catalogue.filter((entry) => !entry.record && entry.libraries.length > 0 && entry.quantization === quantization);
+  if (!wanted) {
+    const base = fitting(await rankLibraries({ config: toMlcConfig(config, UNQUANTIZED) }, builtIn(), libraries));
+    if (base) return { base };
+  }
+
+  // The default does not depend on the GPU, so a name means the same model everywhere.
+  for (const quantization of wanted ? [wanted] : QUANTIZATIONS) {
+    const weights = quantized(config, quantization);
+    const ranked = await rankLibraries(weights, builtIn(quantization), libraries);
+    const official = officialLibraries(catalogue).filter((entry) => hasQuantization(entry, quantization));
+    const base =
+      fitting(ranked) ??
+      fitting(
+        await rankLibraries(weights, official, libraries).catch((error: unknown) => {
+          if (isInputError(error)) throw error;
+          const message = `No built-in library fits the model. ${howItDiffers(at(ranked, 0))} WebLLM's could not be checked.`;
+          throw new Error(`${message} ${messageOf(error)}`, { cause: error });
+        }),
+      );
+    if (base) return { base, quantization };
+  }
+  // This says why none fits.
+  const quantization = wanted ?? QUANTIZATIONS[0];
+  return {
+    base: await matchOfficial(quantized(config, quantization), catalogue, libraries, adviseSuffix),
+    quantization,
+  };
+}
+
+function quantized(config: HubConfig, quantization: Quantization): Weights {
+  const shards = parametersOf(config).map((parameter) => shardOf(parameter, quantization));
+  return { config: toMlcConfig(config, quantization), shards };
+}
+
+function adviseSuffix(choices: readonly string[]): string | undefined {
+  const choice = QUANTIZATIONS.find((quantization) => choices.includes(quantization));
+  return choice && `One takes its shape in ${choice}, so end its name with ":${choice}".`;
+}
+
+function adviseConverting(choices: readonly string[]): string {
+  return (
+    `Those for its shape take ${choices.join(" or ")}. Give Winnow the original safetensors to quantise, or convert ` +
+    'them again with "mlc_llm convert_weight".'
+  );
+}

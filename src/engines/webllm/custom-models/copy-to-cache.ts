@@ -1,0 +1,127 @@
+// Leaves a model on the shelf where WebLLM will look, in the form that it reads.
+import { groupBy } from "../../../core/lists.ts";
+import { sha256 } from "../../../io/hash.ts";
+import { builtInModel } from "../../built-in-models.ts";
+import { modelNamed } from "../../catalogue.ts";
+import { WEBLLM_CACHES } from "../downloads/cache-names.ts";
+import { keptFile } from "../../files/checked-cache.ts";
+import { checkJson, fetchShards, keep, modelFile, obtain, type Transfer } from "../downloads/fetch-cached.ts";
+import type { HubConfig } from "./architectures.ts";
+import { type Layout, MLC_CONFIG, type Shard } from "./config-files.ts";
+import { describeOwn, lostError } from "./describe.ts";
+import { blobReader, type FileReader } from "../../files/model-folder.ts";
+import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
+import { inTheNameOf } from "../../files/errors.ts";
+import { checkTiedHead, readCheckpoint, type Tensor } from "./safetensors.ts";
+import { folderOnShelf, keyOfFile, type OwnModel, shelvedFile } from "../../files/model-store.ts";
+import { ownTransfer, webFolder } from "../../files/web-folder.ts";
+
+type OnProgress = (bytes: number, total: number) => void;
+
+/** Downloads, or quantises, the weights that are not here yet. */
+export async function stageOwn(own: OwnModel, transfer: Transfer, onProgress: OnProgress): Promise<void> {
+  const { layout, chatConfig, tokenizerFile } = await describeOwn(own);
+  const source = builtInModel(own.name) ? transfer : ownTransfer(transfer);
+  const records = await storeWeights(own, layout, source, onProgress).catch(inTheNameOf(own.name));
+
+  const put = (cache: string, file: string, content: string): Promise<void> =>
+    keep({ cache, key: folderOnShelf(own.pin) + file, source: `${file} of ${own.name}` }, content);
+  const config = {
+    ...(layout.format === "mlc" && layout.config),
+    ...chatConfig,
+    vocab_size: layout.config.vocab_size,
+    attention_sink_size: -1,
+    tokenizer_files: ["tokenizer.json"],
+  };
+  await put(WEBLLM_CACHES.model, "tensor-cache.json", JSON.stringify({ metadata: {}, records }));
+  await put(WEBLLM_CACHES.model, "tokenizer.json", JSON.stringify(tokenizerFile));
+  await put(WEBLLM_CACHES.config, MLC_CONFIG, JSON.stringify(config));
+
+  // It describes the library's program, so it is taken from the library's model.
+  const base = await modelNamed(own.base);
+  const program = base.record?.model_manifest;
+  if (program === undefined) return;
+  const wanted = { ...modelFile(base, base.manifests, program, transfer.site), cache: WEBLLM_CACHES.config };
+  await put(WEBLLM_CACHES.config, program, await (await obtain({ ...wanted, check: checkJson }, transfer)).text());
+}
+
+async function storeWeights(
+  own: OwnModel,
+  layout: Layout,
+  transfer: Transfer,
+  onProgress: OnProgress,
+): Promise<Shard[]> {
+  const { address, quantization } = own;
+  if (quantization && layout.format === "safetensors") {
+    const read: FileReader = (file, from) => {
+      if (address === null) throw new Error(`${own.name} is only partly quantised. Choose its folder again to resume.`);
+      return webFolder(address, transfer).stream(file, from);
+    };
+    return quantizeCheckpoint({
+      ...own,
+      config: layout.config,
+      quantization,
+      read,
+      signal: transfer.signal,
+      onProgress,
+    });
+  }
+
+  // Any that are damaged are then missing.
+  const kept = await caches.open(WEBLLM_CACHES.model);
+  for (const facts of Object.values(own.weights)) await keptFile(kept, keyOfFile(facts));
+  const here = await shelvedWeights(own);
+  const missing = Object.entries(own.weights).flatMap(([file, facts]) => {
+    if (here.has(file)) return [];
+    if (address === null) throw lostError(own, file);
+    return { key: keyOfFile(facts), source: address + file, nbytes: facts.size, sha256: facts.sha256 };
+  });
+  await fetchShards(missing, transfer, onProgress);
+
+  const shards =
+    layout.format === "mlc" ? layout.shards : await shardsOf(await shelvedTensors(layout.config, own), own);
+  const keys = new Map(Object.entries(own.weights).map(([file, facts]) => [file, keyOfFile(facts)]));
+  return shards.map((shard) => ({ ...shard, dataPath: keys.get(shard.dataPath) ?? shard.dataPath }));
+}
+
+/** Those that are here, by file name. */
+export async function shelvedWeights({ weights }: OwnModel): Promise<Map<string, Blob>> {
+  const files = new Map<string, Blob>();
+  for (const [name, facts] of Object.entries(weights)) {
+    const file = await shelvedFile(facts);
+    if (file) files.set(name, file);
+  }
+  return files;
+}
+
+/** The tensors of safetensors that are all here. Throws unless they are the model that `config` describes. */
+export async function shelvedTensors(config: HubConfig, own: OwnModel): Promise<(Tensor & { data: Blob })[]> {
+  const files = await shelvedWeights(own);
+  const dataOf = ({ file, byteOffset, nbytes }: Tensor): Blob =>
+    (files.get(file) ?? new Blob()).slice(byteOffset, byteOffset + nbytes);
+  const checkpoint = await readCheckpoint(config, own.weights, blobReader(files));
+  await checkTiedHead(checkpoint, async (tensor) => sha256(await dataOf(tensor).arrayBuffer()));
+  return [...checkpoint.tensors.values()].map((tensor) => ({ ...tensor, data: dataOf(tensor) }));
+}
+
+/** WebLLM reads a tensor in place if it knows its type. Any other is widened into a file of its own. */
+async function shardsOf(tensors: readonly (Tensor & { data: Blob })[], { pin, weights }: OwnModel): Promise<Shard[]> {
+  const cache = await caches.open(WEBLLM_CACHES.model);
+  const placed = [];
+  for (const { name, shape, type, file, byteOffset, data } of tensors) {
+    const tensor = { name, shape, dtype: "float32" };
+    if (type.format) {
+      placed.push({ file, record: { ...tensor, format: type.format, byteOffset, nbytes: data.size } });
+    } else {
+      const key = `${folderOnShelf(pin)}${name}.f32`;
+      if (!(await keptFile(cache, key)))
+        await keep({ cache: WEBLLM_CACHES.model, key, source: name }, type.widen(await data.arrayBuffer()));
+      const nbytes = (data.size / type.bytes) * Float32Array.BYTES_PER_ELEMENT;
+      placed.push({ file: key, record: { ...tensor, format: "raw", byteOffset: 0, nbytes } });
+    }
+  }
+  return [...groupBy(placed, ({ file }) => file)].map(([dataPath, inFile]) => {
+    const records = inFile.map(({ record }) => record);
+    return { dataPath, nbytes: weights[dataPath]?.size ?? records[0]?.nbytes ?? 0, records };
+  });
+}

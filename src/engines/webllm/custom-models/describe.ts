@@ -1,0 +1,61 @@
+// A model on the shelf, in the terms of one from the catalogue.
+import { z } from "zod";
+import type { ModelDescription } from "../downloads/model-files.ts";
+import { type ConvTemplate, convTemplate } from "../model-config.ts";
+import { contextOf } from "./architectures.ts";
+import { type Layout, parseLayout, parseTokens, type Texts, type Tokens } from "./config-files.ts";
+import { type OwnModel, shelvedFile } from "../../files/model-store.ts";
+
+const CHATML: ConvTemplate = {
+  system_template: "<|im_start|>system\n{system_message}<|im_end|>\n",
+  roles: { user: "<|im_start|>user", assistant: "<|im_start|>assistant" },
+  role_content_sep: "\n",
+  role_empty_sep: "\n",
+  seps: ["<|im_end|>\n"],
+  stop_str: ["<|im_end|>"],
+};
+const PLAIN_TURNS: ConvTemplate = {
+  system_template: "{system_message}\n\n",
+  roles: { user: "User", assistant: "Assistant" },
+  seps: ["\n\n"],
+};
+
+export async function describeOwn(own: OwnModel): Promise<ModelDescription & { layout: Layout }> {
+  const texts: Texts = {};
+  for (const [name, facts] of Object.entries(own.texts)) {
+    const file = await shelvedFile(facts);
+    if (!file) throw lostError(own, name);
+    texts[name] = await file.text();
+  }
+  const [layout, tokens] = [parseLayout(texts), parseTokens(texts)];
+  const context = layout.format === "mlc" ? layout.config.context_window_size : contextOf(layout.config);
+  return {
+    hash: own.pin,
+    chatConfig: {
+      context_window_size: z.int().safeParse(context).data,
+      sliding_window_size: z.int().safeParse(layout.config.sliding_window_size).data,
+      conv_template: turnsOf(layout, tokens),
+    },
+    manifest: { records: Object.entries(own.weights).map(([dataPath, { size }]) => ({ dataPath, nbytes: size })) },
+    tokenizerFile: tokens.tokenizerFile,
+    tokenizerConfig: tokens.tokenizerConfig,
+    mlcConfig: layout.format === "mlc" ? layout.config : undefined,
+    layout,
+  };
+}
+
+export function lostError({ name }: OwnModel, file: string): Error {
+  return new Error(`This browser no longer has ${file} of ${name}. Delete the model, and load it again.`);
+}
+
+/** For a model with no chat template of its own, and for the tokens that end a reply. */
+function turnsOf({ config }: Layout, { tokenizerFile, stopIds }: Tokens): ConvTemplate {
+  const given = convTemplate.safeParse(config.conv_template).data;
+  const knowsChatMl = tokenizerFile.added_tokens.some(({ content }) => content === "<|im_start|>");
+  // "LM" is no template: it joins the turns with nothing between.
+  const turns = given?.roles.user ? given : knowsChatMl ? CHATML : PLAIN_TURNS;
+  // MLC copies these ids from the model that the template was written for, where they may have meant something else.
+  const named = [config.eos_token_id, given?.stop_token_ids].flat();
+  const control = tokenizerFile.added_tokens.map(({ id }) => id).filter((id) => named.includes(id));
+  return { ...turns, stop_token_ids: [...stopIds, ...control] };
+}

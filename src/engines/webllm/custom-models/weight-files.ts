@@ -1,0 +1,55 @@
+// Which files hold a model's weights, and their hashes.
+import { z } from "zod";
+import { InputError } from "../../../core/errors.ts";
+import { inParallel } from "../downloads/fetch-cached.ts";
+import { fileName, type Layout } from "./config-files.ts";
+import type { Identifying, ModelFolder } from "../../files/model-folder.ts";
+import { parseJson } from "../../files/parse-json.ts";
+import type { FileFacts } from "../../files/model-store.ts";
+
+const WHOLE = "model.safetensors";
+const INDEX = "model.safetensors.index.json";
+const index = z.object({ weight_map: z.record(z.string(), fileName) });
+
+/** `onProgress` gets the bytes that have been read so far. */
+export async function identifyWeights(
+  folder: ModelFolder,
+  layout: Layout,
+  { shelves, onProgress }: Identifying,
+): Promise<Record<string, FileFacts>> {
+  const progress = new Map<string, number>();
+  let total = 0;
+  function identify(file: string): Promise<FileFacts | null> {
+    const reach = (bytes: number): void => {
+      total += bytes - (progress.get(file) ?? 0);
+      progress.set(file, bytes);
+      onProgress(total);
+    };
+    return folder.identify(file, { shelves, onProgress: reach });
+  }
+
+  const whole = layout.format === "safetensors" && (await identify(WHOLE));
+  if (whole) return { [WHOLE]: whole };
+  const wanted = layout.format === "mlc" ? layout.shards : await shardsInIndex(folder);
+  const weights = new Map<string, FileFacts>();
+  await inParallel<{ dataPath: string; nbytes?: number }>(wanted, async ({ dataPath, nbytes }) => {
+    const facts = await identify(dataPath);
+    if (!facts) throw new InputError(`It lacks ${dataPath}, which its list of weights names.`);
+    if (nbytes !== undefined && facts.size !== nbytes) {
+      throw new InputError(
+        `${dataPath} has ${facts.size} bytes, where its list of weights says ${nbytes}. It is cut short, from another ` +
+          'conversion, or a Git LFS pointer, which "git lfs pull" replaces.',
+      );
+    }
+    weights.set(dataPath, facts);
+  });
+  return Object.fromEntries(weights);
+}
+
+async function shardsInIndex(folder: ModelFolder): Promise<{ dataPath: string }[]> {
+  const text = await (await folder.read(INDEX))?.text();
+  if (text === undefined) {
+    throw new InputError(`It has no ${WHOLE} or ${INDEX}. save_pretrained, in a current transformers, writes them.`);
+  }
+  return [...new Set(Object.values(parseJson(INDEX, text, index).weight_map))].map((dataPath) => ({ dataPath }));
+}

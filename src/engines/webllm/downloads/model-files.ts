@@ -1,0 +1,67 @@
+// A model's files, whether it is from the catalogue or the user's own.
+import { sha256 } from "../../../io/hash.ts";
+import type { ModelEntry } from "../../catalogue.ts";
+import { type MlcConfig, mlcConfig } from "../libraries/compiled-settings.ts";
+import { WEBLLM_CACHES } from "./cache-names.ts";
+import * as formats from "../model-config.ts";
+import { checkJson, fetchShards, modelFile, obtain, type Transfer, type Wanted } from "./fetch-cached.ts";
+
+export { fetchLibrary, type Transfer } from "./fetch-cached.ts";
+
+/** A model's small files: all that is needed to pin it. */
+export interface ModelDescription {
+  /** Covers the weight manifest, the tokenizer and the configuration. */
+  hash: string;
+  chatConfig: formats.ChatConfig;
+  manifest: formats.WeightManifest;
+  tokenizerFile: formats.TokenizerFile;
+  tokenizerConfig: formats.TokenizerConfig;
+  /** For weights that come in MLC's format: the settings that their library must have. */
+  mlcConfig?: MlcConfig;
+}
+
+export async function describeModel(entry: ModelEntry, transfer: Transfer): Promise<ModelDescription> {
+  if (entry.own) return (await import("../custom-models/describe.ts")).describeOwn(entry.own);
+  const json = async (name: string, wanted: Partial<Wanted> = {}, folder = entry.folder): Promise<string> =>
+    (await obtain({ ...modelFile(entry, folder, name, transfer.site), check: checkJson, ...wanted }, transfer)).text();
+
+  const [config, manifest, tokenizer, tokenizerConfig] = await Promise.all([
+    json("mlc-chat-config.json", { cache: WEBLLM_CACHES.config }, entry.manifests),
+    json("tensor-cache.json", {}, entry.manifests),
+    json("tokenizer.json"),
+    json("tokenizer_config.json", { ifMissing: "{}" }),
+  ]);
+  const parsedConfig = formats.tokenizerConfig.parse(JSON.parse(tokenizerConfig));
+  // Newer repositories keep the template in a file of its own.
+  const separate = parsedConfig.chat_template
+    ? ""
+    : await json("chat_template.jinja", { ifMissing: "", check: undefined });
+
+  // A model with a forward program of its own, such as gemma-4, describes it in one more file.
+  const packageFile = entry.record?.model_manifest;
+  const packaging = packageFile === undefined ? [] : [await json(packageFile, { cache: WEBLLM_CACHES.config })];
+
+  const hashes = await Promise.all([config, manifest, tokenizer, tokenizerConfig, separate, ...packaging].map(sha256));
+  return {
+    hash: await sha256(hashes.join()),
+    chatConfig: formats.chatConfig.parse(JSON.parse(config)),
+    manifest: formats.weightManifest.parse(JSON.parse(manifest)),
+    tokenizerFile: formats.tokenizerFile.parse(JSON.parse(tokenizer)),
+    tokenizerConfig: { ...parsedConfig, chat_template: parsedConfig.chat_template || separate },
+    mlcConfig: mlcConfig.safeParse(JSON.parse(config)).data,
+  };
+}
+
+export async function fetchWeights(
+  entry: ModelEntry,
+  { records }: formats.WeightManifest,
+  transfer: Transfer,
+  onProgress: (bytes: number, total: number) => void,
+): Promise<void> {
+  if (entry.own) return (await import("../custom-models/copy-to-cache.ts")).stageOwn(entry.own, transfer, onProgress);
+  const shards = records.map((shard) => ({
+    ...shard,
+    ...modelFile(entry, entry.folder, shard.dataPath, transfer.site),
+  }));
+  await fetchShards(shards, transfer, onProgress);
+}

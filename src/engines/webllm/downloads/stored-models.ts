@@ -1,0 +1,68 @@
+// The models whose weights are in this browser.
+import { sum } from "../../../core/lists.ts";
+import type { Site } from "../../../io/download.ts";
+import type { ModelEntry } from "../../catalogue.ts";
+import { keyOfFile, type OwnModel, quantizingProgress, unshelve } from "../../files/model-store.ts";
+import { WEBLLM_CACHES, webLLMFolder } from "./cache-names.ts";
+
+export interface Download {
+  name: string;
+  /** Of its weights: how many bytes are here, and how many there are. */
+  bytes: number;
+  total: number;
+  /** The room that they take, which is less once they are quantised. */
+  storedBytes: number;
+}
+
+export function shipsWithWinnow({ folder }: ModelEntry): boolean {
+  return !folder.startsWith("https://");
+}
+
+/** One for each model whose list of weights has been fetched. */
+export async function listDownloads(models: readonly ModelEntry[], site: Site): Promise<Download[]> {
+  const cache = await caches.open(WEBLLM_CACHES.model);
+  const stored = new Set((await cache.keys()).map(({ url }) => url));
+  const downloads: Download[] = [];
+  for (const entry of models.filter((model) => !shipsWithWinnow(model))) {
+    if (entry.own) {
+      downloads.push({ name: entry.name, ...(await shelvedBytes(entry.own, stored)) });
+      continue;
+    }
+    // One that has not been opened has the folder of its unquantised self, but none of the files.
+    if (entry.quantization) continue;
+    const address = (file: string): string => new URL(file, webLLMFolder(entry, site)).href;
+    const listed = stored.has(address("tensor-cache.json")) && (await cache.match(address("tensor-cache.json")));
+    if (!listed) continue;
+    // Only now, since a first visit has no models and need not load the schemas.
+    const { weightManifest } = await import("../model-config.ts");
+    const manifest = weightManifest.safeParse(await listed.json().catch(() => null)).data;
+    if (!manifest) continue;
+    const here = manifest.records.filter(({ dataPath }) => stored.has(address(dataPath)));
+    const size = (records: typeof here): number => sum(records.map(({ nbytes }) => nbytes));
+    downloads.push({ name: entry.name, bytes: size(here), total: size(manifest.records), storedBytes: size(here) });
+  }
+  return downloads;
+}
+
+async function shelvedBytes(own: OwnModel, stored: ReadonlySet<string>): Promise<Omit<Download, "name">> {
+  const weights = Object.values(own.weights);
+  const total = sum(weights.map(({ size }) => size));
+  if (own.quantization) {
+    const { places, storedBytes, finished } = await quantizingProgress(own);
+    return { bytes: finished ? total : sum(Object.values(places).map(({ offset }) => offset)), total, storedBytes };
+  }
+  const bytes = sum(weights.filter((file) => stored.has(keyOfFile(file))).map(({ size }) => size));
+  return { bytes, total, storedBytes: bytes };
+}
+
+export async function deleteDownload(entry: ModelEntry, site: Site): Promise<void> {
+  if (entry.family === "own" || entry.quantization) return unshelve(entry.name);
+  const libraries = entry.libraries.map((address) => new URL(address, site.base).href);
+  for (const name of Object.values(WEBLLM_CACHES)) {
+    const cache = await caches.open(name);
+    for (const request of await cache.keys()) {
+      if (request.url.startsWith(webLLMFolder(entry, site)) || libraries.includes(request.url))
+        await cache.delete(request);
+    }
+  }
+}

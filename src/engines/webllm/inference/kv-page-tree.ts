@@ -1,0 +1,201 @@
+import { at } from "../../../core/lists.ts";
+import { type BatchBackend, PAGE_SIZE } from "./backend.ts";
+
+/** The backend's first sequence stays empty, so that a prompt with nothing cached is a fork like any other. */
+const EMPTY = 0;
+/** Examples are used hundreds of times and then never again. Counting all those uses would keep them for too long. */
+const MOST_USES_COUNTED = 4;
+
+export interface Page {
+  readonly parent: Page | null;
+  readonly ids: number[];
+  readonly children: Set<Page>;
+  readonly users: Set<Branch>;
+  /** How many walks under way go through it. */
+  holds: number;
+  uses: number;
+  /** The lowest goes first. */
+  rank: number;
+}
+
+/** A sequence in the backend's cache. */
+export interface Branch {
+  readonly id: number;
+  readonly pages: Page[];
+  length: number;
+  /** Tokens past these belong to the pass that is being put together. */
+  computed: number;
+  /** The pages that it may come to have while it is held; null once it is released. */
+  promised: number | null;
+}
+
+/** The longest cached start of some ids. `page` holds the last of its tokens. */
+export interface Match {
+  length: number;
+  page: Page | null;
+}
+
+export const pagesFor = (tokens: number): number => Math.ceil(tokens / PAGE_SIZE);
+
+/**
+ * Knows every page of the backend's KV cache, as the tree that forking makes of them. When room is needed, leaves go in
+ * order of how often they were used, with old uses counting for less (LFU with dynamic ageing). So examples outlive
+ * stems, and stems outlive options, though nothing here knows which is which.
+ */
+export class PageTree {
+  readonly #backend: BatchBackend;
+  readonly #roots = new Set<Page>();
+  readonly #leaves = new Set<Page>();
+  #lastId = EMPTY;
+  #pages = 0;
+  #heldPages = 0;
+  /** Pages that held branches may still add. */
+  #owed = 0;
+  /** The rank of the last page dropped. New ranks start from it, which is how old ones age. */
+  #age = 0;
+
+  constructor(backend: BatchBackend) {
+    this.#backend = backend;
+    this.clear();
+  }
+
+  clear(): void {
+    this.#backend.clear();
+    this.#roots.clear();
+    this.#leaves.clear();
+    this.#pages = this.#heldPages = this.#owed = this.#age = 0;
+  }
+
+  match(ids: Int32Array): Match {
+    let best: Match = { length: 0, page: null };
+    const open = [{ pages: this.#roots, start: 0 }];
+    for (const { pages, start } of open) {
+      for (const page of pages) {
+        let count = 0;
+        while (count < page.ids.length && page.ids[count] === ids[start + count]) count++;
+        const length = start + count;
+        // Among copies of a part page, uses gather on one, which is then kept.
+        if (count > 0 && (length > best.length || (length === best.length && page.uses > (best.page?.uses ?? 0))))
+          best = { length, page };
+        if (count === PAGE_SIZE) open.push({ pages: page.children, start: length });
+      }
+    }
+    return best;
+  }
+
+  /** False while some of its tokens await the next pass. */
+  isComputed({ length, page }: Match): boolean {
+    return !page || anyOf(page.users).computed >= length;
+  }
+
+  /**
+   * A branch that holds the match, with room to grow to `most` tokens. Null if those that are held leave too little of
+   * `limit` pages. Pages that are `wanted` are the last to make way.
+   */
+  hold(match: Match, most: number, limit: number, wanted: () => ReadonlySet<Page>): Branch | null {
+    const path = pathTo(match.page);
+    const ending = [...(match.page?.users ?? [])].find(
+      (user) => user.length === match.length && user.promised === null,
+    );
+    const kept = ending ? path : path.slice(0, Math.floor(match.length / PAGE_SIZE));
+    const growth = pagesFor(most) - kept.length;
+
+    this.#count(path, 1);
+    const fits = this.#heldPages + this.#owed + growth <= limit;
+    let branch: Branch | null = null;
+    if (fits) {
+      for (const page of path) page.rank = this.#age + Math.min(++page.uses, MOST_USES_COUNTED);
+      while (this.#pages + this.#owed + growth > limit) this.#drop(this.#leastUsed(wanted()));
+      branch = ending ?? this.#fork(match, kept);
+      branch.promised = pagesFor(most);
+      this.#owed += branch.promised - branch.pages.length;
+      this.#count(branch.pages, 1);
+    }
+    this.#count(path, -1);
+    return branch;
+  }
+
+  /** Notes tokens that the next pass will add to a held branch. */
+  append(branch: Branch, ids: Int32Array): void {
+    for (const id of ids) {
+      if (branch.length++ % PAGE_SIZE === 0) {
+        this.#count([this.#addPage(branch, [])], 1);
+        this.#owed--;
+      }
+      at(branch.pages, branch.pages.length - 1).ids.push(id);
+    }
+  }
+
+  /** Its tokens stay cached until their room is needed. */
+  release(branch: Branch): void {
+    this.#owed -= (branch.promised ?? 0) - branch.pages.length;
+    branch.promised = null;
+    this.#count(branch.pages, -1);
+  }
+
+  #fork({ length, page }: Match, shared: Page[]): Branch {
+    const branch: Branch = { id: ++this.#lastId, pages: [...shared], length, computed: length, promised: null };
+    this.#backend.fork(page ? anyOf(page.users).id : EMPTY, branch.id, length);
+    for (const full of shared) full.users.add(branch);
+    if (page && length % PAGE_SIZE > 0) this.#addPage(branch, page.ids.slice(0, length % PAGE_SIZE));
+    return branch;
+  }
+
+  #addPage(branch: Branch, ids: number[]): Page {
+    const parent = branch.pages.at(-1) ?? null;
+    const users = new Set([branch]);
+    const page: Page = { parent, ids, children: new Set(), users, holds: 0, uses: 1, rank: this.#age + 1 };
+    branch.pages.push(page);
+    (parent?.children ?? this.#roots).add(page);
+    if (parent) this.#leaves.delete(parent);
+    this.#leaves.add(page);
+    this.#pages++;
+    return page;
+  }
+
+  #leastUsed(wanted: ReadonlySet<Page>): Page {
+    const free = [...this.#leaves].filter(({ holds }) => holds === 0);
+    const spare = free.filter((page) => !wanted.has(page));
+    return (spare.length > 0 ? spare : free).reduce((least, page) => (page.rank < least.rank ? page : least));
+  }
+
+  #drop(page: Page): void {
+    const { parent } = page;
+    this.#age = Math.max(this.#age, page.rank);
+    for (const branch of [...page.users]) {
+      if (parent?.users.size === 1) {
+        const length = (branch.pages.length - 1) * PAGE_SIZE;
+        this.#backend.trim(branch.id, branch.length - length);
+        branch.pages.pop();
+        branch.length = branch.computed = length;
+      } else {
+        this.#backend.remove(branch.id);
+        for (const { users } of branch.pages) users.delete(branch);
+      }
+    }
+    (parent?.children ?? this.#roots).delete(page);
+    this.#leaves.delete(page);
+    if (parent?.children.size === 0) this.#leaves.add(parent);
+    this.#pages--;
+  }
+
+  #count(pages: readonly Page[], change: 1 | -1): void {
+    for (const page of pages) {
+      this.#heldPages -= Math.sign(page.holds);
+      page.holds += change;
+      this.#heldPages += Math.sign(page.holds);
+    }
+  }
+}
+
+/** From the root. */
+export function pathTo(last: Page | null): Page[] {
+  const path: Page[] = [];
+  for (let page = last; page; page = page.parent) path.push(page);
+  return path.reverse();
+}
+
+function anyOf(branches: ReadonlySet<Branch>): Branch {
+  for (const branch of branches) return branch;
+  throw new Error("A cached page belongs to no sequence.");
+}

@@ -1,0 +1,75 @@
+import type { Work } from "../../../core/model.ts";
+import type { Backend } from "./backend.ts";
+import { checkLogits } from "./logits.ts";
+import { Pacer } from "./pacer.ts";
+import { commonPrefixLength } from "../../../core/token-ids.ts";
+
+const NOTHING = new Int32Array();
+
+export interface ComputeOptions {
+  /** Keep the cached tokens that the prompt starts with. */
+  reuse: boolean;
+  /** Tokens per pass. Default: chosen by measured time. */
+  chunk?: number;
+  signal?: AbortSignal;
+}
+
+/** Knows which tokens are in the KV cache, and computes only the rest of a prompt. */
+export class Sequence {
+  readonly #backend: Backend;
+  readonly #pacer: Pacer;
+  #cached: Int32Array = NOTHING;
+
+  constructor(backend: Backend, pacer = new Pacer(backend.maxChunk)) {
+    this.#backend = backend;
+    this.#pacer = pacer;
+  }
+
+  get cached(): Int32Array {
+    return this.#cached;
+  }
+
+  get maxChunk(): number {
+    return this.#pacer.maxChunk;
+  }
+
+  get canRewind(): boolean {
+    return this.#backend.canRewind;
+  }
+
+  /** The logits that follow `ids`. */
+  async compute(
+    ids: Int32Array,
+    { reuse, chunk, signal }: ComputeOptions,
+  ): Promise<{ logits: Float32Array; work: Work }> {
+    // The last token is always computed: logits are not cached.
+    this.#rewindTo(reuse ? commonPrefixLength(this.#cached, ids.subarray(0, -1)) : 0);
+    const work = { computedTokens: 0, passes: 0, seconds: 0 };
+
+    for (;;) {
+      signal?.throwIfAborted();
+      const start = this.#cached.length;
+      const piece = ids.subarray(start, start + (chunk ?? this.#pacer.size));
+      const isLast = start + piece.length === ids.length;
+
+      const { result: logits, seconds } = await this.#pacer.time<Float32Array | null>(piece.length, () =>
+        isLast ? this.#backend.appendAndRead(piece) : this.#backend.append(piece).then(() => null),
+      );
+      this.#cached = ids.subarray(0, start + piece.length);
+      work.computedTokens += piece.length;
+      work.passes += 1;
+      work.seconds += seconds;
+      if (logits) return { logits: checkLogits(logits), work };
+    }
+  }
+
+  forget(): void {
+    this.#rewindTo(0);
+  }
+
+  #rewindTo(length: number): void {
+    if (length === 0) this.#backend.clear();
+    else if (length < this.#cached.length) this.#backend.pop(this.#cached.length - length);
+    this.#cached = this.#cached.subarray(0, length);
+  }
+}

@@ -1,0 +1,142 @@
+// Finds the library for a model's weights. It is always one of Winnow's or WebLLM's: a library is code.
+import { InputError } from "../../../core/errors.ts";
+import { at, groupBy } from "../../../core/lists.ts";
+import type { ModelEntry } from "../../catalogue.ts";
+import type { Shard } from "../custom-models/config-files.ts";
+import { differencesFromLibrary, metadataOf, takesAnyVocabulary } from "./metadata.ts";
+import { differences, type MlcConfig, settingsOf } from "./compiled-settings.ts";
+
+const MOST_SHOWN = 8;
+
+/** The libraries of the catalogue's models. */
+export interface Libraries {
+  /** The config that it was compiled for, which need not be that of the model. Null if there is none to compare. */
+  config(entry: ModelEntry): Promise<MlcConfig | null>;
+  bytes(entry: ModelEntry): Promise<ArrayBuffer>;
+}
+
+/** Weights in MLC's format, or as they will be once they are quantised. */
+export interface Weights {
+  config: MlcConfig;
+  /** Where known, their tensors are compared with those that a library takes. */
+  shards?: readonly Shard[];
+}
+
+export interface Candidate {
+  /** A model that runs on the library. */
+  entry: ModelEntry;
+  compiledFor: MlcConfig;
+  /** Empty if the library computes these weights rightly. */
+  differs: string[];
+}
+
+/** One model for each official library: the one that it is named after. */
+export function officialLibraries(catalogue: readonly ModelEntry[]): ModelEntry[] {
+  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
+  const official = catalogue.filter(({ record }) => record);
+  return [...groupBy(official, ({ libraries }) => at(libraries, 0))].map(([library, users]) => {
+    const namedAfter = letters(library.replace(/^.*\/|_cs\w+-webgpu\.wasm$/g, ""));
+    return users.find(({ name }) => letters(name) === `${namedAfter}mlc`) ?? at(users, 0);
+  });
+}
+
+/** The libraries of `entries`, nearest first. So if any fits, the first does. */
+export async function rankLibraries(
+  { config, shards }: Weights,
+  entries: readonly ModelEntry[],
+  libraries: Libraries,
+): Promise<Candidate[]> {
+  const failures: unknown[] = [];
+  const found = entries.map(async (entry) => {
+    const compiledFor = await libraries.config(entry).catch((error: unknown) => void failures.push(error));
+    return compiledFor ? { entry, compiledFor, differs: differences(settingsOf(config), settingsOf(compiledFor)) } : [];
+  });
+  const differsIn = ({ compiledFor }: Candidate, key: "model_type" | "vocab_size"): number =>
+    Number(compiledFor[key] !== config[key]);
+  const candidates = (await Promise.all(found))
+    .flat()
+    .sort(
+      (a, b) =>
+        differsIn(a, "model_type") - differsIn(b, "model_type") ||
+        a.differs.length - b.differs.length ||
+        differsIn(a, "vocab_size") - differsIn(b, "vocab_size"),
+    );
+
+  for (const candidate of candidates.filter(({ differs }) => differs.length === 0)) {
+    const { entry, compiledFor, differs } = candidate;
+    const metadata = metadataOf(await libraries.bytes(entry));
+    if (compiledFor.vocab_size !== config.vocab_size && !(metadata && takesAnyVocabulary(metadata))) {
+      differs.push(`vocab_size is ${config.vocab_size}, not ${compiledFor.vocab_size}`);
+    }
+    if (metadata && shards) differs.push(...differencesFromLibrary(config, shards, metadata));
+    if (differs.length === 0) return [candidate];
+  }
+  // The one that could not be asked may be the one that fits.
+  if (failures.length > 0) throw failures[0];
+  return candidates;
+}
+
+export function fitting([nearest]: readonly Candidate[]): ModelEntry | undefined {
+  return nearest?.differs.length === 0 ? nearest.entry : undefined;
+}
+
+/**
+ * The official library that computes these weights rightly. `advise` says how to get the weights in another
+ * quantisation, for which there is one.
+ */
+export async function matchOfficial(
+  weights: Weights,
+  catalogue: readonly ModelEntry[],
+  libraries: Libraries,
+  advise: (quantizations: string[]) => string | undefined,
+): Promise<ModelEntry> {
+  const { quantization, model_type } = weights.config;
+  const all = officialLibraries(catalogue);
+  const alike = all.filter((entry) => hasQuantization(entry, quantization));
+  const ranked = await rankLibraries(weights, alike, libraries);
+  const found = fitting(ranked);
+  if (found) return found;
+
+  const others = await rankLibraries(
+    weights,
+    all.filter((entry) => !alike.includes(entry)),
+    libraries,
+  );
+  const usable = others.filter(({ differs }) => differs.length === 1 && at(differs, 0).startsWith("quantization "));
+  const choices = [...new Set(usable.map(({ compiledFor }) => compiledFor.quantization))].sort();
+  const advice = choices.length > 0 ? advise(choices) : undefined;
+  const nearest = [...ranked, ...others].find(({ compiledFor }) => compiledFor.model_type === model_type);
+  throw new InputError(
+    `None of WebLLM's libraries fits it. ${nearest ? howItDiffers(nearest) : `There is none for its architecture, ${model_type}.`}\n` +
+      (advice ?? "It can run on a server, which Winnow uses as an endpoint (--endpoint)."),
+  );
+}
+
+export function hasQuantization({ name }: ModelEntry, quantization: string): boolean {
+  return name.includes(`-${quantization}-`);
+}
+
+export function howItDiffers({ entry, differs }: Candidate): string {
+  const more = differs.length > MOST_SHOWN ? [`and ${differs.length - MOST_SHOWN} more`] : [];
+  return `Against the nearest, that of ${entry.name}: ${[...differs.slice(0, MOST_SHOWN), ...more].join("; ")}.`;
+}
+
+/**
+ * WebLLM lists some models with a library that was compiled for other settings, on which they would give wrong answers
+ * with no error. Such a model gets a library that fits, or is refused.
+ */
+export async function withFittingLibrary(
+  entry: ModelEntry,
+  config: MlcConfig,
+  catalogue: readonly ModelEntry[],
+  libraries: Libraries,
+): Promise<ModelEntry> {
+  const compiledFor = await libraries.config(entry);
+  if (!compiledFor || differences(settingsOf(config), settingsOf(compiledFor)).length === 0) return entry;
+  const { libraries: addresses } = await matchOfficial({ config }, catalogue, libraries, (choices) => {
+    const twins = choices.map((choice) => entry.name.replace(config.quantization, choice));
+    const listed = twins.find((twin) => catalogue.some(({ name }) => name === twin));
+    return listed && `Use ${listed} instead.`;
+  });
+  return { ...entry, libraries: addresses };
+}

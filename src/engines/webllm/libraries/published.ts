@@ -1,0 +1,19 @@
+// The libraries of the catalogue's models, and what each was compiled for.
+import { BUILT_IN_CHECKPOINTS } from "../../built-in-models.ts";
+import { hubConfig, toMlcConfig } from "../custom-models/architectures.ts";
+import { splitQuantization } from "../../quantization.ts";
+import { fetchLibrary, fetchLibraryConfig, type Transfer } from "../downloads/fetch-cached.ts";
+import type { Libraries } from "./match.ts";
+import { mlcConfig, UNQUANTIZED } from "./compiled-settings.ts";
+
+export function publishedLibraries(transfer: Transfer): Libraries {
+  return {
+    async config(entry) {
+      const { checkpoint, quantization = UNQUANTIZED } = splitQuantization(entry.name);
+      const builtIn = entry.record ? undefined : BUILT_IN_CHECKPOINTS.get(checkpoint);
+      if (builtIn) return toMlcConfig(hubConfig.parse(builtIn.config), quantization);
+      return mlcConfig.safeParse(await fetchLibraryConfig(entry, transfer)).data ?? null;
+    },
+    bytes: async (entry) => (await fetchLibrary(entry, transfer)).bytes,
+  };
+}

@@ -1,0 +1,110 @@
+import { messageOf } from "../../core/errors.ts";
+import type { Model } from "../../core/model.ts";
+import { sha256 } from "../../io/hash.ts";
+import type { ModelEntry } from "../catalogue.ts";
+import type { Gpu } from "../gpu.ts";
+import { webLLMFolder } from "./downloads/cache-names.ts";
+import { chooseChatTemplate } from "./tokenizer/chat-template.ts";
+import { contextsOf } from "./runtime/context-limit.ts";
+import { GpuFault } from "../gpu-fault.ts";
+import { fetchLibrary, fetchWeights, type ModelDescription, type Transfer } from "./downloads/model-files.ts";
+import { prepareMergeBarrier } from "./runtime/merge-barrier.ts";
+import type { ModelReport } from "./report.ts";
+import { WebLLMModel } from "./inference/model.ts";
+import type { PaceOptions } from "./inference/pacer.ts";
+import { WebLLMBackend } from "./runtime/pipeline.ts";
+import { PromptEncoder } from "./tokenizer/prompt-encoder.ts";
+import { type Runtime, start } from "./runtime/start.ts";
+import { createTokenizer } from "./tokenizer/tokenizer.ts";
+import { vocabularyOf } from "./tokenizer/vocabulary.ts";
+
+/** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
+const ENGINE_REVISION = 1;
+
+export type LoadProgress = { stage: "downloading"; bytes: number; total: number } | { stage: "loading" | "checking" };
+
+export interface LoadOptions extends Transfer, Omit<PaceOptions, "softwareGpu"> {
+  gpu: Gpu;
+  /** The context wanted. The model may allow less. */
+  context: number;
+  reuse: boolean;
+  mergeBarrier: boolean;
+  /** False keeps to one sequence. Default true. */
+  batch?: boolean;
+  onProgress: (progress: LoadProgress) => void;
+}
+
+export interface LoadedModel {
+  model: Model;
+  report: ModelReport;
+  /** For the benchmark. */
+  backend?: Pick<WebLLMBackend, "allocatedBytes" | "publicChat">;
+  unload: () => Promise<void>;
+}
+
+/** Built-in and official models alike come this way. */
+export async function loadModel(
+  entry: ModelEntry,
+  files: ModelDescription,
+  options: LoadOptions,
+): Promise<LoadedModel> {
+  const { site, signal, gpu, onProgress } = options;
+  const transfer = { site, signal };
+  const { hash, chatConfig, manifest, tokenizerFile, tokenizerConfig } = files;
+  const library = await fetchLibrary(entry, transfer);
+  await fetchWeights(entry, manifest, transfer, (bytes, total) => onProgress({ stage: "downloading", bytes, total }));
+
+  onProgress({ stage: "loading" });
+  const { context, maxContext } = contextsOf(entry, chatConfig, options.context);
+  const record = { ...entry.record, model_id: entry.name, model: webLLMFolder(entry, site), model_lib: library.url };
+  const load = (): Promise<WebLLMBackend> =>
+    WebLLMBackend.load(record, { context_window_size: context, sliding_window_size: -1 }).catch((error: unknown) => {
+      const message = `WebLLM could not load ${entry.name} (${messageOf(error)}). A smaller model or context may fit.`;
+      throw error instanceof GpuFault ? new GpuFault(message) : new Error(message);
+    });
+  const mergeBarrier = await prepareMergeBarrier(library.bytes, options.mergeBarrier);
+  async function loadRuntime(): Promise<Runtime> {
+    const backend = await load();
+    const tokenizer = await createTokenizer(tokenizerFile, tokenizerConfig, (json) => backend.replaceTokenizer(json));
+    onProgress({ stage: "checking" });
+    return { backend, tokenizer };
+  }
+  const { backend, tokenizer, check, strategy, slidingWindow, scheduler } = await start(loadRuntime, {
+    batch: true,
+    ...options,
+    context,
+    f16: entry.f16,
+    mergeBarrier,
+    windows: chatConfig,
+    softwareGpu: gpu.software,
+  });
+  const template = chooseChatTemplate(tokenizerConfig, chatConfig.conv_template, (id) => tokenizer.spell(id));
+
+  const { vendor, architecture, description } = gpu;
+  // Replies that were cached before race-free kernels were told from unknown ones are still right.
+  const barrier = mergeBarrier === "not-needed" ? "no-match" : mergeBarrier;
+  const facts = [ENGINE_REVISION, hash, library.hash, template.source, barrier, vendor, architecture, description];
+  // Earlier versions forked sequences past a sliding window, and cached wrong replies.
+  if (slidingWindow !== undefined) facts.push(slidingWindow);
+  const identity = await sha256(JSON.stringify(facts));
+  const encoder = new PromptEncoder(tokenizer, template);
+  const vocabulary = vocabularyOf(tokenizer, tokenizerConfig, chatConfig.conv_template);
+  const confirmHealthy = (): Promise<void> => backend.confirmHealthy();
+  return {
+    model: new WebLLMModel({ identity, encoder, vocabulary, scheduler, context, maxContext, confirmHealthy }),
+    report: {
+      name: entry.name,
+      builtIn: entry.record === undefined,
+      library: library.hash,
+      template: template.source,
+      systemRole: template.systemRole,
+      context,
+      ...(slidingWindow !== undefined && { slidingWindow }),
+      mergeBarrier,
+      selfCheck: check,
+      strategy,
+    },
+    backend,
+    unload: () => backend.unload(),
+  };
+}

@@ -1,0 +1,118 @@
+// Quantises a checkpoint into this browser's storage, so that it can be cut off at any moment and resumed.
+// Its shards are not to be loaded until the progress says "finished", which it does once every file's hash is checked.
+import { isInputError } from "../../../core/errors.ts";
+import { sum } from "../../../core/lists.ts";
+import { sha256 } from "../../../io/hash.ts";
+import type { Quantization } from "../../quantization.ts";
+import { WEBLLM_CACHES } from "../downloads/cache-names.ts";
+import { keptFile } from "../../files/checked-cache.ts";
+import { keep } from "../downloads/fetch-cached.ts";
+import { EMBEDDINGS, HEAD, type HubConfig, type Parameter, parametersOf } from "../custom-models/architectures.ts";
+import type { Shard } from "../custom-models/config-files.ts";
+import type { FileReader } from "../../files/model-folder.ts";
+import { checkTiedHead, readCheckpoint } from "../custom-models/safetensors.ts";
+import { folderOnShelf, keyOfProgress, type OwnModel, quantizingProgress } from "../../files/model-store.ts";
+import { MODEL_TYPES } from "./groups.ts";
+import { quantizeFile } from "./safetensors-file.ts";
+import { codeBytesOf, shardOf } from "./shards.ts";
+
+export interface QuantizeJob extends Pick<OwnModel, "pin" | "weights"> {
+  config: HubConfig;
+  quantization: Quantization;
+  read: FileReader;
+  signal?: AbortSignal;
+  /** In bytes of the checkpoint. */
+  onProgress: (bytes: number, total: number) => void;
+}
+
+/** Does whatever is left to do, which is nothing the second time. The shards' paths start at the model's folder. */
+export async function quantizeCheckpoint(job: QuantizeJob): Promise<Shard[]> {
+  await navigator.locks.request(`winnow-quantize ${job.pin}`, { signal: job.signal }, async () => {
+    try {
+      const { places, finished } = await quantizingProgress(job);
+      if (!finished) await storeShards(job);
+      if (Object.keys(places).length === 0 || (await hasEveryShard(job))) return;
+      // Something that was stored earlier has been damaged or evicted.
+      await discard(job);
+      await storeShards(job);
+    } catch (error) {
+      // After a failed download or a full disk, what is done is kept for the next try.
+      if (isInputError(error)) await discard(job);
+      throw error;
+    }
+  });
+  return parametersOf(job.config).map((parameter) => shardOf(parameter, job.quantization));
+}
+
+async function storeShards(job: QuantizeJob): Promise<void> {
+  const { config, weights, quantization, read, signal, onProgress } = job;
+  const checkpoint = await readCheckpoint(config, weights, read);
+  const wanted = [...checkpoint.tensors.values(), ...(checkpoint.tiedHead ? [checkpoint.tiedHead] : [])];
+  const parameterOf = new Map(parametersOf(config).flatMap((whole) => whole.parts.map(({ name }) => [name, whole])));
+  const progress = await quantizingProgress(job);
+  const saveProgress = (): Promise<void> => store(keyOfProgress(job), JSON.stringify(progress));
+  const total = sum(Object.values(weights).map(({ size }) => size));
+  /** Tensors that wait for the others of their parameter, as q does for k and v. */
+  const waiting = new Map<string, Blob>();
+
+  let before = 0;
+  for (const [file, facts] of Object.entries(weights)) {
+    const tensors = quantizeFile({
+      ...facts,
+      file,
+      tensors: wanted.filter((tensor) => tensor.file === file),
+      type: MODEL_TYPES[quantization],
+      read,
+      from: progress.places[file],
+      signal,
+      onProgress: (offset) => onProgress(before + offset, total),
+    });
+    for await (const { tensor, data, place } of tensors) {
+      if (checkpoint.tiedHead && [EMBEDDINGS, HEAD].includes(tensor.name))
+        progress.hashes[tensor.name] = await sha256(await data.arrayBuffer());
+      const parameter = parameterOf.get(tensor.name);
+      if (parameter) waiting.set(tensor.name, data);
+      if (parameter?.parts.every(({ name }) => waiting.has(name))) {
+        const shard = takeShard(parameter, waiting);
+        await store(folderOnShelf(job.pin) + parameter.name, shard);
+        progress.storedBytes += shard.size;
+      }
+      progress.places[file] = place;
+      if (waiting.size === 0) await saveProgress();
+    }
+    before += facts.size;
+  }
+  await checkTiedHead(checkpoint, ({ name }) => Promise.resolve(progress.hashes[name] ?? name));
+  progress.finished = true;
+  await saveProgress();
+}
+
+/** Takes a parameter's tensors out of `waiting`, and joins them: all their codes, and then all their scales. */
+function takeShard({ parts }: Parameter, waiting: Map<string, Blob>): Blob {
+  const [codes, floats]: [Blob[], Blob[]] = [[], []];
+  for (const { name, shape } of parts) {
+    const data = waiting.get(name) ?? new Blob();
+    codes.push(data.slice(0, codeBytesOf(shape)));
+    floats.push(data.slice(codeBytesOf(shape)));
+    waiting.delete(name);
+  }
+  return new Blob([...codes, ...floats]);
+}
+
+async function hasEveryShard({ config, pin, signal }: QuantizeJob): Promise<boolean> {
+  const cache = await caches.open(WEBLLM_CACHES.model);
+  for (const { name } of parametersOf(config)) {
+    signal?.throwIfAborted();
+    if (!(await keptFile(cache, folderOnShelf(pin) + name))) return false;
+  }
+  return true;
+}
+
+async function discard({ pin }: QuantizeJob): Promise<void> {
+  const cache = await caches.open(WEBLLM_CACHES.model);
+  for (const { url } of await cache.keys()) if (url.startsWith(folderOnShelf(pin))) await cache.delete(url);
+}
+
+function store(key: string, content: BlobPart): Promise<void> {
+  return keep({ cache: WEBLLM_CACHES.model, key, source: "the quantised weights" }, content);
+}

@@ -1,0 +1,73 @@
+// TVM's attention merge has a data race: several threads read a row's log-sum and then overwrite it, with no barrier
+// between. It corrupts any prompt that is computed in more than one piece. One barrier before the store mends it.
+import { GpuFault } from "../../gpu-fault.ts";
+
+const MERGE_KERNEL = /\bfn \w*merge_state\w*\(/;
+/** A library holds each shader as text, from this heading to the closing brace of its one function. */
+const MERGE_SHADERS = /\/\/ Function: \w*merge_state\w*\n[^]*?\nfn [^]*?\n\}/g;
+/** The racy kernel's last statement, where every thread stores the merged log-sum. */
+const RACY_STORE = /^ {2}S(?:_\w+)?\[.*\] = .*log2.*;\n\}\s*$/m;
+const RACE_FREE_FORMS = [
+  // TVM's corrected kernel waits at a barrier, and then one thread stores the log-sum.
+  /(?:workgroup|storage)Barrier\(\);\s*(?:let [^;]*;\s*|if [^{]*\{\s*)*S(?:_\w+)?\[[^;]*\] = [^;]*log2[^;]*;[\s}]*$/,
+  // Winnow's own kernel, which names the log-sum `lse`, gives each row to one thread.
+  /@workgroup_size\(\d+, 1, 1\)[^]*^ {2}lse(?:_\w+)?\[.*\] = .*log2.*;\n\}\s*$/m,
+];
+
+/**
+ * - `added`: the library's merge kernel has the race, and is mended.
+ * - `not-needed`: the kernel has a form that is known to have no race.
+ * - `no-match`: the library has no merge kernel of a form that Winnow knows.
+ * - `rejected`: the mended kernel does not compile, so the original is in use.
+ * - `withheld`: the kernel has the race, and the caller asked to leave it.
+ */
+export type BarrierStatus = "added" | "not-needed" | "no-match" | "rejected" | "withheld";
+
+/** A race can come and go, so passing the self-check once does not clear any other kernel. */
+export function isRaceFree(status: BarrierStatus): boolean {
+  return status === "added" || status === "not-needed";
+}
+
+let unhooked: GPUDevice["createShaderModule"] | undefined;
+
+/**
+ * Call before loading a library. WebLLM compiles some shaders only when they are first used, so the mending stays in
+ * place until this is called for the next library.
+ */
+export async function prepareMergeBarrier(library: ArrayBuffer, wanted: boolean): Promise<BarrierStatus> {
+  const { prototype } = GPUDevice;
+  // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on the device below
+  const createShaderModule = (unhooked ??= prototype.createShaderModule);
+  prototype.createShaderModule = createShaderModule;
+
+  const shaders = new TextDecoder("latin1").decode(library).match(MERGE_SHADERS) ?? [];
+  const doubtful = shaders.filter((code) => !RACE_FREE_FORMS.some((form) => form.test(code)));
+  if (shaders.length === 0 || !doubtful.every((code) => RACY_STORE.test(code))) return "no-match";
+  if (doubtful.length === 0) return "not-needed";
+  if (!wanted) return "withheld";
+  if (!(await compiles(doubtful.map(withMergeBarrier)))) return "rejected";
+
+  prototype.createShaderModule = function (descriptor) {
+    return createShaderModule.call(this, { ...descriptor, code: withMergeBarrier(descriptor.code) });
+  };
+  return "added";
+}
+
+/** Any other shader comes back unchanged. */
+function withMergeBarrier(code: string): string {
+  return MERGE_KERNEL.test(code) ? code.replace(RACY_STORE, "  storageBarrier();\n$&") : code;
+}
+
+/** Tried beforehand on a device of its own, because WebLLM's synchronous compiling cannot wait for the verdict. */
+async function compiles(shaders: readonly string[]): Promise<boolean> {
+  const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) throw new GpuFault("The GPU is no longer available.");
+  const device = await adapter.requestDevice({
+    requiredFeatures: adapter.features.has("shader-f16") ? ["shader-f16"] : [],
+  });
+  device.pushErrorScope("validation");
+  for (const code of shaders) device.createShaderModule({ code });
+  const error = await device.popErrorScope();
+  device.destroy();
+  return error === null;
+}

@@ -1,0 +1,144 @@
+import { at, mean, range } from "../../../core/lists.ts";
+import { type BatchBackend, PAGE_SIZE } from "../inference/backend.ts";
+import { FIRST_CHUNK } from "../inference/chunk-sizer.ts";
+import { checkLogits } from "../inference/logits.ts";
+import type { ComputeOptions, Sequence } from "../inference/sequence.ts";
+import { concatenate } from "../../../core/token-ids.ts";
+import type { Tokenizer } from "../tokenizer/tokenizer.ts";
+
+const F32_TOLERANCE = 0.02;
+/**
+ * At least `least`, and a share of the largest logit. A batched pass sums each logit term by term in f16, which on a
+ * wide head gives noise of about 0.007 of the logit. A single sequence's pass sums in parts, with far less noise.
+ */
+const F16_TOLERANCE = { least: 0.3, singleShare: 0.01, batchedShare: 0.04 };
+/** Rounding two logits to f16 can by itself change their gap by this share of their size. */
+const F16_ROUNDING = 2 ** -10;
+/** Five labels are too few to measure noise by, so the likeliest tokens are added. */
+const LIKELIEST_TOKENS = 32;
+/** The merge race does most harm where few new tokens follow many cached ones. */
+const LAST_PIECE = 4;
+
+const PROMPT =
+  "Question: Which of these is a metal?\nOptions:\nA. Oak\nB. Iron\nC. Wool\nD. Glass\nAnswer: B\n\n" +
+  "Question: Which of these animals lays eggs?\nOptions:\nA. Cow\nB. Bat\nC. Hen\nD. Whale\nE. Fox\nAnswer:";
+const DETOUR = "and now for some other words";
+const LABELS = ["A", "B", "C", "D", "E"];
+
+export interface SelfCheck {
+  /** The largest change in a label's logit, less the labels' mean, when the prompt is computed in pieces. */
+  pieces: number;
+  /** The same after a rewind; null for a model that cannot rewind. */
+  rewind: number | null;
+  /** The same on forked sequences that share passes; "failed" if the runtime broke. Absent where it was not tried. */
+  batch?: number | "failed";
+  /** For `pieces` and `rewind`. */
+  tolerance: number;
+  /** For `batch`, where that is allowed more than `tolerance`. */
+  batchTolerance?: number;
+  /**
+   * The largest change in the gap between two likely tokens' logits, by any route within the tolerance. A choice that
+   * hangs on less is a near-tie. Absent from older run files.
+   */
+  noise?: number;
+  /** Whether `pieces` and `rewind` are within the tolerance. */
+  passed: boolean;
+}
+
+/** Tests whether this library, on this GPU, gives the same answer however a prompt is put together. */
+export async function selfCheck(
+  sequence: Sequence,
+  tokenizer: Tokenizer,
+  f16: boolean,
+  batches: BatchBackend | null = null,
+): Promise<SelfCheck> {
+  const opening = tokenizer.encode(tokenizer.opening);
+  const length = Math.min(FIRST_CHUNK, sequence.maxChunk);
+  const ids = concatenate(opening, tokenizer.encode(PROMPT).subarray(opening.length - length));
+  const labelIds = LABELS.map((label) => at(tokenizer.encode(`Answer: ${label}`).subarray(-1), 0));
+  const detour = tokenizer.encode(DETOUR);
+
+  const compute = async (options: ComputeOptions): Promise<Float32Array> =>
+    (await sequence.compute(ids, options)).logits;
+  const whole = await compute({ reuse: false, chunk: length });
+  const largest = whole.reduce((most, logit) => Math.max(most, Math.abs(logit)), 0);
+  const allowing = (share: number): number => (f16 ? toleranceInF16(share * largest) : F32_TOLERANCE);
+  const batchTolerance = allowing(F16_TOLERANCE.batchedShare);
+  // WebLLM runs hybrid models, which cannot rewind, through the batched kernels.
+  const tolerance = sequence.canRewind ? allowing(F16_TOLERANCE.singleShare) : batchTolerance;
+  const likelyIds = [...labelIds, ...likeliest(whole)];
+  const rounding = f16 ? F16_ROUNDING * largest : 0;
+  let noise = rounding;
+
+  /** Gives the routes' largest deviation from the whole prompt, and notes their noise if they are healthy. */
+  function compare(routes: Float32Array[], allowed: number): number {
+    const changes = (tokens: number[]): number[][] =>
+      routes.map((logits) => tokens.map((id) => at(logits, id) - at(whole, id)));
+    const deviation = Math.max(...changes(labelIds).flatMap((row) => row.map((one) => Math.abs(one - mean(row)))));
+    if (deviation <= allowed) {
+      noise = Math.max(noise, ...changes(likelyIds).map((row) => Math.max(...row) - Math.min(...row)));
+    }
+    return deviation;
+  }
+
+  const pieces = compare([await compute({ reuse: false, chunk: ids.length - LAST_PIECE })], tolerance);
+
+  let rewind = null;
+  if (sequence.canRewind) {
+    // One token alone goes through the decoding kernels.
+    const decoded = await compute({ reuse: true });
+    await sequence.compute(concatenate(ids.subarray(0, Math.floor(ids.length * 0.7)), detour), { reuse: true });
+    rewind = compare([decoded, await compute({ reuse: true })], tolerance);
+  }
+
+  const passed = Math.max(pieces, rewind ?? 0) <= tolerance;
+  // If one route fails, the changes on the others may be the same fault and not noise.
+  if (!passed) return { pieces, rewind, tolerance, noise: rounding, passed };
+  if (rewind === null || !batches) return { pieces, rewind, tolerance, noise, passed };
+
+  const batch = await forkedRoutes(batches, ids, detour)
+    .then((routes) => compare(routes.map(checkLogits), batchTolerance))
+    .catch(() => "failed" as const);
+  return { pieces, rewind, batch, tolerance, ...(batchTolerance > tolerance && { batchTolerance }), noise, passed };
+}
+
+/** Whether batches were tried, and came within their tolerance. */
+export function batchPassed({ batch, tolerance, batchTolerance = tolerance }: SelfCheck): boolean {
+  return typeof batch === "number" && batch <= batchTolerance;
+}
+
+/** In tenths, so that it is the same on most GPUs. */
+function toleranceInF16(scaled: number): number {
+  return Math.max(F16_TOLERANCE.least, Math.round(10 * scaled) / 10);
+}
+
+function likeliest(logits: Float32Array): number[] {
+  const least = logits.toSorted().at(-LIKELIEST_TOKENS) ?? -Infinity;
+  return range(logits.length)
+    .filter((id) => at(logits, id) >= least)
+    .slice(0, LIKELIEST_TOKENS);
+}
+
+/**
+ * The logits after `ids`, which sequence 0 holds, by way of forks: inside a page and at its edge, in a prefill that
+ * they share with other tokens, and then in a shared decoding pass.
+ */
+async function forkedRoutes(backend: BatchBackend, ids: Int32Array, detour: Int32Array): Promise<Float32Array[]> {
+  const edge = (Math.ceil(ids.length / PAGE_SIZE) - 1) * PAGE_SIZE;
+  const inside = Math.floor((edge + ids.length) / 2);
+  backend.fork(0, 1, Math.floor(edge / 2));
+  backend.fork(0, 2, inside);
+  backend.fork(0, 3, edge);
+  const prefilled = await backend.forward([
+    { sequence: 1, ids: detour.subarray(0, 4), reads: 2 },
+    { sequence: 2, ids: ids.subarray(inside), reads: 1 },
+    { sequence: 3, ids: ids.subarray(edge, -1), reads: 0 },
+  ]);
+  backend.fork(2, 4, ids.length - 1);
+  const decoded = await backend.forward([
+    { sequence: 3, ids: ids.subarray(-1), reads: 1 },
+    { sequence: 1, ids: detour.subarray(0, 1), reads: 1 },
+    { sequence: 4, ids: ids.subarray(-1), reads: 1 },
+  ]);
+  return [at(prefilled, 2), at(decoded, 0), at(decoded, 2)];
+}

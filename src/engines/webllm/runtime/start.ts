@@ -1,0 +1,77 @@
+import { BatchScheduler } from "../inference/batch-scheduler.ts";
+import { pagesToAllocate } from "../inference/kv-cache-size.ts";
+import type { Scheduler } from "../inference/job.ts";
+import { type BarrierStatus, isRaceFree } from "./merge-barrier.ts";
+import { type PaceOptions, Pacer } from "../inference/pacer.ts";
+import type { WebLLMBackend } from "./pipeline.ts";
+import { type SelfCheck, selfCheck } from "./self-check.ts";
+import { Sequence } from "../inference/sequence.ts";
+import { SerialScheduler } from "../inference/serial-scheduler.ts";
+import { layerWindowOf, type Windows } from "./sliding-window.ts";
+import { chooseStrategy, type Strategy } from "./choose-strategy.ts";
+import type { Tokenizer } from "../tokenizer/tokenizer.ts";
+
+export interface Runtime {
+  backend: WebLLMBackend;
+  tokenizer: Tokenizer;
+}
+
+export interface StartOptions extends PaceOptions {
+  f16: boolean;
+  mergeBarrier: BarrierStatus;
+  /** From the model's config. */
+  windows: Windows;
+  context: number;
+  reuse: boolean;
+  batch: boolean;
+}
+
+export interface Started extends Runtime {
+  check: SelfCheck;
+  strategy: Strategy;
+  /** The sliding window of some layers, if prompts can be longer than it. */
+  slidingWindow?: number;
+  scheduler: Scheduler;
+}
+
+/** Loads a model, checks it, and steps down from batches to rewinding to whole prompts as far as the check demands. */
+export async function start(load: () => Promise<Runtime>, options: StartOptions): Promise<Started> {
+  const { f16, mergeBarrier, windows, context, reuse, batch, largestChunk } = options;
+  const runtime = await load();
+  const { backend, tokenizer } = runtime;
+  const window = layerWindowOf(windows) ?? layerWindowOf(backend.metadata) ?? Infinity;
+  const slidingWindow = window < context ? window : undefined;
+  const mayFork = reuse && batch && isRaceFree(mergeBarrier) && slidingWindow === undefined;
+  const pacer = new Pacer(Math.min(backend.maxChunk, slidingWindow ?? Infinity), options);
+  const sequence = new Sequence(backend, pacer);
+
+  async function withoutBatches(): Promise<Started> {
+    // An error inside the runtime leaves it unusable.
+    await backend.unload();
+    const again = await start(load, { ...options, batch: false });
+    return { ...again, check: { ...again.check, batch: "failed" } };
+  }
+
+  let batches = null;
+  try {
+    // A GPU that has been lost once may have been short of memory.
+    const extraBytes = largestChunk === undefined ? undefined : 0;
+    if (mayFork) batches = backend.allowBatches((perToken) => pagesToAllocate(context, perToken, extraBytes));
+  } catch {
+    return withoutBatches();
+  }
+  const check = await selfCheck(sequence, tokenizer, f16, batches);
+  if (check.batch === "failed") return withoutBatches();
+  try {
+    await backend.confirmHealthy();
+  } catch (error) {
+    if (check.batch === undefined) throw error;
+    return withoutBatches();
+  }
+
+  const strategy = chooseStrategy(check, mergeBarrier, reuse);
+  const scheduler =
+    strategy === "batched" && batches ? new BatchScheduler(batches, pacer) : new SerialScheduler(sequence, strategy);
+  scheduler.forget();
+  return { ...runtime, check, strategy, slidingWindow, scheduler };
+}

@@ -1,0 +1,34 @@
+import { at } from "../../../core/lists.ts";
+import type { Message } from "../../../core/model.ts";
+import type { ConvTemplate } from "../model-config.ts";
+
+/** Renders a conversation in MLC's own format, for a model that has no usable Jinja template. */
+export function renderConvTemplate(
+  template: ConvTemplate,
+  spell: (id: number) => string,
+  messages: readonly Message[],
+  openReply: boolean,
+): string {
+  const { roles, seps } = template;
+  let text = (template.system_prefix_token_ids ?? []).map(spell).join("");
+  let turn = 0;
+  let roleIsOpen = false;
+
+  for (const { role, content } of messages) {
+    if (role === "system") {
+      text += fill(template.system_template, role, content);
+      roleIsOpen = template.add_role_after_system_message === false && template.system_template !== "";
+    } else {
+      if (!roleIsOpen) text += roles[role] + (template.role_content_sep ?? ": ");
+      text += fill(template.role_templates?.[role] ?? `{${role}_message}`, role, content);
+      text += at(seps, turn++ % seps.length);
+      roleIsOpen = false;
+    }
+  }
+  // A closing space belongs to the reply's first token.
+  return openReply ? text + (roles.assistant + (template.role_empty_sep ?? ": ")).replace(/ +$/, "") : text;
+}
+
+function fill(form: string, role: Message["role"], content: string): string {
+  return form.replace("{function_string}", "").replace(`{${role}_message}`, () => content);
+}

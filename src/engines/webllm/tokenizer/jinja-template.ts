@@ -1,0 +1,23 @@
+import { Template } from "@huggingface/jinja";
+import type { Message } from "../../../core/model.ts";
+import type { TokenizerConfig } from "../model-config.ts";
+
+/** The date that templates are told it is, so that a prompt is the same on any day. Llama 3.1 has it built in. */
+const FIXED_DATE: Record<string, string> = { "%d": "26", "%m": "07", "%b": "Jul", "%B": "July", "%Y": "2024" };
+
+/** Renders messages; with `openReply`, followed by the start of the assistant's turn. */
+export type Render = (messages: readonly Message[], openReply: boolean) => string;
+
+export function compileJinja(source: string, { bos_token, eos_token }: TokenizerConfig): Render {
+  // The library's own `strftime_now` cannot be overridden.
+  const template = new Template(source.replace(/\bstrftime_now\b/g, "strftime_fixed"));
+  return (messages, openReply) =>
+    template.render({
+      messages,
+      add_generation_prompt: openReply,
+      bos_token: bos_token ?? "",
+      eos_token: eos_token ?? "",
+      enable_thinking: false,
+      strftime_fixed: (format: string) => format.replace(/%./g, (field) => FIXED_DATE[field] ?? "00"),
+    });
+}

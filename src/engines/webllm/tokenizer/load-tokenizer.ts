@@ -1,0 +1,37 @@
+// A model's tokenizer and template without its weights: enough to say what a run will cost.
+import type { ModelEntry } from "../../catalogue.ts";
+import { type ChatTemplate, chooseChatTemplate } from "./chat-template.ts";
+import { contextsOf } from "../runtime/context-limit.ts";
+import type { ModelDescription } from "../downloads/model-files.ts";
+import { PromptEncoder } from "./prompt-encoder.ts";
+import { createTokenizer, type RawTokenizer, type Tokenizer } from "./tokenizer.ts";
+
+interface Library {
+  Tokenizer: { fromJSON: (json: ArrayBuffer) => Promise<RawTokenizer> };
+}
+
+export interface Counter {
+  encoder: Pick<PromptEncoder, "encodePrompt" | "render">;
+  context: number;
+}
+
+export interface TextTools {
+  tokenizer: Tokenizer;
+  template: ChatTemplate;
+}
+
+export async function loadCounter(entry: ModelEntry, files: ModelDescription, wantedContext: number): Promise<Counter> {
+  const { tokenizer, template } = await loadTextTools(files);
+  const { context } = contextsOf(entry, files.chatConfig, wantedContext);
+  return { encoder: new PromptEncoder(tokenizer, template), context };
+}
+
+export async function loadTextTools(files: ModelDescription): Promise<TextTools> {
+  // The library that WebLLM bundles but does not export. It leaves itself in a global, unless a bundler wraps it.
+  const loaded: Partial<Library> = await import("@mlc-ai/web-tokenizers");
+  const { Tokenizer: library } = { ...(globalThis as unknown as { tokenizers: Library }).tokenizers, ...loaded };
+  const { tokenizerFile, tokenizerConfig, chatConfig } = files;
+  const tokenizer = await createTokenizer(tokenizerFile, tokenizerConfig, (json) => library.fromJSON(json));
+  const template = chooseChatTemplate(tokenizerConfig, chatConfig.conv_template, (id) => tokenizer.spell(id));
+  return { tokenizer, template };
+}

@@ -1,0 +1,98 @@
+import { InputError } from "../../../core/errors.ts";
+import { at, getOrMake } from "../../../core/lists.ts";
+import type { ContinuationsRequest, LabelsRequest, Prompt } from "../../../core/model.ts";
+import type { ChatTemplate } from "./chat-template.ts";
+import { PrefixTokenizer } from "./prefix-tokenizer.ts";
+import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
+import type { Tokenizer } from "./tokenizer.ts";
+
+const SPELLINGS = [(label: string) => label, (label: string) => ` ${label}`];
+/** How a label is tokenised depends only on the end of the prompt, so prompts that end alike share the finding. */
+const ENDING_TOKENS = 3;
+
+export interface EncodedRequest {
+  ids: Int32Array;
+  /** Per label, the distinct ids of its spellings. */
+  labelIds: number[][];
+}
+
+/** Turns requests made of text into token ids. */
+export class PromptEncoder {
+  readonly #tokenizer: Tokenizer;
+  readonly #bodies: PrefixTokenizer;
+  readonly #template: ChatTemplate;
+  /** By prompt ending and spelled label: the one token that it adds, if it adds just one. */
+  readonly #addedTokens = new Map<string, number[]>();
+
+  constructor(tokenizer: Tokenizer, template: ChatTemplate) {
+    this.#tokenizer = tokenizer;
+    this.#bodies = new PrefixTokenizer((text) => tokenizer.encode(text));
+    this.#template = template;
+  }
+
+  render(prompt: Prompt): string {
+    return this.#opening(prompt) + this.#tokenizer.unescape(this.#body(prompt));
+  }
+
+  encodePrompt(prompt: Prompt): Int32Array {
+    return this.#opened(prompt, this.#bodies.encode(this.#body(prompt)));
+  }
+
+  /** As lm-evaluation-harness does it: each is encoded with the context, and is what goes past the context's own ids. */
+  encodeContinuations({ prompt, continuations }: ContinuationsRequest): {
+    ids: Int32Array;
+    continuations: Int32Array[];
+  } {
+    const body = this.#body(prompt);
+    // Closing whitespace belongs to the continuation's first token.
+    const ids = this.#bodies.encode(body.trimEnd());
+    return {
+      ids: this.#opened(prompt, ids),
+      continuations: continuations.map((text) =>
+        this.#bodies.encode(body + this.#tokenizer.escape(text)).slice(ids.length),
+      ),
+    };
+  }
+
+  encode({ prompt, labels }: LabelsRequest): EncodedRequest {
+    const body = this.#body(prompt);
+    const ids = this.#bodies.encode(body);
+    const usable = SPELLINGS.map((spell) => labels.flatMap((label) => this.#addedToken(body, ids, spell(label))))
+      // A spelling that worked for only some labels would favour them.
+      .filter((tokens) => tokens.length === labels.length);
+    if (usable.length === 0) {
+      throw new InputError(
+        `This model's tokenizer has no one-token spelling of the labels ${labels.join(" ")} at the end of this prompt, ` +
+          "so their probabilities cannot be read. Try another layout, fewer options or another model.",
+      );
+    }
+    return {
+      ids: this.#opened(prompt, ids),
+      labelIds: labels.map((_, index) => [...new Set(usable.map((tokens) => at(tokens, index)))]),
+    };
+  }
+
+  /** Encoded apart, as a tokenizer does it: some mark only the very start of their input as a word's start. */
+  #opened(prompt: Prompt, body: Int32Array): Int32Array {
+    return concatenate(this.#tokenizer.encode(this.#opening(prompt)), body);
+  }
+
+  /** A chat template emits its own special tokens. */
+  #opening(prompt: Prompt): string {
+    return prompt.kind === "plain" ? this.#tokenizer.opening : "";
+  }
+
+  #body(prompt: Prompt): string {
+    if (prompt.kind === "plain") return this.#tokenizer.escape(prompt.text);
+    const messages = prompt.messages.map(({ role, content }) => ({ role, content: this.#tokenizer.escape(content) }));
+    return this.#template.render(messages, this.#tokenizer.escape(prompt.prefill));
+  }
+
+  #addedToken(body: string, ids: Int32Array, spelled: string): number[] {
+    return getOrMake(this.#addedTokens, `${ids.subarray(-ENDING_TOKENS).join()}|${spelled}`, () => {
+      const longer = this.#bodies.encode(body + spelled);
+      const addsOne = longer.length === ids.length + 1 && commonPrefixLength(longer, ids) === ids.length;
+      return addsOne ? [at(longer, ids.length)] : [];
+    });
+  }
+}

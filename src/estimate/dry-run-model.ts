@@ -1,0 +1,99 @@
+import { sum, times } from "../core/lists.ts";
+import type { Answer, Model, Prompt, Reply, Request } from "../core/model.ts";
+import { seededRandom } from "../core/random.ts";
+import { contextNeeded } from "../core/context-needed.ts";
+import type { Counter } from "../engines/webllm/tokenizer/load-tokenizer.ts";
+import { Floor } from "./token-floor.ts";
+import { concatenate } from "../core/token-ids.ts";
+
+/** A `sure` model ends EoT at once and writes little. An `unsure` one takes every round and every token allowed. */
+export type Temper = "sure" | "unsure";
+
+const SHORT_REPLY = 32;
+const FILLER = " a";
+
+/** Stands where a model will, to count the tokens that the real one would compute. Its replies mean nothing, and are never kept. */
+export class Rehearsal implements Model {
+  readonly identity = "rehearsal";
+  readonly context: number;
+  /** Computed tokens that came before the question: those are paid for once, and not by each question. */
+  exampleTokens = 0;
+  readonly #encoder: Counter["encoder"];
+  readonly #temper: Temper;
+  readonly #reuse: boolean;
+  /** The engine comes within a few percent of it. */
+  #floor = new Floor();
+
+  constructor({ encoder, context }: Counter, temper: Temper, reuse: boolean) {
+    this.context = context;
+    this.#encoder = encoder;
+    this.#temper = temper;
+    this.#reuse = reuse;
+  }
+
+  // eslint-disable-next-line @typescript-eslint/require-await -- A model's replies are asynchronous.
+  async *answer(requests: readonly Request[]): AsyncGenerator<[number, Reply]> {
+    for (const [index, request] of requests.entries())
+      yield [index, this.#reply(request, this.#encoder.encodePrompt(request.prompt))];
+  }
+
+  forget(): void {
+    this.#floor = new Floor();
+  }
+
+  render(prompt: Prompt): string {
+    return this.#encoder.render(prompt);
+  }
+
+  #reply(request: Request, ids: Int32Array): Reply {
+    const lengths =
+      request.kind === "continuations" ? request.continuations.map((text) => this.#idsOf(text).length) : [];
+    if (contextNeeded(request, ids.length, lengths) > this.context) return { kind: "too-long", message: "" };
+
+    const kept = this.#reuse ? Math.min(this.#floor.add(ids), ids.length - 1) : 0;
+    if (this.#reuse)
+      this.exampleTokens += Math.max(0, ids.length - this.#idsOf(lastQuestionOf(request.prompt)).length - kept);
+    const random = seededRandom(JSON.stringify([request.kind === "generate" && request.seed, ids.length, sum(ids)]));
+    const scores = (count: number): number[] => {
+      const leader = random.below(count);
+      return times(count, (index) => (this.#temper === "sure" && index !== leader ? -20 : -random.below(1000) / 1e6));
+    };
+    const costing = (more: number): Pick<Answer, "promptTokens" | "work"> => {
+      return { promptTokens: ids.length, work: { computedTokens: ids.length - kept + more, passes: 0, seconds: 0 } };
+    };
+
+    switch (request.kind) {
+      case "labels":
+        return { kind: "labels", logMasses: scores(request.labels.length), ...costing(0) };
+      case "continuations": {
+        const found = scores(lengths.length).map((logProbability, index) => ({
+          logProbability,
+          tokens: lengths[index] ?? 0,
+        }));
+        return { kind: "continuations", scores: found, ...costing(sum(lengths) - lengths.length) };
+      }
+      case "generate": {
+        const tokens = this.#temper === "sure" ? Math.min(SHORT_REPLY, request.maxTokens) : request.maxTokens;
+        // A line that reads as a label and as an open answer, which differs from sample to sample.
+        // A chain, which has room reserved after it, names no label, or it could not be kept as a worked example.
+        const opening = `${request.reserve > 0 ? "" : " A."} ${this.#temper === "sure" ? 0 : random.below(1000)}\n`;
+        const room = Math.max(0, tokens - this.#idsOf(opening).length);
+        const text =
+          opening + FILLER.repeat(room / (this.#idsOf(FILLER.repeat(2)).length - this.#idsOf(FILLER).length));
+        // Long chains outgrow the cache, and are computed again for their labels.
+        if (this.#temper === "sure") this.#floor.add(concatenate(ids, this.#idsOf(text)));
+        return { kind: "generate", text, tokens, ended: "stop-token", ids: [], ...costing(tokens - 1) };
+      }
+    }
+  }
+
+  #idsOf(text: string): Int32Array {
+    const { length } = this.#encoder.encodePrompt({ kind: "plain", text: "" });
+    return this.#encoder.encodePrompt({ kind: "plain", text }).subarray(length);
+  }
+}
+
+function lastQuestionOf(prompt: Prompt): string {
+  if (prompt.kind === "chat") return (prompt.messages.at(-1)?.content ?? "") + prompt.prefill;
+  return prompt.text.slice(Math.max(0, prompt.text.lastIndexOf("\n\nQuestion: ")));
+}

@@ -1,0 +1,156 @@
+// What a run will cost, from a rehearsal of its first questions with the real runner and tokenizer.
+import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
+import { at, range, sum } from "../core/lists.ts";
+import type { Counter } from "../engines/webllm/tokenizer/load-tokenizer.ts";
+import { memoryCache } from "../runner/answer-cache.ts";
+import type { Arm } from "../experiment/arms.ts";
+import { cohortsOf } from "../runner/cohorts.ts";
+import type { DatasetPlan, LoadedDataset } from "../experiment/dataset-plan.ts";
+import { makePlan, type Plan } from "../experiment/plan.ts";
+import { Rehearsal, type Temper } from "./dry-run-model.ts";
+import { runModel } from "../runner/runner.ts";
+
+/** A rehearsal takes about this many calls, but these many questions at least and at most. */
+const REHEARSED = { calls: 800, least: 3, most: 40 };
+
+/** With a model that is sure of itself and brief, and with one that is neither. */
+export type Span = [least: number, most: number];
+
+export interface Forecast {
+  calls: Span;
+  /** With nothing in the answer cache. */
+  computedTokens: Span;
+  generates: boolean;
+  /** The most that its items take in a run file, and what their prompts add. */
+  fileBytes: { steps: number; prompts: number };
+  /** Arms in which some of the questions that were rehearsed did not fit the context. */
+  tooLong: { arm: Arm; tried: number; tooLong: number }[];
+  /** Null if the first arm's first question does not fit. */
+  firstPrompt: string | null;
+}
+
+export async function forecast(
+  whole: Plan,
+  loaded: readonly LoadedDataset[],
+  model: string,
+  counter: Counter,
+  reuse: boolean,
+): Promise<Forecast> {
+  const totals = { sure: noCost(), unsure: noCost() };
+  const tooLong: Forecast["tooLong"] = [];
+  const fileBytes = { steps: 0, prompts: 0 };
+  let firstPrompt: string | null | undefined;
+
+  // Examples are computed for each subject and draw, and in a timed run again for each cohort.
+  const startsOf = ({ sample, draws }: DatasetPlan): number => {
+    const parts = whole.experiment.timed ? cohortsOf(sample) : [range(sample.length)];
+    const prefixOf = (position: number): string => `${at(draws, position)} ${at(sample, position).subject}`;
+    return sum(parts.map((positions) => new Set(positions.map(prefixOf)).size));
+  };
+  const arms = whole.arms.filter(({ arm }) => arm.model === model && arm.repeat === 0);
+  const width = (index: number | null | undefined): number => whole.questions[index ?? -1]?.options.length ?? 0;
+  const callsForOneEach = sum(arms.map(({ questions }) => Math.max(width(questions[0]), 2)));
+  const limit = Math.max(REHEARSED.least, Math.min(REHEARSED.most, Math.floor(REHEARSED.calls / callsForOneEach)));
+
+  for (const [index, dataset] of whole.datasets.entries()) {
+    const { experiment } = whole;
+    const small = {
+      ...experiment,
+      models: [{ name: model, pin: null }],
+      datasets: [at(experiment.datasets, index)],
+      repeats: 1,
+    };
+    const own = arms.filter((planned) => planned.dataset === dataset);
+    if (own.every(({ size }) => size === 0)) continue;
+    // Far enough for every arm to have a question.
+    const reach = Math.max(
+      limit,
+      ...own.map(({ questions }) => 1 + questions.findIndex((question) => question !== null)),
+    );
+
+    for (const temper of ["sure", "unsure"] as const) {
+      const plan = makePlan({ ...small, limit: Math.min(reach, dataset.sample.length) }, [at(loaded, index)]);
+      const { cost, items } = await rehearse(plan, counter, temper, reuse);
+      const { sample } = at(plan.datasets, 0);
+      const studied = (some: Plan["arms"]): number => Math.max(1, sum(some.map((planned) => planned.studied.length)));
+      const times = (part: Partial<Cost>, factor: number): Partial<Cost> => {
+        const scaled = Object.entries(part).map(([key, value]) => [key, value * factor * experiment.repeats] as const);
+        return Object.fromEntries(scaled);
+      };
+      addCost(totals[temper], times(cost.preparing, studied(own) / studied(plan.arms)));
+      addCost(totals[temper], times(cost.questions, dataset.sample.length / sample.length));
+      addCost(totals[temper], times(cost.examples, startsOf(dataset) / startsOf(at(plan.datasets, 0))));
+      if (temper === "unsure") {
+        const scale = (experiment.repeats * dataset.sample.length) / sample.length;
+        const steps = bytesOf(items, (key, value) => (key === "prompt" ? undefined : value));
+        fileBytes.steps += scale * steps;
+        fileBytes.prompts += scale * (bytesOf(items) - steps);
+        continue;
+      }
+
+      if (firstPrompt === undefined) firstPrompt = items[0]?.[0]?.steps[0]?.prompt ?? null;
+      for (const [place, { arm }] of own.entries()) {
+        const tried = at(items, place).filter(Boolean);
+        const count = tried.filter(({ outcome }) => outcome === "too-long" || outcome === "too-many-options").length;
+        if (count > 0) tooLong.push({ arm, tried: tried.length, tooLong: count });
+      }
+    }
+  }
+
+  const span = (key: "calls" | "computedTokens"): Span => {
+    const ends = [totals.sure[key], totals.unsure[key]].map(Math.round);
+    return [Math.min(...ends), Math.max(...ends)];
+  };
+  const generates = (totals.unsure.generatedTokens ?? 0) > 0;
+  return {
+    calls: span("calls"),
+    computedTokens: span("computedTokens"),
+    generates,
+    fileBytes,
+    tooLong,
+    firstPrompt: firstPrompt ?? null,
+  };
+}
+
+function bytesOf(items: readonly Item[][], replacer?: (key: string, value: unknown) => unknown): number {
+  return sum(items.flat().map((item) => new TextEncoder().encode(JSON.stringify(item, replacer)).length));
+}
+
+/** The cost is split by what it grows with. `items` are by arm and position. */
+async function rehearse(
+  plan: Plan,
+  counter: Counter,
+  temper: Temper,
+  reuse: boolean,
+): Promise<{ cost: Record<"preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {
+  const model = new Rehearsal(counter, temper, reuse);
+  const items = plan.arms.map((): Item[] => []);
+  const cost = noCost();
+  let before = { ...cost, exampleTokens: 0 };
+  const prepared = (): void => void (before = { ...cost, exampleTokens: model.exampleTokens });
+
+  await runModel(plan, at(plan.arms, 0).arm.model, model, {
+    cache: reuse ? memoryCache() : null,
+    withPrompts: true,
+    cost,
+    onItem({ arm, position, item }) {
+      if (item.outcome !== "pending") at(items, arm)[position] = item;
+    },
+    onFitted: prepared,
+    onWritten: prepared,
+    afterCohort: () => undefined,
+  });
+  const examples = model.exampleTokens - before.exampleTokens;
+  return {
+    items,
+    cost: {
+      preparing: { calls: before.calls, computedTokens: before.computedTokens },
+      examples: { computedTokens: examples },
+      questions: {
+        calls: cost.calls - before.calls,
+        computedTokens: cost.computedTokens - before.computedTokens - examples,
+        generatedTokens: cost.generatedTokens ?? 0,
+      },
+    },
+  };
+}

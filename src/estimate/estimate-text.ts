@@ -1,0 +1,69 @@
+// The plan before a run, in words.
+import { groupBy } from "../core/lists.ts";
+import { counted, duration, megabytes } from "../core/format-text.ts";
+import type { Forecast, Span } from "./dry-run.ts";
+import { resolvable } from "../stats/power.ts";
+
+export interface ModelOutlook extends Forecast {
+  name: string;
+  /** Where a server runs it. Its tokens are then counted roughly, and `wholeTokens` are those with nothing reused. */
+  served?: { endpoint: string; wholeTokens: Span };
+  /** Bytes of weights that are not yet in this browser. */
+  toDownload: number;
+  /** On this device, as last measured. */
+  tokensPerSecond: number | null;
+}
+
+export interface Outlook {
+  models: ModelOutlook[];
+  /** `marked` is how many of the scored questions have a right answer. */
+  datasets: { name: string; marked: number }[];
+  /** Whether there is more than one method. */
+  compares: boolean;
+  notes: string[];
+}
+
+export function outlookLines({ models, datasets, compares }: Outlook): string[] {
+  const bySize = groupBy(compares ? datasets.filter(({ marked }) => marked > 0) : [], ({ marked }) => marked);
+  return [
+    ...models.flatMap(aboutModel),
+    ...Array.from(
+      bySize,
+      ([marked, same]) => (bySize.size > 1 ? `${same.map(({ name }) => name).join(", ")}: ` : "") + aboutPower(marked),
+    ),
+  ];
+}
+
+function aboutModel(outlook: ModelOutlook): string[] {
+  const { name, served, calls, computedTokens, toDownload, tokensPerSecond, tooLong } = outlook;
+  const cost = `${name}: about ${between(calls, rounded)} calls, and ${between(computedTokens, rounded)} tokens to compute, less any that are cached.`;
+  const time =
+    tokensPerSecond === null
+      ? "Its speed on this device is not yet measured; any short run measures it."
+      : `That is about ${between(computedTokens, (tokens) => duration(tokens / tokensPerSecond))}, at the ${rounded(tokensPerSecond)} tokens a second measured here.`;
+  const download = toDownload > 0 ? ` It is a download of ${megabytes(toDownload)} MB.` : "";
+  const unfit = tooLong.map(({ arm, tried, tooLong: count }) => {
+    const options = arm.options === "+0" ? "" : `, ${arm.options} options`;
+    const share = count === tried ? `none of the first ${tried} fits` : `${count} of the first ${tried} do not fit`;
+    return `Too long: ${arm.label} on ${arm.dataset} (${counted(arm.shots, "example")}${options}): ${share}.`;
+  });
+  const sent =
+    served &&
+    `They go to ${served.endpoint}. Counting every prompt whole, as a bill does, makes up to about ${rounded(served.wholeTokens[1])} tokens.`;
+  return [`${cost} ${sent ?? time + download}`, ...unfit];
+}
+
+function aboutPower(questions: number): string {
+  const span = resolvable(questions);
+  if (!span) return `${counted(questions, "question")} cannot tell any two methods apart.`;
+  const points = between(span, (share) => (100 * share).toFixed(share < 0.03 ? 1 : 0));
+  return `${counted(questions, "question")} can resolve a difference of about ${points} points: the less the methods disagree, the smaller.`;
+}
+
+function between([least, most]: Span, format: (value: number) => string): string {
+  return format(least) === format(most) ? format(least) : `${format(least)} to ${format(most)}`;
+}
+
+function rounded(value: number): string {
+  return value.toLocaleString("en-US", { maximumSignificantDigits: value < 1000 && Number.isInteger(value) ? 3 : 2 });
+}

@@ -1,0 +1,24 @@
+import { at } from "../core/lists.ts";
+import { commonPrefixLength, compareIds } from "../core/token-ids.ts";
+
+/** The distinct nodes in a trie of token rows: the fewest tokens that any scheduler could compute for them. */
+export class Floor {
+  tokens = 0;
+  /** Sorted, so that a row shares most with one of its neighbours. */
+  readonly #rows: Int32Array[] = [];
+
+  /** Gives the length of its start that was there already. */
+  add(ids: Int32Array): number {
+    let [low, high] = [0, this.#rows.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (compareIds(at(this.#rows, middle), ids) < 0) low = middle + 1;
+      else high = middle;
+    }
+    const neighbours = this.#rows.slice(Math.max(0, low - 1), low + 1);
+    const known = Math.max(0, ...neighbours.map((row) => commonPrefixLength(row, ids)));
+    if (known < ids.length) this.#rows.splice(low, 0, ids);
+    this.tokens += ids.length - known;
+    return known;
+  }
+}

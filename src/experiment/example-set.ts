@@ -1,0 +1,65 @@
+import { at, getOrMake, range, times } from "../core/lists.ts";
+import type { Question } from "../core/question.ts";
+import type { Seeds } from "../core/random.ts";
+import { distractors, optionsOf, type Origin, type Pool } from "../datasets/resize.ts";
+import type { ShownExample } from "../readings/prompts/wording.ts";
+
+/** A demonstration cut or padded to an option count. */
+export interface Cut extends ShownExample {
+  id: string;
+  origins: Origin[];
+}
+
+/** A question with a right answer, and the reasoning to show with it, if any. */
+export interface Example {
+  question: Question;
+  rationale?: string;
+}
+
+/** The examples that every method shares, on the questions of one draw. */
+export class DemonstrationSet {
+  readonly questions: readonly Question[];
+  /** By option count: the cuts that have been asked for. */
+  readonly cuts = new Map<number, Cut[]>();
+  readonly #examples: readonly Example[];
+  readonly #file: Origin["file"];
+  readonly #pool: Pool;
+  readonly #seeds: Seeds;
+
+  constructor(examples: readonly Example[], file: Origin["file"], pool: Pool, seeds: Seeds) {
+    this.questions = examples.map(({ question }) => question);
+    this.#examples = examples;
+    this.#file = file;
+    this.#pool = pool;
+    this.#seeds = seeds;
+  }
+
+  /** Open-ended examples go with a question that shows no options, and with no other. */
+  cutTo(count: number): Cut[] {
+    if (count > 0 && this.questions.some(({ gold }) => gold === null)) return [];
+    return getOrMake(this.cuts, count, () => {
+      const positions = this.#evenPositions(Math.max(count, 1));
+      return this.#examples.map(({ question, rationale }, index) => {
+        return { ...this.#cut(question, count, at(positions, index)), ...(rationale !== undefined && { rationale }) };
+      });
+    });
+  }
+
+  #cut(question: Question, count: number, position: number): Cut {
+    const { id, stem, goldText } = question;
+    if (question.gold === null) return { id, stem, options: [], gold: null, goldText, origins: [] };
+    const own = optionsOf(question, this.#file);
+    const wrong = distractors(own, question.gold, count - 1, this.#pool, this.#seeds("demonstration options", id));
+    // Where the files have too few distinct options to pad with, the example is shorter.
+    const gold = position % (wrong.length + 1);
+    const options = wrong.toSpliced(gold, 0, at(own, question.gold));
+    return { id, stem, options: options.map(({ text }) => text), gold, origins: options.map(({ origin }) => origin) };
+  }
+
+  /** Every position once, before any gets a second right answer. */
+  #evenPositions(count: number): number[] {
+    const random = this.#seeds(`demonstration positions of ${count}`);
+    const laps = times(Math.ceil(this.questions.length / count), () => random.shuffle(range(count)));
+    return random.shuffle(laps.flat().slice(0, this.questions.length));
+  }
+}

@@ -1,0 +1,255 @@
+import { at, getOrMake, take, times } from "../core/lists.ts";
+import { hasAnswer, type Question } from "../core/question.ts";
+import { type Seeds, seeds } from "../core/random.ts";
+import type { NearCopyFinder } from "../datasets/copies.ts";
+import { refersToOthers } from "../datasets/referring.ts";
+import { contentOf, type Pool } from "../datasets/resize.ts";
+import { byMostSteps, usableRationale } from "../readings/prompts/rationale.ts";
+import type { Reading } from "../readings/reading.ts";
+import type { Correction } from "../results/migrations/corrections.ts";
+import { DemonstrationSet, type Example } from "./example-set.ts";
+import type { Experiment } from "./schema.ts";
+
+/** Held-out sets start this far apart, so that with the usual five shots each repeat gets new examples. */
+const HELD_OUT_STRIDE = 5;
+/** Repeats share examples sooner than hold out more of a file than this. */
+const HELD_OUT_SHARE = 0.2;
+/** A repeat's later draws are made among this share of a file, or twice their size if that is more. */
+const REDRAWN_SHARE = 0.1;
+/** Where the model has to write the reasoning, it gets this many questions to try for each example. */
+const TRIES_PER_EXAMPLE = 8;
+
+export interface SetKey {
+  repeat: number;
+  /** Within the repeat. Default 0. */
+  draw?: number;
+  shots: number;
+  /** Null unless the examples come by subject. */
+  subject: string | null;
+  /** Default `plain`. */
+  kind?: Reading["examples"];
+  /** Only where this model wrote the reasoning. */
+  model?: string;
+}
+
+/** What the sets of one size, kind and subject are drawn from. */
+interface Source {
+  /** Null where they come from all subjects. */
+  subject: string | null;
+  /** In order of preference, each with how many examples to take from it. */
+  lists: { all: Example[]; usable: Example[]; count: number }[];
+}
+
+/** Draws demonstration sets for one dataset. */
+export class Demonstrations {
+  /** True where there is no usable training file, so that examples are taken from the scored one. */
+  readonly heldOut: boolean;
+  /** The questions that examples are drawn from. */
+  readonly candidates: readonly Question[];
+  /** Why a candidate that was drawn has been passed over. */
+  readonly corrections = new Set<Correction>();
+  /** The candidates that must not be shown. They stay in the list, so that a draw that misses them is not changed. */
+  readonly #barred = new Map<Question, Correction>();
+  readonly #withheld = new Set<Question>();
+  readonly #spare: number;
+  readonly #pool: Pool;
+  readonly #settings: Pick<Experiment, "seed" | "nonNumeric">;
+  readonly #sets = new Map<string, SetKey & { set: DemonstrationSet }>();
+  readonly #sources = new Map<string, Source>();
+  readonly #written = new Map<string, readonly Example[]>();
+  readonly #worked = new Map<number, { examples: Example[]; usable: number }>();
+
+  /** `shuffled` is the whole scored set in sampling order. */
+  constructor(
+    shuffled: readonly Question[],
+    training: readonly Question[],
+    pool: Pool,
+    nearCopiesOf: NearCopyFinder,
+    settings: Pick<Experiment, "seed" | "nonNumeric">,
+  ) {
+    const scored = new Set(training.length > 0 ? shuffled.map(contentOf) : []);
+    const isNearCopy = nearCopiesOf(shuffled);
+    const others = training.filter(hasAnswer).filter((question) => !scored.has(contentOf(question)));
+    for (const question of others) {
+      if (refersToOthers(question)) this.#barred.set(question, "referring-examples");
+      else if (isNearCopy(question)) this.#barred.set(question, "near-copies");
+    }
+    this.heldOut = this.#barred.size === others.length;
+    // From the far end of the order, so that holding out does not change a sample's first questions.
+    this.candidates = this.heldOut ? shuffled.filter(hasAnswer).reverse() : others;
+    if (this.heldOut) {
+      for (const reason of this.#barred.values()) this.corrections.add(reason);
+      for (const question of this.candidates.filter(refersToOthers)) this.#barred.set(question, "referring-examples");
+    }
+    const usable = this.candidates.filter((question) => !this.#barred.has(question)).length;
+    this.#spare = Math.min(usable, this.heldOut ? Math.floor(shuffled.length / 2) : Infinity);
+    this.#pool = pool;
+    this.#settings = settings;
+  }
+
+  /** Every set that has been asked for. */
+  get drawn(): (SetKey & { set: DemonstrationSet })[] {
+    return [...this.#sets.values()];
+  }
+
+  /** How many examples there can be, of those wanted. */
+  available(shots: number): number {
+    return Math.min(shots, this.#spare);
+  }
+
+  /** Whether the set has too few worked solutions of its own, so that each model has to write some. */
+  needsWriting({ kind = "plain", shots }: SetKey): boolean {
+    return kind !== "plain" && shots > 0 && this.#workedExamples(shots).usable < shots;
+  }
+
+  /** A set's questions; or where it needs writing, those that the model may try. */
+  questionsFor(key: SetKey): Question[] {
+    return this.#draw(key).map(({ question }) => question);
+  }
+
+  /** The questions of the scored file that a set's later draws are made among. */
+  heldOutForLaterDraws(key: SetKey): Question[] {
+    if (!this.heldOut || key.kind === "complex" || this.needsWriting(key)) return [];
+    return this.#sourceOf(key).lists.flatMap(({ usable, count }) =>
+      this.#redrawnAmong(usable, count).map(({ question }) => question),
+    );
+  }
+
+  /** What a set is drawn from, if every draw has to take all of it. */
+  onlySet(key: SetKey): object | null {
+    const source = this.#sourceOf(key);
+    return key.shots > 0 && source.lists.every(({ usable, count }) => usable.length === count) ? source : null;
+  }
+
+  setFor(wanted: SetKey): DemonstrationSet {
+    const { repeat, draw = 0, shots, kind = "plain" } = wanted;
+    const isWritten = this.needsWriting(wanted);
+    const { subject } = this.#sourceOf(wanted);
+    const model = isWritten ? wanted.model : undefined;
+    return getOrMake(this.#sets, JSON.stringify([repeat, draw, shots, kind, subject, model]), () => {
+      const examples = isWritten ? this.#written.get(writtenName(wanted)) : this.#draw(wanted);
+      if (!examples) throw new Error("The model has not written its worked examples yet.");
+      const random = this.#seedsOf(wanted);
+      // Written and most complex examples are the same in every draw, which gives them a new order and new cuts.
+      const ordered = draw > 0 && (isWritten || kind === "complex") ? random("order").shuffle(examples) : examples;
+      const set = new DemonstrationSet(ordered, this.heldOut ? "dataset" : "demos", this.#pool, random);
+      const named = { ...(draw > 0 && { draw }), ...(kind !== "plain" && { kind }), ...(isWritten && { model }) };
+      return { repeat, shots, subject, ...named, set };
+    }).set;
+  }
+
+  /** Keeps training questions out of the later draws. They must be in no first one. */
+  withhold(questions: readonly Question[]): void {
+    for (const question of questions) this.#withheld.add(question);
+  }
+
+  /** Takes the examples that a model has worked out. */
+  adopt(key: SetKey, examples: readonly Example[]): void {
+    this.#written.set(writtenName(key), examples);
+  }
+
+  #seedsOf({ repeat, draw = 0 }: SetKey): Seeds {
+    const ofRepeat = seeds(this.#settings.seed, repeat);
+    return draw === 0 ? ofRepeat : (purpose, id) => ofRepeat(`${purpose} of draw ${draw}`, id);
+  }
+
+  #draw(key: SetKey): Example[] {
+    const { repeat, draw = 0, kind } = key;
+    const { subject, lists } = this.#sourceOf(key);
+    return lists.flatMap(({ all, usable, count }) => {
+      const random = this.#seedsOf(key)("demonstrations", subject ?? "");
+      if (kind === "complex" && !this.needsWriting(key)) return take(this.#usableOf(all), count);
+      if (!this.heldOut) return take(this.#usableOf(random.draw(all)), count);
+      if (draw > 0) return take(random.draw(this.#redrawnAmong(usable, count)), count);
+      const places = times(count, (index) => (repeat * HELD_OUT_STRIDE + index) % this.#window(usable, count));
+      if (places.some((place) => usable[place] !== all[place])) this.corrections.add("referring-examples");
+      return places.map((place) => at(usable, place));
+    });
+  }
+
+  *#usableOf(examples: Iterable<Example>): Generator<Example> {
+    for (const example of examples) {
+      const reason = this.#barred.get(example.question);
+      if (reason) this.corrections.add(reason);
+      else if (!this.#withheld.has(example.question)) yield example;
+    }
+  }
+
+  #sourceOf(key: SetKey): Source {
+    const { shots, kind = "plain" } = key;
+    if (shots === 0) return { subject: null, lists: [] };
+    const toWrite = this.needsWriting(key);
+    const wanted = this.heldOut || toWrite ? null : key.subject;
+    return getOrMake(this.#sources, JSON.stringify([shots, kind, wanted]), () => {
+      const usableOf = (list: Example[]): Example[] => list.filter(({ question }) => !this.#barred.has(question));
+      let from =
+        kind === "plain" || toWrite
+          ? this.candidates.map((question) => ({ question }))
+          : this.#workedExamples(shots).examples;
+      if (wanted !== null) {
+        from = from.filter(({ question }) => question.subject === wanted);
+        if (usableOf(from).length < shots) {
+          // The subject's own examples would have done, but for those that are barred.
+          if (from.length >= shots) take(this.#usableOf(from), Infinity);
+          return this.#sourceOf({ ...key, subject: null });
+        }
+      }
+      const most = this.heldOut ? this.#window(usableOf(from), shots) : Infinity;
+      let left = toWrite ? Math.min(TRIES_PER_EXAMPLE * shots, most) : shots;
+      const parts = this.#settings.nonNumeric
+        ? [false, true].map((numeric) => from.filter(({ question }) => isNumeric(question) === numeric))
+        : [from];
+      const lists = parts.map((part) => {
+        const all = kind === "complex" && !toWrite ? mostComplex(part, Infinity) : part;
+        const usable = usableOf(all);
+        const count = Math.min(left, usable.length);
+        left -= count;
+        return { all, usable, count };
+      });
+      return { subject: wanted, lists };
+    });
+  }
+
+  /** How many from the start of a list may be held out. */
+  #window({ length }: readonly Example[], shots: number): number {
+    return Math.max(shots, this.available(Math.floor(length * HELD_OUT_SHARE)));
+  }
+
+  #redrawnAmong(list: readonly Example[], count: number): Example[] {
+    const wanted = count === 0 ? 0 : Math.max(2 * count, Math.floor(list.length * REDRAWN_SHARE));
+    return list.slice(0, Math.min(wanted, this.#window(list, count)));
+  }
+
+  #workedExamples(shots: number): { examples: Example[]; usable: number } {
+    return getOrMake(this.#worked, shots, () => {
+      const { candidates } = this;
+      const worked = candidates.flatMap((question) => {
+        const rationale = usableRationale(question.rationale ?? "", question);
+        return rationale === null ? [] : [{ question, rationale }];
+      });
+      // An open-ended set with too little working still shows what an answer looks like.
+      const bare =
+        worked.length < Math.max(shots, candidates.length / 2) && candidates.every(({ gold }) => gold === null);
+      const examples = bare
+        ? candidates.map((question) => ({ question, rationale: question.rationale ?? "" }))
+        : worked;
+      return { examples, usable: examples.filter(({ question }) => !this.#barred.has(question)).length };
+    });
+  }
+}
+
+function writtenName({ repeat, shots, kind, model }: SetKey): string {
+  return JSON.stringify([repeat, shots, kind, model]);
+}
+
+export function mostComplex(examples: readonly Example[], count: number): Example[] {
+  return examples.toSorted((a, b) => byMostSteps(a.rationale ?? "", b.rationale ?? "")).slice(0, count);
+}
+
+/** Most of its options are a number, with a word or two of units at most. */
+export function isNumeric({ options, goldText = "" }: Question): boolean {
+  const texts = options.length > 0 ? options : [goldText];
+  return (
+    2 * texts.filter((text) => /\d/.test(text) && (text.match(/\p{L}{3,}/gu) ?? []).length <= 2).length > texts.length
+  );
+}

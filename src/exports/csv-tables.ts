@@ -1,0 +1,117 @@
+// A run as rows: one for each answer, or one for each arm.
+import { type Cost, isRight, type Item } from "../core/item.ts";
+import { at, sum } from "../core/lists.ts";
+import type { Question } from "../core/question.ts";
+import type { Arm } from "../experiment/arms.ts";
+import type { Comparison, Row } from "../stats/summary.ts";
+import { fittedOf, methodResults } from "../results/method-result.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+import { type Column, toCsv } from "./csv.ts";
+
+interface OfArm {
+  index: number;
+  arm: RunFile["arms"][number];
+}
+
+interface AnswerRow extends OfArm {
+  item: Item;
+  question: Question;
+}
+
+interface ArmRow extends OfArm {
+  /** The method's figures, over all its repeats. */
+  row: Row;
+  comparison: Comparison | undefined;
+}
+
+const ARM_COLUMNS: Column<OfArm>[] = [
+  ["arm", ({ index }) => index],
+  ["model", ({ arm }) => arm.model],
+  ["dataset", ({ arm }) => arm.dataset],
+  ["method", ({ arm }) => arm.method],
+  ["label", ({ arm }) => arm.label],
+  ["reading", ({ arm }) => arm.reading],
+  ["shots", ({ arm }) => arm.shots],
+  ["options", ({ arm }) => optionsInWords(arm.options)],
+  ["repeat", ({ arm }) => arm.repeat],
+];
+
+export function questionsCsv({ arms, questions, experiment }: RunFile, decimalComma?: boolean): Blob {
+  const columns: Column<AnswerRow>[] = [
+    ...ARM_COLUMNS,
+    ["id", ({ item }) => item.id],
+    ["subject", ({ question }) => question.subject],
+    ["question", ({ question }) => question.stem],
+    ["option_count", ({ question }) => question.options.length],
+    ["gold", ({ item }) => item.gold],
+    ["gold_text", ({ item, question }) => item.goldText ?? question.options[item.gold ?? -1]],
+    ["answer", ({ item }) => item.answer],
+    ["answer_text", ({ item, question }) => item.answerText ?? question.options[item.answer ?? -1]],
+    ["correct", ({ item }) => markOf(item)],
+    ["confidence", ({ item }) => item.confidence],
+    ["outcome", ({ item }) => item.outcome],
+    ["flags", ({ item }) => item.flags.join(" ")],
+    ["error", ({ item }) => item.error],
+    ...costColumns<AnswerRow>(({ item }) => item.cost, experiment.timed),
+  ];
+  const rows = arms.flatMap((arm, index) =>
+    arm.items.map((item) => ({ index, arm, item, question: at(questions, item.question) })),
+  );
+  return toCsv(columns, rows, decimalComma);
+}
+
+export function armsCsv(run: RunFile, decimalComma?: boolean): Blob {
+  const columns: Column<ArmRow>[] = [
+    ...ARM_COLUMNS,
+    ["settings", ({ arm }) => JSON.stringify(arm.settings)],
+    ["fitted_threshold", ({ arm }) => fittedOf(arm)?.threshold],
+    ["status", () => run.status],
+    ["questions", ({ arm }) => arm.items.length],
+    ["unanswered", ({ arm }) => arm.items.filter(({ outcome }) => outcome !== "answered").length],
+    ["correct", ({ arm }) => (arm.accuracy === null ? null : sum(arm.items.map((item) => markOf(item) ?? 0)))],
+    ["accuracy", ({ arm }) => arm.accuracy],
+    ["mean_accuracy", ({ row }) => row.accuracy],
+    ["mean_accuracy_low", ({ row }) => row.interval?.[0]],
+    ["mean_accuracy_high", ({ row }) => row.interval?.[1]],
+    ["baseline", ({ comparison }) => comparison && at(run.arms, comparison.baseline).label],
+    ["difference", ({ comparison }) => comparison?.difference],
+    ["difference_low", ({ comparison }) => comparison?.interval[0]],
+    ["difference_high", ({ comparison }) => comparison?.interval[1]],
+    ["fixed", ({ comparison }) => comparison?.fixed],
+    ["broken", ({ comparison }) => comparison?.broken],
+    ["p", ({ comparison }) => comparison?.p],
+    ["holm_p", ({ comparison }) => comparison?.holmP],
+    ["verdict", ({ comparison }) => comparison?.verdict],
+    ...costColumns<ArmRow>(({ arm }) => arm.cost, run.experiment.timed),
+  ];
+  const rows = methodResults(run)
+    .flat()
+    .flatMap(({ row, arms }) => {
+      const comparison = run.comparisons.find(({ arm }) => arm === row.arm);
+      return arms.map((arm) => ({ index: run.arms.indexOf(arm), arm, row, comparison }));
+    });
+  return toCsv(columns, rows, decimalComma);
+}
+
+/** 1 or 0, or null where the set does not give the answer. */
+export function markOf(item: Item): number | null {
+  const right = isRight(item);
+  return right === null ? null : Number(right);
+}
+
+/** Unless a run is timed, its methods share work, so computed tokens and seconds are left empty. */
+function costColumns<Row>(costOf: (row: Row) => Cost, timed: boolean): Column<Row>[] {
+  return [
+    ["calls", (row) => costOf(row).calls],
+    ["prompt_tokens", (row) => costOf(row).promptTokens],
+    ["generated_tokens", (row) => costOf(row).generatedTokens ?? 0],
+    ["computed_tokens", (row) => (timed ? costOf(row).computedTokens : null)],
+    ["seconds", (row) => (timed ? costOf(row).seconds : null)],
+  ];
+}
+
+/** A spreadsheet would show the change "+2" as the count 2. */
+function optionsInWords(options: Arm["options"]): string | number {
+  if (typeof options === "number") return options;
+  return options === "+0" ? "as given" : `as given ${options}`;
+}

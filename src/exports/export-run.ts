@@ -1,0 +1,44 @@
+import { InputError } from "../core/errors.ts";
+import { nearest } from "../core/format-text.ts";
+import { paperTables } from "../presets/paper-tables.ts";
+import { EXPORT_FORMATS, type ExportedFile, type ExportFormat, type ExportOptions, fileStemOf } from "./formats.ts";
+import { harnessFiles, type TemplateOf } from "./lm-eval.ts";
+import { toLatex } from "./latex.ts";
+import { toMarkdown } from "./markdown.ts";
+import { armsCsv, questionsCsv } from "./csv-tables.ts";
+import { type WriteUp, writeUpOf } from "./write-up.ts";
+import { toJsonFile } from "../io/large-json.ts";
+import { withoutPrivateAddresses } from "../results/private-addresses.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+
+/** One file, or for `lm-eval` several. Without `templateOf`, prompts that were not recorded are given as messages. */
+export async function exportRun(
+  given: RunFile,
+  format: ExportFormat,
+  { details, decimalComma, withAddresses, templateOf }: ExportOptions & { templateOf?: TemplateOf } = {},
+): Promise<ExportedFile[]> {
+  const run = withoutPrivateAddresses(given, withAddresses);
+  const file = (ending: string, content: Blob): ExportedFile[] => [{ path: fileStemOf(run) + ending, content }];
+  const writeUp = (): WriteUp => writeUpOf(run, paperTables(run), details);
+  switch (formatNamed(format)) {
+    case "run":
+      return file(".json", toJsonFile(run));
+    case "questions-csv":
+      return file("-questions.csv", questionsCsv(run, decimalComma));
+    case "arms-csv":
+      return file("-arms.csv", armsCsv(run, decimalComma));
+    case "markdown":
+      return file(".md", new Blob([toMarkdown(writeUp())], { type: "text/markdown" }));
+    case "latex":
+      return file(".tex", new Blob([toLatex(writeUp())], { type: "application/x-tex" }));
+    case "lm-eval":
+      return harnessFiles(run, templateOf);
+  }
+}
+
+export function formatNamed(name: string): ExportFormat {
+  if (Object.hasOwn(EXPORT_FORMATS, name)) return name as ExportFormat;
+  const names = Object.keys(EXPORT_FORMATS);
+  const guess = names.find((known) => known.includes(name)) ?? nearest(name, names);
+  throw new InputError(`Unknown format "${name}". Did you mean "${guess}"? The formats are ${names.join(", ")}.`);
+}

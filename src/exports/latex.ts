@@ -1,0 +1,60 @@
+// Tables to \input into a paper.
+import type { Table } from "../results/report/table.ts";
+import { onOneLine, padded, type WriteUp } from "./write-up.ts";
+
+const PREAMBLE = String.raw`Needs \usepackage{booktabs,graphicx}. Scripts other than Latin need XeLaTeX or LuaLaTeX.`;
+
+const SPELLINGS: Record<string, string> = {
+  ...Object.fromEntries(Array.from("{}$&#_%", (sign) => [sign, `\\${sign}`])),
+  "\\": String.raw`\textbackslash{}`,
+  "~": String.raw`\textasciitilde{}`,
+  "^": String.raw`\textasciicircum{}`,
+  "<": String.raw`\textless{}`,
+  ">": String.raw`\textgreater{}`,
+  "|": String.raw`\textbar{}`,
+  "`": String.raw`\textasciigrave{}`,
+  '"': String.raw`\texttt{\char34}`,
+  // At the start of a row, these would be taken for an argument of the line break or rule before it.
+  "[": "{[}",
+  "]": "{]}",
+  "*": "{*}",
+  // The one letter in Winnow's own tables that pdfLaTeX lacks.
+  θ: String.raw`$\theta$`,
+};
+
+export function toLatex({ tables, notes }: WriteUp): string {
+  // TeX reads "^^M" as a line's end in places.
+  const comments = [PREAMBLE, ...notes].map((note) => `% ${onOneLine(note).replaceAll(/\^(?=\^)/g, "^ ")}`);
+  return `${[comments.join("\n"), ...tables.map(floatOf)].join("\n\n")}\n`;
+}
+
+function floatOf({ title, caption, columns, rows }: Table): string {
+  const [head = "", ...body] = padded([columns, ...rows].map((row) => row.map(escaped))).map(
+    (cells) => `      ${cells.join(" & ")} \\\\`,
+  );
+  // Not in the caption, which TeX first sets as one line of limited length.
+  const below = caption ? `\n  \\par\\medskip\\raggedright\\footnotesize ${escaped(caption)}` : "";
+  return String.raw`\begin{table}[htbp]
+  \centering
+  \caption{${escaped(title)}}
+  \smallskip
+  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
+    \begin{tabular}{l${"r".repeat(columns.length - 1)}}
+      \toprule
+${head}
+      \midrule
+${body.join("\n")}
+      \bottomrule
+    \end{tabular}}${below}
+\end{table}`;
+}
+
+function escaped(text: string): string {
+  return (
+    Array.from(onOneLine(text), (character) => SPELLINGS[character] ?? character)
+      .join("")
+      .replaceAll(/(?<=^|[ (])-(?=\d)/g, "$$-$$")
+      // Pairs that TeX would join into a dash or a quotation mark.
+      .replaceAll(/([-',])(?=\1)/g, "$1{}")
+  );
+}

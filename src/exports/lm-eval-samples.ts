@@ -1,0 +1,115 @@
+// One arm as the rows of lm-evaluation-harness's samples file.
+import type { AskStep, Item } from "../core/item.ts";
+import { at } from "../core/lists.ts";
+import type { Question } from "../core/question.ts";
+import { sha256 } from "../io/hash.ts";
+import { asContinuation } from "../readings/prompts/cloze.ts";
+import { LABELS } from "../readings/prompts/labels.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+import { markOf } from "./csv-tables.ts";
+
+type Arm = RunFile["arms"][number];
+
+/**
+ * What stands for an option's log-probability. `labels` and `texts` are the model's own, and need an arm whose every
+ * answer is the likeliest option of one showing. Any other has only its `decision`: 0 for the answer, and -inf.
+ */
+export type Scores = "labels" | "texts" | "decision";
+
+export interface Entry {
+  docId: number;
+  item: Item;
+  question: Question;
+  /** What the model was given first. */
+  prompt: string;
+}
+
+export interface Sample {
+  line: string;
+  metrics: Record<string, number>;
+  /** Its part in the task's hash. */
+  hashes: string;
+}
+
+export function scoresOf({ items, reading }: Arm): Scores {
+  const isOneShowing = (item: Item): boolean => {
+    const step = onlyShowing(item);
+    if (!step || (step.labelMass === null && !step.logProbabilities)) return false;
+    return step.probabilities[step.shown.indexOf(item.answer ?? -1)] === Math.max(...step.probabilities);
+  };
+  if (!items.every((item) => item.outcome !== "answered" || isOneShowing(item))) return "decision";
+  return reading === "cloze" ? "texts" : "labels";
+}
+
+/** The name under which Winnow's own mark goes. The harness keeps `acc` for scores that are not normalised. */
+export function metricOf({ settings }: Arm, scores: Scores): string {
+  if (scores !== "texts" || settings.normalise === "none") return "acc";
+  return settings.normalise === "tokens" ? "acc_token_norm" : "acc_norm";
+}
+
+export async function sampleOf(entry: Entry, scores: Scores, metric: string): Promise<Sample> {
+  const { docId, item, question, prompt } = entry;
+  const { id, stem, options, gold, goldText, subject } = question;
+  const doc = { id, question: stem, choices: options, answer: goldText ?? gold, subject };
+  const target = String(doc.answer ?? "");
+  const scored = options.map((text, option) => scoreOf(item, option, text, scores));
+  const logs = scored.map(({ log }) => log);
+  const mark = markOf(item);
+  const rawMark = Number(item.answer !== null && logs.indexOf(Math.max(...logs)) === gold);
+  const metrics: Sample["metrics"] = mark === null ? {} : { acc: rawMark, [metric]: mark };
+
+  const hashed = [JSON.stringify(doc, null, 2), prompt, target];
+  const hashes = await Promise.all(hashed.map((text) => sha256(text)));
+  const row = {
+    doc_id: docId,
+    doc,
+    target,
+    ...(options.length > 0 ? choiceRequests(prompt, scored) : writtenRequest(prompt, item)),
+    filter: "none",
+    metrics: Object.keys(metrics),
+    doc_hash: hashes[0],
+    prompt_hash: hashes[1],
+    target_hash: hashes[2],
+    winnow: { ...item, question: undefined },
+  };
+  // Written out, because Python's readers take "1" for an integer.
+  const floats = Object.entries(metrics).map(([name, value]) => `,"${name}":${value.toFixed(1)}`);
+  return { line: `${JSON.stringify(row).slice(0, -1)}${floats.join("")}}\n`, metrics, hashes: hashes.join("") };
+}
+
+interface Score {
+  continuation: string;
+  log: number;
+}
+
+function onlyShowing({ steps }: Item): AskStep | undefined {
+  const [step] = steps;
+  return steps.length === 1 && step?.kind === "ask" && !step.masked ? step : undefined;
+}
+
+function scoreOf(item: Item, option: number, text: string, scores: Scores): Score {
+  const step = scores === "decision" ? undefined : onlyShowing(item);
+  const position = step?.shown.indexOf(option) ?? -1;
+  if (!step || position < 0) return { continuation: asContinuation(text), log: option === item.answer ? 0 : -Infinity };
+  if (step.logProbabilities)
+    return { continuation: asContinuation(text), log: step.logProbabilities[position] ?? -Infinity };
+  const log = Math.log(at(step.probabilities, position) * (step.labelMass ?? 1));
+  return { continuation: asContinuation(LABELS[position] ?? ""), log };
+}
+
+function choiceRequests(prompt: string, scored: readonly Score[]): object {
+  // The rest of the vocabulary is not recorded, so only more than half of all probability is known to be greedy.
+  const replies = scored.map(({ log }) => [String(log).replace("Infinity", "inf"), log > -Math.LN2 ? "True" : "False"]);
+  return {
+    arguments: Object.fromEntries(
+      scored.map(({ continuation }, index) => [`gen_args_${index}`, { arg_0: prompt, arg_1: continuation }]),
+    ),
+    resps: replies.map((reply) => [reply]),
+    filtered_resps: replies,
+  };
+}
+
+function writtenRequest(prompt: string, { steps, answerText = "" }: Item): object {
+  const written = steps.flatMap((step) => (step.kind === "generate" ? step.text : []));
+  return { arguments: { gen_args_0: { arg_0: prompt, arg_1: {} } }, resps: [written], filtered_resps: [answerText] };
+}

@@ -1,0 +1,202 @@
+// A run as lm-evaluation-harness would have written it: a folder for each model, and a task for each arm.
+import { asMessages } from "../core/messages-as-text.ts";
+import { at, getOrMake, mean, sum, uniqueNames } from "../core/lists.ts";
+import type { Prompt } from "../core/model.ts";
+import type { Experiment } from "../experiment/schema.ts";
+import { sha256 } from "../io/hash.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+import { stepPrompts } from "../results/step-prompts.ts";
+import type { ExportedFile } from "./formats.ts";
+import { metricOf, type Sample, sampleOf, type Scores, scoresOf } from "./lm-eval-samples.ts";
+
+type Render = (prompt: Prompt) => string;
+type ModelSpec = Experiment["models"][number];
+/** A model's chat template, where it can be had. */
+export type TemplateOf = (model: ModelSpec) => Promise<Render | null>;
+
+interface Task {
+  name: string;
+  arm: RunFile["arms"][number];
+  scores: Scores;
+  /** As the run recorded them, or rebuilt: through the model's template, or as bare messages. */
+  prompts: "recorded" | "template" | "messages";
+  samples: Blob;
+  marks: Sample["metrics"][];
+  hash: string;
+}
+
+const LONGEST_NAME = 60;
+
+export async function harnessFiles(run: RunFile, templateOf?: TemplateOf): Promise<ExportedFile[]> {
+  const date = new Date(run.startedAt).toISOString().replaceAll(":", "-").slice(0, -1);
+  const models = [...new Set(run.arms.map(({ model }) => model))];
+  const folders = distinct(models.map((model) => fileSafe(model.replaceAll("/", "__"))));
+  const files: ExportedFile[] = [];
+  for (const [index, name] of models.entries()) {
+    const model = run.experiment.models.find((listed) => listed.name === name) ?? { name, pin: null };
+    const folder = at(folders, index);
+    const tasks = await tasksOf(run, model, templateOf);
+    const results = JSON.stringify(resultsOf(run, model, folder, tasks), null, 2);
+    files.push(
+      { path: `${folder}/results_${date}.json`, content: new Blob([results, "\n"], { type: "application/json" }) },
+      ...tasks.map(({ name, samples }) => ({ path: `${folder}/samples_${name}_${date}.jsonl`, content: samples })),
+    );
+  }
+  return files;
+}
+
+export function hasPrompts(arms: RunFile["arms"]): boolean {
+  return arms.some(({ items }) => items.some(({ steps }) => steps[0]?.prompt !== undefined));
+}
+
+async function tasksOf(run: RunFile, model: ModelSpec, templateOf?: TemplateOf): Promise<Task[]> {
+  const arms = run.arms.filter((arm) => arm.model === model.name);
+  const names = distinct(arms.map((arm) => taskName(arm, run.experiment)));
+  const recorded = hasPrompts(arms);
+  const template = recorded ? null : await templateOf?.(model);
+  const prompts = recorded ? "recorded" : template ? "template" : "messages";
+  const docIds = docIdsOf(run);
+
+  const tasks: Task[] = [];
+  for (const [index, arm] of arms.entries()) {
+    const scores = scoresOf(arm);
+    const samples: (Omit<Sample, "line"> & { line: Blob })[] = [];
+    for (const item of arm.items) {
+      const question = at(run.questions, item.question);
+      const [prompt] = recorded
+        ? [item.steps[0]?.prompt]
+        : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages);
+      const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "" };
+      const { line, ...rest } = await sampleOf(entry, scores, metricOf(arm, scores));
+      // Every option repeats the prompt, so a task can outgrow the longest string.
+      samples.push({ ...rest, line: new Blob([line]) });
+    }
+    tasks.push({
+      name: at(names, index),
+      arm,
+      scores,
+      prompts,
+      samples: new Blob(samples.map(({ line }) => line)),
+      marks: samples.map(({ metrics }) => metrics),
+      hash: await sha256(samples.map(({ hashes }) => hashes).join("")),
+    });
+  }
+  return tasks;
+}
+
+function resultsOf(run: RunFile, model: ModelSpec, folder: string, tasks: readonly Task[]): object {
+  const { experiment, environment, id, status, warnings } = run;
+  const byTask = (value: (task: Task) => unknown): object =>
+    Object.fromEntries(tasks.map((task) => [task.name, value(task)]));
+  return {
+    results: byTask((task) => ({
+      name: task.name,
+      alias: task.name,
+      sample_len: task.marks.length,
+      ...figuresOf(task),
+    })),
+    group_subtasks: byTask(() => []),
+    configs: byTask((task) => configOf(task, experiment)),
+    versions: byTask(() => run.version),
+    "n-shot": byTask(({ arm }) => arm.shots),
+    higher_is_better: byTask((task) => Object.fromEntries(metricsOf(task).map((metric) => [metric, true]))),
+    "n-samples": byTask(({ arm }) => ({ original: arm.size, effective: arm.items.length })),
+    config: {
+      model: "winnow",
+      model_args: { pretrained: model.name },
+      model_revision: model.pin,
+      limit: experiment.limit,
+      random_seed: experiment.seed,
+      fewshot_seed: experiment.seed,
+    },
+    date: Date.parse(run.startedAt) / 1000,
+    task_hashes: byTask(({ hash }) => hash),
+    model_source: "winnow",
+    model_name: model.name,
+    model_name_sanitized: folder,
+    system_instruction: null,
+    fewshot_as_multiturn: null,
+    chat_template: null,
+    total_evaluation_time_seconds: String(run.cost.seconds),
+    // These files get published, and the link that a run reproduces may hold private questions.
+    winnow: { id, status, warnings, experiment, environment: { ...environment, reproduces: undefined } },
+  };
+}
+
+function configOf(task: Task, { datasets }: Experiment): object {
+  const { name, arm, scores, prompts } = task;
+  const dataset = datasets.find((listed) => listed.name === arm.dataset);
+  const isWritten = arm.items.some(({ goldText, answerText }) => (goldText ?? answerText) !== undefined);
+  const { method, label, settings, reading, options, repeat, fitted } = arm;
+  return {
+    task: name,
+    dataset_path: dataset?.source,
+    dataset_name: dataset?.config ?? null,
+    test_split: dataset?.split ?? null,
+    doc_to_text: "question",
+    doc_to_target: "answer",
+    ...(!isWritten && { doc_to_choice: "choices" }),
+    output_type: isWritten ? "generate_until" : "multiple_choice",
+    num_fewshot: arm.shots,
+    metric_list: metricsOf(task).map((metric) => ({ metric, aggregation: "mean", higher_is_better: true })),
+    metadata: { winnow: { method, label, settings, reading, options, repeat, fitted, scores, prompts } },
+  };
+}
+
+/** An arm with no accuracy has no metrics, rather than a zero. */
+function metricsOf({ arm, marks }: Task): string[] {
+  return arm.accuracy === null ? [] : [...new Set(marks.flatMap((metrics) => Object.keys(metrics)))];
+}
+
+/** The standard error is the harness's: that of a sample's mean. */
+function figuresOf(task: Task): object {
+  const figures = metricsOf(task).flatMap((metric) => {
+    const values = task.marks.flatMap((metrics) => metrics[metric] ?? []);
+    const [share, count] = [mean(values), values.length];
+    const variance = sum(values.map((value) => (value - share) ** 2)) / (count - 1);
+    return [
+      [`${metric},none`, share],
+      [`${metric}_stderr,none`, count > 1 ? Math.sqrt(variance / count) : "N/A"],
+    ] as const;
+  });
+  return Object.fromEntries(figures);
+}
+
+/** By index in the run's questions. A question has one number in all the arms of its dataset, however it was resized. */
+function docIdsOf({ questions }: RunFile): number[] {
+  const datasets = new Map<string, Map<string, number>>();
+  return questions.map(({ dataset, id, spare }) => {
+    const known = getOrMake(datasets, dataset, () => new Map<string, number>());
+    return spare ? -1 : getOrMake(known, id, () => known.size);
+  });
+}
+
+/** The dataset and the method, and whatever else varies in the run. */
+function taskName({ dataset, label, shots, options, repeat }: Task["arm"], experiment: Experiment): string {
+  const count = String(options).replace("+", "plus").replace("-", "minus");
+  const parts = [
+    dataset,
+    label,
+    experiment.shots.length > 1 && `${shots}shot`,
+    options !== "+0" && `${count}options`,
+    experiment.repeats > 1 && `repeat${repeat}`,
+  ];
+  return parts
+    .filter((part) => part !== false)
+    .map((part) => fileSafe(part.toLowerCase().replaceAll("-", "_")))
+    .join("_");
+}
+
+/** Names come from users' files, and become paths. */
+function fileSafe(name: string): string {
+  const plain = name.normalize("NFKD").replaceAll(/\p{M}/gu, "");
+  const trimmed = plain.replaceAll(/[^\w.-]+/g, "_").slice(0, LONGEST_NAME);
+  return trimmed.replaceAll(/^[_.-]+|[_.-]+$/g, "") || "unnamed";
+}
+
+/** Also where a file system takes capitals and small letters for the same. */
+function distinct(names: readonly string[]): string[] {
+  return uniqueNames(names.map((name) => name.toLowerCase())).map(
+    (unique, index) => at(names, index) + unique.slice(at(names, index).length),
+  );
+}

@@ -1,0 +1,24 @@
+// GitHub's dialect, which has tables.
+import type { Table } from "../results/report/table.ts";
+import { onOneLine, padded, type WriteUp } from "./write-up.ts";
+
+export function toMarkdown({ tables, notes }: WriteUp): string {
+  const list = notes.map((note) => `- ${paragraph(note)}`).join("\n");
+  return `${[...tables.flatMap(blocksOf), list].join("\n\n")}\n`;
+}
+
+function blocksOf({ title, caption, columns, rows }: Table): string[] {
+  const [head = [], ...body] = padded([columns, ...rows].map((row) => row.map(inline)));
+  const rule = head.map(({ length }, column) => "-".repeat(length - 1) + (column === 0 ? "-" : ":"));
+  const table = [head, rule, ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+  return [`### ${inline(title)}`, ...(caption ? [paragraph(caption)] : []), table];
+}
+
+function inline(text: string): string {
+  return onOneLine(text).replaceAll(/[\\`*_[\]<>|&~#$]/g, "\\$&");
+}
+
+/** At the start of a line, more signs mean something: a list or a rule. */
+function paragraph(text: string): string {
+  return inline(text).replace(/^(\d*)([-+.)])(?!\d)/, "$1\\$2");
+}

@@ -1,0 +1,38 @@
+import type { RunRecord } from "../results/run-record.ts";
+import { costLine, reportOf } from "../results/report/report.ts";
+import type { Table } from "../results/report/table.ts";
+
+/** What the run's view shows, as plain text for Markdown or LaTeX to set. */
+export interface WriteUp {
+  tables: Table[];
+  /** The cost and the warnings. */
+  notes: string[];
+}
+
+/** `leading` are tables that come first: those of the run's preset. */
+export function writeUpOf(run: RunRecord, leading: readonly Table[], inFull = false): WriteUp {
+  const tables = reportOf(run).flatMap(({ heading, findings, columns, lines, notes, overview, details }) => [
+    {
+      title: heading,
+      caption: [...findings, ...notes].join(" "),
+      columns: ["Method", ...columns],
+      rows: lines.map(({ label, cells }) => [label, ...cells]),
+    },
+    ...(inFull ? [overview, ...details] : []),
+  ]);
+  const failure = run.error === undefined ? [] : [`The run failed: ${run.error}`];
+  return { tables: [...leading, ...tables], notes: [costLine(run), ...failure, ...run.warnings] };
+}
+
+/** A line break would end a cell, a heading or a comment. */
+export function onOneLine(text: string): string {
+  return text.replaceAll(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+/** Pads cells, so that the source reads as a table too: the first column to the left, the others to the right. */
+export function padded(rows: readonly string[][]): string[][] {
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, { length }] of row.entries()) widths[column] = Math.max(widths[column] ?? 3, length);
+  return rows.map((row) => row.map((cell, column) => cell[column === 0 ? "padEnd" : "padStart"](widths[column] ?? 0)));
+}

@@ -1,0 +1,75 @@
+// Between bytes and the JSON of an experiment or a run file, which may be longer than any string can be.
+import { parseChunked, stringifyChunked } from "@discoveryjs/json-ext";
+import { InputError, messageOf } from "../core/errors.ts";
+import { megabytes, printable } from "../core/format-text.ts";
+import { guessUtf16 } from "../datasets/files/encodings.ts";
+import { meter } from "../datasets/files/limits.ts";
+import { gunzipTo } from "../datasets/files/streams.ts";
+import { decodeText } from "../datasets/files/text.ts";
+
+/** Well above the largest file that a run may be expected to write, since that is an estimate. */
+const MAX_BYTES = 2000e6;
+/** A run with its prompts packs some fiftyfold. A file that is made to flood memory packs a thousandfold. */
+const MAX_GROWTH = 200;
+/** A longer text is read and written in parts. */
+const PART = 4e6;
+
+export type Text = string | AsyncIterable<string>;
+
+/** The file may be gzipped, and in any encoding that an editor or a shell writes. */
+export async function textIn(given: Blob): Promise<Text> {
+  if (given.size > MAX_BYTES) throw new InputError(`it is larger than the limit of ${megabytes(MAX_BYTES)} MB.`);
+  const [first, second] = await bytesOf(given.slice(0, 2));
+  const file = first === 0x1f && second === 0x8b ? await gunzip(given) : given;
+  return file.size <= PART ? decodeText(await bytesOf(file)).text : partsOf(file);
+}
+
+export async function objectIn(text: Text): Promise<object> {
+  if (typeof text === "string" && text.trim() === "") throw new InputError("it is empty.");
+  let value: unknown;
+  try {
+    if (typeof text === "string") value = JSON.parse(text);
+    // What it returns may be incomplete, for a text that is cut off just after a bracket.
+    else await parseChunked(text, { onRootValue: (whole: unknown) => (value = whole) });
+    if (value === undefined) throw new Error("it ends too soon");
+  } catch (error) {
+    throw new InputError(`it is cut off, or is not one JSON value (${printable(messageOf(error))}).`);
+  }
+  if (!isObject(value)) throw new InputError("it is not a JSON object.");
+  return value;
+}
+
+/** Each part becomes a Blob at once, so that its text can be freed. */
+export function toJsonFile(value: object): Blob {
+  const parts = Array.from(stringifyChunked(value, { highWaterMark: PART }), (text) => new Blob([text]));
+  return new Blob([...parts, "\n"], { type: "application/json" });
+}
+
+export function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+async function* partsOf(file: Blob): AsyncIterable<string> {
+  const decoder = new TextDecoder(guessUtf16(await bytesOf(file.slice(0, PART))));
+  for (let start = 0; start < file.size; start += PART)
+    yield decoder.decode(await bytesOf(file.slice(start, start + PART)), { stream: true });
+}
+
+async function gunzip(file: Blob): Promise<Blob> {
+  const unpacked = meter((size) => {
+    if (size > MAX_BYTES) throw new InputError(`it unpacks to more than the limit of ${megabytes(MAX_BYTES)} MB.`);
+    if (size > MAX_GROWTH * file.size)
+      throw new InputError(`it unpacks to more than ${MAX_GROWTH} times its size. If you trust it, unpack it first.`);
+  });
+  const parts: Blob[] = [];
+  const write = (part: Uint8Array): void => {
+    unpacked(part.length);
+    parts.push(new Blob([part as BlobPart]));
+  };
+  await gunzipTo(await bytesOf(file), new WritableStream({ write }));
+  return new Blob(parts);
+}
+
+async function bytesOf(file: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await file.arrayBuffer());
+}

@@ -1,0 +1,71 @@
+// What a visitor's run had that the sender's did not.
+import { isWithheld } from "../engines/server-access.ts";
+import { isOwnName } from "../engines/model-source.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import type { Experiment, ModelSpec } from "../experiment/schema.ts";
+import { changedExperiment } from "../results/compare/changed-settings.ts";
+import { platformOf } from "./platform.ts";
+import type { Link } from "./read-link.ts";
+
+const SIDES = ["in the link", "here"] as const;
+
+/** Any of these makes a run a replication, and not a reproduction. */
+export function experimentChanges({ experiment: theirs }: Link, { experiment: ours }: RunRecord): string[] {
+  const models = theirs.models.flatMap((model, index) => {
+    const other = ours.models[index];
+    if (!other || theirs.models.length !== ours.models.length) return [];
+    if (isOwnName(model.name) && model.pin !== null && model.pin === other.pin) return [];
+    const isSamePlace = isWithheld(model.endpoint) ? other.endpoint !== undefined : model.endpoint === other.endpoint;
+    if (model.name === other.name && isSamePlace)
+      return model.pin !== null && model.pin !== other.pin ? [`The files of ${model.name} have changed.`] : [];
+    return [
+      ...change("Model", titleOf(model), titleOf(other)),
+      ...change("Quantisation", quantisationOf(model), quantisationOf(other)),
+    ];
+  });
+  const names = ({ models }: Experiment): string => models.map(titleOf).join(", ");
+  return [
+    ...(theirs.models.length === ours.models.length ? models : change("Models", names(theirs), names(ours))),
+    ...changedExperiment(asAsked(theirs), asAsked(ours), SIDES),
+  ];
+}
+
+export function platformChanges({ platform: theirs, experiment }: Link, run: RunRecord): string[] {
+  const ours = platformOf(run);
+  const ofModels = run.experiment.models.flatMap(({ name }, index) => {
+    const [sent, own] = [theirs.models[index], ours.models[index]];
+    if (!sent || !own) return [];
+    const check = (passed: boolean): string => (passed ? "passed" : "failed");
+    return [
+      ...(experiment.models[index]?.name === name ? change(`Library of ${name}`, sent[0], own[0]) : []),
+      ...change(`Self-check of ${name}`, check(sent[2]), check(own[2])),
+    ];
+  });
+  return [
+    ...change("GPU", theirs.gpu, ours.gpu),
+    ...change("Browser", theirs.browser, ours.browser),
+    ...change("Winnow", theirs.winnow, ours.winnow),
+    ...change("WebLLM", theirs.webllm, ours.webllm),
+    ...ofModels,
+  ];
+}
+
+function change(what: string, theirs = "none", ours = "none"): string[] {
+  return theirs === ours ? [] : [`${what}: ${theirs} ${SIDES[0]}, ${ours} ${SIDES[1]}`];
+}
+
+function titleOf({ name, endpoint }: ModelSpec): string {
+  return endpoint === undefined ? name : `${name} at ${endpoint}`;
+}
+
+function quantisationOf({ name }: ModelSpec): string {
+  return /\bq\d+b?f\d+(_\d+)?/.exec(name)?.[0] ?? "not named";
+}
+
+/** A set is its pin, wherever it was found and however it was read. */
+function asAsked(experiment: Experiment): object {
+  const datasets = experiment.datasets.map(({ name, pin, demos, shuffle, skipReferring, instruction }) => {
+    return { name, pin, demos: demos?.pin ?? null, shuffle, skipReferring, instruction };
+  });
+  return { ...experiment, models: undefined, preset: undefined, datasets };
+}

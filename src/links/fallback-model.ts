@@ -1,0 +1,52 @@
+// Another model, for a visitor who cannot run the link's.
+import { distance } from "fastest-levenshtein";
+import { isPractice } from "../engines/built-in-models.ts";
+import type { ModelEntry } from "../engines/catalogue.ts";
+import { f32Twin, obstacle } from "../engines/gpu-requirements.ts";
+import type { Gpu } from "../engines/gpu.ts";
+import { isOwnName } from "../engines/model-source.ts";
+import type { ModelSpec } from "../experiment/schema.ts";
+import { entryFor } from "./models.ts";
+
+export interface StandIn {
+  /** Why the link's model cannot be run. */
+  reason: string;
+  /** Null where this GPU can run nothing like it. */
+  nearest: string | null;
+}
+
+/** Null where nothing is known to prevent running the model itself. */
+export function standInFor(spec: ModelSpec, models: readonly ModelEntry[], gpu: Gpu): StandIn | null {
+  const { name, endpoint } = spec;
+  const entry = entryFor(spec, models);
+  // What weights of somebody's own need is known only once they are opened.
+  if (endpoint !== undefined || (!entry && isOwnName(name))) return null;
+  const objection = entry ? obstacle(entry, gpu) : `This Winnow has no model ${name}.`;
+  if (objection === null) return null;
+  // Its advice is to choose a model, which is done here.
+  const reason = objection.replace(/\. (Choose|Convert) .*$/, ".");
+
+  // The toy says nothing about any other model.
+  const runnable = models.filter((model) => !isPractice(model.name) && obstacle(model, gpu) === null);
+  const twin = entry && f32Twin(entry, runnable);
+  const remoteness = (model: ModelEntry): number[] => [
+    Number(entry !== undefined && entry.family !== "own" && entry.family !== model.family),
+    -sharedWords(entry?.own?.base ?? name, model.name),
+    entry?.memoryMB && model.memoryMB ? Math.abs(Math.log(model.memoryMB / entry.memoryMB)) : Infinity,
+    distance(name.slice(0, 200), model.name),
+  ];
+  const [nearest] = runnable.toSorted((a, b) => compare(remoteness(a), remoteness(b)));
+  return { reason, nearest: (twin ?? nearest)?.name ?? null };
+}
+
+/** A name goes from its family through its release and size to its quantisation. */
+function sharedWords(one: string, other: string): number {
+  const [words, others] = [one.toLowerCase().split("-"), other.toLowerCase().split("-")];
+  const first = words.findIndex((word, index) => word !== others[index]);
+  return first < 0 ? words.length : first;
+}
+
+function compare(one: readonly number[], other: readonly number[]): number {
+  const first = one.findIndex((value, index) => value !== other[index]);
+  return first < 0 ? 0 : (one[first] ?? 0) < (other[first] ?? 0) ? -1 : 1;
+}

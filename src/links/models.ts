@@ -1,0 +1,36 @@
+// The models that a link names.
+import { InputError, messageOf } from "../core/errors.ts";
+import { UNPIN_ADVICE } from "../core/pin.ts";
+import type { ModelEntry } from "../engines/catalogue.ts";
+import { isOwnName, ownSource } from "../engines/model-source.ts";
+import { splitQuantization, withQuantization } from "../engines/quantization.ts";
+import type { Experiment, ModelSpec } from "../experiment/schema.ts";
+
+/** Weights of the user's own are known by their pin, whatever they are called. */
+export function entryFor({ name, pin }: ModelSpec, models: readonly ModelEntry[]): ModelEntry | undefined {
+  return models.find((entry) => (isOwnName(name) && pin !== null ? entry.own?.pin === pin : entry.name === name));
+}
+
+/** It is on the sender's disk, so a visitor has to have a copy. */
+export function isFolder({ name, endpoint }: ModelSpec): boolean {
+  return endpoint === undefined && ownSource(name)?.kind === "folder";
+}
+
+/** What follows "?" in the address of a page on Hugging Face means nothing to Winnow, and may be a token. */
+export function withoutQuery(spec: ModelSpec): ModelSpec {
+  if (!/^https?:/i.test(spec.name)) return spec;
+  return {
+    ...spec,
+    name: withQuantization(spec.name.replace(/[?#].*/s, ""), splitQuantization(spec.name).quantization),
+  };
+}
+
+/** A visitor has no experiment to edit. `how` is the way to run a model that has changed; a set that has is another set. */
+export function withVisitorsAdvice(error: unknown, { models }: Experiment, how: string): unknown {
+  const message = messageOf(error);
+  if (!message.includes(UNPIN_ADVICE)) return error;
+  const advice = models.some(({ name }) => message.startsWith(`${name} has changed`))
+    ? `For a replication on it as it is now, ${how}.`
+    : "Ask the sender for the run file, which has the questions as they were.";
+  return new InputError(message.replace(UNPIN_ADVICE, advice));
+}

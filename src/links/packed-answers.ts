@@ -1,0 +1,83 @@
+// An arm's answers as text, one character a question.
+import { isRight, isSound, type Item } from "../core/item.ts";
+import { getOrMake, times } from "../core/lists.ts";
+import { canonicalAnswer } from "../core/open-answer.ts";
+import { seededRandom } from "../core/random.ts";
+import { sha256 } from "../io/hash.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+
+export interface Mark {
+  /** 0 for no answer, else the option's number from 1. For written answers, see `choiceOf`. */
+  choice: number;
+  nearTie: boolean;
+}
+
+/** For a question that the arm did not ask. */
+const BLANK = " ";
+const FIRST_CODE = 36;
+const RIGHT_TEXT = 1;
+/** Other written answers go by a hash with this many values, which keeps them within ASCII. */
+const OTHER_TEXTS = 43;
+
+export function choiceOf(item: Item): number {
+  if (item.answerText === undefined) return item.answer === null ? 0 : item.answer + 1;
+  return isRight(item)
+    ? RIGHT_TEXT
+    : RIGHT_TEXT + 1 + seededRandom(canonicalAnswer(item.answerText)).below(OTHER_TEXTS);
+}
+
+/** Whether this choice would be right for the item's question. Null where the set does not say. */
+export function isRightChoice(choice: number, { gold, goldText }: Item): boolean | null {
+  if (goldText !== undefined) return choice === RIGHT_TEXT;
+  return gold === null ? null : choice === gold + 1;
+}
+
+export function writeMarks(marks: readonly (Mark | undefined)[]): string {
+  return marks
+    .map((mark) => (mark ? String.fromCharCode(FIRST_CODE + 2 * mark.choice + Number(mark.nearTie)) : BLANK))
+    .join("");
+}
+
+/** For each arm, "1" at the place of each answer that is not sound. Undefined if all are. */
+export function writeUnsound(placed: readonly (Item | undefined)[][]): string[] | undefined {
+  const texts = placed.map((items) => items.map((item) => Number(item !== undefined && !isSound(item))).join(""));
+  return texts.some((text) => text.includes("1")) ? texts : undefined;
+}
+
+export function countMarks(text: string): number {
+  return text.replaceAll(BLANK, "").length;
+}
+
+export function readMark(text: string, position: number): Mark | undefined {
+  const code = text.charCodeAt(position) - FIRST_CODE;
+  return code >= 0 ? { choice: code >> 1, nearTie: code % 2 === 1 } : undefined;
+}
+
+/** Each arm's items by their question's place in the sample. That order is a seeded shuffle, so any start of it is a fair sample. */
+export function itemsInPlace({ questions, arms }: RunFile): (Item | undefined)[][] {
+  const samples = new Map<string, Map<string, number>>();
+  for (const { dataset, id } of questions.filter(({ spare }) => !spare)) {
+    const places = getOrMake(samples, dataset, () => new Map<string, number>());
+    getOrMake(places, id, () => places.size);
+  }
+  return arms.map(({ dataset, items }) => {
+    const byPlace = new Map(items.map((item) => [samples.get(dataset)?.get(item.id) ?? -1, item]));
+    const length = [...byPlace.keys()].reduce((most, place) => Math.max(most, place + 1), 0);
+    return times(length, (place) => byPlace.get(place));
+  });
+}
+
+/** Equal for two runs that ask the same questions, with the same options in the same order. */
+export function digestOfQuestions({ questions }: RunFile): Promise<string> {
+  const scored = questions.filter(({ spare }) => !spare);
+  return digest(scored.map(({ id, stem, options }) => [id, stem, options]));
+}
+
+/** Of the answers that a link has no room for, from this place on. */
+export function digestOfAnswers(placed: readonly (Item | undefined)[][], from: number): Promise<string> {
+  return digest(placed.map((items) => items.slice(from).map((item) => item && choiceOf(item))));
+}
+
+async function digest(value: unknown): Promise<string> {
+  return (await sha256(JSON.stringify(value))).slice(0, 8);
+}

@@ -1,0 +1,159 @@
+// The result table as a link carries it: a list of whole numbers for each row, with shares in thousandths.
+import { z } from "zod";
+import { noCost } from "../core/item.ts";
+import { at } from "../core/lists.ts";
+import type { ArmResult, RunRecord } from "../results/run-record.ts";
+import type { Arm } from "../experiment/arms.ts";
+import { detailsOf } from "../stats/details.ts";
+import type { Interval } from "../stats/intervals.ts";
+import { type Paired, VERDICTS } from "../stats/paired.ts";
+import type { Comparison, OneSided, Row } from "../stats/summary.ts";
+import { count } from "../results/run-file/figure-schemas.ts";
+import { points } from "../results/report/format-numbers.ts";
+
+export type Figures = Pick<RunRecord, "arms" | "rows" | "comparisons" | "oneSided">;
+
+const share = z.int().min(-1000).max(1000);
+const interval = z.tuple([share, share]);
+export const packedComparison = z.tuple([
+  count, // questions
+  count, // fixed
+  count, // broken
+  share, // difference
+  interval,
+  count, // questions to tell
+  share.nullable(), // p
+  z
+    .int()
+    .min(0)
+    .max(VERDICTS.length - 1)
+    .nullable(),
+  count, // unreadable
+  count, // draws
+  count, // design effect, in hundredths
+]);
+
+export const packedRow = z.tuple([
+  count, // shots
+  count, // size
+  count, // items
+  count, // unanswered
+  count, // calls
+  count, // prompt tokens
+  share.nullable(), // accuracy
+  interval.nullable(),
+  interval.nullable(), // range over repeats
+  interval.nullable(), // what guessing scores, and picking the longest option
+  packedComparison.nullable(),
+  z.tuple([count, count]).nullable(), // questions that only the baseline answered soundly, and only this method
+]);
+
+export type PackedRow = z.output<typeof packedRow>;
+
+export function packFigures({ arms, rows, comparisons, oneSided }: Figures): PackedRow[] {
+  const byArm = new Map(comparisons.map((one) => [one.arm, one]));
+  return rows.map(({ arm, items, unanswered, cost, accuracy, interval, range, details: { chance, longest } }) => {
+    const { shots, size } = at(arms, arm);
+    const against = byArm.get(arm);
+    const apart = oneSided.find((counts) => counts.arm === arm);
+    return [
+      shots,
+      size,
+      items,
+      unanswered,
+      cost.calls,
+      cost.promptTokens,
+      accuracy === null ? null : thousandths(accuracy),
+      interval && packSpan(interval),
+      range && packSpan(range),
+      against || chance === null || longest === null ? null : packSpan([chance, longest]),
+      against ? packComparison(against) : null,
+      apart ? [apart.onlyBaseline, apart.onlyArm] : null,
+    ];
+  });
+}
+
+/** `planned` are the experiment's arms, in which a row's repeats are adjacent. What a link leaves out is empty. */
+export function unpackFigures(packed: readonly PackedRow[], planned: readonly Arm[]): Figures {
+  const repeats = planned.length / packed.length;
+  const arms = planned.map((arm, index): ArmResult => {
+    const [shots, size] = at(packed, Math.floor(index / repeats));
+    return { ...arm, shots, size, accuracy: null, outcomes: {}, flags: {}, cost: noCost(), fitted: {} };
+  });
+  const rows: Row[] = [];
+  const comparisons: Comparison[] = [];
+  const oneSided: OneSided[] = [];
+  let baseline = 0;
+  for (const [
+    index,
+    [, , items, unanswered, calls, promptTokens, accuracy, interval, range, noSkill, against, apart],
+  ] of packed.entries()) {
+    const arm = index * repeats;
+    if (at(arms, arm).group !== at(arms, baseline).group) baseline = arm;
+    const [chance = null, longest = null] = noSkill ? unpackSpan(noSkill) : [];
+    rows.push({
+      arm,
+      items,
+      unanswered,
+      questions: Math.ceil(items / repeats),
+      accuracy: accuracy === null ? null : accuracy / 1000,
+      interval: interval && unpackSpan(interval),
+      range: range && unpackSpan(range),
+      cost: { ...noCost(), calls, promptTokens },
+      details: { ...detailsOf([]), chance, longest },
+    });
+    if (against) comparisons.push({ baseline, arm, ...unpackComparison(against) });
+    if (apart) oneSided.push({ baseline, arm, onlyBaseline: apart[0], onlyArm: apart[1] });
+  }
+  return { arms, rows, comparisons, oneSided };
+}
+
+/** Rounded as it is shown, so that it is not rounded twice. */
+export function thousandths(share: number): number {
+  return Math.round(10 * Number(points(share)));
+}
+
+export function packComparison(one: Paired): z.output<typeof packedComparison> {
+  const { questions, fixed, broken, difference, interval, questionsToTell, p, verdict } = one;
+  return [
+    questions,
+    fixed,
+    broken,
+    thousandths(difference),
+    packSpan(interval),
+    questionsToTell,
+    // Upward, so that it stays on its side of 0.05.
+    p === null ? null : Math.min(1000, Math.ceil(1000 * p)),
+    verdict && VERDICTS.indexOf(verdict),
+    one.unreadable,
+    one.draws,
+    Math.round(100 * one.designEffect),
+  ];
+}
+
+function unpackComparison(packed: z.output<typeof packedComparison>): Paired {
+  const [questions, fixed, broken, difference, interval, questionsToTell, p, verdict, unreadable, draws, effect] =
+    packed;
+  return {
+    questions,
+    fixed,
+    broken,
+    difference: difference / 1000,
+    interval: unpackSpan(interval),
+    unreadable,
+    draws,
+    designEffect: effect / 100,
+    questionsToTell,
+    p: p === null ? null : p / 1000,
+    holmP: null,
+    verdict: verdict === null ? null : at(VERDICTS, verdict),
+  };
+}
+
+function packSpan([low, high]: Interval): Interval {
+  return [thousandths(low), thousandths(high)];
+}
+
+function unpackSpan([low, high]: Interval): Interval {
+  return [low / 1000, high / 1000];
+}

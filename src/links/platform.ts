@@ -1,0 +1,78 @@
+// What a run was made on, as far as that can explain a different answer.
+import { z } from "zod";
+import { printable } from "../core/format-text.ts";
+import type { Gpu } from "../engines/gpu.ts";
+import type { SelfCheck } from "../engines/webllm/runtime/self-check.ts";
+import type { RunRecord } from "../results/run-record.ts";
+
+/** How far 16-bit logits usually differ between GPUs. A model with no self-check is taken to have this noise. */
+const F16_NOISE = 0.3;
+const MOST_NOISE = 10;
+
+const BROWSERS = { Edg: "Edge", OPR: "Opera", Firefox: "Firefox", Chrome: "Chrome", Version: "Safari" };
+const SYSTEMS = {
+  Android: "Android",
+  iPhone: "iOS",
+  iPad: "iOS",
+  CrOS: "ChromeOS",
+  Mac: "macOS",
+  Windows: "Windows",
+  Linux: "Linux",
+};
+
+const words = z.string().max(200).transform(printable);
+
+export const platformShape = z.object({
+  winnow: words,
+  webllm: words.optional(),
+  browser: words.optional(),
+  gpu: words.optional(),
+  /** For each model: the start of its library's hash, the noise in its logits, and whether its self-check passed. */
+  models: z.array(z.tuple([words, z.number().min(0).max(MOST_NOISE), z.boolean()]).nullable()),
+});
+
+export type Platform = z.output<typeof platformShape>;
+
+export function platformOf({ environment, experiment }: Pick<RunRecord, "environment" | "experiment">): Platform {
+  const { winnow, webllm, browser, gpu } = environment;
+  return {
+    winnow,
+    webllm,
+    browser: browser && browserName(browser),
+    gpu: gpu && gpuName(gpu),
+    models: experiment.models.map(({ name }) => {
+      const report = environment.models.find((model) => model.name === name);
+      return report ? [report.library.slice(0, 8), noiseBetweenGpus(report.selfCheck), report.selfCheck.passed] : null;
+    }),
+  };
+}
+
+/** How far healthy noise moves the logits of a model, by its place in the experiment. */
+export function noiseOf({ models }: Platform, model: number): number {
+  return models[model]?.[1] ?? F16_NOISE;
+}
+
+export function platformLine({ winnow, webllm, browser, gpu }: Platform): string {
+  const parts = [`Winnow ${winnow}`, webllm && `WebLLM ${webllm}`, browser, gpu && `GPU ${gpu}`];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** Another GPU rounds differently, so even a model that measures no noise here is allowed what its precision usually has. */
+function noiseBetweenGpus({ noise = 0, tolerance }: SelfCheck): number {
+  return Math.max(Math.min(MOST_NOISE, Number(noise.toPrecision(2))), Math.min(tolerance, F16_NOISE));
+}
+
+/** Not the whole user agent, which is long and says more of the sender than is needed. */
+function browserName(agent: string): string {
+  const versions = Object.entries(BROWSERS).map(([token, name]) => {
+    const version = new RegExp(`${token}/(\\d+)`).exec(agent)?.[1];
+    return version && `${name} ${version}`;
+  });
+  const system = Object.entries(SYSTEMS).find(([token]) => agent.includes(token))?.[1];
+  return [versions.find(Boolean) ?? "an unknown browser", system].filter(Boolean).join(" on ");
+}
+
+function gpuName({ vendor, architecture, description, software }: Gpu): string {
+  const name = description || `${vendor} ${architecture}`.trim() || "unnamed";
+  return `${name.slice(0, 80)}${software ? " (software)" : ""}`;
+}

@@ -1,0 +1,118 @@
+// What a link holds, checked so far that it is safe to show. Whether it is true, only running it can tell.
+import { z } from "zod";
+import { InputError, isInputError, messageOf } from "../core/errors.ts";
+import { at } from "../core/lists.ts";
+import type { Question } from "../core/question.ts";
+import { printable } from "../core/format-text.ts";
+import { kindOf } from "../datasets/sources/source.ts";
+import { ownSource } from "../engines/model-source.ts";
+import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
+import { STATUSES } from "../results/run-record.ts";
+import { type Experiment, parseExperiment } from "../experiment/schema.ts";
+import { checkNesting, validate } from "../experiment/validation.ts";
+import { count } from "../results/run-file/figure-schemas.ts";
+import { hasPassword } from "./addresses.ts";
+import { type Figures, packedRow, unpackFigures } from "./packed-figures.ts";
+import { findLink, unpack, versionOf } from "./url-encoding.ts";
+import { migrateLink } from "./migrate.ts";
+import { platformShape } from "./platform.ts";
+import { type NamedSet, packedSet, setsOf, unpackSet } from "./datasets.ts";
+
+const digest = z.string().max(64);
+
+/** Keys may be added, as optional ones. Any other change is a new version. */
+const contents = z.object({
+  experiment: z.looseObject({}),
+  status: z.enum(STATUSES),
+  /** The version that its run was stored in, if that was an earlier one. */
+  migratedFrom: z.literal(1).optional(),
+  platform: platformShape,
+  /** For each model, its weights in megabytes, where the sender knew. */
+  weights: z.array(count.nullable()),
+  /** For each set: the questions themselves; or how many there are and their kilobytes, where the sender knew. */
+  sets: z.array(z.union([z.object({ questions: packedSet }), z.tuple([count, count]), z.null()])),
+  rows: z.array(packedRow),
+  /** A digest of the questions as they were asked. */
+  asked: digest,
+  /** Where there is no room for every answer: the place at which they end, and a digest of the others. */
+  rest: z.tuple([count, digest]).optional(),
+  /** For each arm. */
+  answers: z.array(z.string()),
+  /** For each arm, "1" at the place of each answer that is not sound. Absent if all are. */
+  unsound: z.array(z.string()).optional(),
+});
+
+export type Contents = z.output<typeof contents>;
+
+export interface LinkedSet extends NamedSet {
+  /** Where they travel inside the link. */
+  questions?: Question[];
+  size?: { questions: number; bytes: number };
+}
+
+export interface Link
+  extends
+    Figures,
+    Pick<Contents, "status" | "platform" | "weights" | "asked" | "rest" | "answers" | "unsound" | "migratedFrom"> {
+  /** The link without its address. */
+  hash: string;
+  experiment: Experiment;
+  sets: LinkedSet[];
+}
+
+/** Takes a link from any origin, with any text around it. It fetches nothing. */
+export async function readLink(pasted: string): Promise<Link> {
+  const hash = findLink(pasted);
+  const value = await unpack(hash);
+  try {
+    checkNesting(value);
+    return { hash, ...(await checked(versionOf(hash) === 1 ? migrateLink(value) : value)) };
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    const lines = messageOf(error).slice(0, 1000).split("\n");
+    throw new InputError(`This link cannot be used: ${lines.map(printable).join(" ")}`);
+  }
+}
+
+async function checked(value: unknown): Promise<Omit<Link, "hash">> {
+  const { experiment: given, rows, sets, ...rest } = validate(contents, value, "link");
+  const experiment = parseExperiment(given);
+  checkGrid(experiment);
+  const named = setsOf(experiment);
+  checkNames(experiment, named);
+  const { length: models } = experiment.models;
+  const arms = countArms(experiment);
+  const fits =
+    rest.answers.length === arms &&
+    rows.length * experiment.repeats === arms &&
+    sets.length === named.length &&
+    rest.weights.length === models &&
+    rest.platform.models.length === models;
+  if (!fits) throw new InputError("its results are not those of its experiment.");
+
+  const linked = sets.map(async (set, index): Promise<LinkedSet> => {
+    const one = at(named, index);
+    if (set === null) return one;
+    if ("questions" in set) return { ...one, questions: await unpackSet(set.questions, one.reference) };
+    return { ...one, size: { questions: set[0], bytes: 1000 * set[1] } };
+  });
+  const planned = expandArms(experiment, () => 0);
+  return { ...rest, experiment, sets: await Promise.all(linked), ...unpackFigures(rows, planned) };
+}
+
+function checkNames({ models, datasets }: Experiment, sets: readonly NamedSet[]): void {
+  const references = sets.map(({ reference }) => reference);
+  // They are printed wherever results are, and must not act on a terminal or disguise a host.
+  const names = [
+    ...models.flatMap((model) => Object.values(model)),
+    ...datasets.map(({ name }) => name),
+    ...references.flatMap(({ source, config, split }) => [source, config, split]),
+  ];
+  if (names.some((name) => typeof name === "string" && name !== printable(name)))
+    throw new InputError("a name in it holds a control character.");
+  // It throws for an address with a password or a query.
+  for (const { name, endpoint } of models) if (endpoint === undefined) ownSource(name);
+  if (references.some(({ pin }) => pin === null)) throw new InputError("a set in it is not pinned.");
+  if (references.some(({ source }) => kindOf(source) === "address" && hasPassword(source)))
+    throw new InputError("an address in it is malformed, or holds a password.");
+}

@@ -1,0 +1,206 @@
+// A visitor's run against the link that it was made from, question by question.
+import type { Item } from "../core/item.ts";
+import { at, groupsOf } from "../core/lists.ts";
+import { counted, printable } from "../core/format-text.ts";
+import type { Arm } from "../experiment/arms.ts";
+import { aboutCorrections } from "../results/migrations/corrections.ts";
+import { drawsIn, summarise, type Summary } from "../stats/summary.ts";
+import { Tally } from "../stats/tally.ts";
+import { isNearTie } from "../runner/near-tie.ts";
+import { amount, percent } from "../results/report/format-numbers.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+import type { Table } from "../results/report/table.ts";
+import {
+  choiceOf,
+  digestOfAnswers,
+  digestOfQuestions,
+  isRightChoice,
+  itemsInPlace,
+  type Mark,
+  readMark,
+} from "./packed-answers.ts";
+import { thousandths } from "./packed-figures.ts";
+import { experimentChanges, platformChanges } from "./differences.ts";
+import { noiseOf, platformOf } from "./platform.ts";
+import type { Link } from "./read-link.ts";
+
+const MOST_LISTED = 50;
+
+export interface Reproduction {
+  /** A replication has another model, or other settings. */
+  kind: "Reproduction" | "Replication";
+  /** The link's. */
+  hash: string;
+  findings: string[];
+  /** Or that there are none. */
+  differences: string[];
+  tables: Table[];
+}
+
+/** One question in one arm, as both runs answered it. */
+interface Pair {
+  arm: number;
+  item: Item;
+  sent: Mark & { sound: boolean };
+  matches: boolean;
+  nearTie: boolean;
+}
+
+export async function compareWithLink(link: Link, run: RunFile): Promise<Reproduction> {
+  const changes = experimentChanges(link, run);
+  const corrections = link.migratedFrom && !run.migratedFrom ? aboutCorrections(run.corrections) : [];
+  const kind = changes.length + corrections.length > 0 ? "Replication" : "Reproduction";
+  const found = [...changes, ...platformChanges(link, run)].map(printable);
+  const differences = found.length > 0 ? found : ["The model, settings, GPU, browser and versions are the sender's."];
+  const isAlike =
+    link.arms.length === run.arms.length &&
+    link.experiment.repeats === run.experiment.repeats &&
+    link.arms.every(({ method }, arm) => method === at(run.arms, arm).method);
+  if (!isAlike || link.asked !== (await digestOfQuestions(run))) {
+    const findings = [
+      `This run has other ${isAlike ? "questions" : "methods or models"} than the link, so their answers cannot be compared.`,
+      ...corrections,
+    ];
+    return { kind: "Replication", hash: link.hash, findings, differences, tables: [] };
+  }
+
+  const placed = itemsInPlace(run);
+  const pairs = pairsOf(link, run, placed);
+  const findings = [agreement(pairs.flat()), ...corrections, ...(await reservations(link, run, placed, pairs))];
+  return {
+    kind,
+    hash: link.hash,
+    findings,
+    differences,
+    tables: [byMethod(link, run, pairs), ...mismatches(run, pairs.flat())],
+  };
+}
+
+/** What the count of matches leaves out, and whether the link's figures are those of its answers. */
+async function reservations(
+  link: Link,
+  run: RunFile,
+  placed: readonly (Item | undefined)[][],
+  pairs: readonly Pair[][],
+): Promise<string[]> {
+  if (run.status !== "finished") return ["This run has not finished, so that is of the answers so far."];
+  if (link.status !== "finished") return ["The sender's run did not finish, so that is of the answers it had."];
+  // A link of version 1 does not say which answers were sound, so some of its comparisons cannot be worked out.
+  const comparable = !link.migratedFrom || link.rows.every(({ unanswered }) => unanswered === 0);
+  const untrue = (sent: Pick<Summary, "rows" | "comparisons">): string[] =>
+    essence(sent, comparable) === essence(link, comparable)
+      ? []
+      : ["The link's figures do not follow from its own answers, so do not trust them."];
+  if (!link.rest) return untrue(summaryOfSent(run, pairs));
+
+  const same = link.rest[1] === (await digestOfAnswers(placed, link.rest[0]));
+  return [
+    `The link had no room for the rest; by their checksum, ${same ? "they all match" : "at least one differs"}.`,
+    ...(same && pairs.flat().every(({ matches }) => matches) ? untrue(run) : []),
+  ];
+}
+
+function pairsOf(link: Link, run: RunFile, placed: readonly (Item | undefined)[][]): Pair[][] {
+  const platform = platformOf(run);
+  return run.arms.map(({ model, method }, arm) => {
+    const index = run.experiment.models.findIndex(({ name }) => name === model);
+    const noise = Math.max(noiseOf(link.platform, index), noiseOf(platform, index));
+    return at(placed, arm).flatMap((item, place) => {
+      const sent = readMark(at(link.answers, arm), place);
+      if (!item || !sent) return [];
+      const matches = sent.choice === choiceOf(item);
+      // Noise that turns a choice leaves it close on both sides.
+      return {
+        arm,
+        item,
+        sent: { ...sent, sound: link.unsound?.[arm]?.[place] !== "1" },
+        matches,
+        nearTie: !matches && sent.nearTie && isNearTie(item, method, noise),
+      };
+    });
+  });
+}
+
+/** "198 of 200 answers match; both others were near-ties." */
+function agreement(pairs: readonly Pair[]): string {
+  if (pairs.length === 0) return "No question has been answered in both runs.";
+  const others = pairs.filter(({ matches }) => !matches).length;
+  const close = pairs.filter(({ nearTie }) => nearTie).length;
+  const start = `${amount(pairs.length - others)} of ${counted(pairs.length, "answer")} ${pairs.length === 1 ? "matches" : "match"}`;
+  if (others === 0) return `${start}.`;
+  if (others === 1) return `${start}; the other was ${close === 1 ? "a" : "no"} near-tie.`;
+  if (close === others) return `${start}; ${others === 2 ? "both" : `all ${amount(others)}`} others were near-ties.`;
+  const some =
+    close === 0 ? "none was a near-tie" : close === 1 ? "1 was a near-tie" : `${amount(close)} were near-ties`;
+  return `${start}; of the other ${amount(others)}, ${some}.`;
+}
+
+/** What the sender's answers score, against the right answers as the visitor has them. */
+function summaryOfSent(run: RunFile, pairs: readonly Pair[][]): Summary {
+  const arms = run.arms.map((planned, arm) => {
+    const tally = new Tally();
+    for (const { item, sent } of at(pairs, arm)) {
+      const right = isRightChoice(sent.choice, item);
+      if (right !== null) tally.marks.set(item.id, { right, sound: sent.sound, unreadable: sent.choice === 0 });
+      tally.items++;
+    }
+    // A link does not say why there was no answer, and an arm in which nothing fitted has no accuracy.
+    if (at(pairs, arm).every(({ sent }) => sent.choice === 0)) Object.assign(tally.outcomes, planned.outcomes);
+    return { ...planned, tally };
+  });
+  return summarise(arms, drawsIn(run.questions), run.experiment.seed, true);
+}
+
+function essence({ rows, comparisons }: Pick<Summary, "rows" | "comparisons">, withComparisons: boolean): string {
+  return JSON.stringify([
+    rows.map(({ accuracy }) => thousandths(accuracy ?? 0)),
+    withComparisons &&
+      comparisons.map(({ fixed, broken, difference, verdict }) => [fixed, broken, thousandths(difference), verdict]),
+  ]);
+}
+
+function byMethod(link: Link, run: RunFile, pairs: readonly Pair[][]): Table {
+  return {
+    title: "Against the link",
+    columns: ["Method", "Claimed", "Here", "Matching", "Near-ties", "Others"],
+    rows: groupsOf(pairs, run.experiment.repeats).map((repeats, row) => {
+      const all = repeats.flat();
+      const [matching, close] = [all.filter(({ matches }) => matches), all.filter(({ nearTie }) => nearTie)];
+      return [
+        nameOf(at(run.arms, row * run.experiment.repeats), run),
+        percent(link.rows[row]?.accuracy),
+        percent(run.rows[row]?.accuracy),
+        `${amount(matching.length)} of ${amount(all.length)}`,
+        amount(close.length),
+        amount(all.length - matching.length - close.length),
+      ];
+    }),
+  };
+}
+
+function mismatches(run: RunFile, pairs: readonly Pair[]): Table[] {
+  const unlike = pairs.filter(({ matches }) => !matches).toSorted((a, b) => Number(a.nearTie) - Number(b.nearTie));
+  if (unlike.length === 0) return [];
+  const shown = (choice: number, item: Item): string => {
+    if (choice === 0) return "no answer";
+    const right = isRightChoice(choice, item);
+    const what = at(run.questions, item.question).options.length === 0 ? "written" : `option ${choice}`;
+    return right === null ? what : `${what}, ${right ? "right" : "wrong"}`;
+  };
+  const rows = unlike.slice(0, MOST_LISTED).map(({ arm, item, sent, nearTie }) => {
+    const { repeat } = at(run.arms, arm);
+    const name = nameOf(at(run.arms, arm), run) + (run.experiment.repeats > 1 ? `, repeat ${repeat + 1}` : "");
+    return [name, printable(item.id), shown(sent.choice, item), shown(choiceOf(item), item), nearTie ? "yes" : "no"];
+  });
+  const caption = unlike.length > MOST_LISTED ? `The first ${MOST_LISTED} of ${amount(unlike.length)}.` : undefined;
+  return [
+    { title: "Answers that differ", caption, columns: ["Method", "Question", "In the link", "Here", "Near-tie"], rows },
+  ];
+}
+
+/** The method's label, with whatever the experiment has several of. */
+function nameOf({ label, model, dataset, options, shots }: Arm, { experiment }: RunFile): string {
+  const facets = { models: model, datasets: dataset, options: `${options} options`, shots: counted(shots, "example") };
+  const keys = ["models", "datasets", "options", "shots"] as const;
+  return [label, ...keys.filter((key) => experiment[key].length > 1).map((key) => facets[key])].join(" · ");
+}

@@ -1,0 +1,127 @@
+// What running a link would fetch, and from where. It is worked out without asking any host.
+import { counted, megabytes } from "../core/format-text.ts";
+import type { Reference } from "../datasets/dataset.ts";
+import { catalogueSet } from "../datasets/sources/catalogue.ts";
+import { fileAddress, kindOf, nameOf } from "../datasets/sources/source.ts";
+import type { ModelEntry } from "../engines/catalogue.ts";
+import { isWithheld } from "../engines/server-access.ts";
+import { originsOf } from "../engines/webllm/download-hosts.ts";
+import { unopenedEntry } from "../engines/webllm/custom-models/catalogue-entry.ts";
+import { isOwnName } from "../engines/model-source.ts";
+import { splitQuantization } from "../engines/quantization.ts";
+import type { Experiment, ModelSpec } from "../experiment/schema.ts";
+import { amount } from "../results/report/format-numbers.ts";
+import { entryFor, isFolder } from "./models.ts";
+import type { Link, LinkedSet } from "./read-link.ts";
+import { isFile, type NamedSet, setsOf } from "./datasets.ts";
+
+export interface Need {
+  what: string;
+  size: string;
+  from: string;
+  /** Those that would be contacted, besides the page's own. */
+  hosts: string[];
+  /** Winnow's own, or the user's: a script may run it without being told to. */
+  builtIn: boolean;
+}
+
+/** What the visitor has already, where that is known. */
+export interface Present {
+  models: ReadonlySet<string>;
+  pins: ReadonlySet<string | null>;
+}
+
+/** Of the weights and the library. A link's word is not taken for these. */
+export const BUILT_IN_MEGABYTES: Record<string, number> = {
+  practice: 5,
+  "smollm2-135m": 275,
+  "smollm2-360m": 730,
+  "smollm2-1.7b": 3428,
+};
+
+const HUB = "huggingface.co";
+const SOURCE_CODE = "raw.githubusercontent.com";
+const HERE = "already in this browser";
+
+/** `experiment` is the link's, or what the visitor has made of it. */
+export function needsOf(link: Link, experiment: Experiment, models: readonly ModelEntry[], present?: Present): Need[] {
+  // What goes to a server is always shown with whose it is.
+  const isSent = experiment.models.some(({ endpoint }) => endpoint !== undefined);
+  const needs = [
+    ...experiment.models.map((spec) => modelNeed(spec, link, models, present)),
+    ...setsOf(experiment).map((set) => setNeed(set, link, isSent ? undefined : present)),
+  ];
+  return [...new Map(needs.map((need) => [JSON.stringify(need), need])).values()];
+}
+
+/** The user's own sets that do not travel inside the link, once each. */
+export function setsToSupply({ sets }: Link): NamedSet[] {
+  const absent = sets.filter(({ reference, questions }) => isFile(reference) && !questions);
+  return [...new Map(absent.map((set) => [set.reference.pin, set])).values()];
+}
+
+function modelNeed(spec: ModelSpec, link: Link, models: readonly ModelEntry[], present?: Present): Need {
+  const { name, endpoint } = spec;
+  const what = `The model ${name}`;
+  if (isWithheld(endpoint))
+    return { what, size: "no download", from: "a server whose address you give", hosts: [], builtIn: false };
+  if (endpoint !== undefined) {
+    const from = `a server: the questions are sent to ${endpoint}`;
+    return { what, size: "no download", from, hosts: hostsOf([endpoint]), builtIn: false };
+  }
+  const found = entryFor(spec, models);
+  const entry = { ...(found ?? unopenedEntry(name)), name };
+  const hosts = hostsOf(originsOf(entry));
+  const claimed = link.weights[link.experiment.models.findIndex((sent) => sent.name === name)] ?? null;
+  let from = hosts.join(", ") || "Winnow itself";
+  if (isFolder(spec)) from = `a folder of yours, and a library from Winnow itself, ${hosts.join(" or ")}`;
+  if (!found && !isOwnName(name)) from = "not in this Winnow's list";
+  if (found && present?.models.has(found.name)) from = HERE;
+  return { what, size: modelSize(entry, claimed), from, hosts, builtIn: entry.family === "built-in" };
+}
+
+function modelSize({ name, family, memoryMB }: ModelEntry, claimed: number | null): string {
+  if (family === "built-in") return `${BUILT_IN_MEGABYTES[splitQuantization(name).checkpoint] ?? "some"} MB`;
+  const download = claimed !== null && `${amount(claimed)} MB by the sender's word`;
+  if (memoryMB === null) return download || "size unknown";
+  return `${download ? `${download} and` : "less than its"} ${amount(Math.ceil(memoryMB))} MB of GPU memory`;
+}
+
+function setNeed({ reference, role }: NamedSet, link: Link, present?: Present): Need {
+  const { source, pin } = reference;
+  const what = `The ${role === "demos" ? "examples" : "questions"} ${kindOf(source) === "catalogue" ? nameOf(reference) : source}`;
+  // By its source too: a set at an address is fetched, even if it has the pin of one that is inside.
+  const { questions, size } =
+    link.sets.find((set) => set.reference.pin === pin && set.reference.source === source) ?? {};
+  if (questions)
+    return { what, size: counted(questions.length, "question"), from: "inside the link", hosts: [], builtIn: true };
+
+  const hosts = hostsOfSet(reference);
+  const origins = [...(isFile(reference) ? ["a file of yours"] : []), ...hosts].join(", ");
+  const from = present?.pins.has(pin) ? HERE : origins || "Winnow itself";
+  return { what, size: setSize(size), from, hosts, builtIn: hosts.length === 0 };
+}
+
+function setSize(size: LinkedSet["size"]): string {
+  if (!size) return "size unknown";
+  return `${counted(size.questions, "question")}, ${size.bytes < 1e6 ? "under 1" : `about ${megabytes(size.bytes)}`} MB`;
+}
+
+function hostsOfSet({ source, config, mapping }: Reference): string[] {
+  const set = catalogueSet(source);
+  const copies = Object.values(set?.splits(config ?? set.configs?.[0] ?? "") ?? {}).flat();
+  const hosts = {
+    catalogue: hostsOf(copies.map(({ url }) => url)),
+    hub: [HUB],
+    address: hostsOf([fileAddress(source)]),
+    file: [],
+  }[kindOf(source)];
+  // SWE-MC's options are cut from the projects' own files.
+  const isBuilt = (mapping?.chunks ?? set?.mapping?.chunks) !== undefined;
+  return [...new Set([...hosts, ...(isBuilt ? [SOURCE_CODE] : [])])];
+}
+
+/** A path in the page's own folder has none. */
+function hostsOf(addresses: readonly string[]): string[] {
+  return [...new Set(addresses.filter((address) => URL.canParse(address)).map((address) => new URL(address).host))];
+}

@@ -1,0 +1,38 @@
+// The sender's results, laid out as a run's are.
+import { at, sum } from "../core/lists.ts";
+import { counted } from "../core/format-text.ts";
+import { catalogueSet } from "../datasets/sources/catalogue.ts";
+import { BUILT_IN_MODELS } from "../engines/built-in-models.ts";
+import { methodResults } from "../results/method-result.ts";
+import { aboutNoSkill } from "../results/report/notes.ts";
+import { reportOf, type ReportSection } from "../results/report/report.ts";
+import { platformLine } from "./platform.ts";
+import type { Link } from "./read-link.ts";
+
+export const UNCHECKED = "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
+
+/** A link holds no figure but those of the main table. */
+export function claimedSections(link: Link): ReportSection[] {
+  const groups = methodResults(link);
+  return reportOf(link).map((section, group) => ({ ...section, notes: aboutNoSkill(at(groups, group)), details: [] }));
+}
+
+export function claimNotes({ experiment: { models, datasets }, platform, rows, status, migratedFrom }: Link): string[] {
+  const total = (key: "calls" | "promptTokens"): number => sum(rows.map(({ cost }) => cost[key]));
+  return [
+    `Made with ${platformLine(platform)}.`,
+    `It took ${counted(total("calls"), "call")} with ${counted(total("promptTokens"), "prompt token")}.`,
+    ...(migratedFrom
+      ? ["An earlier release made this run. Its comparisons are worked out again by today's rules."]
+      : []),
+    ...(status === "finished" ? [] : ["The sender's run did not finish. A reproduction runs all of it."]),
+    ...(rows.some(({ unanswered }) => unanswered > 0)
+      ? ["Why a question went unanswered is only in the run file."]
+      : []),
+    ...models.flatMap(({ name }, index) => [
+      ...(platform.models[index]?.[2] === false ? [`The sender's GPU failed the self-check of ${name}.`] : []),
+      ...BUILT_IN_MODELS.flatMap((entry) => (entry.name === name ? (entry.note ?? []) : [])),
+    ]),
+    ...new Set(datasets.flatMap(({ source }) => catalogueSet(source)?.note ?? [])),
+  ];
+}

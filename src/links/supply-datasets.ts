@@ -1,0 +1,53 @@
+// Gets the user's own sets of a link ready for a run.
+import { InputError, isInputError } from "../core/errors.ts";
+import { counted } from "../core/format-text.ts";
+import { checkUp } from "../datasets/check-up.ts";
+import type { Reference } from "../datasets/dataset.ts";
+import type { Opened } from "../datasets/sources/open.ts";
+import type { Link } from "./read-link.ts";
+import type { NamedSet } from "./datasets.ts";
+
+export function setsInside({ sets }: Link): Opened[] {
+  return sets.flatMap(({ reference, questions }) => {
+    if (!questions || reference.pin === null) return [];
+    const summary = {
+      reference: { ...reference, pin: reference.pin },
+      demos: null,
+      instruction: null,
+      checkUp: checkUp({ questions, leftOut: [], notes: ["It came inside a link."] }),
+      findings: {},
+    };
+    return { summary, questions };
+  });
+}
+
+/**
+ * Reads a visitor's file as the sender's was read, and failing that as it suggests itself: the same questions may have
+ * been saved another way. Throws unless they have the set's hash.
+ */
+export async function openMatching(
+  { reference }: NamedSet,
+  open: (reference: Reference) => Promise<Opened>,
+): Promise<Opened> {
+  const { source, pin, split, mapping } = reference;
+  const ways = [{ split, mapping }, ...(split === undefined ? [] : [{ mapping }, { split }]), ...(mapping ? [{}] : [])];
+  let found: Opened | undefined;
+  let refusal: unknown;
+  for (const way of ways) {
+    try {
+      found = await open({ source, pin: null, ...way });
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      refusal = error;
+      continue;
+    }
+    const { summary, questions } = found;
+    if (summary.reference.pin === pin)
+      return { questions, summary: { ...summary, demos: null, reference: { ...reference, pin } } };
+  }
+  if (!found) throw refusal;
+  throw new InputError(
+    `The ${counted(found.questions.length, "question")} in ${found.summary.reference.source} are not those of the link's ` +
+      `${source}. Their ids, order, wording, options and answers must all be the same.`,
+  );
+}

@@ -1,0 +1,87 @@
+// A link's outer form: `#/link/VERSION/LENGTH/DATA`, where DATA is gzipped JSON in base64url.
+import { InputError } from "../core/errors.ts";
+import { counted } from "../core/format-text.ts";
+import { meter } from "../datasets/files/limits.ts";
+import { gunzip } from "../datasets/files/streams.ts";
+import { refuseNewer } from "../experiment/validation.ts";
+import { abbreviate, spellOut } from "./abbreviations.ts";
+
+export const LINK_VERSION = 2;
+/** Of DATA. With its address, a link then fits a command line on Windows. */
+export const MAX_LENGTH = 30_000;
+const MAX_UNPACKED = 500_000;
+
+const START = /#\/?link\//;
+/** What mail and chat programs put into a long address: line breaks, quoting, escapes and soft breaks. */
+const INSERTED = /[\s>\\\u00ad\u200b]/g;
+const ASK_AGAIN = "Ask its sender for it again, as a text file if need be, or for the run file.";
+
+/** Null if it is too large for a link. */
+export async function pack(value: object): Promise<string | null> {
+  const json = JSON.stringify(value);
+  const plain = new Blob([abbreviate(json)]);
+  if (Math.max(json.length, plain.size) > MAX_UNPACKED) return null;
+  const packed = await new Response(plain.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  // Gzip ends with a size whose last byte is 0, so a link ends with "A", and never with a sign that a chat would drop.
+  const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return data.length > MAX_LENGTH ? null : hashOf(LINK_VERSION, data);
+}
+
+export function looksLikeLink(text: string): boolean {
+  return START.test(unescaped(text));
+}
+
+/** The link's hash, out of whatever was pasted with it. Its origin is never looked at. */
+export function findLink(pasted: string): string {
+  const text = unescaped(pasted).replace(INSERTED, "");
+  const start = START.exec(text);
+  if (!start) throw new InputError('That is not a link to a Winnow run: it has no "#/link/" in it.');
+  const [, version, length, data = ""] =
+    /^(?:(\d{1,6})\/(?:(\d{1,9})\/([\w-]*))?)?/.exec(text.slice(start.index + start[0].length)) ?? [];
+  if (version !== undefined) refuseNewer({ version: Number(version) }, "link", LINK_VERSION);
+  if (!(Number(version) >= 1) || length === undefined)
+    throw new InputError(`This link is cut off or damaged at its start. ${ASK_AGAIN}`);
+  if (Number(length) > MAX_LENGTH)
+    throw new InputError(`This link is longer than the limit of ${counted(MAX_LENGTH, "character")}.`);
+  if (data.length < Number(length)) {
+    const missing = counted(Number(length) - data.length, "character");
+    throw new InputError(`This link is cut off: it breaks off ${missing} before its end. ${ASK_AGAIN}`);
+  }
+  return hashOf(Number(version), data.slice(0, Number(length)));
+}
+
+/** `hash` is what `findLink` gave. */
+export function versionOf(hash: string): number {
+  return Number(hash.split("/")[2]);
+}
+
+/** `hash` is what `findLink` gave. */
+export async function unpack(hash: string): Promise<unknown> {
+  const checkUnpacked = (size: number): void => {
+    if (size > MAX_UNPACKED)
+      throw new TooLarge(`This link unpacks to more than the limit of ${MAX_UNPACKED / 1000} KB.`);
+  };
+  try {
+    const binary = atob(hash.replace(/^.*\//, "").replaceAll("-", "+").replaceAll("_", "/"));
+    const bytes = await gunzip(
+      Uint8Array.from(binary, (character) => character.charCodeAt(0)),
+      meter(checkUnpacked),
+    );
+    return JSON.parse(spellOut(new TextDecoder().decode(bytes), meter(checkUnpacked)));
+  } catch (error) {
+    if (error instanceof TooLarge) throw error;
+    throw new InputError(`This link is damaged: some of it was changed on the way. ${ASK_AGAIN}`);
+  }
+}
+
+class TooLarge extends InputError {}
+
+function hashOf(version: number, data: string): string {
+  return `#/link/${version}/${data.length}/${data}`;
+}
+
+/** Mail scanners wrap a link in an address of their own, with its signs percent-encoded. */
+function unescaped(text: string): string {
+  return text.replace(/%(?:25)*([0-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+}

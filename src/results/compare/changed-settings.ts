@@ -1,0 +1,64 @@
+import { uniqueNames } from "../../core/lists.ts";
+import type { RunRecord } from "../run-record.ts";
+
+/** A self-check's deviations are noise, and differ on every GPU; whether it passed is listed. A link is no setting. */
+const NOISE = /\.selfCheck\.(pieces|rewind|batch|noise)$|^environment\.reproduces$/;
+const HASH = /^[0-9a-f]{64}$/;
+
+/** What differs between two runs' experiments and environments, one line each. */
+export function changedSettings(a: RunRecord, b: RunRecord): string[] {
+  const sides = ["in A", "in B"] as const;
+  return [
+    ...changedExperiment(a.experiment, b.experiment, sides),
+    ...changes(a.environment, b.environment, "environment", sides),
+  ];
+}
+
+/** Where each of the two values is: "in A". */
+type Sides = readonly [string, string];
+
+export function changedExperiment(a: object, b: object, sides: Sides): string[] {
+  return changes(a, b, "", sides);
+}
+
+function changes(a: unknown, b: unknown, path: string, sides: Sides): string[] {
+  if (JSON.stringify(a) === JSON.stringify(b) || NOISE.test(path)) return [];
+  if (isNamedList(a) && isNamedList(b)) return namedChanges(a, b, path, sides);
+  if (!isRecord(a) || !isRecord(b)) return [`${path}: ${shown(a)} ${sides[0]}, ${shown(b)} ${sides[1]}`];
+  const keys = new Set([...Object.keys(a), ...Object.keys(b)]);
+  return [...keys].flatMap((key) => changes(a[key], b[key], path ? `${path}.${key}` : key, sides));
+}
+
+type Named = Record<string, unknown> & { name: string };
+
+/** Entries are compared by name, so that one more method does not make all that follow it differ. */
+function namedChanges(a: readonly Named[], b: readonly Named[], path: string, sides: Sides): string[] {
+  const byName = (list: readonly Named[]): Map<string, Named | undefined> =>
+    new Map(uniqueNames(list.map(({ name }) => name)).map((name, index) => [name, list[index]]));
+  const [ofA, ofB] = [byName(a), byName(b)];
+  // One model in place of another is the usual case, and what else changed with it matters too.
+  if (a.length === 1 && b.length === 1 && path !== "methods") {
+    return changes(a[0], b[0], path, sides).filter((line) => !line.startsWith("environment.models.name:"));
+  }
+  return [
+    ...changes([...ofA.keys()], [...ofB.keys()], path, sides),
+    ...[...ofA].flatMap(([name, entry]) =>
+      ofB.has(name) ? changes(entry, ofB.get(name), `${path}.${name}`, sides) : [],
+    ),
+  ];
+}
+
+function shown(value: unknown): string {
+  if (value === undefined) return "absent";
+  if (Array.isArray(value)) return `[${value.map(shown).join(", ")}]`;
+  if (typeof value !== "string" || /\s/.test(value)) return JSON.stringify(value);
+  return HASH.test(value) ? `${value.slice(0, 12)}…` : value;
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function isNamedList(value: unknown): value is Named[] {
+  return Array.isArray(value) && value.every((entry) => isRecord(entry) && typeof entry.name === "string");
+}

@@ -1,0 +1,104 @@
+// Two stored runs against each other. The first is A, the baseline, and the second is B.
+import { InputError } from "../../core/errors.ts";
+import { at, mean } from "../../core/lists.ts";
+import { counted } from "../../core/format-text.ts";
+import { aboutCorrections } from "../migrations/corrections.ts";
+import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired.ts";
+import { changedSettings } from "./changed-settings.ts";
+import { amount, DASH, percent, signed, span } from "../report/format-numbers.ts";
+import { findingsOf, oneSidedFindings } from "../report/findings.ts";
+import { matchSides, type Side, sidesOf } from "./match-arms.ts";
+import type { RunFile } from "../run-file/run-file.ts";
+import type { Table } from "../report/table.ts";
+
+export interface RunComparison {
+  /** What differed in the settings and the environment. */
+  differences: string[];
+  findings: string[];
+  tables: Table[];
+}
+
+/** Throws an `InputError` if the runs have no marked question in common. */
+export function compareRuns(a: RunFile, b: RunFile): RunComparison {
+  const [ofA, ofB] = [sidesOf(a), sidesOf(b)];
+  const matches = matchSides(ofA, ofB);
+  if (matches.length === 0) throw new InputError(whyNoMatch(ofA, ofB));
+
+  const unfinished = Object.entries({ A: a, B: b }).filter(([, { status }]) => status !== "finished");
+  const named = matches.map((match) => {
+    return { ...match, ...soundPairs(match.common), nameA: nameOf(match.a, ofA), nameB: nameOf(match.b, ofB) };
+  });
+  const family = named.filter(({ pairs }) => pairs.length > 0);
+  const evidence = family.map((match) =>
+    evidenceOf(match.pairs, Math.max(match.a.repeats, match.b.repeats), a.experiment.seed),
+  );
+  const results = compareFamily(evidence, unfinished.length === 0).map((paired, index) => {
+    return { ...at(family, index), paired };
+  });
+
+  const matched = new Set(matches.flatMap((match) => [match.a, match.b]));
+  const leftOut = Object.entries({ A: ofA, B: ofB }).flatMap(([run, sides]) =>
+    sides.filter((side) => !matched.has(side)).map((side) => `${nameOf(side, sides)} in ${run}`),
+  );
+  return {
+    differences: [
+      ...changedSettings(a, b),
+      // A migrated run lists none.
+      ...(a.migratedFrom === b.migratedFrom ? [] : aboutCorrections([...a.corrections, ...b.corrections])),
+    ],
+    findings: [
+      ...unfinished.map(([run]) => `Run ${run} did not finish, so there are estimates but no verdict.`),
+      ...findingsOf(
+        results.map(({ paired, nameA, nameB }) => {
+          const subject = nameA === nameB ? `${nameB} in B` : `${nameB} in B, against ${nameA},`;
+          return { paired, subject, against: "in A" };
+        }),
+      ),
+      ...named.flatMap((match) => oneSidedFindings(match, `${match.nameB} in B`, `${match.nameA} in A`)),
+      ...(leftOut.length > 0 ? [`Not compared, for want of a counterpart: ${leftOut.join("; ")}.`] : []),
+    ],
+    tables: [
+      {
+        title: "B against A",
+        caption:
+          "Every figure is on the questions that both answered soundly. Fixed questions are those that B gets right more often.",
+        columns: ["Method", "Questions", "A", "B", "B vs A", "Fixed / broken", "p (Holm)"],
+        rows: results.map(({ pairs, paired, nameA, nameB }) => [
+          nameA === nameB ? nameA : `${nameA} → ${nameB}`,
+          amount(paired.questions),
+          percent(mean(pairs.map(([answers]) => shareOf(answers, "right")))),
+          percent(mean(pairs.map(([, answers]) => shareOf(answers, "right")))),
+          `${signed(paired.difference)} (${span(paired.interval, signed)})`,
+          `${paired.fixed} / ${paired.broken}`,
+          paired.holmP === null ? DASH : paired.holmP < 0.001 ? "<0.001" : paired.holmP.toFixed(3),
+        ]),
+      },
+    ],
+  };
+}
+
+/** The method's label, with whatever tells its group from the others of its run. */
+function nameOf({ arm }: Side, all: readonly Side[]): string {
+  const facets = {
+    model: arm.model,
+    dataset: arm.dataset,
+    options: `${arm.options} options`,
+    shots: counted(arm.shots, "example"),
+  };
+  const namesakes = all.filter((side) => side.arm.label === arm.label);
+  const telling = (["model", "dataset", "options", "shots"] as const).filter((key) =>
+    namesakes.some((side) => side.arm[key] !== arm[key]),
+  );
+  return [arm.label, ...telling.map((key) => facets[key])].join(" · ");
+}
+
+function whyNoMatch(ofA: readonly Side[], ofB: readonly Side[]): string {
+  if (ofA.length === 0 || ofB.length === 0) {
+    return `Run ${ofA.length === 0 ? "A" : "B"} has no answers that could be marked, so there is nothing to compare.`;
+  }
+  const sets = (sides: readonly Side[]): string => [...new Set(sides.map(({ arm }) => arm.dataset))].join(", ");
+  return (
+    `These runs have no question in common: A asked ${sets(ofA)}, and B asked ${sets(ofB)}. A question must have the ` +
+    "same text, options and right answer in both. Run them on one set, with the same seed and option count."
+  );
+}

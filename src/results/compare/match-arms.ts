@@ -1,0 +1,92 @@
+// Which methods of two runs to compare, and on which questions.
+import { at, getOrMake } from "../../core/lists.ts";
+import type { Question } from "../../core/question.ts";
+import { markOf } from "../../stats/marks.ts";
+import type { Answers, Pair } from "../../stats/paired.ts";
+import { methodResults } from "../method-result.ts";
+import type { RunFile } from "../run-file/run-file.ts";
+
+type FiledArm = RunFile["arms"][number];
+
+/** One method in one group of one run. */
+export interface Side {
+  /** The first of its repeats. */
+  arm: FiledArm;
+  repeats: number;
+  /** By content. */
+  marks: Map<string, Answers & { id: string }>;
+}
+
+export interface Match {
+  a: Side;
+  b: Side;
+  /** One for each common question. */
+  common: Pair[];
+}
+
+/** Those with something to mark. */
+export function sidesOf(run: RunFile): Side[] {
+  const contents = run.questions.map(contentOf);
+  return methodResults(run)
+    .flat()
+    .filter(({ row }) => row.accuracy !== null)
+    .map(({ arms }) => {
+      const marks: Side["marks"] = new Map();
+      for (const item of arms.flatMap(({ items }) => items)) {
+        const mark = markOf(item);
+        const { draw = 0, repeated } = at(run.questions, item.question);
+        if (mark === null || repeated) continue;
+        const shown = at(arms, 0).shots > 0 ? draw : null;
+        getOrMake(marks, at(contents, item.question), () => ({ id: item.id, marks: [], draw: shown })).marks.push(mark);
+      }
+      return { arm: at(arms, 0), repeats: arms.length, marks };
+    });
+}
+
+/** Pairs sides that have questions in common and are each other's most alike. Unlike methods pair only if no others do. */
+export function matchSides(first: readonly Side[], second: readonly Side[]): Match[] {
+  const overlapping = second.flatMap((b) =>
+    first.filter((a) => overlap(a, b)).map((a) => ({ a, b, distance: distance(a.arm, b.arm) })),
+  );
+  const alike = overlapping.filter(({ a, b }) => a.arm.method === b.arm.method);
+  const pairs = alike.length > 0 ? alike : overlapping;
+  const nearest = new Map<Side, number>();
+  for (const { a, b, distance } of pairs) {
+    for (const side of [a, b]) nearest.set(side, Math.min(distance, nearest.get(side) ?? Infinity));
+  }
+  return pairs
+    .filter(({ a, b, distance }) => nearest.get(a) === distance && nearest.get(b) === distance)
+    .map(({ a, b }) => ({ a, b, common: commonTo(a, b) }));
+}
+
+/** Not the id, which two files can give to different questions, nor the options' order, which a seed can change. */
+function contentOf({ stem, options, gold, goldText }: Question): string {
+  return JSON.stringify([stem, options.toSorted(), gold === null ? goldText : options[gold]]);
+}
+
+function overlap(a: Side, b: Side): boolean {
+  for (const content of a.marks.keys()) if (b.marks.has(content)) return true;
+  return false;
+}
+
+function distance(a: FiledArm, b: FiledArm): number {
+  const facets = (["model", "dataset", "options", "shots", "reading"] as const).filter((key) => a[key] !== b[key]);
+  const shared = Object.keys(a.settings).filter((key) => key in b.settings);
+  return facets.length + shared.filter((key) => a.settings[key] !== b.settings[key]).length;
+}
+
+/** Each repeat of a resized question has other distractors. They are still one question, and so go by id. */
+function commonTo(a: Side, b: Side): Pair[] {
+  const byId = new Map<string, Pair>();
+  for (const [content, { id, marks, draw }] of a.marks) {
+    const other = b.marks.get(content);
+    if (!other) continue;
+    const [ofA, ofB] = getOrMake(byId, id, (): Pair => [
+      { marks: [], draw },
+      { marks: [], draw: other.draw },
+    ]);
+    ofA.marks.push(...marks);
+    ofB.marks.push(...other.marks);
+  }
+  return [...byId.values()];
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { at, groupBy } from "../core/lists.ts";
+import type { ArmResult } from "./run-record.ts";
+import type { Row } from "../stats/summary.ts";
+
+/** One method in one group: its row, and the arms that are its repeats. */
+export interface MethodResult<Arm extends ArmResult = ArmResult> {
+  method: string;
+  label: string;
+  row: Row;
+  arms: Arm[];
+}
+
+/** By group, with the baseline first. */
+export function methodResults<Arm extends ArmResult>(run: { arms: Arm[]; rows: Row[] }): MethodResult<Arm>[][] {
+  const keyOf = ({ group, label }: Arm): string => `${group} ${label}`;
+  const repeats = groupBy(run.arms, keyOf);
+  return Array.from(groupBy(run.rows, ({ arm }) => at(run.arms, arm).group).values(), (rows) =>
+    rows.map((row) => {
+      const first = at(run.arms, row.arm);
+      return { method: first.method, label: first.label, row, arms: repeats.get(keyOf(first)) ?? [] };
+    }),
+  );
+}
+
+/** What the report reads of an arm's `fitted`, which is otherwise its method's own affair. */
+export const fittedShape = z.looseObject({
+  questions: z.number(),
+  cost: z.looseObject({ calls: z.number(), promptTokens: z.number() }),
+  threshold: z.number().optional(),
+  curve: z.array(z.looseObject({ threshold: z.number(), accuracy: z.number() })).optional(),
+  priors: z.record(z.string(), z.array(z.number())).optional(),
+});
+
+export function fittedOf({ fitted }: ArmResult): z.output<typeof fittedShape> | undefined {
+  return "questions" in fitted ? fittedShape.safeParse(fitted).data : undefined;
+}

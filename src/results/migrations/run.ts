@@ -1,0 +1,118 @@
+// Brings a run of version 1 up to date, from a file or from the browser's database.
+import { type Cost, type Item, removeCalls } from "../../core/item.ts";
+import { at, getOrMake } from "../../core/lists.ts";
+import type { Question } from "../../core/question.ts";
+import { counted } from "../../core/format-text.ts";
+import { identityOf } from "../../datasets/copies.ts";
+import { type Comparison, drawsIn, summarise } from "../../stats/summary.ts";
+import { Tally } from "../../stats/tally.ts";
+import { migrateExperiment } from "../../experiment/migrate.ts";
+import type { AskedQuestion } from "../../experiment/plan.ts";
+import type { ArmResult, RunRecord } from "../run-record.ts";
+import type { Experiment } from "../../experiment/schema.ts";
+
+/** A record with its questions and scored items. In version 1 it lacks the fields that the migration adds. */
+export interface WholeRun extends RunRecord {
+  questions: AskedQuestion[];
+  arms: (ArmResult & { items: Item[] })[];
+}
+
+/** Figures that today's rules leave as they were stay the file's own, so that verifying still catches an edit of one. */
+export function migrateRun(run: WholeRun): WholeRun {
+  const questions = withRepeatsMarked(run.questions);
+  const tallied = run.arms.map((arm) => ({ ...arm, tally: tallyOf(arm.items, questions) }));
+  const today = summarise(tallied, drawsIn([]), run.experiment.seed, run.status === "finished");
+  const repeats = new Set(questions.filter(({ repeated }) => repeated).map(({ dataset, id }) => `${dataset} ${id}`));
+  const hasRepeats = repeats.size > 0;
+  const allSound = tallied.every(
+    ({ tally }) => tally.items === (tally.outcomes.answered ?? 0) && !tally.flags.unreliable,
+  );
+
+  const comparisons =
+    allSound && !hasRepeats
+      ? run.comparisons.map((stored, index) => {
+          const { interval = stored.interval, draws = 0 } = today.comparisons[index] ?? {};
+          return { ...stored, interval, unreadable: 0, draws, designEffect: 1 };
+        })
+      : today.comparisons;
+  const rows = run.rows.map((stored, index) => {
+    const { questions, accuracy, interval, range } = (hasRepeats && today.rows[index]) || stored;
+    return { ...stored, questions, accuracy, interval, range };
+  });
+  return {
+    ...run,
+    migratedFrom: 1,
+    experiment: asItRan(run),
+    cost: withFittingOnce(run),
+    warnings: [
+      ...changedVerdicts(run, comparisons),
+      ...(hasRepeats
+        ? [`${counted(repeats.size, "question")} left out of the accuracies: a repeated question counts once.`]
+        : []),
+      ...run.warnings,
+    ],
+    corrections: [],
+    questions,
+    arms: hasRepeats
+      ? run.arms.map((arm, index) => ({ ...arm, accuracy: at(tallied, index).tally.accuracy }))
+      : run.arms,
+    rows,
+    comparisons,
+    oneSided: today.oneSided,
+    optionChanges: today.optionChanges,
+  };
+}
+
+/** Marks the scored questions that repeat an earlier one. A question is listed once for each way in which it was asked. */
+export function withRepeatsMarked<Asked extends Question & { dataset: string; spare?: boolean }>(
+  questions: readonly Asked[],
+): (Asked & { repeated?: boolean })[] {
+  const firstIds = new Map<string, string>();
+  const repeats = new Set<string>();
+  for (const one of questions.filter(({ spare }) => !spare)) {
+    const first = getOrMake(firstIds, `${one.dataset}\n${identityOf(one)}`, () => one.id);
+    if (first !== one.id) repeats.add(`${one.dataset}\n${one.id}`);
+  }
+  return questions.map((one) => {
+    const marked: Asked & { repeated?: boolean } = { ...one, repeated: true };
+    if (one.spare || !repeats.has(`${one.dataset}\n${one.id}`)) delete marked.repeated;
+    return marked;
+  });
+}
+
+/** The library's runs pinned nothing, and did not write out whether they shuffled. */
+function asItRan({ experiment, questions }: WholeRun): Experiment {
+  const migrated = { ...(migrateExperiment(experiment) as Experiment), questionsPerDraw: null };
+  if (!Array.isArray(migrated.datasets)) return migrated;
+  const shuffled = questions.every(({ origins }) => origins);
+  return { ...migrated, datasets: migrated.datasets.map((spec) => ({ ...spec, shuffle: spec.shuffle ?? shuffled })) };
+}
+
+function tallyOf(items: readonly Item[], questions: readonly Question[]): Tally {
+  const tally = new Tally();
+  for (const one of items) {
+    const asked = questions[one.question];
+    // Only the marks are wanted. The steps have not been checked yet.
+    if (asked) tally.add({ item: { ...one, steps: [] }, question: asked, survivors: [], secondMark: undefined });
+  }
+  return tally;
+}
+
+/** Version 1 counted the showings that PriDe studied both as fitting and as scoring. */
+function withFittingOnce({ cost: stored, arms }: WholeRun): Cost {
+  const total = { ...stored };
+  for (const { method, fitted } of arms) if (method === "pride" && fitted.cost) removeCalls(total, fitted.cost as Cost);
+  return total;
+}
+
+function changedVerdicts({ comparisons, arms }: WholeRun, today: readonly Comparison[]): string[] {
+  return comparisons.flatMap(({ arm, verdict }) => {
+    const now = today.find((one) => one.arm === arm)?.verdict ?? null;
+    if (now === verdict) return [];
+    const { label = "A method", model = "", dataset = "" } = arms[arm] ?? {};
+    return (
+      `${label} (${model}, ${dataset}) was "${String(verdict)}" when an earlier release stored this run. By today's rules, which ` +
+      `compare only sound answers and count a repeated question once, it ${now ? `is "${now}"` : "has no verdict"}.`
+    );
+  });
+}

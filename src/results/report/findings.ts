@@ -1,0 +1,68 @@
+import { counted } from "../../core/format-text.ts";
+import { ALPHA, type Paired } from "../../stats/paired.ts";
+import { SMALLEST_DIFFERENCE } from "../../stats/power.ts";
+import { mcNemar } from "../../stats/significance.ts";
+import type { OneSided } from "../../stats/summary.ts";
+import { amount, points, signed, span } from "./format-numbers.ts";
+
+const ONE_DRAW = "All questions of a repeat had the same examples, so a verdict holds only for those.";
+
+export interface Contest {
+  paired: Paired;
+  /** What is judged, and what against. */
+  subject: string;
+  against: string;
+}
+
+/** A sentence for each verdict, the decided ones first. */
+export function findingsOf(contests: readonly Contest[]): string[] {
+  return [
+    ...contests.filter(({ paired }) => isDecided(paired)).map(decided),
+    ...contests
+      .filter(({ paired }) => paired.verdict === "too close to call")
+      .map(({ subject, paired }) => `${subject} is too close to call${outlook(paired, contests.length)}.`),
+    ...(contests.some(({ paired }) => isDecided(paired) && paired.draws === 1) ? [ONE_DRAW] : []),
+  ];
+}
+
+/** How many more questions one side could take, which is no part of a verdict. */
+export function oneSidedFindings(
+  counts: Pick<OneSided, "onlyArm" | "onlyBaseline">,
+  arm: string,
+  baseline: string,
+): string[] {
+  const sentence = (count: number, able: string, unable: string): string[] =>
+    count === 0
+      ? []
+      : [
+          `${able} could take ${counted(count, "question")} that ${unable} could not (too long, refused or unreliable). ` +
+            "The comparison leaves them out.",
+        ];
+  return [...sentence(counts.onlyArm, arm, baseline), ...sentence(counts.onlyBaseline, baseline, arm)];
+}
+
+function isDecided({ verdict }: Paired): boolean {
+  return verdict === "better" || verdict === "worse";
+}
+
+function decided({ subject, against, paired: { verdict, difference, interval } }: Contest): string {
+  const [low, high] = interval;
+  const range = span(verdict === "better" ? interval : [-high, -low], points);
+  return `${subject} is ${verdict ?? ""} than ${against} by ${points(Math.abs(difference))} points (${range}).`;
+}
+
+function outlook(paired: Paired, comparisons: number): string {
+  const { questions, questionsToTell, fixed, broken, unreadable, difference, interval, p } = paired;
+  if (unreadable > 0 && mcNemar(fixed, broken) <= ALPHA)
+    return `: replies that could not be read, in ${counted(unreadable, "question")}, could account for the difference`;
+  // It is an estimate, so two figures are plenty. Rounding up keeps it above the present count.
+  const step = 10 ** Math.max(0, String(questionsToTell).length - 2);
+  if (questionsToTell > questions)
+    return `; about ${amount(Math.ceil(questionsToTell / step) * step)} questions would tell`;
+  if (Math.abs(difference) < SMALLEST_DIFFERENCE) {
+    const smallest = amount(100 * SMALLEST_DIFFERENCE);
+    return `: any difference is small (${span(interval, signed)} points), as there were enough questions to detect ${smallest}`;
+  }
+  const corrected = p !== null && p <= ALPHA ? ` once ${comparisons} comparisons are allowed for` : "";
+  return `${corrected}; more questions would tell`;
+}

@@ -1,0 +1,66 @@
+// The sentences that follow a group's verdicts.
+import { sum } from "../../core/lists.ts";
+import { counted } from "../../core/format-text.ts";
+import { fittingOf } from "../../runner/fitting.ts";
+import type { ArmResult } from "../run-record.ts";
+import { methodNamed } from "../../methods/registry.ts";
+import { amount, percent } from "./format-numbers.ts";
+import { fittedOf, type MethodResult } from "../method-result.ts";
+
+export function notesOf(methods: readonly MethodResult[]): string[] {
+  return [
+    ...aboutNoSkill(methods),
+    ...methods.flatMap((method) => [...aboutFitting(method), ...aboutSecondMark(method), ...aboutTiedVotes(method)]),
+  ];
+}
+
+export function aboutNoSkill([baseline]: readonly MethodResult[]): string[] {
+  const { chance = null, longest = null } = baseline?.row.details ?? {};
+  if (chance === null) return [];
+  return [`Guessing scores ${percent(chance)}, and always picking the longest option ${percent(longest)}.`];
+}
+
+function aboutFitting({ label, arms }: MethodResult): string[] {
+  const fits = arms.flatMap((arm) => fittedOf(arm) ?? []);
+  const [first] = fits;
+  if (!first) return [];
+  const thresholds = fits.flatMap(({ threshold }) => threshold ?? []);
+  const what =
+    thresholds.length > 0
+      ? `${thresholds.length > 1 ? "thresholds" : "a threshold"} of ${thresholds.join(", ")}`
+      : first.priors
+        ? "the model's liking for each position"
+        : "itself";
+  const calls = counted(sum(fits.map(({ cost }) => cost.calls)), "call");
+  const tokens = counted(sum(fits.map(({ cost }) => cost.promptTokens)), "prompt token");
+  const questions = `${counted(first.questions, "question")}${fits.length > 1 ? " a repeat" : ""}`;
+  const cost = arms.some((arm) => fittingOf(arm)?.on === "scored")
+    ? "which its cost per question includes"
+    : `for ${calls} and ${tokens} beyond its cost per question`;
+  return [
+    `${label} fitted ${what} on ${questions}, ${cost}.`,
+    ...(arms.some(neverExcludes) ? [`At a threshold of 0, ${label} excludes nothing and equals Standard.`] : []),
+  ];
+}
+
+function neverExcludes(arm: ArmResult): boolean {
+  return fittedOf(arm)?.threshold === 0 && arm.settings.alwaysExcludeOnce !== true;
+}
+
+function aboutSecondMark({ label, method, row }: MethodResult): string[] {
+  const { secondMark } = row.details;
+  const title = secondMark === null ? undefined : methodNamed(method).secondMark?.title;
+  if (title === undefined) return [];
+  return [`${label}, ${title.charAt(0).toLowerCase()}${title.slice(1)}: ${percent(secondMark)}.`];
+}
+
+function aboutTiedVotes({ label, method, arms, row }: MethodResult): string[] {
+  const tied = sum(arms.map(({ flags }) => flags["tied-vote"] ?? 0));
+  const answers = row.items - row.unanswered;
+  if (answers <= 0 || (tied === 0 && method !== "debias")) return [];
+  if (tied === 0) return [`${label} never had a tied vote.`];
+  return [
+    `${label} had a tied vote in ${amount(tied)} of ${counted(answers, "answer")} (${percent(tied / answers)}), ` +
+      "settled by summed probability.",
+  ];
+}

@@ -1,0 +1,43 @@
+import type { Item } from "../../core/item.ts";
+import { groupBy } from "../../core/lists.ts";
+import type { PendingItem } from "../../runner/attempt.ts";
+import type { EnteredItem } from "../../runner/run-aggregator.ts";
+import type { AskedQuestion } from "../../experiment/plan.ts";
+import type { ArmResult, RunRecord } from "../run-record.ts";
+
+export const RUN_FILE_VERSION = 2;
+
+/** A whole run, as outside scripts read it. Fields may be added. Any other change takes a new version, and a migration. */
+export interface RunFile extends Omit<RunRecord, "arms"> {
+  version: typeof RUN_FILE_VERSION;
+  questions: AskedQuestion[];
+  arms: (ArmResult & {
+    items: Item[];
+    /** The questions that the method was fitted on. */
+    fitting?: Item[];
+    /** The questions of the cohort in which the run stopped, as far as they had come. They are in no figure. */
+    uncounted?: (Item | PendingItem)[];
+  })[];
+}
+
+export function toRunFile(record: RunRecord, questions: AskedQuestion[], placed: readonly EnteredItem[]): RunFile {
+  const byArm = groupBy(placed, ({ arm }) => arm);
+  const { arms, ...rest } = record;
+  delete rest.answerSets;
+  return {
+    version: RUN_FILE_VERSION,
+    ...rest,
+    questions,
+    arms: arms.map((arm, index) => {
+      const items: Item[] = [];
+      const uncounted: (Item | PendingItem)[] = [];
+      const fitting: Item[] = [];
+      for (const { item, cohort, position } of byArm.get(index) ?? []) {
+        if (position < 0 && item.outcome !== "pending") fitting.push(item);
+        else if (cohort < record.progress.cohorts && item.outcome !== "pending") items.push(item);
+        else uncounted.push(item);
+      }
+      return { ...arm, items, ...(fitting.length > 0 && { fitting }), ...(uncounted.length > 0 && { uncounted }) };
+    }),
+  };
+}

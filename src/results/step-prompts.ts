@@ -1,0 +1,55 @@
+import type { Item } from "../core/item.ts";
+import { at } from "../core/lists.ts";
+import type { Prompt } from "../core/model.ts";
+import type { Question } from "../core/question.ts";
+import type { Arm } from "../experiment/arms.ts";
+import { instructionOf } from "../experiment/dataset-plan.ts";
+import { setKeyOf } from "../experiment/plan.ts";
+import type { RunRecord, ShownSet } from "./run-record.ts";
+import { deciding } from "../methods/run-method.ts";
+import { methodNamed } from "../methods/registry.ts";
+import { reenact } from "./verify/replay.ts";
+
+/** What the model was given at each of an item's steps, found by replaying it. Null where a step has no prompt. */
+export async function stepPrompts(
+  { experiment, arms, demonstrationSets }: Pick<RunRecord, "experiment" | "arms" | "demonstrationSets">,
+  armIndex: number,
+  question: Question,
+  item: Pick<Item, "steps">,
+  render: (prompt: Prompt) => string,
+): Promise<(string | null)[]> {
+  const arm = at(arms, armIndex);
+  const own = experiment.datasets.find(({ name }) => name === arm.dataset)?.instruction;
+  const openEnded = question.options.length === 0;
+  const work = deciding(methodNamed(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
+  const { steps, faults } = await reenact(arm, work, experiment, question, item.steps, {
+    instruction: instructionOf(own, openEnded, experiment),
+    examplesFor: (count) => examplesShown(demonstrationSets, arm, question, count),
+    render,
+  });
+  // Sampled chains look alike, so where one lacks its answer there is no telling which.
+  if (openEnded && faults.length > 0 && item.steps.every(({ round }) => round === 0)) return item.steps.map(() => null);
+  const replayed = steps.filter((step) => step !== null);
+  return item.steps.map((_, index) => replayed[index]?.prompt ?? null);
+}
+
+function examplesShown(
+  sets: readonly ShownSet[],
+  arm: Arm,
+  question: Question,
+  optionCount: number,
+): ShownSet["examples"] {
+  const key = setKeyOf(arm, question);
+  const fitting = sets.filter(
+    ({ kind = "plain", model = arm.model, draw = 0, ...set }) =>
+      set.dataset === arm.dataset &&
+      set.repeat === key.repeat &&
+      draw === key.draw &&
+      set.shots === key.shots &&
+      set.optionCount === optionCount &&
+      kind === key.kind &&
+      model === arm.model,
+  );
+  const about = (wanted: string | null): ShownSet | undefined => fitting.find((set) => set.subject === wanted);
+  return (about(question.subject) ?? about(null))?.examples ?? [];
+}

@@ -1,0 +1,125 @@
+import type { Ask, Distribution, Showing, Writing } from "../../core/ask.ts";
+import type { Flag, Step } from "../../core/item.ts";
+import { at, sum } from "../../core/lists.ts";
+import { distributionOf } from "../../core/unlisted-labels.ts";
+import { blind, type Question } from "../../core/question.ts";
+import { seeds } from "../../core/random.ts";
+import { counted } from "../../core/format-text.ts";
+import type { Arm } from "../../experiment/arms.ts";
+import type { Experiment } from "../../experiment/schema.ts";
+import { conduct, type Ending, type Work } from "../../methods/run-method.ts";
+import { methodNamed, METHODS } from "../../methods/registry.ts";
+import { LABELS } from "../../readings/prompts/labels.ts";
+import { parseAnswer } from "../../readings/answer-parser.ts";
+import { observe, type Scene, type StepSlots } from "../../readings/observe.ts";
+import { READINGS } from "../../readings/registry.ts";
+import { write } from "../../readings/write.ts";
+import { RecordedShowing } from "./recorded-showing.ts";
+
+/**
+ * Runs a method and its reading with recorded steps in the model's place. Throws unless they ask for exactly those.
+ * The steps returned are what the reading makes of the model's part in them.
+ */
+export async function replay(
+  arm: Arm,
+  work: Work,
+  experiment: Experiment,
+  question: Question,
+  recorded: readonly Step[],
+): Promise<{ decided: Ending & { flags: Flag[]; steps: StepSlots }; readOtherwise: string[] }> {
+  const { length } = question.options;
+  // A short record of a question with very many options would otherwise have them all shuffled and shown in vain.
+  // One can go unshown: SEDE's bye, where the first round leaves no answer.
+  if (METHODS.includes(methodNamed(arm.method)) && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
+    throw new Error(`its steps show fewer options than the ${length} that it has`);
+  const { ending, flags, steps, faults, used, readOtherwise } = await reenact(
+    arm,
+    withinSteps(work, recorded.length),
+    experiment,
+    question,
+    recorded,
+  );
+  if (faults.length > 0) throw faults[0];
+  if (used < recorded.length) throw new Error(`the method ends after ${used} of its ${recorded.length} steps`);
+  // An error's wording is no part of the result.
+  delete ending.error;
+  return { decided: { ...ending, flags, steps }, readOtherwise };
+}
+
+/** Every showing leaves a step, so a method that asks for more is stopped at once. */
+function withinSteps(work: Work, steps: number): Work {
+  let asked = 0;
+  return (question, fresh) =>
+    work(question, () => {
+      const tools = fresh();
+      const ask: Ask = (showing) => {
+        if (++asked > steps) throw new Error(`the method asks for more than its ${counted(steps, "step")}`);
+        return tools.ask(showing);
+      };
+      return { ...tools, ask };
+    });
+}
+
+/** A replay that goes as far as the recorded steps allow. `wording` is needed only where its prompts matter. */
+export async function reenact(
+  arm: Arm,
+  work: Work,
+  { seed, layout, instruction }: Experiment,
+  question: Question,
+  recorded: readonly Step[],
+  wording?: Pick<Scene, "instruction" | "examplesFor" | "render">,
+): Promise<{
+  ending: Ending;
+  flags: Flag[];
+  steps: StepSlots;
+  faults: unknown[];
+  used: number;
+  readOtherwise: string[];
+}> {
+  const flags = new Set<Flag>();
+  const flag = (raised: Flag): void => void flags.add(raised);
+  const { settings, repeat } = arm;
+  const scene = {
+    reading: READINGS[arm.reading],
+    settings,
+    layout,
+    instruction,
+    question,
+    seed,
+    repeat,
+    flag,
+    examplesFor: () => [],
+    ...wording,
+  };
+  const steps: StepSlots[] = [];
+  const nextSteps = (): StepSlots => at(steps, steps.push([]) - 1);
+  const readOtherwise: string[] = [];
+  let next = 0;
+
+  async function ask(showing: Showing): Promise<Distribution> {
+    const record = new RecordedShowing(recorded, next, showing);
+    const start = next;
+    // The rules for reading replies change between releases, and a run keeps the readings that it was made with.
+    const answerIn = (reply: string, options: readonly string[]): number | null => {
+      const [then, now] = [record.recordedAnswer, parseAnswer(reply, options)];
+      const label = (option: number | null): string => LABELS[option ?? -1] ?? "no answer";
+      if (then !== now) readOtherwise.push(`step ${start} was read as ${label(then)}, and today is ${label(now)}.`);
+      return then;
+    };
+    const observed = observe({ ...scene, submit: record.submit, answerIn }, showing, nextSteps());
+    // A reading asks for all its generations before it awaits anything.
+    next = record.end;
+    const step = await observed;
+    // As recorded, because recomputing could break an exact tie.
+    return distributionOf({ ...step, probabilities: record.conclusion().probabilities });
+  }
+
+  function generate(writing: Writing): Promise<string> {
+    const { submit } = new RecordedShowing(recorded, next++, writing);
+    return write({ ...scene, submit }, writing, nextSteps());
+  }
+
+  const sources = { method: arm.method, seeds: seeds(seed, repeat), ask, generate, flag };
+  const { ending, faults } = await conduct(work, blind(question), sources);
+  return { ending, flags: [...flags].sort(), steps: steps.flat(), faults, used: next, readOtherwise };
+}

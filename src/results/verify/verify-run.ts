@@ -1,0 +1,159 @@
+import { messageOf } from "../../core/errors.ts";
+import { type Cost, FLAGS, type Item, OUTCOMES } from "../../core/item.ts";
+import { at, sum } from "../../core/lists.ts";
+import type { Question } from "../../core/question.ts";
+import { type Arm, countArms, expandArms } from "../../experiment/arms.ts";
+import { fittingOf } from "../../runner/fitting.ts";
+import { marked } from "../../runner/marking.ts";
+import { withRepeatsMarked } from "../migrations/run.ts";
+import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
+import { validate } from "../../experiment/validation.ts";
+import { deciding, type Work } from "../../methods/run-method.ts";
+import { methodNamed } from "../../methods/registry.ts";
+import { drawsIn, summarise } from "../../stats/summary.ts";
+import { Tally } from "../../stats/tally.ts";
+import { type ClaimedItem, claims as claimsShape } from "./claims.ts";
+import { departures } from "./diff.ts";
+import { migrateRunFile } from "../migrations/run-file.ts";
+import { replay } from "./replay.ts";
+import { costOfSteps } from "./step-cost.ts";
+
+export interface Verification {
+  items: number;
+  problems: string[];
+  /** Written replies that today's rules read otherwise than the run did. They are no fault of the file. */
+  readOtherwise: string[];
+}
+
+/** Checks that a run's answers and figures follow from what the model gave. Only the model could check that. */
+export async function verifyRun(file: object): Promise<Verification> {
+  const claims = validate(claimsShape, migrateRunFile(file), "run");
+  const experiment = parseExperiment(claims.experiment);
+  const items = sum(claims.arms.map((arm) => arm.items.length));
+  const readOtherwise: string[] = [];
+  const expected = countArms(experiment);
+  if (expected !== claims.arms.length) {
+    return {
+      items,
+      readOtherwise,
+      problems: [`There are ${claims.arms.length} arms, but the experiment has ${expected}.`],
+    };
+  }
+  // How many examples a set could spare is not in the experiment, so the file's word is taken for it.
+  const arms = expandArms(experiment, () => 0).map((arm, index) => ({ ...arm, shots: at(claims.arms, index).shots }));
+
+  const finished = claims.status === "finished";
+  const problems = repeatProblems(claims.questions);
+  const tallied = arms.map((arm) => ({ ...arm, tally: new Tally() }));
+  const spent: Cost[] = claims.writtenExamples.map(({ cost }) => cost);
+  for (const [index, { tally, ...arm }] of tallied.entries()) {
+    const claimed = at(claims.arms, index);
+    const fitting = fittingOf(arm);
+
+    /** The items, each with the trace that replaying it gives. */
+    const checkAll = async (
+      items: readonly ClaimedItem[],
+      work: Work,
+      spare: boolean,
+    ): Promise<{ item: Item; question: Question }[]> => {
+      const seen = new Set<string | number>();
+      const checked = [];
+      for (const item of items) {
+        const listed = claims.questions[item.question];
+        const question = { stem: "", options: [], subject: null, gold: null, id: item.id, ...listed };
+        const {
+          found,
+          trace,
+          replies = [],
+        } = listed
+          ? await checkItem(item, question, arm, work, experiment)
+          : { found: [`there is no question ${item.question}.`] };
+        // Spare questions come from two files, whose ids may overlap.
+        if (seen.size === seen.add(spare ? item.question : item.id).size) found.push("it is there twice.");
+        if ((listed?.spare ?? false) !== spare)
+          found.push(
+            spare ? "it is scored, and so cannot be fitted on." : "it is for fitting, and so cannot be scored.",
+          );
+        const placed = (text: string): string => `arms[${index}] (${arm.label}), question ${item.id}: ${text}`;
+        problems.push(...found.map(placed));
+        readOtherwise.push(...replies.map(placed));
+        checked.push({ item: { ...item, trace }, question });
+      }
+      return checked;
+    };
+
+    const studied = fitting ? await checkAll(claimed.fitting ?? [], fitting.study, fitting.on === "spare") : [];
+    const fitted = studied.length > 0 ? fitting?.conclude(studied.map(({ item }) => item)) : undefined;
+    // Scored questions that were studied are counted once, as they are scored.
+    if (fitted && fitting?.on === "spare") spent.push(fitted.cost);
+    for (const { item, question } of await checkAll(
+      claimed.items,
+      deciding(methodNamed(arm.method), arm.settings, fitted),
+      false,
+    )) {
+      tally.add(marked(item, question, arm.method));
+    }
+    spent.push(tally.cost);
+    const figures = {
+      accuracy: tally.accuracy,
+      outcomes: inFull(tally.outcomes, OUTCOMES),
+      flags: inFull(tally.flags, FLAGS),
+      cost: { generatedTokens: undefined, ...tally.cost },
+      fitted: fitted ?? { questions: undefined },
+      ...(finished && { size: tally.items }),
+    };
+    problems.push(...departures(claimed, { ...arm, ...figures }, `arms[${index}]`));
+  }
+
+  const summary = departures(claims, summarise(tallied, drawsIn(claims.questions), experiment.seed, finished), "");
+  const total = (key: "calls" | "promptTokens"): number => sum(spent.map((cost) => cost[key]));
+  const whole = {
+    progress: { done: items, total: items },
+    cost: { calls: total("calls"), promptTokens: total("promptTokens") },
+  };
+  return {
+    items,
+    readOtherwise,
+    problems: [...problems, ...summary, ...(finished ? departures(claims, whole, "") : [])],
+  };
+}
+
+/** A mark can be withheld only from a question that does repeat another. */
+function repeatProblems(questions: readonly (Question & { dataset: string; repeated?: boolean })[]): string[] {
+  if (!questions.some(({ repeated }) => repeated)) return [];
+  return withRepeatsMarked(questions).flatMap(({ repeated }, index) =>
+    departures(at(questions, index).repeated, repeated, `questions[${index}].repeated`),
+  );
+}
+
+async function checkItem(
+  item: ClaimedItem,
+  question: Question,
+  arm: Arm,
+  work: Work,
+  experiment: Experiment,
+): Promise<{ found: string[]; trace?: object; replies?: string[] }> {
+  const cost = { generatedTokens: undefined, ...costOfSteps(item.steps) };
+  const facts = { id: question.id, gold: question.gold, goldText: question.goldText, cost };
+  const unanswered = { answer: null, answerText: undefined, confidence: undefined, trace: undefined };
+  // Of the ways to go unanswered, only this one can be told from the steps.
+  if (item.outcome !== "answered" && item.outcome !== "unparsed")
+    return { found: departures(item, { ...facts, ...unanswered }, "") };
+  try {
+    const { decided, readOtherwise } = await replay(arm, work, experiment, question, item.steps);
+    // These flags are the model's, not the method's.
+    const flags = item.flags.filter((flag) => flag !== "unreliable" && flag !== "near-tie");
+    return {
+      found: departures({ ...item, flags }, { ...facts, ...unanswered, ...decided }, ""),
+      trace: decided.trace,
+      replies: readOtherwise,
+    };
+  } catch (error) {
+    return { found: [`${messageOf(error)}.`] };
+  }
+}
+
+/** A count of none is left out, so one that a file has added would otherwise pass as a later release's field. */
+function inFull<Key extends string>(counts: Partial<Record<Key, number>>, keys: readonly Key[]): object {
+  return Object.fromEntries(keys.map((key) => [key, counts[key]]));
+}

@@ -1,0 +1,155 @@
+// Signs that an accuracy measures something other than what the model knows.
+import { at, groupBy, sum } from "../../core/lists.ts";
+import { counted } from "../../core/format-text.ts";
+import { LABELS } from "../../readings/prompts/labels.ts";
+import type { Row } from "../../stats/summary.ts";
+import { LOW_LABEL_MASS, type Tally } from "../../stats/tally.ts";
+import type { Arm } from "../../experiment/arms.ts";
+
+/** On fewer, a sound model can favour a letter or miss chance by luck. */
+const ENOUGH_QUESTIONS = 20;
+const NEARLY_ALWAYS = 0.9;
+/** How much more often a letter must be picked than it is right. */
+const UNDESERVED = 0.2;
+const MANY_TOO_LONG = 0.1;
+/** A grid can have the same fault in dozens of groups. */
+const MOST_NAMED = 3;
+
+interface Group {
+  arms: (Arm & { tally: Tally })[];
+  methods: (Row & { label: string })[];
+}
+
+/** Each fault is looked for in one group at a time, where sound groups cannot hide it, and is told once a model. */
+export function resultWarnings(arms: readonly Arm[], tallies: readonly Tally[], rows: readonly Row[]): string[] {
+  const rowsOf = groupBy(rows, ({ arm }) => at(arms, arm).group);
+  const tallied = arms.map((arm, index) => ({ ...arm, tally: at(tallies, index) }));
+  return [...groupBy(tallied, ({ model }) => model)].flatMap(([model, own]) => {
+    const groups = Array.from(
+      groupBy(own, ({ group }) => group),
+      ([group, members]): Group => ({
+        arms: members,
+        methods: (rowsOf.get(group) ?? []).map((row) => ({ ...row, label: at(arms, row.arm).label })),
+      }),
+    );
+    return FAULTS.flatMap(({ find, tell }) => {
+      const found = groups.flatMap((group) => {
+        const evidence = find(group);
+        return evidence === null ? [] : [`${placeOf(group, groups)}${evidence}`];
+      });
+      const more = found.length > MOST_NAMED ? [`and ${found.length - MOST_NAMED} more`] : [];
+      return found.length > 0 ? [`${model}: ${tell([...found.slice(0, MOST_NAMED), ...more].join("; "))}`] : [];
+    });
+  });
+}
+
+const FAULTS: { find: (group: Group) => string | null; tell: (evidence: string) => string }[] = [
+  {
+    find: lowLabelMass,
+    tell: (evidence) =>
+      `the median probability of replying with any label is under ${LOW_LABEL_MASS} (${evidence}), so the model ` +
+      "mostly wants to say something else. More examples or another layout may help.",
+  },
+  {
+    find: oneLetter,
+    tell: (evidence) =>
+      `it nearly always picks one letter (${evidence}), so those answers say little about what it knows. ` +
+      "More examples, a larger model or the cloze reading may help.",
+  },
+  {
+    find: (group) => notAbove(group, ({ chance }) => chance),
+    tell: (evidence) =>
+      `accuracy is not clearly better than chance (${evidence}). The set may be too hard for it, or the run too small.`,
+  },
+  {
+    find: (group) => notAbove(group, ({ chance, longest }) => ((longest ?? 0) > (chance ?? 0) ? longest : null), true),
+    tell: (evidence) =>
+      `accuracy is not clearly better than always picking the longest option (${evidence}), which takes no knowledge.`,
+  },
+  {
+    find: manyTooLong,
+    tell: (evidence) =>
+      `many questions are too long for the context (${evidence}), so accuracy partly measures what fits. ` +
+      "Use fewer examples or options, or raise the context.",
+  },
+];
+
+function lowLabelMass({ arms }: Group): string | null {
+  const low = sum(arms.map(({ tally }) => tally.stepsWithLowLabelMass));
+  const all = sum(arms.map(({ tally }) => tally.stepsWithLabelMass));
+  return low > all / 2 ? `${percent(low / all)} of showings` : null;
+}
+
+function oneLetter({ methods }: Group): string | null {
+  const collapses = methods
+    .flatMap(({ details }) => details.picks)
+    .filter(({ options, questions }) => options > 1 && questions >= ENOUGH_QUESTIONS)
+    .flatMap(({ options, showings, shares, rightShares }) => {
+      const position = shares.findIndex((share) => share >= NEARLY_ALWAYS);
+      const share = shares[position];
+      if (share === undefined || share - (rightShares?.[position] ?? 0) < UNDESERVED) return [];
+      return [{ options, showings, picked: Math.round(share * showings), letter: LABELS[position] ?? "" }];
+    })
+    .sort((a, b) => b.showings - a.showings);
+  // Methods share calls, so their showings cannot be added up. The one with most speaks for each width.
+  const told = Array.from(groupBy(collapses, ({ options }) => options).values(), (same) => at(same, 0))
+    .slice(0, MOST_NAMED)
+    .map(
+      ({ letter, picked, showings, options }) =>
+        `${letter} in ${of(picked, showings, "showing")} of ${options} options`,
+    );
+  return told.length > 0 ? told.join(", ") : null;
+}
+
+/** Names the methods whose interval reaches down to a score that takes no skill. */
+function notAbove(
+  { methods }: Group,
+  scoreOf: (details: Row["details"]) => number | null,
+  onlyAboveChance = false,
+): string | null {
+  const behind = methods.flatMap(({ label, questions, interval, details }) => {
+    const score = scoreOf(details);
+    if (score === null || !interval || questions < ENOUGH_QUESTIONS || interval[0] > score) return [];
+    // One that does not even beat chance has been told of already.
+    return onlyAboveChance && interval[0] <= (details.chance ?? 0) ? [] : [{ label, score }];
+  });
+  const [first] = behind;
+  if (!first) return null;
+  const names =
+    behind.length === methods.length && behind.length > 1
+      ? "every method"
+      : behind.map(({ label }) => label).join(", ");
+  return `${names}, against ${percent(first.score)}`;
+}
+
+function manyTooLong({ arms }: Group): string | null {
+  const worst = Array.from(
+    groupBy(arms, ({ label }) => label),
+    ([label, repeats]) => ({
+      label,
+      tooLong: sum(repeats.map(({ tally }) => tally.outcomes["too-long"] ?? 0)),
+      items: sum(repeats.map(({ tally }) => tally.items)),
+    }),
+  )
+    .filter(({ tooLong, items }) => tooLong > 0 && tooLong / items >= MANY_TOO_LONG)
+    .sort((a, b) => b.tooLong / b.items - a.tooLong / a.items)[0];
+  return worst ? `${of(worst.tooLong, worst.items, "answer")} of ${worst.label}` : null;
+}
+
+/** What tells a group from the model's others. */
+function placeOf({ arms }: Group, groups: readonly Group[]): string {
+  const own = at(arms, 0);
+  const names = { dataset: own.dataset, options: `${own.options} options`, shots: counted(own.shots, "example") };
+  const telling = (["dataset", "options", "shots"] as const).filter((key) =>
+    groups.some((group) => at(group.arms, 0)[key] !== own[key]),
+  );
+  return telling.length > 0 ? `${telling.map((key) => names[key]).join(", ")}: ` : "";
+}
+
+function of(part: number, whole: number, noun: string): string {
+  return `${part.toLocaleString("en-US")} of ${counted(whole, noun)}`;
+}
+
+function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}

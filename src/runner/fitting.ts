@@ -1,0 +1,35 @@
+import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
+import type { Work } from "../methods/run-method.ts";
+import type { Fitting } from "../methods/method.ts";
+import { methodNamed } from "../methods/registry.ts";
+import type { Arm } from "../experiment/arms.ts";
+
+/** What a method's step over the whole set found, how many questions it studied, and at what cost. */
+export type Fitted = Record<string, unknown> & { questions: number; cost: Cost };
+
+export interface ArmFitting {
+  on: "spare" | "scored";
+  choose: NonNullable<Fitting<unknown>["choose"]>;
+  study: Work;
+  needsEveryLabel: boolean;
+  conclude: (items: readonly Pick<Item, "id" | "gold" | "trace" | "cost">[]) => Fitted;
+}
+
+/** Null for an arm that has nothing to fit. */
+export function fittingOf({ method, settings }: Pick<Arm, "method" | "settings">): ArmFitting | null {
+  const { fitting } = methodNamed(method);
+  const on = fitting?.on(settings);
+  if (!fitting || !on) return null;
+  return {
+    on,
+    choose: (questions) => fitting.choose?.(questions) ?? [...questions],
+    study: (question, fresh) => fitting.study(question, fresh, settings),
+    needsEveryLabel: fitting.needsEveryLabel ?? false,
+    conclude(items) {
+      const cost = noCost();
+      for (const item of items) addCost(cost, item.cost);
+      const studied = items.map(({ id, gold, trace }) => ({ id, finding: trace, gold: on === "spare" ? gold : null }));
+      return { ...fitting.conclude(studied), questions: items.length, cost };
+    },
+  };
+}

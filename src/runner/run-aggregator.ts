@@ -1,0 +1,143 @@
+import { addCost, type Item, noCost } from "../core/item.ts";
+import { at, getOrMake, sum } from "../core/lists.ts";
+import { Marks } from "../stats/marks.ts";
+import { type DrawOf, drawsIn, summarise, type Summary } from "../stats/summary.ts";
+import { Tally } from "../stats/tally.ts";
+import type { Fitted } from "./fitting.ts";
+import { marked } from "./marking.ts";
+import type { Plan } from "../experiment/plan.ts";
+import type { Environment, RunRecord, ShownSet, Status } from "../results/run-record.ts";
+import type { PlacedItem, RunnerOptions } from "./runner.ts";
+import { aboutWriting, warningsOf } from "../results/warnings/run.ts";
+import type { Written } from "./worked-examples.ts";
+
+export interface EnteredItem extends PlacedItem {
+  /** It is in the run's figures once the run has finished more cohorts than this. */
+  cohort: number;
+}
+
+/**
+ * Keeps the totals of a run under way, and writes its record from them. Items count only when their whole cohort has
+ * ended: EoT ends its confident questions first, so those alone would flatter it.
+ */
+export class Ledger {
+  readonly id: string;
+  readonly cost = noCost();
+  readonly #startedAt: string;
+  readonly #plan: Plan;
+  readonly #environment: Environment;
+  readonly #notes: readonly string[];
+  readonly #tallies: Tally[];
+  readonly #drawOf: DrawOf;
+  readonly #uncounted: { arm: number; item: Item }[] = [];
+  readonly #fitted = new Map<number, Fitted>();
+  readonly #written: Written[] = [];
+  /** These two are the same objects in every record, so that storage can tell which are new. */
+  readonly #demonstrations = new Map<object, RunRecord["demonstrations"][number]>();
+  readonly #shownSets = new Map<object, ShownSet>();
+  #cohorts = 0;
+  /** Kept between cohorts, since a record is written several times a second. */
+  #estimates: Summary | null = null;
+
+  constructor(
+    plan: Plan,
+    environment: Environment,
+    notes: readonly string[],
+    resumed?: Pick<RunRecord, "id" | "startedAt" | "cost">,
+  ) {
+    this.id = resumed?.id ?? crypto.randomUUID();
+    this.#startedAt = resumed?.startedAt ?? new Date().toISOString();
+    // Calls are counted again as they come from the cache, but the work that they took is not done again.
+    const { computedTokens, passes, seconds } = resumed?.cost ?? this.cost;
+    addCost(this.cost, { computedTokens, passes, seconds });
+    this.#plan = plan;
+    this.#drawOf = drawsIn(plan.questions);
+    this.#environment = environment;
+    this.#notes = [...notes, ...plan.notes];
+    const places = new Map(
+      plan.datasets.map(({ name, sample }) => [name, new Map(sample.map(({ id }, place) => [id, place]))]),
+    );
+    this.#tallies = plan.arms.map(({ arm }) => new Tally(new Marks(places.get(arm.dataset))));
+  }
+
+  /** How the runner reports here. `keep` is given each item to store. */
+  hooks(
+    keep: (entered: EnteredItem) => void,
+  ): Pick<RunnerOptions, "cost" | "onItem" | "onFitted" | "onWritten" | "afterCohort"> {
+    return {
+      cost: this.cost,
+      onItem: (placed) => keep(this.enter(placed)),
+      onWritten: (written) => this.#written.push(written),
+      afterCohort: () => this.closeCohort(),
+      onFitted: (arm, fitted, items) => {
+        this.#fitted.set(arm, fitted);
+        for (const [index, item] of items.entries())
+          keep({ arm, position: index - items.length, item, cohort: this.#cohorts });
+      },
+    };
+  }
+
+  enter(placed: PlacedItem): EnteredItem {
+    const { arm, item } = placed;
+    if (item.outcome !== "pending") this.#uncounted.push({ arm, item });
+    return { ...placed, cohort: this.#cohorts };
+  }
+
+  closeCohort(): void {
+    for (const { arm, item } of this.#uncounted.splice(0)) {
+      const { questions, arms } = this.#plan;
+      at(this.#tallies, arm).add(marked(item, at(questions, item.question), at(arms, arm).arm.method));
+    }
+    this.#cohorts++;
+    this.#estimates = null;
+  }
+
+  record(status: Status): RunRecord {
+    const { experiment, datasets, size } = this.#plan;
+    const arms = this.#plan.arms.map(({ arm, size }) => ({ ...arm, size }));
+    const tallied = arms.map((arm, index) => ({ ...arm, tally: at(this.#tallies, index) }));
+    const summary =
+      status === "finished"
+        ? summarise(tallied, this.#drawOf, experiment.seed, true)
+        : (this.#estimates ??= summarise(tallied, this.#drawOf, experiment.seed, false));
+    const done = sum(this.#tallies.map(({ items }) => items)) + this.#uncounted.length;
+    return {
+      id: this.id,
+      status,
+      startedAt: this.#startedAt,
+      experiment,
+      environment: this.#environment,
+      progress: { done, total: size, cohorts: this.#cohorts },
+      cost: { ...this.cost },
+      warnings: [
+        ...warningsOf(this.#environment, arms, this.#tallies, summary.rows),
+        ...this.#written.flatMap(aboutWriting),
+        ...this.#notes,
+      ],
+      corrections: [...new Set(datasets.flatMap(({ corrections }) => corrections()))].sort(),
+      ...summary,
+      ...this.#examples(),
+      writtenExamples: [...this.#written],
+      arms: tallied.map(({ tally: { accuracy, outcomes, flags, cost }, ...arm }, index) => {
+        return { ...arm, accuracy, outcomes, flags, cost, fitted: this.#fitted.get(index) ?? {} };
+      }),
+    };
+  }
+
+  #examples(): Pick<RunRecord, "demonstrations" | "demonstrationSets"> {
+    const drawn = this.#plan.datasets.flatMap(({ name, demonstrations }) =>
+      demonstrations.drawn.filter(({ shots }) => shots > 0).map((key) => ({ dataset: name, ...key })),
+    );
+    for (const { dataset, set } of drawn) {
+      for (const question of set.questions) getOrMake(this.#demonstrations, question, () => ({ dataset, ...question }));
+    }
+    const demonstrationSets = drawn.flatMap(({ set, ...key }) =>
+      [...set.cuts]
+        .sort(([a], [b]) => a - b)
+        .map(([optionCount, examples]) =>
+          getOrMake(this.#shownSets, examples, () => ({ ...key, optionCount, examples })),
+        ),
+    );
+    return { demonstrations: [...this.#demonstrations.values()], demonstrationSets };
+  }
+}

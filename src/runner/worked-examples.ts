@@ -1,0 +1,78 @@
+// For a set with no worked solutions, the model writes its own.
+import { addCost, type Cost, noCost } from "../core/item.ts";
+import { at, groupsOf } from "../core/lists.ts";
+import type { Question } from "../core/question.ts";
+import { deciding } from "../methods/run-method.ts";
+import { standard } from "../methods/standard.ts";
+import { usableRationale } from "../readings/prompts/rationale.ts";
+import { Attempt } from "./attempt.ts";
+import type { Example } from "../experiment/example-set.ts";
+import { mostComplex } from "../experiment/examples.ts";
+import { type Plan, type PlannedArm, setKeyOf } from "../experiment/plan.ts";
+import type { Task } from "./waves.ts";
+
+/** `complex-cot` takes the longer half of what is kept. */
+const COMPLEX_CHOICE = 2;
+
+export interface Written {
+  model: string;
+  dataset: string;
+  repeat: number;
+  /** Questions that the model worked out, examples wanted, and examples that came of it. */
+  tried: number;
+  wanted: number;
+  kept: number;
+  cost: Cost;
+}
+
+/** Tries questions zero-shot, a few at a time, until enough end on their right answer. */
+export async function writeExamples(
+  plan: Plan,
+  planned: PlannedArm,
+  run: (tasks: Task[]) => Promise<void>,
+): Promise<Written> {
+  const { arm, dataset } = planned;
+  const key = setKeyOf(arm);
+  const writer = { ...planned, arm: { ...arm, method: standard.name, reading: "zero-shot-cot" as const, shots: 0 } };
+  const enough = key.kind === "complex" ? COMPLEX_CHOICE * arm.shots : arm.shots;
+  const cost = noCost();
+  const whole: Example[] = [];
+  const cutShort: Example[] = [];
+  let tried = 0;
+
+  for (const questions of groupsOf(dataset.demonstrations.questionsFor(key), arm.shots)) {
+    if (whole.length + cutShort.length >= enough) break;
+    const chains = new Map<Question, { text: string; ended: string }>();
+    await run(
+      questions.map((question) => async (submit) => {
+        const item = await new Attempt(plan, writer, { index: -1, question }).run(
+          deciding(standard, {}, undefined),
+          submit,
+        );
+        addCost(cost, item.cost);
+        const chain = item.answer === question.gold && at(item.steps, 0);
+        if (chain && chain.kind === "generate") chains.set(question, chain);
+      }),
+    );
+    tried += questions.length;
+    for (const question of questions) {
+      const { text = "", ended } = chains.get(question) ?? {};
+      const rationale = usableRationale(text, question);
+      if (rationale !== null) (ended === "max-tokens" ? cutShort : whole).push({ question, rationale });
+    }
+  }
+
+  const ranked = (examples: Example[]): Example[] =>
+    key.kind === "complex" ? mostComplex(examples, arm.shots) : examples;
+  const kept = [...ranked(whole), ...ranked(cutShort)].slice(0, arm.shots);
+  dataset.demonstrations.adopt(key, kept);
+  return {
+    model: arm.model,
+    dataset: arm.dataset,
+    repeat: arm.repeat,
+    tried,
+    wanted: arm.shots,
+    kept: kept.length,
+    cost,
+  };
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { at, uniqueNames } from "../core/lists.ts";
+import type { Model } from "../core/model.ts";
+import type { Question } from "../core/question.ts";
+import { type AnswerCache, memoryCache } from "../runner/answer-cache.ts";
+import { type EnteredItem, Ledger } from "../runner/run-aggregator.ts";
+import { makePlan } from "../experiment/plan.ts";
+import { runModel } from "../runner/runner.ts";
+import { type DatasetSpec, type Experiment, parseExperiment } from "../experiment/schema.ts";
+import { validate } from "../experiment/validation.ts";
+import { version } from "../../package.json";
+import { type RunFile, toRunFile } from "../results/run-file/run-file.ts";
+
+export type GivenQuestion = Pick<Question, "stem" | "options"> & Partial<Question>;
+
+export interface Evaluation
+  extends
+    Partial<
+      Pick<
+        Experiment,
+        "repeats" | "limit" | "seed" | "layout" | "instruction" | "nonNumeric" | "questionsPerDraw" | "timed"
+      >
+    >,
+    Partial<Pick<DatasetSpec, "shuffle" | "skipReferring">> {
+  model: Model;
+  questions: readonly GivenQuestion[];
+  /** Where examples come from. Default: held out of the questions. */
+  demos?: readonly GivenQuestion[];
+  /** Names, or objects with a name, a reading and settings. The first is the baseline. */
+  methods?: readonly (string | ({ name: string } & Record<string, unknown>))[];
+  shots?: Experiment["shots"] | Experiment["shots"][number];
+  options?: Experiment["options"];
+  /** Default: one in memory, for this evaluation alone. Null sends the model every request. */
+  cache?: AnswerCache | null;
+  withPrompts?: boolean;
+  /** Stops the run, which is then returned as far as it came. */
+  signal?: AbortSignal;
+}
+
+const question = z
+  .object({
+    id: z.string().optional(),
+    stem: z.string(),
+    options: z.array(z.string()).refine(({ length }) => length !== 1, "must be two or more, or none."),
+    gold: z.int().min(0).nullable().default(null),
+    subject: z.string().nullable().default(null),
+    rationale: z.string().optional(),
+    goldText: z.string().optional(),
+  })
+  .refine(({ gold, options }) => gold === null || gold < options.length, 'has a "gold" that is past its last option.');
+
+/** Runs methods on any model, and returns what a run file holds. */
+export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
+  const {
+    model,
+    questions: given,
+    demos,
+    cache = memoryCache(),
+    withPrompts = false,
+    signal,
+    shuffle,
+    skipReferring,
+    ...settings
+  } = evaluation;
+  const name = "questions";
+  const experiment = parseExperiment({
+    ...settings,
+    models: [model.identity],
+    datasets: [{ name, shuffle, skipReferring }],
+  });
+  const questions = checked(given, name);
+  if (questions.length === 0) throw new InputError("questions cannot be empty.");
+  const training = demos ? checked(demos, "demos") : null;
+  const plan = makePlan(experiment, [{ ...at(experiment.datasets, 0), questions, training }]);
+
+  const ledger = new Ledger(plan, { winnow: version, reuse: cache !== null, models: [] }, []);
+  const items = new Map<string, EnteredItem>();
+  const hooks = ledger.hooks((entered) => items.set(`${entered.arm} ${entered.position}`, entered));
+  const status = await runModel(plan, model.identity, model, { ...hooks, cache, withPrompts, signal }).then(
+    () => "finished" as const,
+    (error: unknown) => {
+      if (!signal?.aborted) throw error;
+      return "stopped" as const;
+    },
+  );
+  return toRunFile(
+    ledger.record(status),
+    plan.questions,
+    [...items.values()].sort((a, b) => a.position - b.position),
+  );
+}
+
+function checked(given: unknown, name: string): Question[] {
+  const questions = validate(z.array(question), given, name);
+  const ids = uniqueNames(questions.map(({ id }, index) => id ?? String(index + 1)));
+  return questions.map((one, index) => ({ ...one, id: ids[index] ?? "" }));
+}

@@ -1,0 +1,124 @@
+// Finds a set in this browser's storage, or else gets it and keeps it.
+import { InputError } from "../core/errors.ts";
+import { at } from "../core/lists.ts";
+import type { Reference } from "../datasets/dataset.ts";
+import { catalogueSet, isCatalogueAddress } from "../datasets/sources/catalogue.ts";
+import type { Network } from "../datasets/sources/fetching.ts";
+import {
+  type LocalFile,
+  type Opened,
+  openLocal,
+  openRemote,
+  splitOf,
+  type Summary,
+  withOwnDemos,
+} from "../datasets/sources/open.ts";
+import { kindOf } from "../datasets/sources/source.ts";
+import type { Role } from "../datasets/sources/splits.ts";
+import { isSourceAddress } from "../datasets/swe-mc/repositories.ts";
+import { reading } from "../datasets/unsettled.ts";
+import { download, type Site } from "../io/download.ts";
+import type { Store } from "../storage/store.ts";
+
+export interface DataContext {
+  store: Store;
+  /** A set that is at hand, and need not be in the store. */
+  held?: Opened;
+  /** The questions go to a server. A link could then pass a private set off as a public one, by giving that its pin. */
+  isSent?: boolean;
+  site: Site;
+  signal?: AbortSignal;
+  onProgress: Network["onProgress"];
+}
+
+export async function findDataset(reference: Reference, role: Role, context: DataContext): Promise<Opened> {
+  if (context.held?.summary.reference.pin === reference.pin) return context.held;
+  const stored = await findStored(reference, role, context);
+  if (stored) return stored;
+  if (kindOf(reference.source) === "file") {
+    const flag = role === "demos" ? "--demos" : "--dataset";
+    throw new InputError(`The questions of "${reference.source}" are not here. Give that file again (${flag}).`);
+  }
+  const opened = await openRemote(reference, role, networkOf(context));
+  await context.store.putDataset(opened);
+  return opened;
+}
+
+/** Gets a set ready for a run, with its own examples. `files` are the user's, where it is not at an address. */
+export async function importDataset(
+  reference: Reference,
+  role: Role,
+  files: readonly File[],
+  context: DataContext,
+): Promise<Summary> {
+  if (kindOf(reference.source) === "catalogue" || (reference.pin !== null && files.length === 0)) {
+    const { summary } = await findDataset(reference, role, context);
+    // The user may be about to give other examples. If not, the run says why these are missing.
+    if (role === "questions" && summary.demos) await findDataset(summary.demos, "demos", context).catch(() => null);
+    context.signal?.throwIfAborted();
+    return summary;
+  }
+
+  const network = networkOf(context);
+  const local = localFiles(files);
+  const open = (wanted: Reference, as: Role): Promise<Opened> =>
+    local.length > 0 ? openLocal(wanted, as, local, network) : openRemote(wanted, as, network);
+  const first = await open(reference, role);
+  const all = role === "questions" ? await withOwnDemos(first, open) : [first];
+  context.signal?.throwIfAborted();
+  for (const opened of all) await context.store.putDataset(opened);
+  return at(all, 0).summary;
+}
+
+export function localFiles(files: readonly File[]): LocalFile[] {
+  return files.map((file) => {
+    const name = file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name;
+    return { name, size: file.size, bytes: async () => new Uint8Array(await file.arrayBuffer()) };
+  });
+}
+
+async function findStored(
+  reference: Reference,
+  role: Role,
+  { store, isSent }: DataContext,
+): Promise<Opened | undefined> {
+  const { source, pin } = reference;
+  const summaries = await store.listDatasets();
+  const named = summaries.filter((summary) => summary.reference.source === source);
+  let summary;
+  if (pin === null) {
+    const isCurrent = await reading(source, () => Promise.resolve(currentCopyOf(reference, role)));
+    summary = named.find(isCurrent);
+  } else {
+    const others = isSent && kindOf(source) !== "file" ? [] : summaries;
+    const found = [...named, ...others].find((candidate) => candidate.reference.pin === pin);
+    summary = found && { ...found, reference: { ...(named.includes(found) && found.reference), ...reference, pin } };
+  }
+  const questions = summary && (await store.getQuestions(summary.reference.pin));
+  return summary && questions && { summary, questions };
+}
+
+/** Without a pin, only the catalogue's downloads are known not to have changed. */
+function currentCopyOf(reference: Reference, role: Role): (summary: Summary) => boolean {
+  const set = catalogueSet(reference.source);
+  if (!set) return () => false;
+  const { files, split } = splitOf(set, reference, role);
+  const { url } = at(files, 0);
+  return ({ edition, reference: stored }) =>
+    url.startsWith("https://") &&
+    edition === url &&
+    stored.split === split &&
+    JSON.stringify(stored.mapping) === JSON.stringify(reference.mapping);
+}
+
+/** Winnow's own server relays the catalogue's files. It is no general proxy, so other addresses are asked directly. */
+export function networkOf({ site, signal, onProgress }: DataContext): Network {
+  return {
+    signal,
+    onProgress,
+    download(url, options) {
+      const relay = isCatalogueAddress(url) || isSourceAddress(url) ? site.relay : null;
+      return download(URL.canParse(url) ? url : site.base + url, { ...options, site: { ...site, relay } });
+    },
+  };
+}

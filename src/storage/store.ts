@@ -1,0 +1,156 @@
+import { groupsOf } from "../core/lists.ts";
+import type { Question } from "../core/question.ts";
+import type { Reference } from "../datasets/dataset.ts";
+import type { Opened, Summary } from "../datasets/sources/open.ts";
+import type { EnteredItem } from "../runner/run-aggregator.ts";
+import type { AskedQuestion } from "../experiment/plan.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import { Answers } from "./answers.ts";
+import { type Database, keysOf, openDatabase, written } from "./database.ts";
+import { exampleKey, type Examples, examplesIn, type StoredExample, toExamples, withoutExamples } from "./examples.ts";
+
+/** Items that are read at once. One can have a thousand steps. */
+const BATCH = 1000;
+
+export interface StoredRun {
+  record: RunRecord;
+  questions: AskedQuestion[];
+  /** By arm, then by position. */
+  items: EnteredItem[];
+}
+
+/** Everything that Winnow keeps in the browser, models aside. */
+export class Store {
+  readonly answers: Answers;
+  readonly #db: Database;
+  /** Those that updating a run need not write again. */
+  readonly #storedExamples = new WeakSet<StoredExample>();
+
+  static async open(name?: string): Promise<Store> {
+    return new Store(await openDatabase(name));
+  }
+
+  private constructor(db: Database) {
+    this.#db = db;
+    this.answers = new Answers(db);
+  }
+
+  async putDataset({ summary, questions }: Opened): Promise<void> {
+    const { source, pin } = summary.reference;
+    const transaction = this.#db().transaction(["datasets", "summaries"], "readwrite");
+    await written(transaction, [
+      transaction.objectStore("datasets").put({ questions }, pin),
+      transaction.objectStore("summaries").put(summary, [source, pin]),
+    ]);
+  }
+
+  async getQuestions(pin: string): Promise<Question[] | undefined> {
+    return (await this.#db().get("datasets", pin))?.questions;
+  }
+
+  listDatasets(): Promise<Summary[]> {
+    return this.#db().getAll("summaries");
+  }
+
+  /** Returns false, and keeps it, if a run was made on it: resuming or extending that would need it. */
+  async forgetDataset({ source, pin }: Reference & { pin: string }): Promise<boolean> {
+    const transaction = this.#db().transaction(["datasets", "summaries", "runs"], "readwrite");
+    const specs = (await transaction.objectStore("runs").getAll()).flatMap(({ experiment }) => experiment.datasets);
+    const unused = !specs.some((spec) => spec.pin === pin || spec.demos?.pin === pin);
+    if (unused) {
+      await transaction.objectStore("summaries").delete([source, pin]);
+      const others = await transaction.objectStore("summaries").getAllKeys();
+      if (!others.some(([, other]) => other === pin)) await transaction.objectStore("datasets").delete(pin);
+    }
+    await transaction.done;
+    return unused;
+  }
+
+  getSpeed(key: string): Promise<number | undefined> {
+    return this.#db().get("speeds", key);
+  }
+
+  async putSpeed(key: string, tokensPerSecond: number): Promise<void> {
+    await this.#db().put("speeds", tokensPerSecond, key);
+  }
+
+  async createRun(record: RunRecord, questions: AskedQuestion[], items: readonly EnteredItem[] = []): Promise<void> {
+    const transaction = this.#db().transaction(["runs", "questions", "items", "examples"], "readwrite");
+    await written(transaction, [
+      ...examplesIn(record).map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
+      ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
+      transaction.objectStore("runs").put(withoutExamples(record), record.id),
+      transaction.objectStore("questions").put(questions, record.id),
+    ]);
+  }
+
+  /** In one transaction, so that a stored record's figures are always those of its stored items. */
+  async updateRun(record: RunRecord, items: readonly EnteredItem[]): Promise<void> {
+    const transaction = this.#db().transaction(["runs", "items", "answers", "examples"], "readwrite");
+    const examples = examplesIn(record).filter((one) => !this.#storedExamples.has(one));
+    await written(transaction, [
+      ...examples.map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
+      // What it kept in order to be resumed.
+      ...(record.status === "finished" ? [transaction.objectStore("answers").delete(keysOf(record.id))] : []),
+      transaction.objectStore("runs").put(withoutExamples(record), record.id),
+      ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
+    ]);
+    for (const one of examples) this.#storedExamples.add(one);
+  }
+
+  async deleteRun(id: string): Promise<void> {
+    const transaction = this.#db().transaction(["runs", "questions", "items", "answers", "examples"], "readwrite");
+    await written(transaction, [
+      transaction.objectStore("runs").delete(id),
+      transaction.objectStore("answers").delete(keysOf(id)),
+      transaction.objectStore("questions").delete(id),
+      transaction.objectStore("items").delete(keysOf(id)),
+      transaction.objectStore("examples").delete(keysOf(id)),
+    ]);
+  }
+
+  /** Its lists of examples are empty: `getExamples` has them. */
+  getRecord(id: string): Promise<RunRecord | undefined> {
+    return this.#db().get("runs", id);
+  }
+
+  /** Newest first. */
+  async listRuns(): Promise<RunRecord[]> {
+    return (await this.#db().getAll("runs")).sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  }
+
+  async getExamples(run: string): Promise<Examples> {
+    return toExamples(await this.#db().getAll("examples", keysOf(run)));
+  }
+
+  async getAskedQuestions(run: string): Promise<AskedQuestion[]> {
+    return (await this.#db().get("questions", run)) ?? [];
+  }
+
+  getItem(run: string, arm: number, position: number): Promise<EnteredItem | undefined> {
+    return this.#db().get("items", [run, arm, position]);
+  }
+
+  /** An arm's items by position, without those studied for fitting and those at `known` positions. */
+  async *scoredItems(run: string, arm: number, known: ReadonlySet<number>): AsyncGenerator<EnteredItem> {
+    const keys = await this.#db().getAllKeys("items", IDBKeyRange.bound([run, arm, 0], [run, arm, []]));
+    const wanted = keys.filter(([, , position]) => !known.has(position));
+    for (const batch of groupsOf(wanted, BATCH)) {
+      const { store } = this.#db().transaction("items");
+      // One read of a range is far quicker than one for each key, but would not skip any.
+      if (known.size === 0) yield* await store.getAll(IDBKeyRange.bound(batch[0], batch.at(-1)));
+      else yield* (await Promise.all(batch.map((key) => store.get(key)))).filter((item) => item !== undefined);
+    }
+  }
+
+  async getRun(id: string): Promise<StoredRun | undefined> {
+    const transaction = this.#db().transaction(["runs", "questions", "items", "examples"]);
+    const [record, questions = [], items, examples] = await Promise.all([
+      transaction.objectStore("runs").get(id),
+      transaction.objectStore("questions").get(id),
+      transaction.objectStore("items").getAll(keysOf(id)),
+      transaction.objectStore("examples").getAll(keysOf(id)),
+    ]);
+    return record && { record: { ...record, ...toExamples(examples) }, questions, items };
+  }
+}

@@ -1,0 +1,65 @@
+// Between stored runs and links.
+import type { Question } from "../core/question.ts";
+import { openLocal } from "../datasets/sources/open.ts";
+import { modelsOnOffer } from "../engines/catalogue.ts";
+import { probeGpu } from "../engines/gpu.ts";
+import { listDownloads } from "../engines/webllm/downloads/stored-models.ts";
+import { parseExperiment } from "../experiment/schema.ts";
+import type { Site } from "../io/download.ts";
+import { type Disclosure, type MadeLink, makeLink } from "../links/make-link.ts";
+import { readLink } from "../links/read-link.ts";
+import { compareWithLink, type Reproduction } from "../links/reproduction.ts";
+import { type NamedSet, setsOf } from "../links/datasets.ts";
+import { standInFor } from "../links/fallback-model.ts";
+import { openMatching, setsInside } from "../links/supply-datasets.ts";
+import type { Store } from "../storage/store.ts";
+import { localFiles, networkOf } from "../session/find-dataset.ts";
+import { storedRunFile } from "./run-files.ts";
+
+export async function linkToRun(store: Store, id: string, allowed: Disclosure, site: Site): Promise<MadeLink> {
+  const run = await storedRunFile(store, id);
+  const sets = new Map<string, Question[]>();
+  for (const { pin } of setsOf(run.experiment).map(({ reference }) => reference)) {
+    const questions = pin !== null && (await store.getQuestions(pin));
+    if (questions) sets.set(pin, questions);
+  }
+  const downloads = "caches" in globalThis ? await listDownloads(await modelsOnOffer(), site) : [];
+  return makeLink(run, allowed, { sets, weights: new Map(downloads.map(({ name, total }) => [name, total])) });
+}
+
+/** For a run that was made from a link. */
+export async function reproductionOf(store: Store, id: string): Promise<Reproduction> {
+  const run = await storedRunFile(store, id);
+  return compareWithLink(await readLink(run.environment.reproduces ?? ""), run);
+}
+
+/** Stores the sets that travel inside a link. */
+export async function adoptLink(store: Store, hash: string): Promise<void> {
+  const stored = new Set((await store.listDatasets()).map(({ reference }) => reference.pin));
+  for (const opened of setsInside(await readLink(hash))) {
+    if (!stored.has(opened.summary.reference.pin)) await store.putDataset(opened);
+  }
+}
+
+/** Stores the visitor's files as a set that a link names, if they hold its questions. */
+export async function supplySet(store: Store, set: NamedSet, files: readonly File[], site: Site): Promise<void> {
+  const network = networkOf({ store, site, onProgress: () => undefined });
+  const source = files.map(({ name }) => name).join(", ");
+  await store.putDataset(
+    await openMatching(set, (reference) => openLocal({ ...reference, source }, set.role, localFiles(files), network)),
+  );
+}
+
+/** For the command, which cannot ask: throws with an offer if this GPU cannot run a model. */
+export async function offerStandIns(given: unknown): Promise<void> {
+  const experiment = parseExperiment(given);
+  // Without a GPU, the run itself says whether it needs one.
+  const gpu = await probeGpu().catch(() => null);
+  const models = await modelsOnOffer();
+  const standIns = experiment.models.map((spec) => gpu && standInFor(spec, models, gpu));
+  const reasons = standIns.flatMap((standIn) => standIn?.reason ?? []);
+  if (reasons.length > 0 && standIns.every((standIn) => standIn?.nearest !== null)) {
+    const names = experiment.models.map(({ name }, index) => standIns[index]?.nearest ?? name);
+    throw new Error(`${reasons.join(" ")} For a replication on the nearest model, add --model ${names.join()}`);
+  }
+}

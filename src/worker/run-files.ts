@@ -1,0 +1,59 @@
+// Between stored runs and run files.
+import { InputError } from "../core/errors.ts";
+import { getOrMake } from "../core/lists.ts";
+import { within } from "../datasets/unsettled.ts";
+import type { EnteredItem } from "../runner/run-aggregator.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import { compareRuns, type RunComparison } from "../results/compare/compare-runs.ts";
+import { objectIn, textIn } from "../io/large-json.ts";
+import { parseRunFile } from "../results/run-file/parse.ts";
+import { type RunFile, toRunFile } from "../results/run-file/run-file.ts";
+import { verifyRun } from "../results/verify/verify-run.ts";
+import type { Store } from "../storage/store.ts";
+
+const PROBLEMS_KEPT = 10;
+
+export async function storedRunFile(store: Store, id: string): Promise<RunFile> {
+  const run = await store.getRun(id);
+  if (!run) throw new InputError("That run is not stored in this browser.");
+  return toRunFile({ ...run.record, opened: undefined }, run.questions, run.items);
+}
+
+export async function compareStoredRuns(store: Store, [one, other]: [string, string]): Promise<RunComparison> {
+  return compareRuns(await storedRunFile(store, one), await storedRunFile(store, other));
+}
+
+/** Checks a run file as `winnow verify` does, and stores it with what was found. It replaces no stored run. */
+export function openRunFile(store: Store, file: File): Promise<RunRecord> {
+  return within(`Cannot open ${file.name}`, async () => {
+    const value = await objectIn(await textIn(file));
+    const { questions, arms, ...rest } = parseRunFile(value);
+    const { problems } = await verifyRun(value);
+    const record: RunRecord = {
+      ...rest,
+      id: crypto.randomUUID(),
+      arms: arms.map((arm) => ({ ...arm, items: undefined, fitting: undefined, uncounted: undefined })),
+      opened: {
+        file: file.name,
+        problems: problems.slice(0, PROBLEMS_KEPT).map((problem) => problem.slice(0, 300)),
+        count: problems.length,
+      },
+    };
+    await store.createRun(record, questions, itemsOf(arms, record.progress.cohorts));
+    return record;
+  });
+}
+
+/** A question has one position in all the arms of its dataset. */
+function itemsOf(arms: RunFile["arms"], cohorts: number): EnteredItem[] {
+  const positions = new Map<string, Map<string, number>>();
+  return arms.flatMap(({ dataset, items, fitting = [], uncounted = [] }, arm) => {
+    const known = getOrMake(positions, dataset, () => new Map<string, number>());
+    const positionOf = (id: string): number => getOrMake(known, id, () => known.size);
+    return [
+      ...fitting.map((item, index) => ({ arm, position: index - fitting.length, item, cohort: 0 })),
+      ...items.map((item) => ({ arm, position: positionOf(item.id), item, cohort: cohorts - 1 })),
+      ...uncounted.map((item) => ({ arm, position: positionOf(item.id), item, cohort: cohorts })),
+    ];
+  });
+}

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { BUILT_IN_MODELS } from "../../src/engines/built-in-models.ts";
+import { allModels, modelNamed } from "../../src/engines/catalogue.ts";
+import { f32Twin, obstacle } from "../../src/engines/gpu-requirements.ts";
+
+const models = await allModels();
+const GPU = { f16: true, maxBufferBytes: 2 ** 30 };
+
+test("official libraries come from a pinned commit first", () => {
+  const official = models.filter(({ family }) => family !== "built-in");
+  expect(official.length).toBeGreaterThan(100);
+  for (const { libraries } of official) expect(libraries[0]).toMatch(/binary-mlc-llm-libs\/[0-9a-f]{40}\//);
+});
+
+test("embedding and vision models are not offered", () => {
+  expect(models.filter(({ name }) => /embed|vision/.test(name))).toEqual([]);
+});
+
+test.each(BUILT_IN_MODELS.filter(({ folder, quantization }) => URL.canParse(folder) && !quantization))(
+  "$name is fetched at the revision that its manifests were built for",
+  ({ folder }) => {
+    const [, revision] = folder.match(/resolve\/([0-9a-f]{40})\/$/);
+    expect(readFileSync("tools/model_library/__main__.py", "utf8")).toContain(revision);
+  },
+);
+
+test.each([
+  ["llama-3.2-1b-instruct-q4f16", "Llama-3.2-1B-Instruct-q4f16_1-MLC"],
+  ["llama-3.2-1b", "Llama-3.2-1B-Instruct-q4f32_1-MLC"],
+  ["smolm2-135m", "smollm2-135m"],
+])("%s is refused with the nearest name", async (typed, meant) => {
+  await expect(modelNamed(typed)).rejects.toThrow(`Unknown model "${typed}". Did you mean "${meant}"?`);
+});
+
+test.each([
+  ["smollm2-1.7b", "smollm2-1.7b:q4f32_1"],
+  ["smollm2-135m", "smollm2-135m"],
+  ["practice:Q4F16_1", "practice:q4f16_1"],
+])("%s is the model %s", async (typed, name) => expect((await modelNamed(typed)).name).toBe(name));
+
+test.each([
+  ["me/model:Q4_K_M", "quantises to q4f32_1 or q4f16_1, and not to Q4_K_M"],
+  ["phi-2-q4f16_1-MLC:q4f32_1", "is in MLC's format already"],
+])("%s is refused by its quantisation", (typed, message) => expect(modelNamed(typed)).rejects.toThrow(message));
+
+test("the memory shown allows for Winnow's KV cache, besides the 879.04 MB that WebLLM lists", async () => {
+  expect((await modelNamed("Llama-3.2-1B-Instruct-q4f16_1-MLC")).memoryMB).toBeCloseTo(879.04 + 256);
+});
+
+test("an f16 model that does not declare the feature is still turned away, toward its f32 twin", async () => {
+  const model = await modelNamed("Llama-3.2-1B-Instruct-q4f16_1-MLC");
+  expect(model.record.required_features).toBeUndefined();
+  expect(obstacle(model, GPU)).toBeNull();
+  expect(obstacle(model, { ...GPU, f16: false }, f32Twin(model, models))).toMatch(
+    /shader-f16.*Use Llama-3.2-1B-Instruct-q4f32_1-MLC/,
+  );
+});
+
+test("a model whose buffers exceed the adapter's limit is turned away", async () => {
+  expect(obstacle(await modelNamed("smollm2-360m"), { ...GPU, maxBufferBytes: 2 ** 27 })).toMatch(/larger buffer/);
+});
+
+test.each([
+  ["Llama-3.2-1B-Instruct-q4f16_1-MLC", undefined],
+  ["Phi-3.5-mini-instruct-q4f16_1-MLC", 4096],
+  ["Phi-4-mini-instruct-q4f16_1-MLC", 4096],
+  ["Phi-3-mini-4k-instruct-q4f16_1-MLC", 2047],
+  ["Phi-3-mini-4k-instruct-q4f16_1-MLC-1k", 1024],
+  ["Llama-2-7b-chat-hf-q4f16_1-MLC-1k", 1024],
+  ["phi-2-q4f16_1-MLC", 2048],
+])("the context of %s is capped at %s", async (name, cap) => {
+  expect((await modelNamed(name)).contextCap).toBe(cap);
+});

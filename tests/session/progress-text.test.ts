@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { progressOf } from "../../src/session/progress-text.ts";
+
+test("the time left goes by the answers that were computed, and not by those from the cache", () => {
+  const at = (done, computedTokens, seconds) =>
+    progressOf({
+      kind: "record",
+      record: {
+        id: "a",
+        environment: { models: [{}] },
+        progress: { done, total: 400 },
+        cost: { calls: done, computedTokens, seconds },
+      },
+    }).text;
+  at(0, 0, 0);
+  at(200, 0, 1);
+  // 20 answers took 4 s, and 180 are left.
+  expect(at(220, 1000, 5)).toBe("220 of 400 answers, 220 calls so far, 250 tokens a second, about 36 s left");
+});

@@ -1,0 +1,120 @@
+// What a browser cannot cheaply be brought to: hosts that misbehave. The journey has the real service worker.
+import { createHash } from "node:crypto";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Keeper } from "../../src/site/offline-cache.ts";
+import { releaseName } from "../../src/site/release.ts";
+import { host } from "../support/hosts.ts";
+
+let hosted;
+let stored;
+let locks;
+const site = await host((path, response) => {
+  const file = hosted[path.replace("/winnow/", "") || "index.html"] ?? 404;
+  if (typeof file === "string") response.end(file);
+  else if (typeof file === "number") response.writeHead(file).end();
+});
+const BASE = `${site.origin}/winnow/`;
+
+beforeEach(() => {
+  [stored, locks, site.isDown] = [new Map(), [], false];
+  vi.stubGlobal("navigator", { locks: { query: async () => ({ held: locks.map((name) => ({ name })) }) } });
+  vi.stubGlobal("caches", {
+    keys: async () => [...stored.keys()],
+    delete: async (name) => stored.delete(name),
+    match: async (url, { cacheName }) => stored.get(cacheName)?.get(url)?.clone(),
+    async open(name) {
+      const files = stored.set(name, stored.get(name) ?? new Map()).get(name);
+      return {
+        keys: async () => [...files.keys()].map((url) => ({ url })),
+        put: async (url, file) => files.set(url, file),
+      };
+    },
+  });
+});
+afterEach(() => void vi.useRealTimers());
+
+function deploy(id) {
+  hosted = { [`assets/${id}.js`]: "script", "index.html": `page ${id}`, model: `model ${id}`, set: "unchanged" };
+  site.asked.length = 0;
+  const hash = (text) => `sha256-${createHash("sha256").update(text).digest("base64")}`;
+  return new Keeper(
+    { id, files: Object.fromEntries(Object.entries(hosted).map(([path, text]) => [path, hash(text)])) },
+    BASE,
+  );
+}
+
+async function kept(id) {
+  const keeper = deploy(id);
+  await keeper.complete();
+  return keeper;
+}
+
+/** Scripts cannot make a navigation's request, so its mode is laid over an ordinary one. */
+const ask = (keeper, path, facts = {}) =>
+  keeper.respond(Object.defineProperties(new Request(new URL(path, BASE)), Object.getOwnPropertyDescriptors(facts)));
+const read = async (...given) => (await ask(...given)).text();
+const VISIT = { mode: "navigate" };
+
+test("a release is not taken from a host that is midway through a deployment, and is later completed", async () => {
+  const keeper = deploy("one");
+  hosted["index.html"] = "page two";
+  await expect(keeper.complete()).rejects.toThrow("index.html");
+  Object.assign(hosted, { "index.html": "page one, and the host's own markup", model: "model two" });
+  await expect(keeper.complete()).rejects.toThrow();
+
+  await deploy("one").complete();
+  expect(site.asked).toEqual(["/winnow/model", "/winnow/set"]);
+});
+
+test("an update fetches only what has changed", async () => {
+  await kept("one");
+  await kept("two");
+  expect(site.asked).toEqual(["/winnow/assets/two.js", "/winnow/index.html", "/winnow/model"]);
+});
+
+test("a visit gets the host's page, or the kept one if the host fails or says nothing", async () => {
+  const keeper = await kept("one");
+  deploy("two");
+  expect(await read(keeper, "?from=mail#run", VISIT)).toBe("page two");
+  hosted["index.html"] = 503;
+  expect(await read(keeper, "", VISIT)).toBe("page one");
+
+  hosted["index.html"] = {};
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  const waiting = read(keeper, "index.html", VISIT);
+  vi.advanceTimersByTime(3000);
+  expect(await waiting).toBe("page one");
+});
+
+test("a worker gets its own release's model, even before that release is kept", async () => {
+  await kept("one");
+  const keeper = await kept("two");
+  deploy("three");
+  for (const id of ["one", "two", "three"]) {
+    expect(await read(keeper, "model", { referrer: `${BASE}assets/${id}.js` })).toBe(`model ${id}`);
+  }
+});
+
+test("whatever is not the site's own is left to the browser", () => {
+  const keeper = deploy("one");
+  const others = [
+    ["driver.html", VISIT],
+    ["blog/", VISIT],
+    ["relay?url=model"],
+    ["models/mine/config.json"],
+    ["../other/model"],
+    ["http://localhost:1/winnow/model"],
+    ["model", { method: "POST" }],
+  ];
+  for (const request of others) expect(ask(keeper, ...request)).toBeNull();
+});
+
+test("tidying spares open releases, models and the origin's other sites", async () => {
+  const spared = ["webllm/model", releaseName(`${BASE}preview/`, "one")];
+  for (const name of spared) await caches.open(name);
+  await kept("one");
+  await kept("two");
+  locks = [releaseName(BASE, "one")];
+  await (await kept("three")).prune();
+  expect([...stored.keys()]).toEqual([...spared, releaseName(BASE, "one"), releaseName(BASE, "three")]);
+});

@@ -1,0 +1,62 @@
+import "fake-indexeddb/auto";
+import { IDBFactory } from "fake-indexeddb";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Store } from "../../src/storage/store.ts";
+
+const KEYS = [..."jihgfedcba"];
+const run = (id, status = "running") => ({ id, demonstrations: [], demonstrationSets: [], status });
+
+let store;
+const left = async (keys = KEYS) => (await store.answers.get(keys)).join("");
+
+/** Ten answers, each its own key. "j" is the oldest. */
+beforeEach(async () => {
+  globalThis.indexedDB = new IDBFactory();
+  store = await Store.open();
+  for (const [time, key] of KEYS.entries()) {
+    vi.setSystemTime(time);
+    await store.answers.put([[key, key]]);
+  }
+  for (const id of ["one", "two"]) await store.createRun(run(id), []);
+});
+afterEach(() => vi.useRealTimers());
+
+test("within its bound the cache keeps everything, and over it the oldest go", async () => {
+  await store.answers.trim("one", 10);
+  expect(await left()).toBe("jihgfedcba");
+  await store.answers.trim("one", 5);
+  expect(await left()).toBe("dcba");
+});
+
+test("what an unfinished run needs goes only when nothing else is left, and never while it runs", async () => {
+  await store.answers.reserve(["one", 0, "model"], ["j", "i"]);
+  await store.answers.reserve(["two", 0, "model"], ["h", "g"]);
+  await store.answers.reserve(["two", 1, "model"], ["f"]);
+  await store.answers.trim("one", 8);
+  expect(await left()).toBe("jihgfa");
+  await store.answers.trim("one", 4);
+  expect(await left()).toBe("jigf");
+  await store.answers.trim("one", 1);
+  expect(await left()).toBe("ji");
+  expect(await store.getRecord("two")).toBeDefined();
+});
+
+test("for room, all answers give way but those of unfinished runs, until they are finished or deleted", async () => {
+  const own = [
+    ["one", "x"],
+    ["two", "y"],
+  ];
+  await store.answers.put(own.map((key) => [key, key[1]]));
+  await store.answers.reserve(["one", 0, "model"], ["a", "b"]);
+  await store.answers.reserve(["two", 0, "model"], ["b", "c"]);
+  expect(await store.answers.count()).toBe(10);
+  expect([await store.answers.giveWay(), await store.answers.giveWay()]).toEqual([true, false]);
+  expect(await left([...KEYS, ...own])).toBe("cbaxy");
+
+  await store.updateRun(run("one", "finished"), []);
+  await store.answers.giveWay();
+  expect(await left([...KEYS, ...own])).toBe("cby");
+  await store.deleteRun("two");
+  await store.answers.giveWay();
+  expect(await left([...KEYS, ...own])).toBe("");
+});

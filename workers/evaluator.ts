@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { Service } from "../src/worker/service.ts";
+
+expose(new Service());
