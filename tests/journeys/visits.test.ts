@@ -42,7 +42,7 @@ test("a first visit is light, and goes to a verdict, an extension and a comparis
   await page.reload();
   await page.getByText("Check-up: ").waitFor();
   await page.waitForLoadState("networkidle");
-  expect([...scripts].join()).toMatch(/service/);
+  expect([...scripts].join()).toMatch(/evaluator/);
   const kilobytes =
     [...scripts].reduce((total, path) => total + gzipSync(readFileSync(`dist/page${path}`)).length, 0) / 1000;
   expectAtMost("first view, KB of gzipped script with the worker's", kilobytes, 150);

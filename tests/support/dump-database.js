@@ -1,4 +1,4 @@
-// Prints the database of a command's profile, as a fixture for tests/store: node dump-database.js PROFILE BROWSER
+// Prints the database of a command's profile, as a fixture for tests/storage: node dump-database.js PROFILE BROWSER
 import { chromium } from "playwright-core";
 
 const [profile, executablePath] = process.argv.slice(2);

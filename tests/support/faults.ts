@@ -73,7 +73,7 @@ export async function faultySite() {
     };
     forward(options, (reply) => {
       response.writeHead(reply.statusCode, { "Content-Type": reply.headers["content-type"] });
-      if (/\/service-[\w-]+\.js$/.test(url)) response.write(`(${spy})(new URL("/spy", import.meta.url));\n`);
+      if (/\/evaluator-[\w-]+\.js$/.test(url)) response.write(`(${spy})(new URL("/spy", import.meta.url));\n`);
       reply.pipe(response);
     })
       .on("error", () => response.destroy())
