@@ -10,7 +10,7 @@ import type { Network } from "../datasets/sources/fetching.ts";
 import { type LocalFile, type Opened, openLocal, openRemote, withOwnDemos } from "../datasets/sources/open.ts";
 import { HUB_PREFIX, isHubId, kindOf, sourceOfFile } from "../datasets/sources/source.ts";
 import { isPartFolder, type Role } from "../datasets/sources/splits.ts";
-import { Unsettled } from "../datasets/unsettled.ts";
+import { AmbiguousDataError } from "../datasets/errors.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import { DownloadError } from "../io/download.ts";
 import { readInput } from "./input-file.ts";
@@ -93,7 +93,7 @@ export async function attachFiles(
   async function openDemos(demos: Reference, { mapping }: Reference): Promise<Opened | null> {
     if (demos.mapping || demos.pin !== null || !mapping) return openOwn(demos, "demos");
     return openOwn({ ...demos, mapping }, "demos").catch((error: unknown) => {
-      if (!(error instanceof Unsettled)) throw error;
+      if (!(error instanceof AmbiguousDataError)) throw error;
       return openOwn(demos, "demos");
     });
   }

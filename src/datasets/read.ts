@@ -16,7 +16,7 @@ import { fillPassagesDown, joinPassages } from "./shapes/shared-passages.ts";
 import { isScalar, listed, quoted, textOf } from "./shapes/values.ts";
 import { subjectOfFile } from "./sources/mmlu.ts";
 import { holdsInstances, readInstances, type SourceFetcher } from "./swe-mc/instances.ts";
-import { type Findings, type Preview, Unsettled, within } from "./unsettled.ts";
+import { type Findings, type Preview, AmbiguousDataError, within } from "./errors.ts";
 
 const PREVIEW_ROWS = 4;
 const PREVIEW_CHARACTERS = 200;
@@ -59,12 +59,12 @@ export async function readFiles(
     const notes = [...new Set(parts.flatMap((part) => part.notes)), ...contents.notes];
     return { ...contents, notes, preview: findings.preview };
   } catch (error) {
-    throw error instanceof Unsettled ? error.with(findings) : error;
+    throw error instanceof AmbiguousDataError ? error.with(findings) : error;
   }
 }
 
 async function contentsOf(frame: Frame, given: Mapping, fetcher: SourceFetcher): Promise<Contents> {
-  if (frame.rows.length === 0) throw new Unsettled("it has no rows of questions.", "Check the file.");
+  if (frame.rows.length === 0) throw new AmbiguousDataError("it has no rows of questions.", "Check the file.");
   let contents: Contents;
   if (holdsInstances(frame) && given.question === undefined) {
     contents = await readInstances(frame, given, fetcher);
@@ -80,7 +80,7 @@ async function contentsOf(frame: Frame, given: Mapping, fetcher: SourceFetcher):
   }
   if (contents.questions.length > 0) return contents;
   const why = leftOutLines(contents.leftOut, 3).join(" ");
-  throw new Unsettled(`it has no usable question. ${why}`.trim(), "", { mapping: contents.mapping });
+  throw new AmbiguousDataError(`it has no usable question. ${why}`.trim(), "", { mapping: contents.mapping });
 }
 
 async function partOf(file: NamedBytes, given: Mapping): Promise<Part> {
@@ -93,7 +93,9 @@ async function partOf(file: NamedBytes, given: Mapping): Promise<Part> {
   };
   if (given.passage?.length !== 0) {
     await joinPassages(part.rows, otherTables).catch((error: unknown) => {
-      throw error instanceof Unsettled ? error.with({ preview: previewOf(new Frame(part.rows), part.sheets) }) : error;
+      throw error instanceof AmbiguousDataError
+        ? error.with({ preview: previewOf(new Frame(part.rows), part.sheets) })
+        : error;
     });
   }
   return part;
@@ -119,7 +121,7 @@ async function choosePart(all: readonly Sheet[], file: NamedBytes, given: Mappin
     if (sheet) return read(sheet);
     if (sheets.length > 0) {
       const problem = `it has no sheet ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, sheets))}?`;
-      throw new Unsettled(problem, `--sheet takes ${listed(sheets)}.`, findings);
+      throw new AmbiguousDataError(problem, `--sheet takes ${listed(sheets)}.`, findings);
     }
   }
 
@@ -142,7 +144,7 @@ async function choosePart(all: readonly Sheet[], file: NamedBytes, given: Mappin
     if (sheet.name === null) return part;
     if (usable.push(part) > 1) {
       const names = usable.map(({ mapping }) => quoted(mapping.sheet ?? "")).join(" and ");
-      throw new Unsettled(
+      throw new AmbiguousDataError(
         `more than one of its tables holds questions, such as ${names}.`,
         `Choose with --sheet, from ${listed(sheets)}.`,
         findings,
@@ -152,7 +154,8 @@ async function choosePart(all: readonly Sheet[], file: NamedBytes, given: Mappin
   const part = usable[0] ?? (refusal ? undefined : largest);
   if (part) return part;
   throw (
-    refusal ?? new Unsettled("it has no visible table.", `Name one with --sheet, from ${listed(sheets)}.`, findings)
+    refusal ??
+    new AmbiguousDataError("it has no visible table.", `Name one with --sheet, from ${listed(sheets)}.`, findings)
   );
 }
 

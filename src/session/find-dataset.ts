@@ -16,7 +16,7 @@ import {
 import { kindOf } from "../datasets/sources/source.ts";
 import type { Role } from "../datasets/sources/splits.ts";
 import { isSourceAddress } from "../datasets/swe-mc/repositories.ts";
-import { reading } from "../datasets/unsettled.ts";
+import { reading } from "../datasets/errors.ts";
 import { download, type Site } from "../io/download.ts";
 import type { Store } from "../storage/store.ts";
 

@@ -1,7 +1,7 @@
 // Between stored runs and run files.
 import { InputError } from "../core/errors.ts";
 import { getOrMake } from "../core/lists.ts";
-import { within } from "../datasets/unsettled.ts";
+import { within } from "../datasets/errors.ts";
 import type { EnteredItem } from "../runner/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { compareRuns, type RunComparison } from "../results/compare/compare-runs.ts";

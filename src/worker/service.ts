@@ -3,7 +3,7 @@ import type { Reference } from "../datasets/dataset.ts";
 import type { Network } from "../datasets/sources/fetching.ts";
 import type { Opened, Summary } from "../datasets/sources/open.ts";
 import type { Role } from "../datasets/sources/splits.ts";
-import { type Findings, Unsettled } from "../datasets/unsettled.ts";
+import { type Findings, AmbiguousDataError } from "../datasets/errors.ts";
 import { type ModelEntry, modelNamed, modelsOnOffer } from "../engines/catalogue.ts";
 import type { Download } from "../engines/webllm/downloads/stored-models.ts";
 import type { RunRecord } from "../results/run-record.ts";
@@ -97,7 +97,7 @@ export class Service {
       };
     } catch (error) {
       // Its class would not cross to the page.
-      if (error instanceof Unsettled) return { problem: error.problem, findings: error.findings };
+      if (error instanceof AmbiguousDataError) return { problem: error.problem, findings: error.findings };
       throw error;
     }
   }

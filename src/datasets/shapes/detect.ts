@@ -1,5 +1,5 @@
 // Completes a mapping from the table's structure, or says what it cannot decide.
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { isUnanswered, POINTING_FORMS, needsNoOptions } from "./answers.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
 import { type Layout, layoutsOf } from "./find-options.ts";
@@ -39,7 +39,7 @@ export function detect(frame: Frame, given: Mapping): { mapping: ColumnMapping; 
   taken.push(question, ...options, ...answer.columns);
   const twin = frame.columns.find((other) => other !== question && other.name.endsWith(".question"));
   if (twin && question.name.endsWith(".question") && !said.question) {
-    throw new Unsettled(
+    throw new AmbiguousDataError(
       `each record holds several questions, such as ${quoted(question.name)} and ${quoted(twin.name)}.`,
       "Give each question a record of its own, or choose with --question-column, --option-columns and --answer-column.",
     );
@@ -84,7 +84,7 @@ export function holdsQuestions(frame: Frame): boolean {
   try {
     return detect(frame, {}).mapping.question !== "";
   } catch (error) {
-    if (error instanceof Unsettled) return error.findings.mapping?.options !== undefined;
+    if (error instanceof AmbiguousDataError) return error.findings.mapping?.options !== undefined;
     throw error;
   }
 }
@@ -143,13 +143,13 @@ function findParts(
   const found = needsNoOptions(form) ? form : worked ? "open-ended" : isTrueOrFalse ? "true-or-false" : undefined;
   if (named && found) return { question: named, options: [], answer: { columns, form: found, notes: [] } };
   if (named && isBinary) {
-    throw new Unsettled(
+    throw new AmbiguousDataError(
       `it has no options, and its answers in ${listed(namesOf(columns))} are 0 or 1.`,
       "If 1 means true and 0 false, give --answer-as true-or-false.",
       { mapping: { question: named.name, options: [], answer: namesOf(columns) } },
     );
   }
-  throw new Unsettled(
+  throw new AmbiguousDataError(
     `no ${named ? "options" : "questions"} were found among its columns, ${listed(namesOf(frame.columns))}.`,
     "Name them with --question-column, --option-columns and --answer-column.",
     { mapping: named && { question: named.name } },
@@ -190,6 +190,6 @@ function knowing<T>(mapping: Mapping, find: () => T): T {
   try {
     return find();
   } catch (error) {
-    throw error instanceof Unsettled ? error.with({ mapping }) : error;
+    throw error instanceof AmbiguousDataError ? error.with({ mapping }) : error;
   }
 }

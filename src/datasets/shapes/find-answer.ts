@@ -2,7 +2,7 @@
 import { at, groupBy } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { isUnanswered, named, type PointingForm } from "./answers.ts";
 import type { Choice } from "./choices.ts";
 import type { Column, Frame } from "./frame.ts";
@@ -105,7 +105,7 @@ export function findAnswer({ frame, read, given, free, forms, testing }: AnswerS
     .map((column) => judged([column]));
   if (!likely) return NO_ANSWER;
   if (others.length === 0 && !likely.best.form.startsWith("from-")) return among([likely]);
-  throw new Unsettled(
+  throw new AmbiguousDataError(
     `no column is named as the answer, though ${nameOf(likely)} could be it.`,
     "Name it with --answer-column, or give --answer-column none to run for predictions alone.",
     { mapping: { answer: [] } },
@@ -181,14 +181,14 @@ function settle(candidates: readonly Candidate[], lesser: readonly Candidate[], 
   const { columns, best, rival, answered } = first;
   const mapping = { answer: columns.map(({ name }) => name) };
   if (rival && fits(first)) {
-    throw new Unsettled(
+    throw new AmbiguousDataError(
       `its answers are ambiguous: ${nameOf(first)} could hold ${MEANINGS[best.form]} or ${MEANINGS[rival.form]}.`,
       `Say which with --answer-as ${best.form} or --answer-as ${rival.form}.`,
       { mapping },
     );
   }
   const { row } = at(answered, Math.max(best.golds.indexOf(null), 0));
-  throw new Unsettled(
+  throw new AmbiguousDataError(
     `most answers in ${nameOf(first)} name no option, such as ${shownAnswer(columns, row)} in ${row.place}.`,
     "Name another column with --answer-column, or give it none. If this one holds the right option, and the other " +
       "columns only wrong ones, give --answer-as right-option.",
@@ -206,7 +206,7 @@ function conflicts(chosen: Candidate, other: Candidate, total: number): string[]
   const where = `${counted(differing.length, "row")}, first in ${at(differing, 0).row.place}`;
   const conflict = `${nameOf(chosen)} and ${nameOf(other)} give different answers in ${where}.`;
   if (differing.length <= SLIPS * total) return [`${conflict} The first column was followed.`];
-  throw new Unsettled(conflict, "Say which is right with --answer-column.");
+  throw new AmbiguousDataError(conflict, "Say which is right with --answer-column.");
 }
 
 function nameOf({ columns }: Candidate): string {

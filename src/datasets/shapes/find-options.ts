@@ -1,5 +1,5 @@
 // Lists the places where a table's options might be, the most likely first.
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { unfolded } from "./options.ts";
 import { type Column, type Frame, holdsText } from "./frame.ts";
 import { likeliestQuestion } from "./find-stem.ts";
@@ -109,7 +109,7 @@ function* byPosition(
     const options = answer ? optionsFor(answer) : [];
     if (!answer || options.length < 2) continue;
     if (rivals.length > 0) {
-      throw new Unsettled(
+      throw new AmbiguousDataError(
         `more than one column could hold its answers: ${listed([answer, ...rivals].map(({ name }) => name))}.`,
         "Say which with --answer-column.",
         { mapping: { question: question.name, options: options.map(({ name }) => name), answer: [] } },

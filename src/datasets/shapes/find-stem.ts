@@ -1,5 +1,5 @@
 // Finds the question's column, and any passage that goes with it.
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { type Column, type Frame, holdsText, meanWords } from "./frame.ts";
 import { answerRank, hasWord, namedAs } from "./names.ts";
 import { seriesAmong } from "./series.ts";
@@ -56,7 +56,7 @@ export function findPassage(frame: Frame, question: Column, free: readonly Colum
 
   const likely = unknown.find((column) => meanWords(column) >= Math.max(PASSAGE, meanWords(question)));
   if (likely && columns.length === 0) {
-    throw new Unsettled(
+    throw new AmbiguousDataError(
       `its column ${quoted(likely.name)} holds long text, which may be a passage that the questions need.`,
       `Give --passage-column ${quoted(likely.name)} to put it before each question, or --passage-column none.`,
       { mapping: { passage: [] } },

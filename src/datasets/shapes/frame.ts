@@ -2,7 +2,7 @@
 import { getOrMake, mean } from "../../core/lists.ts";
 import { nearest } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { keyOf, wordsOf } from "./names.ts";
 import type { Row } from "./rows.ts";
 import { isScalar, listed, quoted, textOf, wordCount } from "./values.ts";
@@ -48,7 +48,10 @@ export class Frame {
     if (found) return found;
     const names = this.columns.map((column) => column.name);
     const guess = quoted(nearest(name, names));
-    throw new Unsettled(`it has no column ${quoted(name)}. Did you mean ${guess}?`, `${flag} takes ${listed(names)}.`);
+    throw new AmbiguousDataError(
+      `it has no column ${quoted(name)}. Did you mean ${guess}?`,
+      `${flag} takes ${listed(names)}.`,
+    );
   }
 
   /** Those with something in them that are none of `taken`, nor inside or around one. */

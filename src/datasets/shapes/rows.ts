@@ -2,7 +2,7 @@
 import { at, commonest, times, uniqueNames } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import type { GridRow, RecordRow, Table, Value } from "../files/table.ts";
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { chatFields } from "./chats.ts";
 import { findTop } from "./header.ts";
 import { hasWord, keyOf, wordsOf } from "./names.ts";
@@ -62,7 +62,8 @@ function namesOf(cells: readonly string[]): string[] {
 
 function numbered(grid: readonly GridRow[], wanted: number): { index: number; isHeader: boolean } {
   const index = grid.findIndex(({ number }) => number === wanted);
-  if (index < 0) throw new Unsettled(`row ${wanted} is empty, so it is no header.`, "Give another --header-row.");
+  if (index < 0)
+    throw new AmbiguousDataError(`row ${wanted} is empty, so it is no header.`, "Give another --header-row.");
   return { index, isHeader: true };
 }
 

@@ -1,7 +1,7 @@
 // Gives each row a passage that the file writes only once: above its group of questions, or apart under an id.
 import { counted } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import { namedQuestion } from "./find-stem.ts";
 import { type Column, Frame, holdsText, meanWords } from "./frame.ts";
 import type { ColumnMapping } from "./mapping.ts";
@@ -73,7 +73,7 @@ export async function joinPassages(rows: readonly Row[], otherTables: () => Prom
     const hasOwnText = ofPassages.some((column) => !isNamedAsId(column) && meanWords(column) > 2);
     const mustRefer = beside ? hasWord(ids.words, "passage") : PASSAGE_ID.test(ids.words.join(""));
     if (hasOwnText || !mustRefer) return;
-    throw new Unsettled(
+    throw new AmbiguousDataError(
       `its column ${quoted(ids.name)} refers to passages, but no table in the file lists them by those ids.`,
       "Write each passage beside its question, or give --passage-column none.",
       { mapping: { passage: [] } },

@@ -3,7 +3,7 @@ import { groupBy } from "../../core/lists.ts";
 import { nearest } from "../../core/format-text.ts";
 import type { Reference } from "../dataset.ts";
 import { listed, quoted } from "../shapes/values.ts";
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 
 /** What the questions are for. */
 export type Role = "questions" | "demos";
@@ -96,7 +96,7 @@ export function pick(
   wanted: string | undefined,
   names: readonly string[],
   usual: readonly string[],
-  findings: Unsettled["findings"],
+  findings: AmbiguousDataError["findings"],
 ): string {
   const name =
     wanted === undefined
@@ -107,5 +107,5 @@ export function pick(
     wanted === undefined
       ? `it has several ${key}s.`
       : `it has no ${key} ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, names))}?`;
-  throw new Unsettled(problem, `--${key} takes ${listed(names)}.`, findings);
+  throw new AmbiguousDataError(problem, `--${key} takes ${listed(names)}.`, findings);
 }

@@ -3,7 +3,7 @@ import { counted } from "../../core/format-text.ts";
 import type { Contents } from "../dataset.ts";
 import type { Frame } from "../shapes/frame.ts";
 import type { Mapping } from "../shapes/mapping.ts";
-import { Unsettled } from "../unsettled.ts";
+import { AmbiguousDataError } from "../errors.ts";
 import type { BuildOptions } from "./build.ts";
 
 const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"] as const;
@@ -20,7 +20,7 @@ export function holdsInstances({ columns }: Frame): boolean {
 
 export async function readInstances({ rows }: Frame, mapping: Mapping, fetcher: SourceFetcher): Promise<Contents> {
   if (mapping.chunks === undefined) {
-    throw new Unsettled(
+    throw new AmbiguousDataError(
       "it holds SWE-bench instances. Winnow makes questions of them from source files that it fetches from GitHub, " +
         "and needs to know how many chunks of code each is to have.",
       "Give --chunks 10, 20 or 30.",

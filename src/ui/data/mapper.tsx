@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { FORM_TITLES } from "../../datasets/check-up.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import type { Findings, Preview } from "../../datasets/unsettled.ts";
+import type { Findings, Preview } from "../../datasets/errors.ts";
 import { ChoiceInput, NumberInput } from "../inputs.tsx";
 
 const AUTOMATIC = { "": "Work it out" };

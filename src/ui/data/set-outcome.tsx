@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { aboutSet, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { kindOf } from "../../datasets/sources/source.ts";
-import type { Findings } from "../../datasets/unsettled.ts";
+import type { Findings } from "../../datasets/errors.ts";
 import { Alert } from "../alert.tsx";
 import { ChoiceInput } from "../inputs.tsx";
 import type { DataChoice } from "../state/data-choice.ts";

@@ -5,7 +5,7 @@ import type { Reference } from "../../datasets/dataset.ts";
 import type { Summary } from "../../datasets/sources/open.ts";
 import { HUB_PREFIX, isHubId, kindOf, parseSource, sourceOfFile } from "../../datasets/sources/source.ts";
 import type { Role } from "../../datasets/sources/splits.ts";
-import type { Findings } from "../../datasets/unsettled.ts";
+import type { Findings } from "../../datasets/errors.ts";
 import { bridge, datasets, showProblem } from "./library.ts";
 
 export type DataState =

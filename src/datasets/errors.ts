@@ -19,7 +19,7 @@ export interface Findings {
 }
 
 /** The data can be read in more than one way, or in none that Winnow can find. The user has to say which. */
-export class Unsettled extends InputError {
+export class AmbiguousDataError extends InputError {
   /** The cause alone. The message goes on to name the flags that settle it, where the page shows its mapper. */
   readonly problem: string;
   readonly advice: string;
@@ -32,9 +32,9 @@ export class Unsettled extends InputError {
     this.findings = findings;
   }
 
-  with({ mapping, ...others }: Findings): Unsettled {
+  with({ mapping, ...others }: Findings): AmbiguousDataError {
     const findings = { ...others, ...this.findings, mapping: { ...mapping, ...this.findings.mapping } };
-    return new Unsettled(this.problem, this.advice, findings);
+    return new AmbiguousDataError(this.problem, this.advice, findings);
   }
 }
 
@@ -47,7 +47,8 @@ export async function within<T>(place: string, read: () => Promise<T>): Promise<
   try {
     return await read();
   } catch (error) {
-    if (error instanceof Unsettled) throw new Unsettled(`${place}: ${error.problem}`, error.advice, error.findings);
+    if (error instanceof AmbiguousDataError)
+      throw new AmbiguousDataError(`${place}: ${error.problem}`, error.advice, error.findings);
     throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
   }
 }
