@@ -2,10 +2,8 @@
 import { parseChunked, stringifyChunked } from "@discoveryjs/json-ext";
 import { InputError, messageOf } from "../core/errors.ts";
 import { megabytes, printable } from "../core/format-text.ts";
-import { guessUtf16 } from "../datasets/files/encodings.ts";
-import { meter } from "../datasets/files/limits.ts";
-import { gunzipTo } from "../datasets/files/streams.ts";
-import { decodeText } from "../datasets/files/text.ts";
+import { meter } from "./limit-counter.ts";
+import { gunzipTo } from "./gzip.ts";
 
 /** Well above the largest file that a run may be expected to write, since that is an estimate. */
 const MAX_BYTES = 2000e6;
@@ -21,7 +19,8 @@ export async function textIn(given: Blob): Promise<Text> {
   if (given.size > MAX_BYTES) throw new InputError(`it is larger than the limit of ${megabytes(MAX_BYTES)} MB.`);
   const [first, second] = await bytesOf(given.slice(0, 2));
   const file = first === 0x1f && second === 0x8b ? await gunzip(given) : given;
-  return file.size <= PART ? decodeText(await bytesOf(file)).text : partsOf(file);
+  const { decodeText, decodeChunks } = await import("./decode-text.ts");
+  return file.size <= PART ? decodeText(await bytesOf(file)).text : decodeChunks(partsOf(file));
 }
 
 export async function objectIn(text: Text): Promise<object> {
@@ -49,10 +48,8 @@ export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-async function* partsOf(file: Blob): AsyncIterable<string> {
-  const decoder = new TextDecoder(guessUtf16(await bytesOf(file.slice(0, PART))));
-  for (let start = 0; start < file.size; start += PART)
-    yield decoder.decode(await bytesOf(file.slice(start, start + PART)), { stream: true });
+async function* partsOf(file: Blob): AsyncIterable<Uint8Array> {
+  for (let start = 0; start < file.size; start += PART) yield await bytesOf(file.slice(start, start + PART));
 }
 
 async function gunzip(file: Blob): Promise<Blob> {

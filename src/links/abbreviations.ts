@@ -1,5 +1,5 @@
 // What nearly every link says, as one character each. The platform's gzip takes no dictionary, so this stands for one.
-import type { Meter } from "../datasets/files/limits.ts";
+import type { Meter } from "../io/limit-counter.ts";
 
 /** Part of the link's format: only ever add to its end. These are texts, not defaults, so a new default only matches none. */
 const PHRASES = [

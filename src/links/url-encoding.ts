@@ -1,8 +1,8 @@
 // A link's outer form: `#/link/VERSION/LENGTH/DATA`, where DATA is gzipped JSON in base64url.
 import { InputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
-import { meter } from "../datasets/files/limits.ts";
-import { gunzip } from "../datasets/files/streams.ts";
+import { meter } from "../io/limit-counter.ts";
+import { gunzip } from "../io/gzip.ts";
 import { refuseNewer } from "../experiment/validation.ts";
 import { abbreviate, spellOut } from "./abbreviations.ts";
 

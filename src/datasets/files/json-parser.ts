@@ -1,5 +1,6 @@
 import { createScanner, type JSONScanner } from "jsonc-parser";
-import { checkCells, checkDepth, checkRows, meter } from "./limits.ts";
+import { meter } from "../../io/limit-counter.ts";
+import { checkCells, checkDepth, checkRows } from "./limits.ts";
 import type { Value } from "./table.ts";
 
 const WORDS = new Map<string, Value>([

@@ -50,11 +50,3 @@ export function checkMembers(members: number): void {
     throw new InputError(`it holds more than the limit of ${counted(MAX_MEMBERS, "file")}. Unpack the one you want.`);
   }
 }
-
-/** Adds to a running total, and throws once that is past its limit. */
-export type Meter = (amount: number) => void;
-
-export function meter(check: (total: number) => void): Meter {
-  let total = 0;
-  return (amount) => check((total += amount));
-}

@@ -9,7 +9,8 @@ import {
 } from "hyparquet-compressors";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { InputError } from "../../core/errors.ts";
-import { checkCells, checkDepth, type Meter, meter } from "./limits.ts";
+import { type Meter, meter } from "../../io/limit-counter.ts";
+import { checkCells, checkDepth } from "./limits.ts";
 
 /** Each fills a buffer of the size that the page's header states. Snappy is built into hyparquet. */
 export const COMPRESSORS: Compressors = {

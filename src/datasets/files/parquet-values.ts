@@ -1,7 +1,8 @@
 import type { ParquetParsers, SchemaElement, SchemaTree } from "hyparquet";
 import { isListLike, isMapLike } from "hyparquet/src/schema.js";
 import { at } from "../../core/lists.ts";
-import { checkUnpackedSize, meter } from "./limits.ts";
+import { meter } from "../../io/limit-counter.ts";
+import { checkUnpackedSize } from "./limits.ts";
 import { parseLiteral } from "./literal.ts";
 import type { Value } from "./table.ts";
 

@@ -1,6 +1,7 @@
 import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
-import { checkRows, type Meter } from "./limits.ts";
-import { unlessDamaged } from "./damage.ts";
+import type { Meter } from "../../io/limit-counter.ts";
+import { checkRows } from "./limits.ts";
+import { unlessDamaged } from "../../io/damaged-file.ts";
 import { checkPages, checkSchemaDepth, COMPRESSORS } from "./parquet-pages.ts";
 import { PARSERS, rawElement, rowConverter } from "./parquet-values.ts";
 import type { RecordRow, Sheet } from "./table.ts";

@@ -6,11 +6,13 @@ export type Value = string | boolean | null | Value[] | Map<string, Value>;
 export interface NamedBytes {
   name: string;
   bytes: Uint8Array;
+  /** Set for the catalogue's files, so that they are read without loading the encoding detector. */
+  isUtf8?: boolean;
 }
 
 /** Settles what would otherwise be worked out from the bytes. */
 export interface TextSettings {
-  /** A name that `TextDecoder` knows. */
+  /** A name that iconv-lite knows. */
   encoding?: string;
   delimiter?: string;
 }

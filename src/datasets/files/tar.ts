@@ -1,7 +1,8 @@
 import { unpackTar } from "modern-tar";
 import type { Member } from "./archive.ts";
-import { unlessDamaged } from "./damage.ts";
-import { checkMembers, meter } from "./limits.ts";
+import { unlessDamaged } from "../../io/damaged-file.ts";
+import { meter } from "../../io/limit-counter.ts";
+import { checkMembers } from "./limits.ts";
 
 export async function tarMembers(bytes: Uint8Array): Promise<Member[]> {
   const count = meter(checkMembers);

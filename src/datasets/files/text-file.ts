@@ -1,7 +1,6 @@
 import { commonest } from "../../core/lists.ts";
 import type { NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
 import { checkIsData } from "./signatures.ts";
-import { decodeText } from "./text.ts";
 import { SAMPLE, typedQuestions } from "./typed-questions.ts";
 
 /** An object, or a list of records, rows or strings. A CSV's title may also open with a bracket: "[Draft] Quiz". */
@@ -10,8 +9,10 @@ const JSON_START = /^(\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*(\{\s*(["'}/]|$)|\[\
 const LATE_JSON_START = /^(.*\n){1,3}\{\s*"[^"\n]+"\s*:.*\}\s*(\n|$)/;
 
 /** Opens JSON, JSON Lines, typed questions or delimited text. */
-export async function openText({ name, bytes }: NamedBytes, settings: TextSettings): Promise<Sheet[]> {
-  const decoded = decodeText(bytes, settings.encoding);
+export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: TextSettings): Promise<Sheet[]> {
+  const decoded = isUtf8
+    ? { text: new TextDecoder().decode(bytes), notes: [] }
+    : (await import("../../io/decode-text.ts")).decodeText(bytes, settings.encoding);
   const text = withoutFence(decoded.text.replace(/\r\n?/g, "\n").replace(/^\uFEFF+/gm, ""));
   checkIsData(text);
   const sheet = (name: string | null, read: () => Table): Sheet => ({

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import type { Member } from "./archive.ts";
 import { numberFormats, RichText } from "./cell-text.ts";
-import { unlessDamaged } from "./damage.ts";
+import { unlessDamaged } from "../../io/damaged-file.ts";
 import { checkCells } from "./limits.ts";
 import type { Sheet } from "./table.ts";
 import { readWorksheet, type Shared } from "./worksheet.ts";

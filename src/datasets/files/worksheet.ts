@@ -1,6 +1,7 @@
 import { at, range } from "../../core/lists.ts";
 import { DAYS_TO_1904, RichText, withoutEscapes } from "./cell-text.ts";
-import { checkCells, checkRows, checkUnpackedSize, meter } from "./limits.ts";
+import { meter } from "../../io/limit-counter.ts";
+import { checkCells, checkRows, checkUnpackedSize } from "./limits.ts";
 import type { Table } from "./table.ts";
 import { visitXml } from "./xml.ts";
 

@@ -1,5 +1,5 @@
 import { Parser } from "saxen";
-import { decodeText } from "./text.ts";
+import { decodeText } from "../../io/decode-text.ts";
 
 /** Names come without their namespace prefix, which differs from writer to writer. */
 export interface XmlVisitor {

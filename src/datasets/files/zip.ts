@@ -1,10 +1,11 @@
 import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { InputError } from "../../core/errors.ts";
 import type { Member } from "./archive.ts";
-import { unlessDamaged } from "./damage.ts";
-import { checkMembers, checkUnpackedSize, type Meter, meter } from "./limits.ts";
+import { unlessDamaged } from "../../io/damaged-file.ts";
+import { type Meter, meter } from "../../io/limit-counter.ts";
+import { checkMembers, checkUnpackedSize } from "./limits.ts";
 import { SAVE_AS } from "./signatures.ts";
-import { collect } from "./streams.ts";
+import { collect } from "../../io/gzip.ts";
 
 const KIND = "zip archive or workbook";
 const STORED = 0;

@@ -1,4 +1,4 @@
-import { InputError, isInputError } from "../../core/errors.ts";
+import { InputError, isInputError } from "../core/errors.ts";
 
 /** Runs a library's reader, whose own errors would mean nothing to the user. `kind` is such as "zip archive". */
 export async function unlessDamaged<T>(kind: string, read: () => T | Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
-import { unlessDamaged } from "./damage.ts";
-import type { Meter } from "./limits.ts";
+import { unlessDamaged } from "./damaged-file.ts";
+import type { Meter } from "./limit-counter.ts";
 
 /** A browser unpacks all of a piece before handing any on, and a piece can grow a thousandfold. */
 const PIECE = 32 * 1024;

@@ -1,0 +1,50 @@
+// Turns a user's file into text. The two libraries are large, so import this module on demand.
+import iconv from "iconv-lite";
+import { chardet } from "jschardet";
+import { InputError } from "../core/errors.ts";
+
+export interface DecodedText {
+  text: string;
+  /** Sentences for the user, about a guessed encoding or invalid bytes. */
+  notes: string[];
+}
+
+/** jschardet's names for text that starts with a byte order mark. */
+const HAS_BOM = /^utf-(8-sig|16)$/i;
+
+/** `given` replaces detection, except that a byte order mark overrides it. */
+export function decodeText(bytes: Uint8Array, given?: string): DecodedText {
+  const detected = detectEncoding(given === undefined ? bytes : bytes.subarray(0, 4));
+  const encoding = detected.hasBom ? detected.encoding : (given ?? detected.encoding);
+  if (!iconv.encodingExists(encoding))
+    throw new InputError(`"${given}" is not a known encoding. Give --encoding a name such as windows-1252 or gbk.`);
+  const notes =
+    given !== undefined || detected.hasBom || encoding === "UTF-8"
+      ? []
+      : [
+          `The file is not UTF-8, and was read as ${encoding}. If letters look wrong, name its encoding with --encoding.`,
+        ];
+  try {
+    return { text: iconv.decode(bytes, encoding, { fatal: true }), notes };
+  } catch {
+    const text = iconv.decode(bytes, encoding);
+    const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
+    const invalid = `Some bytes are not valid ${encoding} and were read as \uFFFD, first on line ${line}. Mend them, or name the encoding with --encoding.`;
+    return { text, notes: [...notes, invalid] };
+  }
+}
+
+/** For a file that may be too long for one string. The encoding is detected from the first chunk. */
+export async function* decodeChunks(chunks: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  let decoder;
+  for await (const chunk of chunks) yield (decoder ??= iconv.getDecoder(detectEncoding(chunk).encoding)).write(chunk);
+}
+
+function detectEncoding(bytes: Uint8Array): { encoding: string; hasBom: boolean } {
+  // By default jschardet stops after 200 KB. It names no encoding for bytes that look binary.
+  const name = chardet.detect(bytes, { maxBytes: bytes.length || 1 }).encoding ?? "";
+  // jschardet's "UTF-16" covers both byte orders, but iconv-lite's is always little-endian.
+  if (name === "UTF-16" && bytes[0] === 0xfe) return { encoding: "UTF-16BE", hasBom: true };
+  const isOther = !/^(ascii|utf-8)$/.test(name) && iconv.encodingExists(name);
+  return { encoding: isOther ? name : "UTF-8", hasBom: HAS_BOM.test(name) };
+}
