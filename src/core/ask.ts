@@ -1,4 +1,3 @@
-import type { Missing } from "./unlisted-labels.ts";
 import type { OptionId } from "./question.ts";
 
 /** One presentation of a question: which options, in which order. */
@@ -27,6 +26,14 @@ export interface Writing extends Showing {
   sample?: number;
   /** Text to put under the question. */
   aside?: string;
+}
+
+/** Labels that a server left out of its list of likeliest tokens. */
+export interface Missing {
+  /** The options whose label was not listed, if any. Their probability is unknown, and is written as 0. */
+  missing?: OptionId[];
+  /** The highest probability that a missing option could have. Absent if every label is missing. */
+  ceiling?: number;
 }
 
 /** Each shown option's probability, in the order shown. They sum to 1. */

@@ -1,5 +1,5 @@
 import { sum } from "./lists.ts";
-import type { Missing } from "./unlisted-labels.ts";
+import type { Missing } from "./ask.ts";
 import type { Answer, Generated, Work } from "./model.ts";
 import { isSameAnswer } from "./open-answer.ts";
 import type { OptionId } from "./question.ts";

@@ -1,16 +1,9 @@
 // Labels that a server left out of its list of likeliest tokens.
-import type { Distribution } from "./ask.ts";
+import type { Distribution, Missing } from "./ask.ts";
 import { ItemError } from "./errors.ts";
 import type { AskStep } from "./item.ts";
 import { at } from "./lists.ts";
 import type { OptionId } from "./question.ts";
-
-export interface Missing {
-  /** The options whose label was not listed, if any. Their probability is unknown, and is written as 0. */
-  missing?: OptionId[];
-  /** The most that one of them could have, on the scale of the probabilities. Absent where every label is missing. */
-  ceiling?: number;
-}
 
 export function distributionOf({ shown, probabilities, missing, ceiling }: AskStep): Distribution {
   const shares = new Map(shown.map((option, index) => [option, at(probabilities, index)]));

@@ -4,7 +4,7 @@ import { at, range, sum } from "../core/lists.ts";
 import type { Counter } from "../engines/webllm/tokenizer/load-tokenizer.ts";
 import { memoryCache } from "../runner/answer-cache.ts";
 import type { Arm } from "../experiment/arms.ts";
-import { cohortsOf } from "../runner/cohorts.ts";
+import { cohortsOf } from "../runner/schedule.ts";
 import type { DatasetPlan, LoadedDataset } from "../experiment/dataset-plan.ts";
 import { makePlan, type Plan } from "../experiment/plan.ts";
 import { Rehearsal, type Temper } from "./dry-run-model.ts";

@@ -10,7 +10,7 @@ import { contentOf, makePool, type Pool } from "../datasets/resize.ts";
 import { methodNamed } from "../methods/registry.ts";
 import { OPEN_INSTRUCTION } from "../readings/prompts/wording.ts";
 import { changesOptionCount, examplesOf, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
-import type { Correction } from "../results/migrations/corrections.ts";
+import type { Correction } from "./corrections.ts";
 import { Demonstrations, isNumeric, type SetKey } from "./examples.ts";
 import { drawsOf } from "./draws.ts";
 import { type Experiment, hasUsualInstruction } from "./schema.ts";

@@ -6,7 +6,7 @@ import { refersToOthers } from "../datasets/referring.ts";
 import { contentOf, type Pool } from "../datasets/resize.ts";
 import { byMostSteps, usableRationale } from "../readings/prompts/rationale.ts";
 import type { Reading } from "../readings/reading.ts";
-import type { Correction } from "../results/migrations/corrections.ts";
+import type { Correction } from "./corrections.ts";
 import { DemonstrationSet, type Example } from "./example-set.ts";
 import type { Experiment } from "./schema.ts";
 

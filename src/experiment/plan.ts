@@ -8,7 +8,7 @@ import { type OptionCount, resize, type ResizedQuestion } from "../datasets/resi
 import { type Arm, checkGrid, examplesOf, expandArms } from "./arms.ts";
 import { type DatasetPlan, type LoadedDataset, planDataset } from "./dataset-plan.ts";
 import type { SetKey } from "./examples.ts";
-import { fittingOf } from "../runner/fitting.ts";
+import { fittingOf } from "../methods/fitting.ts";
 import type { Experiment } from "./schema.ts";
 
 export interface AskedQuestion extends ResizedQuestion {

@@ -3,7 +3,7 @@ import type { Item } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import { counted, printable } from "../core/format-text.ts";
 import type { Arm } from "../experiment/arms.ts";
-import { aboutCorrections } from "../results/migrations/corrections.ts";
+import { aboutCorrections } from "../experiment/corrections.ts";
 import { drawsIn, summarise, type Summary } from "../stats/summary.ts";
 import { Tally } from "../stats/tally.ts";
 import { isNearTie } from "../runner/near-tie.ts";

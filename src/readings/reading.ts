@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Flag } from "../core/item.ts";
-import type { Missing } from "../core/unlisted-labels.ts";
+import type { Missing } from "../core/ask.ts";
 import type { ContinuationScore, Generated, GenerateRequest, Prompt } from "../core/model.ts";
 import type { PromptParts } from "./prompts/wording.ts";
 

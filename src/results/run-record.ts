@@ -6,7 +6,7 @@ import type { ModelReport } from "../engines/webllm/report.ts";
 import type { Summary } from "../stats/summary.ts";
 import type { AnswerSet } from "../runner/server-answer-set.ts";
 import type { Arm } from "../experiment/arms.ts";
-import type { Correction } from "./migrations/corrections.ts";
+import type { Correction } from "../experiment/corrections.ts";
 import type { Cut } from "../experiment/example-set.ts";
 import type { SetKey } from "../experiment/examples.ts";
 import type { Experiment } from "../experiment/schema.ts";

@@ -4,7 +4,7 @@ import { at, uniqueNames } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import { type AnswerCache, memoryCache } from "../runner/answer-cache.ts";
-import { type EnteredItem, Ledger } from "../runner/run-aggregator.ts";
+import { type EnteredItem, RunAggregator } from "../results/run-aggregator.ts";
 import { makePlan } from "../experiment/plan.ts";
 import { runModel } from "../runner/runner.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../experiment/schema.ts";
@@ -74,9 +74,9 @@ export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
   const training = demos ? checked(demos, "demos") : null;
   const plan = makePlan(experiment, [{ ...at(experiment.datasets, 0), questions, training }]);
 
-  const ledger = new Ledger(plan, { winnow: version, reuse: cache !== null, models: [] }, []);
+  const aggregator = new RunAggregator(plan, { winnow: version, reuse: cache !== null, models: [] }, []);
   const items = new Map<string, EnteredItem>();
-  const hooks = ledger.hooks((entered) => items.set(`${entered.arm} ${entered.position}`, entered));
+  const hooks = aggregator.hooks((entered) => items.set(`${entered.arm} ${entered.position}`, entered));
   const status = await runModel(plan, model.identity, model, { ...hooks, cache, withPrompts, signal }).then(
     () => "finished" as const,
     (error: unknown) => {
@@ -85,7 +85,7 @@ export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
     },
   );
   return toRunFile(
-    ledger.record(status),
+    aggregator.record(status),
     plan.questions,
     [...items.values()].sort((a, b) => a.position - b.position),
   );

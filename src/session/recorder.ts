@@ -1,4 +1,4 @@
-import type { EnteredItem, Ledger } from "../runner/run-aggregator.ts";
+import type { EnteredItem, RunAggregator } from "../results/run-aggregator.ts";
 import type { RunRecord, Status } from "../results/run-record.ts";
 import { withoutExamples } from "../storage/examples.ts";
 import type { Store } from "../storage/store.ts";
@@ -8,7 +8,7 @@ import type { Space } from "../recovery/quota-guard.ts";
 const QUIET_MS = 250;
 
 export interface Recording {
-  ledger: Ledger;
+  aggregator: RunAggregator;
   store: Pick<Store, "updateRun">;
   space: Space;
   report: (record: RunRecord) => void;
@@ -46,8 +46,8 @@ export class Recorder {
   }
 
   async save(status: Status, { error, unloadable }: Pick<RunRecord, "error" | "unloadable"> = {}): Promise<RunRecord> {
-    const { ledger, space, report, facts } = this.#recording;
-    const current = ledger.record(status);
+    const { aggregator, space, report, facts } = this.#recording;
+    const current = aggregator.record(status);
     if (this.#earlier && hasCaughtUp(current, this.#earlier)) this.#earlier = undefined;
     const record = { ...(this.#earlier ?? current), ...facts, status, error, unloadable };
     const items = [...(this.#unstored?.items ?? []), ...(this.#earlier ? [] : this.#arrived.splice(0))];

@@ -9,7 +9,7 @@ import type { Gpu } from "../engines/gpu.ts";
 import { GpuFault } from "../engines/gpu-fault.ts";
 import type { Transfer } from "../engines/webllm/downloads/model-files.ts";
 import type { loadModel, LoadProgress } from "../engines/webllm/load.ts";
-import { type EnteredItem, Ledger } from "../runner/run-aggregator.ts";
+import { type EnteredItem, RunAggregator } from "../results/run-aggregator.ts";
 import type { Environment, Restart, RunRecord } from "../results/run-record.ts";
 import { runModel } from "../runner/runner.ts";
 import { outlookLines } from "../estimate/estimate-text.ts";
@@ -144,7 +144,7 @@ async function runPrepared(
   const restarts = joinRestarts(earlier?.restarts, options.restarts);
   // A command counts only its own work, whether the shared answers that it finds are from this run or another.
   const countsAnew = options.takesOver && shelf === "shared" && !options.restarts?.length;
-  const ledger = new Ledger(plan, environment, [...aboutRestarts(restarts), ...notes], {
+  const aggregator = new RunAggregator(plan, environment, [...aboutRestarts(restarts), ...notes], {
     id,
     startedAt: earlier?.startedAt ?? new Date().toISOString(),
     cost: earlier && !countsAnew ? carriedCost(earlier, journals) : noCost(),
@@ -155,8 +155,9 @@ async function runPrepared(
     ...(restarts.length > 0 && { restarts }),
     ...(served.length > 0 && { answerSets: served.map(({ set }) => set) }),
   };
-  const recorder: Recorder = new Recorder({ ledger, store: keeper, space, report, earlier, facts });
-  if (!earlier) await space.insist(() => keeper.createRun({ ...ledger.record("running"), ...facts }, plan.questions));
+  const recorder: Recorder = new Recorder({ aggregator, store: keeper, space, report, earlier, facts });
+  if (!earlier)
+    await space.insist(() => keeper.createRun({ ...aggregator.record("running"), ...facts }, plan.questions));
 
   const answersOf = (filing: Omit<Filing, "run">): RunAnswers =>
     new RunAnswers(store.answers, space, { run: keeper === store ? id : null, ...filing });
@@ -175,7 +176,7 @@ async function runPrepared(
       noise,
       inTurn: options.trial !== undefined,
       signal,
-      ...ledger.hooks((entered) => recorder.add(entered)),
+      ...aggregator.hooks((entered) => recorder.add(entered)),
       afterReply: () => (pulse?.beat(), recorder.saveIfDue()),
       afterWave: () => recorder.save("running"),
       pause: () => (space.isFull || gate?.waiting ? hold() : null),
@@ -191,7 +192,7 @@ async function runPrepared(
       const loading = { gpu, reuse, batch, mergeBarrier, largestChunk, context: plan.experiment.context };
       for (const pinned of models) {
         const { name } = pinned.entry;
-        const before = { ...ledger.cost };
+        const before = { ...aggregator.cost };
         await onGpu(pinned, loading, { ...context, space }, ({ model, report }) => {
           environment.models.push(report);
           const answers = answersOf({ model: name, shelf: report.strategy === "largest-chunks" ? "doubted" : shelf });
@@ -199,7 +200,7 @@ async function runPrepared(
         }).finally(async () => {
           // What comes from a journal counts as computed, but takes no time.
           const isTelling = reuse && keeper === store && !(journals && earlier);
-          if (isTelling) await space.write(() => noteSpeed(store, name, gpu, before, ledger.cost));
+          if (isTelling) await space.write(() => noteSpeed(store, name, gpu, before, aggregator.cost));
         });
       }
     }

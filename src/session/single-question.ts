@@ -3,7 +3,7 @@ import type { Question } from "../core/question.ts";
 import { checkUp } from "../datasets/check-up.ts";
 import { pinOf } from "../datasets/dataset.ts";
 import type { Summary } from "../datasets/sources/open.ts";
-import type { EnteredItem } from "../runner/run-aggregator.ts";
+import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { type RunContext, runExperiment, type RunOptions } from "./run.ts";
 

@@ -2,7 +2,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Answer } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import type { Summary } from "../datasets/sources/open.ts";
-import type { EnteredItem } from "../runner/run-aggregator.ts";
+import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { ExampleKey, StoredExample } from "./examples.ts";

@@ -2,7 +2,7 @@ import { groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { Reference } from "../datasets/dataset.ts";
 import type { Opened, Summary } from "../datasets/sources/open.ts";
-import type { EnteredItem } from "../runner/run-aggregator.ts";
+import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { Answers } from "./answers.ts";

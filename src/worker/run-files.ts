@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.ts";
 import { getOrMake } from "../core/lists.ts";
 import { within } from "../datasets/errors.ts";
-import type { EnteredItem } from "../runner/run-aggregator.ts";
+import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { compareRuns, type RunComparison } from "../results/compare/compare-runs.ts";
 import { objectIn, textIn } from "../io/large-json.ts";

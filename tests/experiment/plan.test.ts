@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cohortsOf } from "../../src/runner/cohorts.ts";
+import { cohortsOf } from "../../src/runner/schedule.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { holds } from "../support/property.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Ledger } from "../../src/runner/run-aggregator.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { runModel } from "../../src/runner/runner.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
@@ -16,10 +16,10 @@ async function tablesOf(name, changes = {}, { model = fakeModel(), runModels = I
   const experiment = parseExperiment({ ...presetNamed(name).experiment("paper"), ...changes });
   const sets = experiment.datasets.map((set) => ({ name: set.name, questions: questions(4), training: TRAINING }));
   const plan = makePlan(experiment, sets);
-  const ledger = new Ledger(plan, ENVIRONMENT, []);
-  const options = { cache: memoryCache(), withPrompts: false, ...ledger.hooks(() => undefined) };
+  const aggregator = new RunAggregator(plan, ENVIRONMENT, []);
+  const options = { cache: memoryCache(), withPrompts: false, ...aggregator.hooks(() => undefined) };
   for (const each of experiment.models.slice(0, runModels)) await runModel(plan, each.name, model, options);
-  return paperTables(ledger.record(runModels < experiment.models.length ? "stopped" : "finished"));
+  return paperTables(aggregator.record(runModels < experiment.models.length ? "stopped" : "finished"));
 }
 
 const published = ({ rows }) => rows.filter(([name]) => name === PAPER).map((row) => row.slice(1).join(" "));

@@ -1,25 +1,25 @@
 import { expect, test } from "vitest";
-import { Ledger } from "../../src/runner/run-aggregator.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { reportOf } from "../../src/results/report/report.ts";
 import { ENVIRONMENT, planOf } from "../support/runs.ts";
 
 /** Each arm's marks are a string: 1 is right, 0 wrong, and x too long. */
 function recordOf(marksByArm, { status = "finished", ...experiment } = {}) {
-  const ledger = new Ledger(planOf(experiment), ENVIRONMENT, []);
+  const aggregator = new RunAggregator(planOf(experiment), ENVIRONMENT, []);
   for (const [arm, marks] of marksByArm.entries()) {
     for (const [position, mark] of [...marks].entries()) {
       const ending =
         mark === "x" ? { outcome: "too-long", answer: null } : { outcome: "answered", answer: Number(mark) };
       const cost = { calls: arm + 1, promptTokens: 1000 * (arm + 1) };
-      ledger.enter({
+      aggregator.enter({
         arm,
         position,
         item: { id: `q${position}`, question: position, gold: 1, flags: [], steps: [], cost, ...ending },
       });
     }
   }
-  ledger.closeCohort();
-  return ledger.record(status);
+  aggregator.closeCohort();
+  return aggregator.record(status);
 }
 
 const MARKS = ["00000000001111111111", "11111111111111111111", "00000000000000000000", "11111100001111111111"];

@@ -1,4 +1,4 @@
-import { Ledger } from "../../src/runner/run-aggregator.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { runModel } from "../../src/runner/runner.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
@@ -101,16 +101,16 @@ export const ENVIRONMENT = { gpu: { software: false }, models: [] };
 
 /** Runs a plan to its end or until it is stopped, and returns the run file. */
 export async function runOf(plan, model = fakeModel(), options = {}) {
-  const ledger = new Ledger(plan, ENVIRONMENT, []);
+  const aggregator = new RunAggregator(plan, ENVIRONMENT, []);
   const placed = new Map();
   await runModel(plan, "practice", model, {
     cache: memoryCache(),
     withPrompts: false,
-    ...ledger.hooks((entry) => placed.set(`${entry.arm} ${entry.position}`, entry)),
+    ...aggregator.hooks((entry) => placed.set(`${entry.arm} ${entry.position}`, entry)),
     ...options,
   }).catch((error) => {
     if (!options.signal?.aborted) throw error;
   });
   const inOrder = [...placed.values()].sort((a, b) => a.position - b.position);
-  return toRunFile(ledger.record(options.signal?.aborted ? "stopped" : "finished"), plan.questions, inOrder);
+  return toRunFile(aggregator.record(options.signal?.aborted ? "stopped" : "finished"), plan.questions, inOrder);
 }

@@ -1,7 +1,7 @@
 import "fake-indexeddb/auto";
 import { expect, test } from "vitest";
 import { Explorer } from "../../src/worker/explorer.ts";
-import { Ledger } from "../../src/runner/run-aggregator.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { runModel } from "../../src/runner/runner.ts";
 import { Store } from "../../src/storage/store.ts";
 import { ENVIRONMENT, fakeModel, optionsIn, planOf, questions } from "../support/runs.ts";
@@ -13,18 +13,18 @@ const SITE = { base: "http://localhost/", relay: null };
 async function stored(plan, model, { look = async () => {}, withPrompts = false } = {}) {
   const store = await Store.open();
   const explorer = new Explorer(store);
-  const ledger = new Ledger(plan, ENVIRONMENT, []);
-  const columns = { run: ledger.id, arms: plan.arms.map(({ index }) => index) };
+  const aggregator = new RunAggregator(plan, ENVIRONMENT, []);
+  const columns = { run: aggregator.id, arms: plan.arms.map(({ index }) => index) };
   const entered = [];
   const save = async (status) => {
-    await store.updateRun(ledger.record(status), entered.splice(0));
+    await store.updateRun(aggregator.record(status), entered.splice(0));
     await look(explorer, columns);
   };
-  await store.createRun(ledger.record("running"), plan.questions);
+  await store.createRun(aggregator.record("running"), plan.questions);
   await runModel(plan, plan.experiment.models[0].name, model, {
     cache: null,
     withPrompts,
-    ...ledger.hooks((item) => entered.push(item)),
+    ...aggregator.hooks((item) => entered.push(item)),
     afterWave: () => save("running"),
   });
   await save("finished");

@@ -5,7 +5,7 @@ import type { Network } from "../../datasets/sources/fetching.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { outlookLines } from "../../estimate/estimate-text.ts";
-import { aboutCorrections } from "../../results/migrations/corrections.ts";
+import { aboutCorrections } from "../../experiment/corrections.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { presetNamed } from "../../presets/registry.ts";

@@ -2,7 +2,7 @@
 import { InputError } from "../../core/errors.ts";
 import { at, mean } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import { aboutCorrections } from "../migrations/corrections.ts";
+import { aboutCorrections } from "../../experiment/corrections.ts";
 import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired.ts";
 import { changedSettings } from "./changed-settings.ts";
 import { amount, DASH, percent, signed, span } from "../report/format-numbers.ts";

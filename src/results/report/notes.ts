@@ -1,7 +1,7 @@
 // The sentences that follow a group's verdicts.
 import { sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import { fittingOf } from "../../runner/fitting.ts";
+import { fittingOf } from "../../methods/fitting.ts";
 import type { ArmResult } from "../run-record.ts";
 import { methodNamed } from "../../methods/registry.ts";
 import { amount, percent } from "./format-numbers.ts";

@@ -5,7 +5,7 @@ import { FLAGS, OUTCOMES } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
 import { endpointReport } from "../../experiment/server-compatibility.ts";
 import { checkGrid } from "../../experiment/arms.ts";
-import { CORRECTIONS } from "../migrations/corrections.ts";
+import { CORRECTIONS } from "../../experiment/corrections.ts";
 import { STATUSES } from "../run-record.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";

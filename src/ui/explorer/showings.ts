@@ -4,7 +4,7 @@ import type { AskStep, GenerateStep } from "../../core/item.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import { distributionOf } from "../../core/unlisted-labels.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { EnteredItem } from "../../runner/run-aggregator.ts";
+import type { EnteredItem } from "../../results/run-aggregator.ts";
 
 /** It may still be under way. */
 export type ShownItem = EnteredItem["item"];

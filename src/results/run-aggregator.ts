@@ -3,13 +3,13 @@ import { at, getOrMake, sum } from "../core/lists.ts";
 import { Marks } from "../stats/marks.ts";
 import { type DrawOf, drawsIn, summarise, type Summary } from "../stats/summary.ts";
 import { Tally } from "../stats/tally.ts";
-import type { Fitted } from "./fitting.ts";
-import { marked } from "./marking.ts";
+import type { Fitted } from "../methods/fitting.ts";
+import { marked } from "./mark-item.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Environment, RunRecord, ShownSet, Status } from "../results/run-record.ts";
-import type { PlacedItem, RunnerOptions } from "./runner.ts";
-import { aboutWriting, warningsOf } from "../results/warnings/run.ts";
-import type { Written } from "./worked-examples.ts";
+import type { Environment, RunRecord, ShownSet, Status } from "./run-record.ts";
+import type { PlacedItem, RunnerOptions } from "../runner/runner.ts";
+import { aboutWriting, warningsOf } from "./warnings/run.ts";
+import type { Written } from "../runner/worked-examples.ts";
 
 export interface EnteredItem extends PlacedItem {
   /** It is in the run's figures once the run has finished more cohorts than this. */
@@ -20,7 +20,7 @@ export interface EnteredItem extends PlacedItem {
  * Keeps the totals of a run under way, and writes its record from them. Items count only when their whole cohort has
  * ended: EoT ends its confident questions first, so those alone would flatter it.
  */
-export class Ledger {
+export class RunAggregator {
   readonly id: string;
   readonly cost = noCost();
   readonly #startedAt: string;

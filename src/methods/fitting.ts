@@ -1,7 +1,7 @@
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
-import type { Work } from "../methods/run-method.ts";
-import type { Fitting } from "../methods/method.ts";
-import { methodNamed } from "../methods/registry.ts";
+import type { Work } from "./run-method.ts";
+import type { Fitting } from "./method.ts";
+import { methodNamed } from "./registry.ts";
 import type { Arm } from "../experiment/arms.ts";
 
 /** What a method's step over the whole set found, how many questions it studied, and at what cost. */
