@@ -1,4 +1,5 @@
 // Finding repeated questions and near copies, in a large set with a file of examples.
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { times } from "../../src/core/lists.ts";
 import type { Question } from "../../src/core/question.ts";
 import { nearCopyFinder, withoutRepeats } from "../../src/datasets/copies.ts";
@@ -30,7 +31,11 @@ export function copies(): Promise<Table[]> {
       timed((questions, training) => training.filter(nearCopyFinder([...questions, ...training])(questions))),
       timed(withoutRepeats),
       timed((questions, training) =>
-        makePlan(parseExperiment({ datasets: ["set"] }), [{ name: "set", questions, training, shuffle: null }]),
+        makePlan(
+          parseExperiment({ datasets: ["set"] }),
+          [{ name: "set", questions, training, shuffle: null }],
+          resolveMethod,
+        ),
       ),
     ];
   });

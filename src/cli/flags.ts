@@ -4,7 +4,7 @@ import type { Reference } from "../datasets/dataset.ts";
 import { kindOf, nameOf, parseSource } from "../datasets/sources/source.ts";
 import { withReading } from "../experiment/compatibility.ts";
 import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../experiment/schema.ts";
-import { METHODS } from "../methods/registry.ts";
+import { METHOD_INFOS } from "../methods/registry.ts";
 import { READING_NAMES } from "../readings/registry.ts";
 import { type DataFlags, dataOptions, withDataFlags } from "./data-flags.ts";
 import { type EndpointFlags, endpointOptions, withEndpoint } from "./endpoints.ts";
@@ -36,7 +36,7 @@ const PLAIN_FLAGS = [
 ];
 
 export function experimentOptions(): Option[] {
-  const methods = METHODS.map(({ name }) => name).join(", ");
+  const methods = METHOD_INFOS.map(({ name }) => name).join(", ");
   const names = (text: string, before: string[] = []): string[] => [...before, ...split(text)];
   const append = (text: string, before: string[] = []): string[] => [...before, text];
   const values = (text: string): unknown[] => split(text).map(toValue);

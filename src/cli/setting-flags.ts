@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { InputError } from "../core/errors.ts";
 import type { MethodSpec } from "../experiment/schema.ts";
 import { type Field, fieldsOf } from "../methods/setting-fields.ts";
-import { METHODS } from "../methods/registry.ts";
+import { METHOD_INFOS } from "../methods/registry.ts";
 import { READINGS } from "../readings/registry.ts";
 
 interface SettingFlag {
@@ -49,7 +49,7 @@ function settingFlags(): SettingFlag[] {
   );
   return [
     ...Array.from(ofReadings.values(), (field) => flagFor(null, field)),
-    ...METHODS.flatMap((method) => fieldsOf(method).map((field) => flagFor(method.name, field))),
+    ...METHOD_INFOS.flatMap((method) => method.fields.map((field) => flagFor(method.name, field))),
   ];
 }
 

@@ -69,7 +69,11 @@ export async function forecast(
     );
 
     for (const temper of ["sure", "unsure"] as const) {
-      const plan = makePlan({ ...small, limit: Math.min(reach, dataset.sample.length) }, [at(loaded, index)]);
+      const plan = makePlan(
+        { ...small, limit: Math.min(reach, dataset.sample.length) },
+        [at(loaded, index)],
+        whole.resolveMethod,
+      );
       const { cost, items } = await rehearse(plan, counter, temper, reuse);
       const { sample } = at(plan.datasets, 0);
       const studied = (some: Plan["arms"]): number => Math.max(1, sum(some.map((planned) => planned.studied.length)));

@@ -94,6 +94,7 @@ async function timeModel(
   const trial = makePlan(
     { ...experiment, repeats: 1, limit: Math.min(TRIAL.questions, experiment.limit ?? Infinity) },
     loaded,
+    plan.resolveMethod,
   );
   const { model, unload } = await loadModel(entry, files, {
     site,

@@ -1,23 +1,22 @@
+import { type Coordinates, countGroups, listGroups } from "../core/axes.ts";
 import { InputError } from "../core/errors.ts";
 import { at, range } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
-import type { OptionCount } from "../datasets/resize.ts";
-import { methodNamed } from "../methods/registry.ts";
+import { methodInfo } from "../methods/registry.ts";
+import { LETTERS } from "../readings/prompts/labels.ts";
+import type { PromptStyle } from "../readings/prompts/wording.ts";
 import type { Reading } from "../readings/reading.ts";
 import { type ReadingName, READINGS } from "../readings/registry.ts";
 import { examplesFor } from "./compatibility.ts";
 import { type Experiment, type MethodSpec, settingsOf, withSettings } from "./schema.ts";
 
 /** One cell of an experiment's grid. */
-export interface Arm {
-  model: string;
-  dataset: string;
+export interface Arm extends Coordinates {
   method: string;
   settings: Record<string, unknown>;
   reading: ReadingName;
   /** The examples really shown, which a small file can make fewer than were asked for. */
   shots: number;
-  options: OptionCount;
   repeat: number;
   /** The method's title, with whatever tells it from another use of the same method. */
   label: string;
@@ -32,8 +31,7 @@ export type ShotsOf = (dataset: string, wanted: number | "options") => number;
 
 /** Without making them, since a few lines of JSON can describe billions. */
 export function countArms(experiment: Experiment): number {
-  const { models, datasets, options, shots, repeats } = experiment;
-  return [models, datasets, options, shots, methodsOf(experiment)].reduce((all, { length }) => all * length, repeats);
+  return countGroups(experiment) * methodsOf(experiment).length * experiment.repeats;
 }
 
 export function checkGrid(experiment: Experiment): void {
@@ -49,20 +47,14 @@ export function checkGrid(experiment: Experiment): void {
 export function expandArms(experiment: Experiment, shotsOf: ShotsOf): Arm[] {
   const methods = methodsOf(experiment);
   const labels = methods.map((spec) => labelOf(spec, methods));
-  const groups = experiment.models.flatMap(({ name: model }) =>
-    experiment.datasets.flatMap(({ name: dataset }) =>
-      experiment.options.flatMap((options) => experiment.shots.map((shots) => ({ model, dataset, options, shots }))),
-    ),
-  );
-  return groups.flatMap(({ model, dataset, options, shots }, group) =>
+  return listGroups(experiment).flatMap(({ shots, options, ...coordinates }, group) =>
     methods.flatMap((spec, index) =>
       range(experiment.repeats).map((repeat) => ({
-        model,
-        dataset,
+        ...coordinates,
         method: spec.name,
         settings: settingsOf(spec),
         reading: spec.reading,
-        shots: shotsOf(dataset, ownShotsOf(spec) ?? shots),
+        shots: shotsOf(coordinates.dataset, ownShotsOf(spec) ?? shots),
         options,
         repeat,
         label: at(labels, index),
@@ -72,15 +64,25 @@ export function expandArms(experiment: Experiment, shotsOf: ShotsOf): Arm[] {
   );
 }
 
+/** `instruction` is the one for the arm's dataset. */
+export function promptStyleOf(experiment: Experiment, instruction = experiment.instruction): PromptStyle {
+  return { labels: LETTERS, layout: experiment.layout, instruction };
+}
+
 /** The experiment's methods, each after any baselines that it brings with it. */
 export function methodsOf({ methods }: Experiment): MethodSpec[] {
   const all = methods.flatMap((spec) => {
-    const baselines = (methodNamed(spec.name).baselines ?? []).map((name) => {
-      const shared = Object.keys(methodNamed(name).settings.shape).map((key) => [key, spec[key]] as const);
+    const baselines = (methodInfo(spec.name).baselines ?? []).map((name) => {
+      const shared = methodInfo(name).fields.map(({ key }) => [key, spec[key]] as const);
       return withSettings({ name, reading: "direct", shots: spec.shots, ...Object.fromEntries(shared) });
     });
-    const following = Object.entries(methodNamed(spec.name).settingsBeside?.(methods) ?? {});
-    return [...baselines, { ...spec, ...Object.fromEntries(following.filter(([key]) => spec[key] === null)) }];
+    const inherited = Object.entries(methodInfo(spec.name).inherits ?? {})
+      .filter(([key]) => spec[key] === null)
+      .map(([key, source]) => {
+        const initial = methodInfo(source).fields.find((field) => field.key === key)?.initial;
+        return [key, methods.find(({ name }) => name === source)?.[key] ?? initial] as const;
+      });
+    return [...baselines, { ...spec, ...Object.fromEntries(inherited) }];
   });
   return [...new Map(all.map((spec) => [JSON.stringify(spec), spec])).values()];
 }
@@ -92,13 +94,13 @@ export function changesOptionCount({ options }: Experiment): boolean {
 /** Whether some method shows a question's options otherwise than the file has them, or than another method does. */
 export function movesOptions({ methods }: Experiment): boolean {
   return (
-    methods.some(({ name }) => !methodNamed(name).keepsOptions) ||
+    methods.some(({ name }) => !methodInfo(name).keepsOptions) ||
     new Set(methods.map(({ reading }) => READINGS[reading].listsOptions)).size > 1
   );
 }
 
 export function examplesOf({ name, reading }: Pick<MethodSpec, "name" | "reading">): Reading["examples"] {
-  return examplesFor(methodNamed(name), READINGS[reading]);
+  return examplesFor(methodInfo(name), READINGS[reading]);
 }
 
 /** The method's own number of examples, if it has one or shows none. */
@@ -119,6 +121,6 @@ function labelOf(spec: MethodSpec, all: readonly MethodSpec[]): string {
         ? String(value)
         : `${key} ${value === null ? "default" : JSON.stringify(value).replaceAll('"', "")}`,
     );
-  const { title } = methodNamed(spec.name);
+  const { title } = methodInfo(spec.name);
   return differences.length > 0 ? `${title} (${differences.join(", ")})` : title;
 }

@@ -1,10 +1,10 @@
 // Which methods go with which readings, and what examples the two then need.
-import type { Method } from "../methods/method.ts";
-import { methodNamed } from "../methods/registry.ts";
+import type { MethodInfo } from "../methods/method-info.ts";
+import { methodInfo } from "../methods/registry.ts";
 import type { Reading } from "../readings/reading.ts";
 
 /** Null where they suit each other. */
-export function objectionTo({ name, needs = {} }: Method, reading: Reading): string | null {
+export function objectionTo({ name, needs = {} }: MethodInfo, reading: Reading): string | null {
   const { only, probabilities = false, listedOptions = true } = needs;
   const pairing = `${name} cannot use the reading ${reading.name}`;
   if (only)
@@ -25,10 +25,11 @@ export function withReading(
   spec: { name: string } & Record<string, unknown>,
   reading: string,
 ): { name: string; reading: string } {
-  const own = Object.entries(spec).filter(([key]) => key === "shots" || key in methodNamed(spec.name).settings.shape);
+  const { fields } = methodInfo(spec.name);
+  const own = Object.entries(spec).filter(([key]) => key === "shots" || fields.some((field) => field.key === key));
   return { ...Object.fromEntries(own), name: spec.name, reading };
 }
 
-export function examplesFor(method: Method, reading: Reading): Reading["examples"] {
+export function examplesFor(method: MethodInfo, reading: Reading): Reading["examples"] {
   return method.examples ?? reading.examples;
 }

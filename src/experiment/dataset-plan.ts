@@ -7,7 +7,8 @@ import { nearCopyFinder, withoutRepeats } from "../datasets/copies.ts";
 import { hasUnevenAnswers } from "../datasets/positions.ts";
 import { refersToOthers } from "../datasets/referring.ts";
 import { contentOf, makePool, type Pool } from "../datasets/resize.ts";
-import { methodNamed } from "../methods/registry.ts";
+import type { MethodResolver } from "../methods/method.ts";
+import { methodInfo } from "../methods/registry.ts";
 import { OPEN_INSTRUCTION } from "../readings/prompts/wording.ts";
 import { changesOptionCount, examplesOf, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
 import type { Correction } from "./corrections.ts";
@@ -50,7 +51,7 @@ export interface DatasetPlan {
   corrections: () => Correction[];
 }
 
-export function planDataset(loaded: LoadedDataset, experiment: Experiment): DatasetPlan {
+export function planDataset(loaded: LoadedDataset, experiment: Experiment, resolve: MethodResolver): DatasetPlan {
   const { name, questions } = loaded;
   const { limit, questionsPerDraw } = experiment;
   const openEnded = checkKind(loaded, experiment);
@@ -83,7 +84,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment): Data
   const wanted = methodsOf(experiment).flatMap((spec) =>
     [ownShotsOf(spec) ?? experiment.shots].flat().map((shots) => ({ shots: asNumber(shots), kind: examplesOf(spec) })),
   );
-  const fits = experiment.methods.some((spec) => methodNamed(spec.name).fitting?.on(spec) === "spare");
+  const fits = experiment.methods.some((spec) => resolve(spec.name).fitting?.on(spec) === "spare");
   const forFitting =
     fits && !demonstrations.heldOut ? seeds(experiment.seed, 0)("fitting").shuffle(demonstrations.candidates) : [];
   // A training question that is fitted on is shown the examples of its own subject, and must not be among them.
@@ -171,7 +172,7 @@ function checkKind({ name, questions, training }: LoadedDataset, { methods }: Ex
   if ([...questions, ...(training ?? [])].some((question) => isOpen(question) !== openEnded)) {
     throw new InputError(`${name} and its examples must be of one kind: all multiple-choice, or all open-ended.`);
   }
-  const misfit = methods.find((spec) => (methodNamed(spec.name).openEnded ?? false) !== openEnded)?.name;
+  const misfit = methods.find((spec) => (methodInfo(spec.name).openEnded ?? false) !== openEnded)?.name;
   if (misfit === undefined) return openEnded;
   throw new InputError(
     openEnded

@@ -5,7 +5,9 @@ import { seeds } from "../core/random.ts";
 import { counted } from "../core/format-text.ts";
 import { refersToOthers } from "../datasets/referring.ts";
 import { type OptionCount, resize, type ResizedQuestion } from "../datasets/resize.ts";
-import { type Arm, checkGrid, examplesOf, expandArms } from "./arms.ts";
+import type { Method, MethodResolver } from "../methods/method.ts";
+import type { PromptStyle } from "../readings/prompts/wording.ts";
+import { type Arm, checkGrid, examplesOf, expandArms, promptStyleOf } from "./arms.ts";
 import { type DatasetPlan, type LoadedDataset, planDataset } from "./dataset-plan.ts";
 import type { SetKey } from "./examples.ts";
 import { fittingOf } from "../methods/fitting.ts";
@@ -27,6 +29,8 @@ export interface PlannedArm {
   /** Its place in the run's arms. */
   index: number;
   arm: Arm;
+  method: Method;
+  style: PromptStyle;
   dataset: DatasetPlan;
   /** Per question of the sample: its index in the plan's `questions`, or null where this arm leaves it out. */
   questions: (number | null)[];
@@ -46,11 +50,17 @@ export interface Plan {
   /** How many items the run has. */
   size: number;
   notes: string[];
+  /** Where its methods came from, for planning a variant of this run. */
+  resolveMethod: MethodResolver;
 }
 
-export function makePlan(experiment: Experiment, loaded: readonly LoadedDataset[]): Plan {
+export function makePlan(
+  experiment: Experiment,
+  loaded: readonly LoadedDataset[],
+  resolveMethod: MethodResolver,
+): Plan {
   checkGrid(experiment);
-  const datasets = loaded.map((dataset) => planDataset(dataset, experiment));
+  const datasets = loaded.map((dataset) => planDataset(dataset, experiment, resolveMethod));
   const named = (name: string): DatasetPlan =>
     at(
       datasets.filter((dataset) => dataset.name === name),
@@ -68,8 +78,8 @@ export function makePlan(experiment: Experiment, loaded: readonly LoadedDataset[
     return getOrMake(variants, key, () => resizeAll(dataset, options, repeat, part));
   }
 
-  function studiedBy(arm: Arm): number[] {
-    const fitting = fittingOf(arm);
+  function studiedBy(arm: Arm, method: Method): number[] {
+    const fitting = fittingOf(method, arm.settings);
     if (!fitting) return [];
     const offered = ask(named(arm.dataset), arm, fitting.on === "spare" ? "spare" : "sample").filter(
       (index) => index !== null,
@@ -114,12 +124,22 @@ export function makePlan(experiment: Experiment, loaded: readonly LoadedDataset[
     const dataset = named(arm.dataset);
     const asked = ask(dataset, arm, "sample");
     const size = asked.filter((question) => question !== null).length;
-    return { index, arm, dataset, questions: asked, size, studied: size > 0 ? studiedBy(arm) : [] };
+    const [method, style] = [resolveMethod(arm.method), promptStyleOf(experiment, dataset.instruction)];
+    return {
+      index,
+      arm,
+      method,
+      style,
+      dataset,
+      questions: asked,
+      size,
+      studied: size > 0 ? studiedBy(arm, method) : [],
+    };
   });
 
   const size = sum(arms.map((arm) => arm.size));
   if (size === 0) throw new InputError(`No question is left to ask. ${[...notes].join(" ")}`);
-  return { experiment, datasets, arms, questions, size, notes: [...notes] };
+  return { experiment, datasets, arms, questions, size, notes: [...notes], resolveMethod };
 }
 
 /** Which examples an arm shows before a question. */

@@ -7,7 +7,7 @@ import { listed } from "../datasets/shapes/values.ts";
 import { nameOf, parseSource } from "../datasets/sources/source.ts";
 import { isPractice } from "../engines/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/server-access.ts";
-import { methodNamed } from "../methods/registry.ts";
+import { methodInfo, settingsSchema } from "../methods/registry.ts";
 import { DEFAULT_INSTRUCTION, LAYOUTS } from "../readings/prompts/wording.ts";
 import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
@@ -147,11 +147,11 @@ export function parseExperiment(value: unknown): Experiment {
 
 /** Writes out the settings of a method and its reading, if the two go together. */
 export function withSettings(spec: MethodSpec): MethodSpec {
-  const [method, reading] = [methodNamed(spec.name), READINGS[spec.reading]];
+  const [method, reading] = [methodInfo(spec.name), READINGS[spec.reading]];
   const objection = objectionTo(method, reading);
   if (objection !== null) throw new InputError(objection);
   // A setting that both have is one setting, with the method's default.
-  const schema = z.strictObject({ ...methodBase.shape, ...reading.settings.shape, ...method.settings.shape });
+  const schema = z.strictObject({ ...methodBase.shape, ...reading.settings.shape, ...settingsSchema(spec.name).shape });
   const whole = validate(schema, spec, spec.name);
   return examplesFor(method, reading) === "none" ? { ...whole, shots: null } : whole;
 }

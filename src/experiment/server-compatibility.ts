@@ -1,7 +1,7 @@
 // Whether a server can do what an experiment asks, and what a reader must know of how it did it.
 import { withoutFolders } from "../engines/server-access.ts";
 import type { EndpointReport } from "../engines/openai/report.ts";
-import { methodNamed } from "../methods/registry.ts";
+import { methodInfo } from "../methods/registry.ts";
 import { READINGS } from "../readings/registry.ts";
 import type { Arm } from "./arms.ts";
 import type { Experiment } from "./schema.ts";
@@ -39,7 +39,7 @@ export function objectionsTo(report: EndpointReport, { layout, methods }: Experi
 
 /** The baselines for open questions read no labels, whatever their reading. */
 function isOnlyWriting(name: string): boolean {
-  const { openEnded = false, baselines } = methodNamed(name);
+  const { openEnded = false, baselines } = methodInfo(name);
   return openEnded && baselines === undefined;
 }
 
@@ -48,7 +48,7 @@ export function aboutEndpoint(report: EndpointReport, arms: readonly Arm[], { la
   const asked = models.find((spec) => spec.name === name)?.servedAs ?? name;
   const inChat = layout !== "plain";
   const reasons = arms.some(
-    ({ method, reading }) => reading.includes("cot") || method === "eot-prompt" || methodNamed(method).openEnded,
+    ({ method, reading }) => reading.includes("cot") || method === "eot-prompt" || methodInfo(method).openEnded,
   );
   return [
     answersAs !== null &&

@@ -1,4 +1,5 @@
 // A run as rows: one for each answer, or one for each arm.
+import { HEADING_AXES } from "../core/axes.ts";
 import { type Cost, isRight, type Item } from "../core/item.ts";
 import { at, sum } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
@@ -24,15 +25,18 @@ interface ArmRow extends OfArm {
   comparison: Comparison | undefined;
 }
 
+const AXIS_COLUMNS = HEADING_AXES.map((axis): Column<OfArm> => [
+  axis,
+  ({ arm }) => (axis === "options" ? optionsInWords(arm.options) : arm[axis]),
+]);
+
 const ARM_COLUMNS: Column<OfArm>[] = [
   ["arm", ({ index }) => index],
-  ["model", ({ arm }) => arm.model],
-  ["dataset", ({ arm }) => arm.dataset],
+  ...AXIS_COLUMNS.slice(0, 2),
   ["method", ({ arm }) => arm.method],
   ["label", ({ arm }) => arm.label],
   ["reading", ({ arm }) => arm.reading],
-  ["shots", ({ arm }) => arm.shots],
-  ["options", ({ arm }) => optionsInWords(arm.options)],
+  ...AXIS_COLUMNS.slice(2),
   ["repeat", ({ arm }) => arm.repeat],
 ];
 

@@ -1,3 +1,4 @@
+import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
 import { paperTables } from "../presets/paper-tables.ts";
@@ -32,7 +33,7 @@ export async function exportRun(
     case "latex":
       return file(".tex", new Blob([toLatex(writeUp())], { type: "application/x-tex" }));
     case "lm-eval":
-      return harnessFiles(run, templateOf);
+      return harnessFiles(run, resolveMethod, templateOf);
   }
 }
 

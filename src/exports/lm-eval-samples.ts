@@ -4,7 +4,6 @@ import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import { sha256 } from "../io/hash.ts";
 import { asContinuation } from "../readings/prompts/cloze.ts";
-import { LABELS } from "../readings/prompts/labels.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { markOf } from "./csv-tables.ts";
 
@@ -22,6 +21,7 @@ export interface Entry {
   question: Question;
   /** What the model was given first. */
   prompt: string;
+  labels: readonly string[];
 }
 
 export interface Sample {
@@ -52,7 +52,7 @@ export async function sampleOf(entry: Entry, scores: Scores, metric: string): Pr
   const { id, stem, options, gold, goldText, subject } = question;
   const doc = { id, question: stem, choices: options, answer: goldText ?? gold, subject };
   const target = String(doc.answer ?? "");
-  const scored = options.map((text, option) => scoreOf(item, option, text, scores));
+  const scored = options.map((text, option) => scoreOf(entry, option, text, scores));
   const logs = scored.map(({ log }) => log);
   const mark = markOf(item);
   const rawMark = Number(item.answer !== null && logs.indexOf(Math.max(...logs)) === gold);
@@ -87,14 +87,14 @@ function onlyShowing({ steps }: Item): AskStep | undefined {
   return steps.length === 1 && step?.kind === "ask" && !step.masked ? step : undefined;
 }
 
-function scoreOf(item: Item, option: number, text: string, scores: Scores): Score {
+function scoreOf({ item, labels }: Entry, option: number, text: string, scores: Scores): Score {
   const step = scores === "decision" ? undefined : onlyShowing(item);
   const position = step?.shown.indexOf(option) ?? -1;
   if (!step || position < 0) return { continuation: asContinuation(text), log: option === item.answer ? 0 : -Infinity };
   if (step.logProbabilities)
     return { continuation: asContinuation(text), log: step.logProbabilities[position] ?? -Infinity };
   const log = Math.log(at(step.probabilities, position) * (step.labelMass ?? 1));
-  return { continuation: asContinuation(LABELS[position] ?? ""), log };
+  return { continuation: asContinuation(labels[position] ?? ""), log };
 }
 
 function choiceRequests(prompt: string, scored: readonly Score[]): object {

@@ -1,4 +1,6 @@
 // A run as lm-evaluation-harness would have written it: a folder for each model, and a task for each arm.
+import { promptStyleOf } from "../experiment/arms.ts";
+import type { MethodResolver } from "../methods/method.ts";
 import { asMessages } from "../core/messages-as-text.ts";
 import { at, getOrMake, mean, sum, uniqueNames } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
@@ -27,7 +29,11 @@ interface Task {
 
 const LONGEST_NAME = 60;
 
-export async function harnessFiles(run: RunFile, templateOf?: TemplateOf): Promise<ExportedFile[]> {
+export async function harnessFiles(
+  run: RunFile,
+  resolve: MethodResolver,
+  templateOf?: TemplateOf,
+): Promise<ExportedFile[]> {
   const date = new Date(run.startedAt).toISOString().replaceAll(":", "-").slice(0, -1);
   const models = [...new Set(run.arms.map(({ model }) => model))];
   const folders = distinct(models.map((model) => fileSafe(model.replaceAll("/", "__"))));
@@ -35,7 +41,7 @@ export async function harnessFiles(run: RunFile, templateOf?: TemplateOf): Promi
   for (const [index, name] of models.entries()) {
     const model = run.experiment.models.find((listed) => listed.name === name) ?? { name, pin: null };
     const folder = at(folders, index);
-    const tasks = await tasksOf(run, model, templateOf);
+    const tasks = await tasksOf(run, model, resolve, templateOf);
     const results = JSON.stringify(resultsOf(run, model, folder, tasks), null, 2);
     files.push(
       { path: `${folder}/results_${date}.json`, content: new Blob([results, "\n"], { type: "application/json" }) },
@@ -49,7 +55,12 @@ export function hasPrompts(arms: RunFile["arms"]): boolean {
   return arms.some(({ items }) => items.some(({ steps }) => steps[0]?.prompt !== undefined));
 }
 
-async function tasksOf(run: RunFile, model: ModelSpec, templateOf?: TemplateOf): Promise<Task[]> {
+async function tasksOf(
+  run: RunFile,
+  model: ModelSpec,
+  resolve: MethodResolver,
+  templateOf?: TemplateOf,
+): Promise<Task[]> {
   const arms = run.arms.filter((arm) => arm.model === model.name);
   const names = distinct(arms.map((arm) => taskName(arm, run.experiment)));
   const recorded = hasPrompts(arms);
@@ -60,13 +71,14 @@ async function tasksOf(run: RunFile, model: ModelSpec, templateOf?: TemplateOf):
   const tasks: Task[] = [];
   for (const [index, arm] of arms.entries()) {
     const scores = scoresOf(arm);
+    const { labels } = promptStyleOf(run.experiment);
     const samples: (Omit<Sample, "line"> & { line: Blob })[] = [];
     for (const item of arm.items) {
       const question = at(run.questions, item.question);
       const [prompt] = recorded
         ? [item.steps[0]?.prompt]
-        : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages);
-      const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "" };
+        : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages, resolve);
+      const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "", labels };
       const { line, ...rest } = await sampleOf(entry, scores, metricOf(arm, scores));
       // Every option repeats the prompt, so a task can outgrow the longest string.
       samples.push({ ...rest, line: new Blob([line]) });

@@ -1,4 +1,5 @@
 // A visitor's run against the link that it was made from, question by question.
+import { AXES, AXIS_NAMES, describeAxes } from "../core/axes.ts";
 import type { Item } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import { counted, printable } from "../core/format-text.ts";
@@ -199,8 +200,7 @@ function mismatches(run: RunFile, pairs: readonly Pair[]): Table[] {
 }
 
 /** The method's label, with whatever the experiment has several of. */
-function nameOf({ label, model, dataset, options, shots }: Arm, { experiment }: RunFile): string {
-  const facets = { models: model, datasets: dataset, options: `${options} options`, shots: counted(shots, "example") };
-  const keys = ["models", "datasets", "options", "shots"] as const;
-  return [label, ...keys.filter((key) => experiment[key].length > 1).map((key) => facets[key])].join(" · ");
+function nameOf(arm: Arm, { experiment }: RunFile): string {
+  const varied = AXIS_NAMES.filter((axis) => AXES[axis].values(experiment).length > 1);
+  return [arm.label, ...describeAxes(arm, varied)].join(" · ");
 }

@@ -18,9 +18,7 @@ export const debias = defineMethod({
       .describe("Contest size to match (default: the run's SEDE)"),
   }),
 
-  settingsBeside: (methods) => ({
-    contestSize: contestSize.parse(methods.find(({ name }) => name === sede.name)?.contestSize),
-  }),
+  inherits: { contestSize: sede.name },
 
   async decide(question, { ask, random, best, flag }, settings) {
     const size = contestSize.parse(settings.contestSize ?? undefined);

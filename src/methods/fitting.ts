@@ -1,8 +1,6 @@
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
 import type { Work } from "./run-method.ts";
-import type { Fitting } from "./method.ts";
-import { methodNamed } from "./registry.ts";
-import type { Arm } from "../experiment/arms.ts";
+import type { Fitting, Method } from "./method.ts";
 
 /** What a method's step over the whole set found, how many questions it studied, and at what cost. */
 export type Fitted = Record<string, unknown> & { questions: number; cost: Cost };
@@ -16,8 +14,7 @@ export interface ArmFitting {
 }
 
 /** Null for an arm that has nothing to fit. */
-export function fittingOf({ method, settings }: Pick<Arm, "method" | "settings">): ArmFitting | null {
-  const { fitting } = methodNamed(method);
+export function fittingOf({ fitting }: Method, settings: Record<string, unknown>): ArmFitting | null {
   const on = fitting?.on(settings);
   if (!fitting || !on) return null;
   return {

@@ -67,8 +67,8 @@ export interface Method<Settings extends z.ZodObject = z.ZodObject, Trace = obje
   examples?: "none" | "worked";
   /** Methods that are run before it, to be compared with. They share the settings that both have. */
   baselines?: string[];
-  /** Values for the settings that are null until the run's other methods are known. */
-  settingsBeside?(methods: readonly ({ name: string } & Record<string, unknown>)[]): Partial<z.output<Settings>>;
+  /** By setting, another method's name. Left null, the setting takes its value in the run, or else its default there. */
+  inherits?: Record<string, string>;
   fitting?: Fitting<z.output<Settings>, object, Fitted>;
   /** The most options that one showing will hold. Default: all of them. */
   largestShowing?(optionCount: number, settings: z.output<Settings>): number;
@@ -83,6 +83,9 @@ export interface Method<Settings extends z.ZodObject = z.ZodObject, Trace = obje
   /** For the statistics: a second way of marking a question, such as "right in every rotation". */
   secondMark?: { title: string; holds(trace: Trace, truth: Pick<Question, "gold" | "goldText">): boolean };
 }
+
+/** Gives a method's code. Running and replay are handed one, so that their caller decides what may run. */
+export type MethodResolver = (name: string) => Method;
 
 /** Infers the type of a method's settings from its schema, and that of its trace from `decide`. */
 export function defineMethod<

@@ -1,8 +1,8 @@
 // Lays results out on chosen axes. The other axes split them into tables, so no grid puts two results in one cell.
+import { AS_GIVEN, AXES } from "../core/axes.ts";
 import { at, groupBy } from "../core/lists.ts";
-import { counted } from "../core/format-text.ts";
 import type { Table } from "../results/report/table.ts";
-import { AXES, type Axis, keyOn, type Result } from "./results.ts";
+import { type Axis, keyOn, type Result, RESULT_AXES } from "./results.ts";
 
 export const PUBLISHED = "Paper (full precision)";
 
@@ -61,7 +61,7 @@ export function tablesOf(
   within: readonly Axis[],
   fill: (part: Result[]) => Pick<Table, "columns" | "rows">,
 ): Table[] {
-  const apart = AXES.filter((axis) => !within.includes(axis));
+  const apart = RESULT_AXES.filter((axis) => !within.includes(axis));
   return Array.from(groupBy(results, keyOn(apart)).values(), (part) => ({
     title: [title, ...apart.flatMap((axis) => describe(axis, at(part, 0)[axis]))].join(" · "),
     caption,
@@ -70,7 +70,6 @@ export function tablesOf(
 }
 
 function describe(axis: Axis, value: string): string[] {
-  if (axis === "options") return value === "+0" ? [] : [`${value} options`];
-  if (axis !== "shots") return [value];
-  return [value === "options" ? "as many examples as the set has options" : counted(Number(value), "example")];
+  if (axis === "method") return [value];
+  return axis === "options" && value === AS_GIVEN ? [] : [AXES[axis].describe(value)];
 }

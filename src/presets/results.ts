@@ -1,11 +1,12 @@
 // A run's rows, each with its place in the experiment's grid.
+import { coordinatesAsText, HEADING_AXES, type Axis as GridAxis } from "../core/axes.ts";
 import { at } from "../core/lists.ts";
 import type { ArmResult, RunRecord } from "../results/run-record.ts";
 import type { Row } from "../stats/summary.ts";
 
 /** No two results agree in all of these. */
-export const AXES = ["model", "dataset", "method", "shots", "options"] as const;
-export type Axis = (typeof AXES)[number];
+export const RESULT_AXES: readonly Axis[] = [...HEADING_AXES.slice(0, 2), "method", ...HEADING_AXES.slice(2)];
+export type Axis = GridAxis | "method";
 
 /** One method in one group, over all its repeats. `method` is its label, and `shots` is as asked for. */
 export interface Result extends Record<Axis, string> {
@@ -23,12 +24,8 @@ export function resultsOf({ rows, arms, experiment }: RunRecord): Result[] {
     const arm = at(arms, row.arm);
     const isBenchmark = experiment.datasets.some(({ name, source }) => name === arm.dataset && source === name);
     return {
-      model: arm.model,
-      dataset: arm.dataset,
+      ...coordinatesAsText(arm, experiment),
       method: arm.label,
-      // Groups go through the shots fastest.
-      shots: String(at(experiment.shots, arm.group % experiment.shots.length)),
-      options: String(arm.options),
       row,
       arm,
       arms: arms.filter(({ group, label }) => group === arm.group && label === arm.label),
@@ -49,6 +46,6 @@ export function neighbour(
   axis: Axis,
   wanted: (other: Result) => boolean,
 ): Result | undefined {
-  const keyOf = keyOn(AXES.filter((other) => other !== axis));
+  const keyOf = keyOn(RESULT_AXES.filter((other) => other !== axis));
   return all.find((other) => other !== result && wanted(other) && keyOf(other) === keyOf(result));
 }

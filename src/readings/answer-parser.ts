@@ -1,5 +1,5 @@
 // Finds the answer in a written reply. It would sooner find none than guess.
-import { labelsFor } from "./prompts/labels.ts";
+import { LETTERS, takeLabels } from "./prompts/labels.ts";
 import * as forms from "./answer-forms.ts";
 
 /** How many characters beside a label are looked at. */
@@ -12,15 +12,16 @@ interface Mention {
 }
 
 /** The index of the option that a reply gives as its answer. Null if it gives none, several, or one that was not shown. */
-export function parseAnswer(reply: string, options: readonly string[]): number | null {
+export function parseAnswer(reply: string, options: readonly string[], allLabels = LETTERS): number | null {
+  const labels = takeLabels(allLabels, options.length);
   const text = withoutThinking(reply).normalize("NFKC").replaceAll("\r", "").trim();
   const shown = options.map(plain);
   // A model may go on to write a question of its own, and answer that.
   const isNew = ({ groups }: RegExpExecArray): boolean => !plain(groups?.firstOption ?? "").startsWith(shown[0] ?? "");
   const end = [...text.matchAll(forms.NEXT_QUESTION)].find(isNew)?.index ?? -1;
-  const own = end < 0 ? undefined : answerIn(text.slice(0, end), shown);
+  const own = end < 0 ? undefined : answerIn(text.slice(0, end), shown, labels);
   if (own !== undefined || (end >= 0 && text.includes("\nOptions:", end))) return own ?? null;
-  return answerIn(text, shown) ?? null;
+  return answerIn(text, shown, labels) ?? null;
 }
 
 /** A block may lack its opening, which can be in the prompt, or its end, if the reply was cut short. */
@@ -33,13 +34,13 @@ function withoutThinking(reply: string): string {
 }
 
 /** The last statement counts, or else the surest hint. Only a correction puts a later hint in its place. */
-function answerIn(text: string, options: readonly string[]): number | null | undefined {
-  const find = (some: RegExp[]): Mention[] => inOrder(some.flatMap((form) => labelsIn(text, form, options)));
+function answerIn(text: string, options: readonly string[], labels: readonly string[]): number | null | undefined {
+  const find = (some: RegExp[]): Mention[] => inOrder(some.flatMap((form) => labelsIn(text, form, options, labels)));
   const byLabel = find(forms.STATEMENTS);
   const byText = optionTextsIn(text, byLabel.length > 0 ? forms.BEFORE_TEXT : forms.BEFORE_TEXT_OR_BOX, options);
   const stated = inOrder([...byLabel, ...byText]).slice(-1);
   const [hints, inSentence] = [forms.HINTS.map(find), find(forms.IN_SENTENCE)];
-  const headings = labelsIn(text, forms.HEADING, options).filter(
+  const headings = labelsIn(text, forms.HEADING, options, labels).filter(
     ({ position }) => !isInList(text, position) && !forms.CALLED_WRONG.test(text.slice(position, position + CONTEXT)),
   );
   const opening = headings.filter(({ position }) => !text.slice(0, position).includes("\n"));
@@ -60,8 +61,7 @@ function inOrder(mentions: Mention[]): Mention[] {
   return mentions.sort((a, b) => a.position - b.position);
 }
 
-function labelsIn(text: string, form: RegExp, options: readonly string[]): Mention[] {
-  const labels = labelsFor(options.length);
+function labelsIn(text: string, form: RegExp, options: readonly string[], labels: readonly string[]): Mention[] {
   const before = (position: number): string => text.slice(Math.max(position - CONTEXT, 0), position);
   return [...text.matchAll(form)].flatMap((match): Mention[] => {
     const [position = 0] = match.indices?.groups?.letter ?? [];

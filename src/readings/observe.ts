@@ -4,9 +4,9 @@ import { at } from "../core/lists.ts";
 import { checkSomeListed } from "../core/unlisted-labels.ts";
 import type { AnswerTo, Generated, Prompt, Request } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import { labelsFor } from "./prompts/labels.ts";
+import { takeLabels } from "./prompts/labels.ts";
 import { instructionFrom } from "./prompts/reasoning.ts";
-import { type Layout, MASK, type PromptParts, type ShownExample } from "./prompts/wording.ts";
+import { MASK, type PromptParts, type PromptStyle, type ShownExample } from "./prompts/wording.ts";
 import { parseAnswer } from "./answer-parser.ts";
 import { direct } from "./direct.ts";
 import { labelProbabilities } from "./label-probabilities.ts";
@@ -16,8 +16,7 @@ import type { Reading, ReadingTools } from "./reading.ts";
 export interface Scene {
   reading: Reading;
   settings: Record<string, unknown>;
-  layout: Layout;
-  instruction: string;
+  style: PromptStyle;
   question: Omit<Question, "gold">;
   seed: number;
   repeat: number;
@@ -64,13 +63,14 @@ export function partsOf(
   scene: Scene,
   { options: shown, masked = [], instruction, reasoning, texts }: Showing,
 ): PromptParts {
+  const { style } = scene;
   const { stem, subject } = scene.question;
   const options = texts ?? scene.question.options;
   // Refuses too many options before the examples are padded to match.
-  if (scene.reading.listsOptions) labelsFor(shown.length);
+  if (scene.reading.listsOptions) takeLabels(style.labels, shown.length);
   return {
-    layout: scene.layout,
-    instruction: instruction === undefined ? scene.instruction : instructionFrom(instruction, scene.instruction),
+    ...style,
+    instruction: instruction === undefined ? style.instruction : instructionFrom(instruction, style.instruction),
     subject,
     examples: reasoning === undefined ? scene.examplesFor(shown.length) : [],
     question: { stem, options: shown.map((id) => (masked.includes(id) ? MASK : at(options, id))) },
@@ -79,14 +79,14 @@ export function partsOf(
 }
 
 export function toolsFor(scene: Scene, showing: Showing, steps: StepSlots): ReadingTools {
-  const { submit, flag, render, answerIn = parseAnswer } = scene;
+  const { submit, flag, render, style } = scene;
   const recorded = new Map<Generated | undefined, GenerateStep>();
   return {
     flag,
-    answerIn,
+    answerIn: scene.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
 
     async labels(prompt, after) {
-      const answer = await submit({ kind: "labels", prompt, labels: labelsFor(showing.options.length) });
+      const answer = await submit({ kind: "labels", prompt, labels: takeLabels(style.labels, showing.options.length) });
       const found = labelProbabilities(answer, showing.options);
       if (found.missing) flag("missing-label");
       const generation = recorded.get(after);

@@ -1,11 +1,10 @@
 import type { Item } from "../core/item.ts";
 import { blind, type Question } from "../core/question.ts";
-import { methodNamed } from "../methods/registry.ts";
+import type { Method } from "../methods/method.ts";
 import type { Marked } from "../stats/tally.ts";
 
 /** An item, with what its question and its method add for the statistics. */
-export function marked(item: Item, question: Question, methodName: string): Marked {
-  const method = methodNamed(methodName);
+export function marked(item: Item, question: Question, method: Method): Marked {
   const { trace } = item;
   return {
     item,

@@ -28,6 +28,8 @@ export class RunAggregator {
   readonly #environment: Environment;
   readonly #notes: readonly string[];
   readonly #tallies: Tally[];
+  /** By arm, how many items it will have: fewer than planned once the schedule has closed it early. */
+  readonly #sizes: number[];
   readonly #drawOf: DrawOf;
   readonly #uncounted: { arm: number; item: Item }[] = [];
   readonly #fitted = new Map<number, Fitted>();
@@ -51,6 +53,7 @@ export class RunAggregator {
     const { computedTokens, passes, seconds } = resumed?.cost ?? this.cost;
     addCost(this.cost, { computedTokens, passes, seconds });
     this.#plan = plan;
+    this.#sizes = plan.arms.map(({ size }) => size);
     this.#drawOf = drawsIn(plan.questions);
     this.#environment = environment;
     this.#notes = [...notes, ...plan.notes];
@@ -63,12 +66,13 @@ export class RunAggregator {
   /** How the runner reports here. `keep` is given each item to store. */
   hooks(
     keep: (entered: EnteredItem) => void,
-  ): Pick<RunnerOptions, "cost" | "onItem" | "onFitted" | "onWritten" | "afterCohort"> {
+  ): Pick<RunnerOptions, "cost" | "onItem" | "onFitted" | "onWritten" | "afterCohort" | "onArmClosed"> {
     return {
       cost: this.cost,
       onItem: (placed) => keep(this.enter(placed)),
       onWritten: (written) => this.#written.push(written),
       afterCohort: () => this.closeCohort(),
+      onArmClosed: (arm) => (this.#sizes[arm] = at(this.#tallies, arm).items),
       onFitted: (arm, fitted, items) => {
         this.#fitted.set(arm, fitted);
         for (const [index, item] of items.entries())
@@ -86,15 +90,15 @@ export class RunAggregator {
   closeCohort(): void {
     for (const { arm, item } of this.#uncounted.splice(0)) {
       const { questions, arms } = this.#plan;
-      at(this.#tallies, arm).add(marked(item, at(questions, item.question), at(arms, arm).arm.method));
+      at(this.#tallies, arm).add(marked(item, at(questions, item.question), at(arms, arm).method));
     }
     this.#cohorts++;
     this.#estimates = null;
   }
 
   record(status: Status): RunRecord {
-    const { experiment, datasets, size } = this.#plan;
-    const arms = this.#plan.arms.map(({ arm, size }) => ({ ...arm, size }));
+    const { experiment, datasets } = this.#plan;
+    const arms = this.#plan.arms.map(({ arm, index }) => ({ ...arm, size: at(this.#sizes, index) }));
     const tallied = arms.map((arm, index) => ({ ...arm, tally: at(this.#tallies, index) }));
     const summary =
       status === "finished"
@@ -107,7 +111,7 @@ export class RunAggregator {
       startedAt: this.#startedAt,
       experiment,
       environment: this.#environment,
-      progress: { done, total: size, cohorts: this.#cohorts },
+      progress: { done, total: sum(this.#sizes), cohorts: this.#cohorts },
       cost: { ...this.cost },
       warnings: [
         ...warningsOf(this.#environment, arms, this.#tallies, summary.rows),

@@ -2,12 +2,12 @@ import type { Item } from "../core/item.ts";
 import { at } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import type { Arm } from "../experiment/arms.ts";
+import { type Arm, promptStyleOf } from "../experiment/arms.ts";
 import { instructionOf } from "../experiment/dataset-plan.ts";
 import { setKeyOf } from "../experiment/plan.ts";
 import type { RunRecord, ShownSet } from "./run-record.ts";
 import { deciding } from "../methods/run-method.ts";
-import { methodNamed } from "../methods/registry.ts";
+import type { MethodResolver } from "../methods/method.ts";
 import { reenact } from "./verify/replay.ts";
 
 /** What the model was given at each of an item's steps, found by replaying it. Null where a step has no prompt. */
@@ -17,13 +17,14 @@ export async function stepPrompts(
   question: Question,
   item: Pick<Item, "steps">,
   render: (prompt: Prompt) => string,
+  resolve: MethodResolver,
 ): Promise<(string | null)[]> {
   const arm = at(arms, armIndex);
   const own = experiment.datasets.find(({ name }) => name === arm.dataset)?.instruction;
   const openEnded = question.options.length === 0;
-  const work = deciding(methodNamed(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
+  const work = deciding(resolve(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
   const { steps, faults } = await reenact(arm, work, experiment, question, item.steps, {
-    instruction: instructionOf(own, openEnded, experiment),
+    style: promptStyleOf(experiment, instructionOf(own, openEnded, experiment)),
     examplesFor: (count) => examplesShown(demonstrationSets, arm, question, count),
     render,
   });

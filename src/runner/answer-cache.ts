@@ -24,36 +24,42 @@ export function memoryCache(): AnswerCache {
  * For a run that must compute every call, equal ones too: each is filed under its turn, so that nothing is shared and
  * only going through the same run again finds it.
  */
-export function withJournal(model: Model, journal: AnswerCache): Model {
+export function withJournal(model: Model, journal: AnswerCache, hash: Hasher): Model {
   const turns = new Map<string, number>();
   const keyOf = (hash: string): string => {
     const turn = turns.get(hash) ?? 0;
     turns.set(hash, turn + 1);
     return `${hash} ${turn}`;
   };
-  return { identity: model.identity, context: model.context, ...withAnswerCache(model, journal, keyOf) };
+  return { identity: model.identity, context: model.context, ...withAnswerCache(model, journal, hash, keyOf) };
 }
 
-const hashing = new WeakMap<Request, { identity: string; hash: Promise<string> }>();
-
-/** Remembered, so that it can be started early: most requests are made while the GPU is still at the wave before. */
 export function hashOf(identity: string, request: Request): Promise<string> {
-  const known = hashing.get(request);
-  if (known?.identity === identity) return known.hash;
-  const hash = sha256(JSON.stringify([identity, request]));
-  hashing.set(request, { identity, hash });
-  return hash;
+  return sha256(JSON.stringify([identity, request]));
+}
+
+export type Hasher = (request: Request) => Promise<string>;
+
+/** Memoised, so that hashing can start early: most requests are made while the GPU is busy with the previous wave. */
+export function createHasher(identity: string): Hasher {
+  const hashes = new WeakMap<Request, Promise<string>>();
+  return (request) => {
+    const hash = hashes.get(request) ?? hashOf(identity, request);
+    hashes.set(request, hash);
+    return hash;
+  };
 }
 
 /** Sends the model only what is new: equal requests are asked once, and stored replies not at all. */
 export function withAnswerCache(
-  model: Pick<Model, "identity" | "context" | "answer">,
+  model: Pick<Model, "context" | "answer">,
   cache: AnswerCache,
+  hash: Hasher,
   keyOf = (hash: string): string => hash,
 ): Pick<Model, "answer"> {
   return {
     async *answer(requests, signal) {
-      const hashes = await Promise.all(requests.map((request) => hashOf(model.identity, request)));
+      const hashes = await Promise.all(requests.map(hash));
       const keys = hashes.map(keyOf);
       const distinct = [...groupBy(range(keys.length), (index) => at(keys, index))];
       const asked = distinct.map(([, indices]) => at(requests, at(indices, 0)));

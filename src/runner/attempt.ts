@@ -71,15 +71,14 @@ export class Attempt {
   }
 
   #sceneWith(submit: Submit): Scene {
-    const { layout, seed } = this.#plan.experiment;
-    const { arm, dataset } = this.#planned;
+    const { seed } = this.#plan.experiment;
+    const { arm, dataset, style } = this.#planned;
     const { settings, repeat } = arm;
     const question = this.#question;
     return {
       reading: READINGS[arm.reading],
       settings,
-      layout,
-      instruction: dataset.instruction,
+      style,
       question,
       seed,
       repeat,

@@ -1,6 +1,6 @@
 import { addCost, type Cost, costAsAsked } from "../core/item.ts";
 import { isAnswer, type Model } from "../core/model.ts";
-import { type AnswerCache, withAnswerCache } from "./answer-cache.ts";
+import { type AnswerCache, type Hasher, withAnswerCache } from "./answer-cache.ts";
 
 export interface Accounting {
   /** Null to send every request to the model, repeated ones too. */
@@ -13,9 +13,12 @@ export interface Accounting {
 }
 
 /** Counts real work below the cache, and calls and the time on the clock above it. */
-export function withAccounts(model: Model, { cache, cost, afterReply, pause }: Accounting): Pick<Model, "answer"> {
-  const working: Pick<Model, "identity" | "context" | "answer"> = {
-    identity: model.identity,
+export function withAccounts(
+  model: Model,
+  hash: Hasher,
+  { cache, cost, afterReply, pause }: Accounting,
+): Pick<Model, "answer"> {
+  const working: Pick<Model, "context" | "answer"> = {
     context: model.context,
     async *answer(requests, signal) {
       for await (const [index, reply] of model.answer(requests, signal)) {
@@ -24,7 +27,7 @@ export function withAccounts(model: Model, { cache, cost, afterReply, pause }: A
       }
     },
   };
-  const cached = cache ? withAnswerCache(working, cache) : working;
+  const cached = cache ? withAnswerCache(working, cache, hash) : working;
   const secondsBefore = cost.seconds;
   let began = performance.now();
   return {

@@ -3,16 +3,14 @@ import { type Item, removeCalls } from "../core/item.ts";
 import { at, groupBy, range } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import { counted } from "../core/format-text.ts";
-import { deciding, type Work } from "../methods/run-method.ts";
-import { methodNamed } from "../methods/registry.ts";
-import { labelsFor, MAX_LABELS } from "../readings/prompts/labels.ts";
-import type { Reading } from "../readings/reading.ts";
+import { deciding } from "../methods/run-method.ts";
+import { takeLabels } from "../readings/prompts/labels.ts";
 import { READINGS } from "../readings/registry.ts";
 import { type Accounting, withAccounts } from "./cost-tracking.ts";
-import { type AnswerCache, hashOf, withJournal } from "./answer-cache.ts";
+import { type AnswerCache, createHasher, withJournal } from "./answer-cache.ts";
 import { Attempt, type PendingItem } from "./attempt.ts";
 import { withClock } from "./timing.ts";
-import { cohortsOf } from "./schedule.ts";
+import { fullSchedule, type Schedule } from "./schedule.ts";
 import { type Fitted, fittingOf } from "../methods/fitting.ts";
 import { withNearTieFlag } from "./near-tie.ts";
 import { type Plan, type PlannedArm, setKeyOf } from "../experiment/plan.ts";
@@ -29,6 +27,8 @@ export interface PlacedItem {
 
 export interface RunnerOptions extends Accounting {
   withPrompts: boolean;
+  /** Default: every arm is asked every question. */
+  schedule?: Schedule;
   /** How far the model's arithmetic can move the gap between two logits. Closer choices are flagged. */
   noise?: number;
   /** Lets a run that uses no cache be resumed. What comes from it counts as computed, at what it first cost. */
@@ -44,6 +44,8 @@ export interface RunnerOptions extends Accounting {
   afterWave?: () => Promise<unknown>;
   /** Called when every arm has finished a cohort. */
   afterCohort: () => void;
+  /** Called when the schedule has no more questions for an arm, whether or not it was asked them all. */
+  onArmClosed?: (arm: number) => void;
 }
 
 /**
@@ -52,14 +54,17 @@ export interface RunnerOptions extends Accounting {
  */
 export async function runModel(plan: Plan, name: string, model: Model, options: RunnerOptions): Promise<void> {
   const arms = plan.arms.filter(({ arm }) => arm.model === name);
-  for (const [reading, armsOfReading] of groupBy(arms, ({ arm }) => READINGS[arm.reading])) {
-    checkLabels(plan, armsOfReading, reading, model);
+  for (const alike of groupBy(arms, ({ arm, style }) =>
+    JSON.stringify([arm.reading, style.layout, style.labels]),
+  ).values()) {
+    checkLabels(plan, alike, model);
   }
   const { timed } = plan.experiment;
   const { noise } = options;
+  const hash = createHasher(model.identity);
   const clocked = timed ? withClock(model) : model;
-  const journalled = options.journal ? withJournal(clocked, options.journal) : clocked;
-  const answering = withAccounts(journalled, timed ? { ...options, cache: null } : options);
+  const journalled = options.journal ? withJournal(clocked, options.journal, hash) : clocked;
+  const answering = withAccounts(journalled, hash, timed ? { ...options, cache: null } : options);
   const render = options.withPrompts ? model.render?.bind(model) : undefined;
 
   const attemptOn = (planned: PlannedArm, index: number): Attempt =>
@@ -68,7 +73,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     if (timed) model.forget?.();
     return runInWaves(tasks, answering, {
       signal: options.signal,
-      onSubmit: (request) => void (options.cache && hashOf(model.identity, request)),
+      onSubmit: (request) => void (options.cache && hash(request)),
       async afterWave() {
         afterWave?.();
         await options.afterWave?.();
@@ -76,8 +81,10 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     });
   };
 
+  const fits = new Map<PlannedArm, Fitted | undefined>();
+
   async function fit(planned: PlannedArm): Promise<Fitted | undefined> {
-    const fitting = fittingOf(planned.arm);
+    const fitting = fittingOf(planned.method, planned.arm.settings);
     if (!fitting || planned.studied.length === 0) return undefined;
     const items: Item[] = [];
     await run(
@@ -93,9 +100,9 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     return fitted;
   }
 
-  async function runTogether(cohort: readonly number[], works: readonly [PlannedArm, Work][]): Promise<void> {
+  async function runTogether(cohort: readonly number[], together: readonly PlannedArm[]): Promise<void> {
     const underWay = new Map<Attempt, Omit<PlacedItem, "item">>();
-    const tasks = works.flatMap(([planned, work]) =>
+    const tasks = together.flatMap((planned) =>
       cohort.flatMap((position): Task[] => {
         const question = at(planned.questions, position);
         if (question === null) return [];
@@ -103,7 +110,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
         const place = { arm: planned.index, position };
         underWay.set(attempt, place);
         const task: Task = async (submit) => {
-          const item = await attempt.run(work, submit);
+          const item = await attempt.run(deciding(planned.method, planned.arm.settings, fits.get(planned)), submit);
           underWay.delete(attempt);
           options.onItem({ ...place, item: noise ? withNearTieFlag(item, planned.arm.method, noise) : item });
         };
@@ -115,21 +122,30 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     });
   }
 
-  for (const [dataset, armsOfDataset] of groupBy(arms, (planned) => planned.dataset)) {
-    const unworked = armsOfDataset.filter(({ arm }) => dataset.demonstrations.needsWriting(setKeyOf(arm)));
+  /** Writes examples and fits methods, which must precede a dataset's first cohort. */
+  async function prepare(armsOfDataset: readonly PlannedArm[]): Promise<void> {
+    const unworked = armsOfDataset.filter(({ arm, dataset }) => dataset.demonstrations.needsWriting(setKeyOf(arm)));
     for (const sharing of groupBy(unworked, ({ arm }) => JSON.stringify(setKeyOf(arm))).values()) {
       options.onWritten(await writeExamples(plan, at(sharing, 0), run));
     }
-    const works: [PlannedArm, Work][] = [];
-    for (const planned of armsOfDataset) {
-      works.push([planned, deciding(methodNamed(planned.arm.method), planned.arm.settings, await fit(planned))]);
-    }
-    const turns = timed || options.inTurn ? works.map((work) => [work]) : [works];
-    for (const cohort of cohortsOf(dataset.sample)) {
-      for (const turn of turns) await runTogether(cohort, turn);
-      options.afterCohort();
-    }
+    for (const planned of armsOfDataset) fits.set(planned, await fit(planned));
   }
+
+  const open = new Set(arms);
+  function close(isDone: (planned: PlannedArm) => boolean): void {
+    for (const planned of open) if (isDone(planned) && open.delete(planned)) options.onArmClosed?.(planned.index);
+  }
+
+  const { schedule = fullSchedule(arms) } = options;
+  for (let cohort = schedule.next(); cohort; cohort = schedule.next()) {
+    const [first, listed] = [at(cohort.arms, 0), new Set(cohort.arms)];
+    close((planned) => planned.dataset === first.dataset && !listed.has(planned));
+    if (!fits.has(first)) await prepare(cohort.arms);
+    const turns = timed || options.inTurn ? cohort.arms.map((planned) => [planned]) : [cohort.arms];
+    for (const turn of turns) await runTogether(cohort.positions, turn);
+    options.afterCohort();
+  }
+  close(() => true);
 }
 
 function checkListed({ arm }: PlannedArm, studied: readonly Item[]): void {
@@ -142,19 +158,19 @@ function checkListed({ arm }: PlannedArm, studied: readonly Item[]): void {
 }
 
 /** Finds out now, not hours in, if the model cannot spell the labels of a reading's largest showing. */
-function checkLabels(plan: Plan, arms: readonly PlannedArm[], { labelsPrompt }: Reading, model: Model): void {
+function checkLabels(plan: Plan, arms: readonly PlannedArm[], model: Model): void {
+  const { arm, style } = at(arms, 0);
+  const { labelsPrompt } = READINGS[arm.reading];
   if (!labelsPrompt) return;
   let count = 2;
-  for (const { arm, questions } of arms) {
-    const method = methodNamed(arm.method);
+  for (const { arm, method, questions } of arms) {
     for (const question of questions.filter((index) => index !== null)) {
       const { length } = at(plan.questions, question).options;
       const largest = method.largestShowing?.(length, arm.settings) ?? length;
-      if (largest <= MAX_LABELS) count = Math.max(count, largest);
+      if (largest <= style.labels.length) count = Math.max(count, largest);
     }
   }
-  const { layout, instruction } = plan.experiment;
   const question = { stem: "Which?", options: range(count).map(String) };
-  const prompt = labelsPrompt({ layout, instruction, subject: null, examples: [], question });
-  model.checkLabels?.({ kind: "labels", prompt, labels: labelsFor(count) });
+  const prompt = labelsPrompt({ ...style, subject: null, examples: [], question });
+  model.checkLabels?.({ kind: "labels", prompt, labels: takeLabels(style.labels, count) });
 }

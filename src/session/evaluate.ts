@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
@@ -72,7 +73,7 @@ export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
   const questions = checked(given, name);
   if (questions.length === 0) throw new InputError("questions cannot be empty.");
   const training = demos ? checked(demos, "demos") : null;
-  const plan = makePlan(experiment, [{ ...at(experiment.datasets, 0), questions, training }]);
+  const plan = makePlan(experiment, [{ ...at(experiment.datasets, 0), questions, training }], resolveMethod);
 
   const aggregator = new RunAggregator(plan, { winnow: version, reuse: cache !== null, models: [] }, []);
   const items = new Map<string, EnteredItem>();

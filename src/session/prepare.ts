@@ -1,3 +1,4 @@
+import { resolveMethod } from "../methods/registry.ts";
 import { at } from "../core/lists.ts";
 import { megabytes } from "../core/format-text.ts";
 import { checkUpLines } from "../datasets/check-up.ts";
@@ -43,7 +44,7 @@ export async function prepare<Checked>(
     datasets.push(dataset);
   }
   const loaded = datasets.map((dataset) => dataset.loaded);
-  const unpinned = makePlan({ ...experiment, datasets: datasets.map(({ spec }) => spec) }, loaded);
+  const unpinned = makePlan({ ...experiment, datasets: datasets.map(({ spec }) => spec) }, loaded, resolveMethod);
 
   const entries = chosen.map(({ entry }) => entry);
   const checked = await check(entries);
@@ -61,7 +62,9 @@ export async function prepare<Checked>(
   const specs = experiment.models.map((spec) => (isServed(spec) ? spec : at(pinned, next++)));
   // A model that is quantised by default has gained that in its name, which its arms must have too.
   const isRenamed = specs.some(({ name }, index) => name !== at(experiment.models, index).name);
-  const plan = isRenamed ? makePlan(parseExperiment({ ...unpinned.experiment, models: specs }), loaded) : unpinned;
+  const plan = isRenamed
+    ? makePlan(parseExperiment({ ...unpinned.experiment, models: specs }), loaded, resolveMethod)
+    : unpinned;
   plan.experiment.models = specs;
   const endpoints = plan.experiment.models.filter(isServed);
   const notes = [...models.flatMap(({ entry }) => entry.note ?? []), ...datasets.flatMap((dataset) => dataset.notes)];

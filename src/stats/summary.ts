@@ -1,3 +1,4 @@
+import { AS_GIVEN, type Axis, type Coordinates, keyAlong } from "../core/axes.ts";
 import { addCost, type Cost, noCost } from "../core/item.ts";
 import { at, getOrMake, groupBy, mean, sum } from "../core/lists.ts";
 import { type Details, detailsOf } from "./details.ts";
@@ -5,11 +6,8 @@ import { accuracyInterval, type Interval } from "./intervals.ts";
 import { type Answers, compareFamily, evidenceOf, type Pair, type Paired, shareOf, soundPairs } from "./paired.ts";
 import type { Tally } from "./tally.ts";
 
-export interface TalliedArm {
-  model: string;
-  dataset: string;
+export interface TalliedArm extends Coordinates {
   shots: number;
-  options: number | string;
   /** Methods are compared within a group, against its first. */
   group: number;
   /** The same for all repeats of a method. */
@@ -78,24 +76,44 @@ interface Contender {
 }
 
 export function summarise(arms: readonly TalliedArm[], drawOf: DrawOf, seed: number, finished: boolean): Summary {
-  const indexed = arms.map((arm, index) => ({ ...arm, index }));
-  const groups = [...groupBy(indexed, ({ group }) => group).values()].map((group) =>
-    [...groupBy(group, ({ label }) => label).values()].map((repeats) => contender(repeats, drawOf)),
-  );
+  const groups = poolRepeats(arms, drawOf);
   const withBaseline = groups.map((group) => compare(at(group, 0), group.slice(1), seed, finished));
-  const byMethod = groupBy(groups.flat(), ({ first }) =>
-    JSON.stringify([first.model, first.dataset, first.shots, first.label]),
-  );
   return {
     rows: groups.flat().map(({ row }) => row),
     comparisons: withBaseline.flatMap(({ comparisons }) => comparisons),
     oneSided: withBaseline.flatMap(({ oneSided }) => oneSided),
-    optionChanges: [...byMethod.values()].flatMap((counts) => {
-      const asGiven = counts.find(({ first }) => first.options === "+0");
-      const resized = counts.filter(({ first }) => first.options !== "+0");
-      return asGiven ? compare(asGiven, resized, seed, finished).comparisons : [];
-    }),
+    optionChanges: compareAlong("options", AS_GIVEN, groups.flat(), seed, finished),
   };
+}
+
+/** By group, each method with its repeats pooled. */
+export function poolRepeats(arms: readonly TalliedArm[], drawOf: DrawOf): Contender[][] {
+  const indexed = arms.map((arm, index) => ({ ...arm, index }));
+  return [...groupBy(indexed, ({ group }) => group).values()].map((group) =>
+    [...groupBy(group, ({ label }) => label).values()].map((repeats) => contender(repeats, drawOf)),
+  );
+}
+
+/** Compares each method at the other values of one axis with itself at `baseValue`, all else being equal. */
+export function compareAlong<Along extends Axis>(
+  axis: Along,
+  baseValue: Coordinates[Along],
+  methods: readonly Contender[],
+  seed: number,
+  finished: boolean,
+): Comparison[] {
+  return [...groupBy(methods, ({ first }) => keyAlong(axis, first) + first.label).values()].flatMap((alike) => {
+    const isBase = ({ first }: Contender): boolean => first[axis] === baseValue;
+    const baseline = alike.find(isBase);
+    return baseline
+      ? compare(
+          baseline,
+          alike.filter((other) => !isBase(other)),
+          seed,
+          finished,
+        ).comparisons
+      : [];
+  });
 }
 
 function contender(repeats: readonly (TalliedArm & { index: number })[], drawOf: DrawOf): Contender {

@@ -1,4 +1,5 @@
 // The worker's side of the question explorer. A run's items stay here, and a page or a question at a time crosses.
+import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import type { Item } from "../core/item.ts";
 import { at } from "../core/lists.ts";
@@ -79,7 +80,10 @@ export class Explorer {
     const renderer = served ? servedRenderer(served) : (this.#renderers.get(key) ?? (await rendererFor(model, site)));
     if (renderer.problem === null) this.#renderers.set(key, renderer);
     const run = { ...record, ...(await this.#store.getExamples(columns.run)) };
-    return { texts: await stepPrompts(run, arm, question, item, renderer.render), problem: renderer.problem };
+    return {
+      texts: await stepPrompts(run, arm, question, item, renderer.render, resolveMethod),
+      problem: renderer.problem,
+    };
   }
 
   #inTurn<T>(read: () => Promise<T>): Promise<T> {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { forecast } from "../../src/estimate/dry-run.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
@@ -14,7 +15,7 @@ test("the plan counts the worked examples that the model has yet to write", asyn
   const training = questions(40, { prefix: "t", options: 2 });
   const loaded = [{ name: "set", questions: questions(3), training, shuffle: false }];
   const methods = [{ name: "standard", reading: "cot" }];
-  const plan = makePlan(parseExperiment({ datasets: ["set"], methods, shots: 2 }), loaded);
+  const plan = makePlan(parseExperiment({ datasets: ["set"], methods, shots: 2 }), loaded, resolveMethod);
   const { firstPrompt } = await forecast(plan, loaded, "practice", { encoder, context: 4096 }, true);
   expect(firstPrompt.match(/Stem of \w/g)).toEqual(["Stem of t", "Stem of t", "Stem of q"]);
 });

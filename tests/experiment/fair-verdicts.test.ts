@@ -1,5 +1,6 @@
 // Runs in which the methods are equal, or the truth is known, and something other than the method could decide.
 import { describe, expect, test } from "vitest";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { groupBy, range, sum } from "../../src/core/lists.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
@@ -236,7 +237,7 @@ describe("examples", () => {
       questions: questions(50, { subject: (index) => "ab"[index % 2] }),
     });
     for (const item of file.arms[1].items) {
-      const prompts = await stepPrompts(file, 1, file.questions[item.question], item, textOf);
+      const prompts = await stepPrompts(file, 1, file.questions[item.question], item, textOf, resolveMethod);
       expect(prompts).toEqual(item.steps.map(({ prompt }) => prompt));
     }
   });

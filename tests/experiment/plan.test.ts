@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { cohortsOf } from "../../src/runner/schedule.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { holds } from "../support/property.ts";
@@ -145,9 +146,11 @@ test("a question whose option refers to others is flagged, or skipped where the 
     index === 2 ? { ...question, options: ["x", "y", "All of the above"] } : question,
   );
   const planWith = (skipReferring) =>
-    makePlan(parseExperiment({ datasets: ["set"], shots: 0 }), [
-      { name: "set", questions: scored, training: null, shuffle: false, skipReferring },
-    ]);
+    makePlan(
+      parseExperiment({ datasets: ["set"], shots: 0 }),
+      [{ name: "set", questions: scored, training: null, shuffle: false, skipReferring }],
+      resolveMethod,
+    );
   expect(planWith(false).questions.filter(({ refersToOthers }) => refersToOthers)).toMatchObject([{ id: "q2" }]);
   expect(
     planWith(true)

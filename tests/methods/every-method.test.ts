@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fieldsOf } from "../../src/methods/setting-fields.ts";
-import { methodNamed, METHODS } from "../../src/methods/registry.ts";
+import { resolveMethod, METHODS } from "../../src/methods/registry.ts";
 import { alwaysA, decide } from "../support/methods.ts";
 import { holds } from "../support/property.ts";
 
@@ -20,7 +20,7 @@ function expectChance(accuracies) {
   for (const accuracy of accuracies) expect(Math.abs(accuracy - chance)).toBeLessThan(fourStandardErrors);
 }
 
-const ASKING = ["standard", "eot", "sede", "debias", "cyclic", "pride", "poe"].map(methodNamed);
+const ASKING = ["standard", "eot", "sede", "debias", "cyclic", "pride", "poe"].map(resolveMethod);
 
 describe.each(ASKING)("$name", (method) => {
   test("is always right with a model that always knows", () =>
@@ -51,10 +51,10 @@ test.each(METHODS)("$name describes each of its settings", (method) => {
 describe('a model that always says "A"', () => {
   test.each(["sede", "debias"].flatMap((name) => [2, 3, 4, 5, 7].map((count) => [name, count])))(
     "gains nothing under %s from where the answer is among %i",
-    async (name, count) => expectChance(await accuracyByPosition(methodNamed(name), count, alwaysA)),
+    async (name, count) => expectChance(await accuracyByPosition(resolveMethod(name), count, alwaysA)),
   );
 
   test("gains everything under standard", async () => {
-    expect(await accuracyByPosition(methodNamed("standard"), 4, alwaysA)).toEqual([1, 0, 0, 0]);
+    expect(await accuracyByPosition(resolveMethod("standard"), 4, alwaysA)).toEqual([1, 0, 0, 0]);
   });
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { runModel } from "../../src/runner/runner.ts";
@@ -15,7 +16,7 @@ const TRAINING = questions(16, { prefix: "t" }).map((question) => ({ ...question
 async function tablesOf(name, changes = {}, { model = fakeModel(), runModels = Infinity } = {}) {
   const experiment = parseExperiment({ ...presetNamed(name).experiment("paper"), ...changes });
   const sets = experiment.datasets.map((set) => ({ name: set.name, questions: questions(4), training: TRAINING }));
-  const plan = makePlan(experiment, sets);
+  const plan = makePlan(experiment, sets, resolveMethod);
   const aggregator = new RunAggregator(plan, ENVIRONMENT, []);
   const options = { cache: memoryCache(), withPrompts: false, ...aggregator.hooks(() => undefined) };
   for (const each of experiment.models.slice(0, runModels)) await runModel(plan, each.name, model, options);

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { labelsFor } from "../../src/readings/prompts/labels.ts";
+import { LETTERS, takeLabels } from "../../src/readings/prompts/labels.ts";
 import { parseAnswer } from "../../src/readings/answer-parser.ts";
 
 const OPTIONS = ["Oak", "Iron", "Wool", "Glass", "Clay", "Cork", "Silk", "Wax", "Straw", "1.5 kg"];
 
 function labelIn(reply, options = OPTIONS) {
   const option = parseAnswer(reply, options);
-  return option === null ? null : labelsFor(options.length)[option];
+  return option === null ? null : takeLabels(LETTERS, options.length)[option];
 }
 
 // Ten labels, so that "I" is one of them.

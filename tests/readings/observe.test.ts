@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { LETTERS } from "../../src/readings/prompts/labels.ts";
 import { observe } from "../../src/readings/observe.ts";
 import { READINGS } from "../../src/readings/registry.ts";
 import { fakeModel } from "../support/runs.ts";
@@ -11,8 +12,7 @@ async function observed(name, showing, layout = "prefill") {
   const scene = {
     reading: READINGS[name],
     settings: READINGS[name].settings.parse({}),
-    layout,
-    instruction: "Usual.",
+    style: { labels: LETTERS, layout, instruction: "Usual." },
     question: { id: "q", stem: "Which?", options: ["a", "b", "c"], subject: "law" },
     examplesFor: () => [{ stem: "One?", options: ["x", "y"], gold: 1 }],
     submit: async (request) => (await model.answer([request]).next()).value[1],

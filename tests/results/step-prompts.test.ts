@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { promptRenderer } from "../../src/engines/webllm/tokenizer/render-prompt.ts";
 import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/model-config.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
@@ -22,7 +23,9 @@ async function compare(makeOne, options = {}) {
   for (const [arm, { items }] of bare.arms.entries()) {
     for (const [index, item] of items.entries()) {
       const expected = recorded.arms[arm].items[index].steps.map(({ prompt }) => prompt ?? null);
-      expect(await stepPrompts(bare, arm, bare.questions[item.question], item, render)).toEqual(expected);
+      expect(await stepPrompts(bare, arm, bare.questions[item.question], item, render, resolveMethod)).toEqual(
+        expected,
+      );
       count += expected.filter(Boolean).length;
     }
   }
@@ -54,7 +57,7 @@ test("a dataset's own instruction is in its rebuilt prompts", () => {
   const instruction = "Which passage answers it?";
   const experiment = parseExperiment({ datasets: [{ source: "set", instruction }], shots: 1 });
   return compare(() =>
-    makePlan(experiment, [{ name: "set", questions: scored, training, shuffle: true, instruction }]),
+    makePlan(experiment, [{ name: "set", questions: scored, training, shuffle: true, instruction }], resolveMethod),
   );
 });
 

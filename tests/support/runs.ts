@@ -1,3 +1,4 @@
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { runModel } from "../../src/runner/runner.ts";
@@ -21,10 +22,10 @@ const WORKED = questions(30, { prefix: "t" }).map((question) => ({ ...question, 
 
 export function planOf(
   given = {},
-  { scored = questions(20), training = WORKED, shuffle = null, skipReferring = null } = {},
+  { scored = questions(20), training = WORKED, shuffle = null, skipReferring = null, resolve = resolveMethod } = {},
 ) {
   const experiment = parseExperiment({ datasets: ["set"], ...given });
-  return makePlan(experiment, [{ name: "set", questions: scored, training, shuffle, skipReferring }]);
+  return makePlan(experiment, [{ name: "set", questions: scored, training, shuffle, skipReferring }], resolve);
 }
 
 export const textOf = (prompt) =>

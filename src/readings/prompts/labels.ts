@@ -1,15 +1,19 @@
 import { ItemError } from "../../core/errors.ts";
 
-export const LABELS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz".split("");
+export const LETTERS: readonly string[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz".split("");
 
-export const MAX_LABELS = LABELS.length;
-
-export function labelsFor(count: number): string[] {
-  if (count > MAX_LABELS) {
+/** The first `count` of a prompt style's labels. Ends the item if there are too few. */
+export function takeLabels(labels: readonly string[], count: number): string[] {
+  if (count > labels.length) {
     throw new ItemError(
       "too-many-options",
-      `One prompt holds ${MAX_LABELS} options at most, and this one has ${count}. Lower the option count, or use SEDE.`,
+      `One prompt holds ${labels.length} options at most, and this one has ${count}. Lower the option count, or use SEDE.`,
     );
   }
-  return LABELS.slice(0, count);
+  return labels.slice(0, count);
+}
+
+/** How tables and figures name an option or a position: by letter, or by number once the letters run out. */
+export function letterOf(index: number): string {
+  return LETTERS[index] ?? String(index + 1);
 }

@@ -1,7 +1,7 @@
 import { at } from "../../core/lists.ts";
 import type { Message, Prompt } from "../../core/model.ts";
 import type { OptionId } from "../../core/question.ts";
-import { labelsFor } from "./labels.ts";
+import { takeLabels } from "./labels.ts";
 
 export const LAYOUTS = ["prefill", "chat", "plain"] as const;
 export type Layout = (typeof LAYOUTS)[number];
@@ -28,9 +28,15 @@ export interface ShownExample extends ShownQuestion {
   rationale?: string;
 }
 
-export interface PromptParts {
+/** How one arm's prompts are worded. */
+export interface PromptStyle {
+  /** By position. Their number is the most options that one prompt can hold. */
+  labels: readonly string[];
   layout: Layout;
   instruction: string;
+}
+
+export interface PromptParts extends PromptStyle {
   subject: string | null;
   examples: readonly ShownExample[];
   question: ShownQuestion;
@@ -47,13 +53,14 @@ export interface Replies {
 }
 
 export function buildPrompt(parts: PromptParts, { begun, work }: Replies = {}): Prompt {
-  const { layout, instruction, subject, examples, question } = parts;
+  const { labels, layout, instruction, subject, examples, question } = parts;
   const opening = withSubject(instruction, subject);
   const cueIsUsers = layout === "chat";
-  const asked = (shown: ShownQuestion): string => (cueIsUsers ? `${block(shown)}\n${CUE}` : block(shown));
+  const asked = (shown: ShownQuestion): string =>
+    cueIsUsers ? `${block(shown, labels)}\n${CUE}` : block(shown, labels);
   const solution = (example: ShownExample): string => {
-    if (work && example.rationale !== undefined) return `${work(example.rationale)} ${rightLabel(example)}`;
-    return cueIsUsers ? rightLabel(example) : `${CUE} ${rightLabel(example)}`;
+    if (work && example.rationale !== undefined) return `${work(example.rationale)} ${rightLabel(example, labels)}`;
+    return cueIsUsers ? rightLabel(example, labels) : `${CUE} ${rightLabel(example, labels)}`;
   };
   const prefill = begun ?? (cueIsUsers ? "" : CUE);
 
@@ -89,11 +96,11 @@ function inWords(subject: string): string {
   return /^[a-z]+(_[a-z]+)+$/.test(subject) ? subject.replaceAll("_", " ") : subject;
 }
 
-function block({ stem, options }: ShownQuestion): string {
-  const lines = labelsFor(options.length).map((label, index) => `${label}. ${at(options, index)}`);
+function block({ stem, options }: ShownQuestion, labels: readonly string[]): string {
+  const lines = takeLabels(labels, options.length).map((label, index) => `${label}. ${at(options, index)}`);
   return [`Question: ${stem}`, ...(lines.length > 0 ? ["Options:"] : []), ...lines].join("\n");
 }
 
-function rightLabel({ options, gold, goldText = "" }: ShownExample): string {
-  return gold === null ? goldText : at(labelsFor(options.length), gold);
+function rightLabel({ options, gold, goldText = "" }: ShownExample, labels: readonly string[]): string {
+  return gold === null ? goldText : at(takeLabels(labels, options.length), gold);
 }

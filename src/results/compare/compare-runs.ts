@@ -1,7 +1,7 @@
 // Two stored runs against each other. The first is A, the baseline, and the second is B.
+import { describeAxes, differingAxes } from "../../core/axes.ts";
 import { InputError } from "../../core/errors.ts";
 import { at, mean } from "../../core/lists.ts";
-import { counted } from "../../core/format-text.ts";
 import { aboutCorrections } from "../../experiment/corrections.ts";
 import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired.ts";
 import { changedSettings } from "./changed-settings.ts";
@@ -79,17 +79,8 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
 
 /** The method's label, with whatever tells its group from the others of its run. */
 function nameOf({ arm }: Side, all: readonly Side[]): string {
-  const facets = {
-    model: arm.model,
-    dataset: arm.dataset,
-    options: `${arm.options} options`,
-    shots: counted(arm.shots, "example"),
-  };
-  const namesakes = all.filter((side) => side.arm.label === arm.label);
-  const telling = (["model", "dataset", "options", "shots"] as const).filter((key) =>
-    namesakes.some((side) => side.arm[key] !== arm[key]),
-  );
-  return [arm.label, ...telling.map((key) => facets[key])].join(" · ");
+  const namesakes = all.map((side) => side.arm).filter(({ label }) => label === arm.label);
+  return [arm.label, ...describeAxes(arm, differingAxes(arm, namesakes))].join(" · ");
 }
 
 function whyNoMatch(ofA: readonly Side[], ofB: readonly Side[]): string {

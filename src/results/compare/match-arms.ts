@@ -1,4 +1,5 @@
 // Which methods of two runs to compare, and on which questions.
+import { AXIS_NAMES } from "../../core/axes.ts";
 import { at, getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import { markOf } from "../../stats/marks.ts";
@@ -70,7 +71,7 @@ function overlap(a: Side, b: Side): boolean {
 }
 
 function distance(a: FiledArm, b: FiledArm): number {
-  const facets = (["model", "dataset", "options", "shots", "reading"] as const).filter((key) => a[key] !== b[key]);
+  const facets = [...AXIS_NAMES, "reading" as const].filter((key) => a[key] !== b[key]);
   const shared = Object.keys(a.settings).filter((key) => key in b.settings);
   return facets.length + shared.filter((key) => a.settings[key] !== b.settings[key]).length;
 }

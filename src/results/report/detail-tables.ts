@@ -1,6 +1,6 @@
 // The figures behind one group's accuracies.
 import { range } from "../../core/lists.ts";
-import { LABELS } from "../../readings/prompts/labels.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
 import { amount, DASH, percent, perItem, points } from "./format-numbers.ts";
 import { fittedOf, type MethodResult } from "../method-result.ts";
@@ -165,11 +165,6 @@ function subjects(methods: Methods): Table {
       ...bySubject.map((entries) => percent(entries.get(name)?.accuracy)),
     ]),
   };
-}
-
-/** Scored texts have no letters, and can outnumber them. */
-function letterOf(position: number): string {
-  return LABELS[position] ?? String(position + 1);
 }
 
 function ascending(values: readonly number[]): number[] {

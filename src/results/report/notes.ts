@@ -1,9 +1,8 @@
 // The sentences that follow a group's verdicts.
 import { sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import { fittingOf } from "../../methods/fitting.ts";
 import type { ArmResult } from "../run-record.ts";
-import { methodNamed } from "../../methods/registry.ts";
+import { methodInfo } from "../../methods/registry.ts";
 import { amount, percent } from "./format-numbers.ts";
 import { fittedOf, type MethodResult } from "../method-result.ts";
 
@@ -20,7 +19,7 @@ export function aboutNoSkill([baseline]: readonly MethodResult[]): string[] {
   return [`Guessing scores ${percent(chance)}, and always picking the longest option ${percent(longest)}.`];
 }
 
-function aboutFitting({ label, arms }: MethodResult): string[] {
+function aboutFitting({ label, method, arms }: MethodResult): string[] {
   const fits = arms.flatMap((arm) => fittedOf(arm) ?? []);
   const [first] = fits;
   if (!first) return [];
@@ -34,7 +33,7 @@ function aboutFitting({ label, arms }: MethodResult): string[] {
   const calls = counted(sum(fits.map(({ cost }) => cost.calls)), "call");
   const tokens = counted(sum(fits.map(({ cost }) => cost.promptTokens)), "prompt token");
   const questions = `${counted(first.questions, "question")}${fits.length > 1 ? " a repeat" : ""}`;
-  const cost = arms.some((arm) => fittingOf(arm)?.on === "scored")
+  const cost = methodInfo(method).fitsOnScored
     ? "which its cost per question includes"
     : `for ${calls} and ${tokens} beyond its cost per question`;
   return [
@@ -49,7 +48,7 @@ function neverExcludes(arm: ArmResult): boolean {
 
 function aboutSecondMark({ label, method, row }: MethodResult): string[] {
   const { secondMark } = row.details;
-  const title = secondMark === null ? undefined : methodNamed(method).secondMark?.title;
+  const title = secondMark === null ? undefined : methodInfo(method).secondMarkTitle;
   if (title === undefined) return [];
   return [`${label}, ${title.charAt(0).toLowerCase()}${title.slice(1)}: ${percent(secondMark)}.`];
 }

@@ -1,4 +1,5 @@
 // A run's results in words and figures, ready for the page or a terminal to lay out.
+import { groupHeading } from "../../core/axes.ts";
 import { at, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import type { ArmResult, RunRecord } from "../run-record.ts";
@@ -118,11 +119,7 @@ function columnsFor(methods: readonly MethodResult[], comparisonOf: (row: Row) =
   return columns.filter((column) => column !== false);
 }
 
-function headingOf({ model, dataset, shots, options, size }: ArmResult, items: number, repeats: number): string {
+function headingOf(arm: ArmResult, items: number, repeats: number): string {
   const asked = Math.ceil(items / repeats);
-  const questions = `${asked < size ? `${asked} of ` : ""}${counted(size, "question")}`;
-  const parts = [model, dataset, questions, counted(shots, "example")];
-  if (options !== "+0") parts.push(`${options} options`);
-  if (repeats > 1) parts.push(counted(repeats, "repeat"));
-  return parts.join(" · ");
+  return groupHeading(arm, `${asked < arm.size ? `${asked} of ` : ""}${counted(arm.size, "question")}`, repeats);
 }

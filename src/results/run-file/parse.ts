@@ -9,7 +9,7 @@ import { CORRECTIONS } from "../../experiment/corrections.ts";
 import { STATUSES } from "../run-record.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
-import { methodNamed } from "../../methods/registry.ts";
+import { methodInfo } from "../../methods/registry.ts";
 import { READING_NAMES } from "../../readings/registry.ts";
 import { claims, item, question } from "../verify/claims.ts";
 import { cost, count } from "./figure-schemas.ts";
@@ -152,7 +152,7 @@ export function parseRunFile(value: object): RunFile {
 
 function checkArm({ arms, questions }: RunFile, index: number, most: number): void {
   const arm = at(arms, index);
-  const trace = TRACES.get(methodNamed(arm.method).name);
+  const trace = TRACES.get(methodInfo(arm.method).name);
   for (const part of ["items", "fitting", "uncounted"] as const) {
     for (const [position, item] of (arm[part] ?? []).entries()) {
       const path = `arms[${index}].${part}[${position}]`;

@@ -5,11 +5,10 @@ import { distributionOf } from "../../core/unlisted-labels.ts";
 import { blind, type Question } from "../../core/question.ts";
 import { seeds } from "../../core/random.ts";
 import { counted } from "../../core/format-text.ts";
-import type { Arm } from "../../experiment/arms.ts";
+import { type Arm, promptStyleOf } from "../../experiment/arms.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { conduct, type Ending, type Work } from "../../methods/run-method.ts";
-import { methodNamed, METHODS } from "../../methods/registry.ts";
-import { LABELS } from "../../readings/prompts/labels.ts";
+import { methodInfo } from "../../methods/registry.ts";
 import { parseAnswer } from "../../readings/answer-parser.ts";
 import { observe, type Scene, type StepSlots } from "../../readings/observe.ts";
 import { READINGS } from "../../readings/registry.ts";
@@ -30,7 +29,7 @@ export async function replay(
   const { length } = question.options;
   // A short record of a question with very many options would otherwise have them all shuffled and shown in vain.
   // One can go unshown: SEDE's bye, where the first round leaves no answer.
-  if (METHODS.includes(methodNamed(arm.method)) && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
+  if (methodInfo(arm.method).builtIn && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
     throw new Error(`its steps show fewer options than the ${length} that it has`);
   const { ending, flags, steps, faults, used, readOtherwise } = await reenact(
     arm,
@@ -64,10 +63,10 @@ function withinSteps(work: Work, steps: number): Work {
 export async function reenact(
   arm: Arm,
   work: Work,
-  { seed, layout, instruction }: Experiment,
+  experiment: Experiment,
   question: Question,
   recorded: readonly Step[],
-  wording?: Pick<Scene, "instruction" | "examplesFor" | "render">,
+  wording?: Pick<Scene, "style" | "examplesFor" | "render">,
 ): Promise<{
   ending: Ending;
   flags: Flag[];
@@ -78,12 +77,12 @@ export async function reenact(
 }> {
   const flags = new Set<Flag>();
   const flag = (raised: Flag): void => void flags.add(raised);
+  const { seed } = experiment;
   const { settings, repeat } = arm;
   const scene = {
     reading: READINGS[arm.reading],
     settings,
-    layout,
-    instruction,
+    style: promptStyleOf(experiment),
     question,
     seed,
     repeat,
@@ -101,8 +100,8 @@ export async function reenact(
     const start = next;
     // The rules for reading replies change between releases, and a run keeps the readings that it was made with.
     const answerIn = (reply: string, options: readonly string[]): number | null => {
-      const [then, now] = [record.recordedAnswer, parseAnswer(reply, options)];
-      const label = (option: number | null): string => LABELS[option ?? -1] ?? "no answer";
+      const [then, now] = [record.recordedAnswer, parseAnswer(reply, options, scene.style.labels)];
+      const label = (option: number | null): string => scene.style.labels[option ?? -1] ?? "no answer";
       if (then !== now) readOtherwise.push(`step ${start} was read as ${label(then)}, and today is ${label(now)}.`);
       return then;
     };

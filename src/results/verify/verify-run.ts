@@ -9,7 +9,8 @@ import { withRepeatsMarked } from "../migrations/run.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
 import { deciding, type Work } from "../../methods/run-method.ts";
-import { methodNamed } from "../../methods/registry.ts";
+import type { MethodResolver } from "../../methods/method.ts";
+import { resolveMethod } from "../../methods/registry.ts";
 import { drawsIn, summarise } from "../../stats/summary.ts";
 import { Tally } from "../../stats/tally.ts";
 import { type ClaimedItem, claims as claimsShape } from "./claims.ts";
@@ -26,7 +27,7 @@ export interface Verification {
 }
 
 /** Checks that a run's answers and figures follow from what the model gave. Only the model could check that. */
-export async function verifyRun(file: object): Promise<Verification> {
+export async function verifyRun(file: object, resolve: MethodResolver = resolveMethod): Promise<Verification> {
   const claims = validate(claimsShape, migrateRunFile(file), "run");
   const experiment = parseExperiment(claims.experiment);
   const items = sum(claims.arms.map((arm) => arm.items.length));
@@ -48,7 +49,8 @@ export async function verifyRun(file: object): Promise<Verification> {
   const spent: Cost[] = claims.writtenExamples.map(({ cost }) => cost);
   for (const [index, { tally, ...arm }] of tallied.entries()) {
     const claimed = at(claims.arms, index);
-    const fitting = fittingOf(arm);
+    const method = resolve(arm.method);
+    const fitting = fittingOf(method, arm.settings);
 
     /** The items, each with the trace that replaying it gives. */
     const checkAll = async (
@@ -86,12 +88,8 @@ export async function verifyRun(file: object): Promise<Verification> {
     const fitted = studied.length > 0 ? fitting?.conclude(studied.map(({ item }) => item)) : undefined;
     // Scored questions that were studied are counted once, as they are scored.
     if (fitted && fitting?.on === "spare") spent.push(fitted.cost);
-    for (const { item, question } of await checkAll(
-      claimed.items,
-      deciding(methodNamed(arm.method), arm.settings, fitted),
-      false,
-    )) {
-      tally.add(marked(item, question, arm.method));
+    for (const { item, question } of await checkAll(claimed.items, deciding(method, arm.settings, fitted), false)) {
+      tally.add(marked(item, question, method));
     }
     spent.push(tally.cost);
     const figures = {

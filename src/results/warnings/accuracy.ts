@@ -1,7 +1,8 @@
 // Signs that an accuracy measures something other than what the model knows.
+import { describeAxes, differingAxes } from "../../core/axes.ts";
 import { at, groupBy, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import { LABELS } from "../../readings/prompts/labels.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
 import { LOW_LABEL_MASS, type Tally } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
@@ -88,7 +89,7 @@ function oneLetter({ methods }: Group): string | null {
       const position = shares.findIndex((share) => share >= NEARLY_ALWAYS);
       const share = shares[position];
       if (share === undefined || share - (rightShares?.[position] ?? 0) < UNDESERVED) return [];
-      return [{ options, showings, picked: Math.round(share * showings), letter: LABELS[position] ?? "" }];
+      return [{ options, showings, picked: Math.round(share * showings), letter: letterOf(position) }];
     })
     .sort((a, b) => b.showings - a.showings);
   // Methods share calls, so their showings cannot be added up. The one with most speaks for each width.
@@ -139,11 +140,11 @@ function manyTooLong({ arms }: Group): string | null {
 /** What tells a group from the model's others. */
 function placeOf({ arms }: Group, groups: readonly Group[]): string {
   const own = at(arms, 0);
-  const names = { dataset: own.dataset, options: `${own.options} options`, shots: counted(own.shots, "example") };
-  const telling = (["dataset", "options", "shots"] as const).filter((key) =>
-    groups.some((group) => at(group.arms, 0)[key] !== own[key]),
+  const axes = differingAxes(
+    own,
+    groups.map((group) => at(group.arms, 0)),
   );
-  return telling.length > 0 ? `${telling.map((key) => names[key]).join(", ")}: ` : "";
+  return axes.length > 0 ? `${describeAxes(own, axes).join(", ")}: ` : "";
 }
 
 function of(part: number, whole: number, noun: string): string {

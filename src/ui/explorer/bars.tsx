@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Distribution } from "../../core/ask.ts";
 import type { OptionId } from "../../core/question.ts";
 import type { Options } from "./figure.ts";
 import { OptionName } from "./option-name.tsx";
 import { standingOut } from "./standing-out.ts";
-import { letterOf, percent } from "./words.ts";
+import { percent } from "./words.ts";
 
 interface BarsProps {
   shares: Distribution;

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import { type ExclusionRound, exclusionsOf, isTelling } from "./exclusions.ts";
 import type { FigureProps } from "./figure.ts";
 import { StepCard } from "./step-card.tsx";
-import { letterOf, percent, points } from "./words.ts";
+import { percent, points } from "./words.ts";
 
 const MOST_BARS = 6;
 

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Mark } from "../../results/question-index.ts";
-import { letterOf, OUTCOME_WORDS } from "./words.ts";
+import { OUTCOME_WORDS } from "./words.ts";
 
 /** A method's answer, and whether it was right, in signs that need no colour. */
 export function MarkView({ mark: { outcome, answer, right, flags } }: { mark: Mark }): VNode {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { OptionId } from "../../core/question.ts";
 import type { Options } from "./figure.ts";
-import { letterOf } from "./words.ts";
 
 /** On one line. `letter` is for where a prompt gave it another. */
 export function OptionName({

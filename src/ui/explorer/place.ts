@@ -1,6 +1,6 @@
 // Where the user is in the explorer. It is kept in the address.
+import { AS_GIVEN, AXES, type Axis, AXIS_NAMES } from "../../core/axes.ts";
 import { at, groupBy } from "../../core/lists.ts";
-import { counted } from "../../core/format-text.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { type Filter, filtersFor, type Selection } from "../../results/question-index.ts";
 
@@ -32,16 +32,15 @@ export function placeOf(query: Record<string, string>, all: readonly Arm[]): Pla
 
 /** By number from 1: each group's name, made of what tells it from the others. */
 export function groupTitles(arms: readonly Arm[]): Record<string, string> {
-  const groups = [...groupBy(arms, ({ group }) => group).values()].map((group) => {
-    const { model, dataset, options } = at(group, 0);
-    const shots = [...new Set(group.map((arm) => arm.shots))];
-    return [
-      model,
-      dataset,
-      options === "+0" ? "options as given" : `${options} options`,
-      shots.length > 1 ? `${shots.join(" or ")} examples` : counted(at(shots, 0), "example"),
-    ];
-  });
+  const describe = (axis: Axis, group: readonly Arm[]): string => {
+    // Only the number of examples can differ between the methods of a group.
+    const values = [...new Set(group.map((arm) => arm[axis]))];
+    if (values.length > 1) return `${values.join(" or ")} examples`;
+    return axis === "options" && values[0] === AS_GIVEN ? "options as given" : AXES[axis].describe(at(values, 0));
+  };
+  const groups = Array.from(groupBy(arms, ({ group }) => group).values(), (group) =>
+    AXIS_NAMES.map((axis) => describe(axis, group)),
+  );
   const differs = (part: string, place: number): boolean => groups.some((other) => other[place] !== part);
   return Object.fromEntries(
     groups.map((parts, group) => [group + 1, parts.filter(differs).join(" · ") || `Table ${group + 1}`]),

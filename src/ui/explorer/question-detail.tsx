@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Columns } from "../../worker/explorer.ts";
 import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
@@ -7,7 +8,6 @@ import { Alert } from "../alert.tsx";
 import { bridge } from "../state/library.ts";
 import { Decision } from "./decision.tsx";
 import { useLoaded } from "./use-loaded.ts";
-import { letterOf } from "./words.ts";
 
 interface DetailProps {
   columns: Columns;

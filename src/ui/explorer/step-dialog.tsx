@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Prompts } from "../../worker/explorer.ts";
 import type { GenerateStep } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
@@ -9,7 +10,7 @@ import { Bars } from "./bars.tsx";
 import type { Options } from "./figure.ts";
 import { leaderOf, sharesOf, type Showing } from "./showings.ts";
 import { useLoaded } from "./use-loaded.ts";
-import { letterOf, percent } from "./words.ts";
+import { percent } from "./words.ts";
 
 interface StepDialogProps {
   title: string;

@@ -1,9 +1,4 @@
 import type { Flag, Outcome } from "../../core/item.ts";
-import { at } from "../../core/lists.ts";
-import type { OptionId } from "../../core/question.ts";
-import { labelsFor, MAX_LABELS } from "../../readings/prompts/labels.ts";
-
-const LABELS = labelsFor(MAX_LABELS);
 
 export const OUTCOME_WORDS: Record<Outcome, string> = {
   answered: "Answered",
@@ -22,11 +17,6 @@ export const FLAG_WORDS: Record<Flag, string> = {
   "missing-label": "The server did not list every letter among its likeliest tokens.",
   unranked: "Several letters were missing, so the one to drop was drawn from among them.",
 };
-
-/** An option's letter in the question, or its number where the letters have run out. */
-export function letterOf(option: OptionId): string {
-  return option < MAX_LABELS ? at(LABELS, option) : String(option + 1);
-}
 
 export function percent(share: number, digits = 1): string {
   return `${(100 * share).toFixed(digits)}%`;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Method } from "../../methods/method.ts";
-import { METHODS } from "../../methods/registry.ts";
+import type { MethodInfo } from "../../methods/method-info.ts";
+import { METHOD_INFOS } from "../../methods/registry.ts";
 import { CheckInput } from "../inputs.tsx";
 import { draft, type MethodDraft } from "../state/draft.ts";
 import { MethodSettings } from "./method-settings.tsx";
@@ -9,12 +9,12 @@ const MAIN = 4;
 
 export function MethodPicker(): VNode {
   const uses = draft.methods.value;
-  const choice = (method: Method): VNode => <MethodChoice key={method.name} method={method} />;
-  const others = METHODS.slice(MAIN);
+  const choice = (method: MethodInfo): VNode => <MethodChoice key={method.name} method={method} />;
+  const others = METHOD_INFOS.slice(MAIN);
   return (
     <fieldset>
       <legend>Methods</legend>
-      {METHODS.slice(0, MAIN).map(choice)}
+      {METHOD_INFOS.slice(0, MAIN).map(choice)}
       <details open={others.some((method) => uses.some(({ name }) => name === method.name)) || undefined}>
         <summary>More methods</summary>
         {others.filter(({ openEnded }) => !openEnded).map(choice)}
@@ -26,10 +26,10 @@ export function MethodPicker(): VNode {
   );
 }
 
-function MethodChoice({ method }: { method: Method }): VNode {
+function MethodChoice({ method }: { method: MethodInfo }): VNode {
   const all = draft.methods.value;
   const uses = all.filter(({ name }) => name === method.name);
-  const rank = ({ name }: { name: string }): number => METHODS.findIndex((known) => known.name === name);
+  const rank = ({ name }: { name: string }): number => METHOD_INFOS.findIndex((known) => known.name === name);
   const set = (next: MethodDraft[]): void => void (draft.methods.value = next);
 
   function add(use: MethodDraft): void {

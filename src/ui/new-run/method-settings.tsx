@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { objectionTo, withReading } from "../../experiment/compatibility.ts";
 import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
-import type { Method } from "../../methods/method.ts";
+import type { MethodInfo } from "../../methods/method-info.ts";
 import { READINGS } from "../../readings/registry.ts";
 import { CheckInput, ChoiceInput, NumberInput } from "../inputs.tsx";
 import type { MethodDraft } from "../state/draft.ts";
 
 interface Props {
-  method: Method;
+  method: MethodInfo;
   use: MethodDraft;
   onChange: (use: MethodDraft) => void;
 }
@@ -15,7 +15,7 @@ interface Props {
 export function MethodSettings({ method, use, onChange }: Props): VNode {
   const readings = Object.values(READINGS).filter((reading) => objectionTo(method, reading) === null);
   const reading = readings.find(({ name }) => name === use.reading) ?? READINGS.direct;
-  const fields = new Map([...fieldsOf(reading), ...fieldsOf(method)].map((field) => [field.key, field]));
+  const fields = new Map([...fieldsOf(reading), ...method.fields].map((field) => [field.key, field]));
   return (
     <>
       <div class="fields">

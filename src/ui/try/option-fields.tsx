@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { MAX_LABELS } from "../../readings/prompts/labels.ts";
-import { letterOf } from "../explorer/words.ts";
+import { letterOf, LETTERS } from "../../readings/prompts/labels.ts";
 import { options } from "./trial.ts";
 
 export function OptionFields(): VNode {
@@ -60,7 +59,7 @@ export function OptionFields(): VNode {
         </div>
       ))}
       <p>
-        <button type="button" disabled={list.length >= MAX_LABELS} onClick={add}>
+        <button type="button" disabled={list.length >= LETTERS.length} onClick={add}>
           Add an option
         </button>
         <span class="hint">Marking the right one is optional. No method sees it.</span>

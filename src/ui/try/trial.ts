@@ -4,15 +4,18 @@ import { type Progress, progressOf } from "../../session/progress-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
 import type { RunRecord } from "../../results/run-record.ts";
-import { METHODS } from "../../methods/registry.ts";
+import type { MethodInfo } from "../../methods/method-info.ts";
+import { METHOD_INFOS } from "../../methods/registry.ts";
 import type { ShownItem } from "../explorer/showings.ts";
 import { draft } from "../state/draft.ts";
 import { bridge } from "../state/library.ts";
 import { askLeave, servedSpec } from "../state/served.ts";
 
+const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
+
 /** Those that write at length go last, since they are slow. */
-export const TRIED_METHODS = METHODS.filter(({ openEnded }) => !openEnded).sort(
-  (a, b) => Number("maxTokens" in a.settings.shape) - Number("maxTokens" in b.settings.shape),
+export const TRIED_METHODS = METHOD_INFOS.filter(({ openEnded }) => !openEnded).sort(
+  (a, b) => Number(generates(a)) - Number(generates(b)),
 );
 
 export const stem = signal("Which of these is a fruit?");

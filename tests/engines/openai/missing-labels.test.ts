@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/core/random.ts";
 import { labelsIn } from "../../../src/engines/completions/replies.ts";
 import { conduct, deciding } from "../../../src/methods/run-method.ts";
-import { methodNamed } from "../../../src/methods/registry.ts";
+import { resolveMethod } from "../../../src/methods/registry.ts";
 import { parseRunFile } from "../../../src/results/run-file/parse.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
 import { questions } from "../../support/runs.ts";
@@ -109,7 +109,7 @@ test("a ceiling above every averaged probability is no lead for EoT, and PoE doe
   // Of three chains, two listed only the first label and one only the second, each with a ceiling of 0.99.
   const averaged = Object.assign(new Map([2 / 3, 1 / 3, 0, 0].entries()), { missing: [2, 3], ceiling: 0.99 });
   const endingOf = async (name, given, shares) => {
-    const method = methodNamed(name);
+    const method = resolveMethod(name);
     const work = deciding(method, method.settings.parse(given));
     const sources = { method: name, seeds: () => seededRandom("1"), ask: async () => shares, flag: () => undefined };
     return (await conduct(work, { id: "q", optionIds: [...shares.keys()] }, sources)).ending;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { LETTERS } from "../../../src/readings/prompts/labels.ts";
 import { clozePrompt } from "../../../src/readings/prompts/cloze.ts";
 import { afterChainPrompt, answerPrompt, chainPrompt } from "../../../src/readings/prompts/reasoning.ts";
 import { DEFAULT_INSTRUCTION } from "../../../src/readings/prompts/wording.ts";
@@ -11,6 +12,7 @@ const ONE = "Question: One?\nOptions:\nA. a\nB. b";
 const TWO = "Question: Two?\nOptions:\nA. c\nB. d";
 const parts = {
   layout: "prefill",
+  labels: LETTERS,
   instruction: DEFAULT_INSTRUCTION,
   subject: "law",
   examples: [{ stem: "One?", options: ["a", "b"], gold: 1, rationale: "Not a." }],

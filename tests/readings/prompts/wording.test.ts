@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { labelsFor } from "../../../src/readings/prompts/labels.ts";
+import { LETTERS, takeLabels } from "../../../src/readings/prompts/labels.ts";
 import { buildPrompt, DEFAULT_INSTRUCTION } from "../../../src/readings/prompts/wording.ts";
 
 const RULE = "Your output should only include options, and nothing else.";
 const parts = {
+  labels: LETTERS,
   instruction: DEFAULT_INSTRUCTION,
   subject: "law",
   examples: [{ stem: "One?", options: ["a", "b"], gold: 1 }],
@@ -55,6 +56,6 @@ test("the instruction can be replaced, and a subject arrives as written", () => 
 });
 
 test("labels run from A to Z, then from a to z, and no further", () => {
-  expect(labelsFor(52).filter((_, index) => [0, 25, 26, 51].includes(index))).toEqual(["A", "Z", "a", "z"]);
-  expect(() => labelsFor(53)).toThrow(expect.objectContaining({ outcome: "too-many-options" }));
+  expect(takeLabels(LETTERS, 52).filter((_, index) => [0, 25, 26, 51].includes(index))).toEqual(["A", "Z", "a", "z"]);
+  expect(() => takeLabels(LETTERS, 53)).toThrow(expect.objectContaining({ outcome: "too-many-options" }));
 });

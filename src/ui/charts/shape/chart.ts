@@ -1,6 +1,7 @@
+import type { Axis } from "../../../core/axes.ts";
 import { at } from "../../../core/lists.ts";
 import type { Figure, Series } from "./figure.ts";
-import type { Dimension, Group } from "./groups.ts";
+import type { Group } from "./groups.ts";
 
 /** Puts a selector by the chart, and returns the value chosen in it: the first until the user chooses. */
 export type Choose = <Value extends string>(key: string, label: string, choices: [Value, title: string][]) => Value;
@@ -9,7 +10,7 @@ export interface Chart {
   id: string;
   tab: string;
   /** It shows every value of this dimension at once. */
-  spans?: Dimension;
+  spans?: Axis;
   has(group: Group, all: readonly Group[]): boolean;
   shape(group: Group, choose: Choose, all: readonly Group[]): Figure;
 }

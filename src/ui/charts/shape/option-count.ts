@@ -1,3 +1,4 @@
+import { keyAlong } from "../../../core/axes.ts";
 import { at, groupBy } from "../../../core/lists.ts";
 import { type Chart, overlaid } from "./chart.ts";
 import type { Trace } from "./figure.ts";
@@ -30,7 +31,7 @@ export const optionCountChart: Chart = {
 
     return {
       title: "Accuracy against option count",
-      scope: scopeOf(group, { withOptions: false }),
+      scope: scopeOf(group, "options"),
       aid: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
       layout: "whole",
       panels: [
@@ -65,9 +66,9 @@ export const optionCountChart: Chart = {
 };
 
 /** The groups that differ from this one in option count alone. */
-function sizesOf({ place: { model, dataset, shots } }: Group, all: readonly Group[]): Group[] {
+function sizesOf(own: Group, all: readonly Group[]): Group[] {
   return all
-    .filter(({ place }) => place.model === model && place.dataset === dataset && place.shots === shots)
+    .filter(({ place }) => keyAlong("options", place) === keyAlong("options", own.place))
     .filter((group) => scoredIn(group).length > 0);
 }
 

@@ -1,12 +1,10 @@
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import { labelsFor, MAX_LABELS } from "../../../readings/prompts/labels.ts";
+import { letterOf } from "../../../readings/prompts/labels.ts";
 import type { Chart, Choose } from "./chart.ts";
 import type { Axis, Figure, XyPanel } from "./figure.ts";
 import { type Entry, type Group, scopeOf } from "./groups.ts";
 import { amount, percent, shareAxis } from "./numbers.ts";
-
-const LETTERS = labelsFor(MAX_LABELS);
 
 /** One method's share at each position, and what it would be with no bias. */
 interface Profile {
@@ -102,7 +100,7 @@ function barsOf(
       label: words.position,
       format: "number",
       domain: [-0.5, at(bars, bars.length - 1).position + 0.5],
-      ticks: bars.map(({ position }) => ({ value: position, label: nameOf(position) })),
+      ticks: bars.map(({ position }) => ({ value: position, label: letterOf(position) })),
     };
     // On the scale of a choice between two, a bias among thirty would not show.
     const alike = profiles.filter((other) => other.bars.length === bars.length);
@@ -111,7 +109,7 @@ function barsOf(
       ...alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair])),
     ]);
     const points = bars.map(({ position, share, count }) => {
-      const tip = `${percent(share)} at ${nameOf(position)}, of ${amount(count)} ${words.count.toLowerCase()}`;
+      const tip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${words.count.toLowerCase()}`;
       return { x: position, y: share, tip };
     });
     const steps = bars.flatMap(({ position, fair }) => [-0.5, 0.5].map((side) => ({ x: position + side, y: fair })));
@@ -128,7 +126,7 @@ function barsOf(
   const rows = profiles.flatMap(({ entry, bars }) =>
     bars.map(({ position, share, fair, count }) => [
       entry.series.label,
-      nameOf(position),
+      letterOf(position),
       amount(count),
       percent(share),
       percent(fair),
@@ -136,9 +134,4 @@ function barsOf(
   );
   const columns = ["Method", words.position, words.count, words.value, at(profiles, 0).guide];
   return { layout: "multiples", panels, legend: [], table: { columns, rows } };
-}
-
-/** SEDE takes questions with more options than there are letters. */
-function nameOf(position: number): string {
-  return LETTERS[position] ?? String(position + 1);
 }

@@ -1,10 +1,11 @@
+import { AXES, type Axis, HEADING_AXES } from "../../../core/axes.ts";
 import { at } from "../../../core/lists.ts";
 import { accuracyChart } from "./accuracy.ts";
 import { calibrationChart } from "./calibration.ts";
 import type { Chart, Choose } from "./chart.ts";
 import { costChart } from "./cost.ts";
 import type { Figure } from "./figure.ts";
-import { type Dimension, DIMENSIONS, groupsIn, type Results } from "./groups.ts";
+import { groupsIn, type Results } from "./groups.ts";
 import { optionCountChart } from "./option-count.ts";
 import { positionChart } from "./position.ts";
 import { subjectsChart } from "./subjects.ts";
@@ -51,21 +52,21 @@ export function viewOf(results: Results, wanted: { chart?: string } & Record<str
   };
 
   let groups = all.filter((group) => chart.has(group, all));
-  for (const [dimension, label] of Object.entries(DIMENSIONS) as [Dimension, string][]) {
-    if (dimension === chart.spans) continue;
-    const values = new Set(groups.map(({ place }) => place[dimension]));
+  for (const axis of HEADING_AXES) {
+    if (axis === chart.spans) continue;
+    const values = new Set(groups.map(({ place }) => place[axis]));
     const chosen = choose(
-      dimension,
-      label,
-      Array.from(values, (value) => [value, titleOf(dimension, value)]),
+      axis,
+      AXES[axis].title,
+      Array.from(values, (value) => [value, titleOf(axis, value)]),
     );
-    groups = groups.filter(({ place }) => place[dimension] === chosen);
+    groups = groups.filter(({ place }) => place[axis] === chosen);
   }
   const figure = chart.shape(at(groups, 0), choose, all);
   return { tabs: charts.map(({ id, tab }) => ({ id, tab })), chosen: chart.id, selectors, figure };
 }
 
-function titleOf(dimension: Dimension, value: string): string {
-  if (dimension === "options" && value === "+0") return "As in the set";
-  return dimension === "shots" && value === "options" ? "One per option" : value;
+function titleOf(axis: Axis, value: string): string {
+  if (axis === "options" && value === "+0") return "As in the set";
+  return axis === "shots" && value === "options" ? "One per option" : value;
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { PrefixTokenizer } from "../../../../src/engines/webllm/tokenizer/prefix-tokenizer.ts";
-import { labelsFor } from "../../../../src/readings/prompts/labels.ts";
+import { LETTERS, takeLabels } from "../../../../src/readings/prompts/labels.ts";
 import { buildPrompt, DEFAULT_INSTRUCTION } from "../../../../src/readings/prompts/wording.ts";
 import cases from "../../../fixtures/tokenizers/cases.json";
 import { readJsonLines } from "../../../support/json-lines.ts";
@@ -54,8 +54,8 @@ describe.each(Object.keys(TOKENIZER_FILES))("%s", (model) => {
   const showings = ["prefill", "chat", "plain"].flatMap((layout) => Object.keys(cases).map((title) => [layout, title]));
   test.each(showings)("%s layout, %s: text, ids and label ids are transformers'", (layout, title) => {
     const reference = expected.find((row) => row.model === model && row.layout === layout && row.case === title);
-    const prompt = buildPrompt({ layout, instruction: DEFAULT_INSTRUCTION, ...cases[title] });
-    const request = { prompt, labels: labelsFor(cases[title].question.options.length) };
+    const prompt = buildPrompt({ labels: LETTERS, layout, instruction: DEFAULT_INSTRUCTION, ...cases[title] });
+    const request = { prompt, labels: takeLabels(LETTERS, cases[title].question.options.length) };
     const { ids, labelIds } = loaded.encoder.encode(request);
 
     expect(loaded.encoder.render(request.prompt)).toBe(reference.text);

@@ -1,0 +1,89 @@
+// The axes of an experiment's grid. One value on each axis makes a group, in which the methods are compared.
+import { counted } from "./format-text.ts";
+import { at } from "./lists.ts";
+
+/** Where a group, or one of its arms, is in the grid. */
+export interface Coordinates {
+  model: string;
+  dataset: string;
+  /** A count, or a change such as "+1". */
+  options: number | string;
+  shots: number | "options";
+}
+export type Axis = keyof Coordinates;
+
+/** The part of an experiment that lists each axis's values. */
+interface Grid {
+  models: readonly { name: string }[];
+  datasets: readonly { name: string }[];
+  options: readonly Coordinates["options"][];
+  shots: readonly Coordinates["shots"][];
+}
+
+interface AxisInfo<Value> {
+  title: string;
+  values: (grid: Grid) => readonly Value[];
+  describe: (value: string | number) => string;
+}
+
+/** Groups are numbered with the last axis varying fastest. Stored runs depend on this order. */
+export const AXES: { [Name in Axis]: AxisInfo<Coordinates[Name]> } = {
+  model: { title: "Model", values: ({ models }) => models.map(({ name }) => name), describe: String },
+  dataset: { title: "Set", values: ({ datasets }) => datasets.map(({ name }) => name), describe: String },
+  options: { title: "Options", values: ({ options }) => options, describe: (count) => `${count} options` },
+  shots: {
+    title: "Examples",
+    values: ({ shots }) => shots,
+    describe: (count) =>
+      count === "options" ? "as many examples as the set has options" : counted(Number(count), "example"),
+  },
+};
+
+export const AXIS_NAMES = Object.keys(AXES) as Axis[];
+/** Headings put the option count last, because they usually omit it. */
+export const HEADING_AXES: readonly Axis[] = [...AXIS_NAMES.filter((axis) => axis !== "options"), "options"];
+/** The option count that leaves each question as its dataset has it. */
+export const AS_GIVEN = "+0";
+
+export function countGroups(grid: Grid): number {
+  return AXIS_NAMES.reduce((count, axis) => count * AXES[axis].values(grid).length, 1);
+}
+
+export function listGroups(grid: Grid): Coordinates[] {
+  return AXIS_NAMES.reduce<object[]>(
+    (groups, axis) => groups.flatMap((group) => AXES[axis].values(grid).map((value) => ({ ...group, [axis]: value }))),
+    [{}],
+  ) as Coordinates[];
+}
+
+/** An arm's coordinates as text, with the shots that were asked for: the arm itself has the number really shown. */
+export function coordinatesAsText(
+  arm: Coordinates & { group: number },
+  { shots }: Pick<Grid, "shots">,
+): Record<Axis, string> {
+  const asked = { ...arm, shots: at(shots, arm.group % shots.length) };
+  return Object.fromEntries(AXIS_NAMES.map((axis) => [axis, String(asked[axis])])) as Record<Axis, string>;
+}
+
+type Located = Record<Axis, string | number>;
+
+/** The axes on which any of `others` differs from `one`. */
+export function differingAxes(one: Located, others: readonly Located[]): Axis[] {
+  return AXIS_NAMES.filter((axis) => others.some((other) => other[axis] !== one[axis]));
+}
+
+/** A key that is equal for all that differ on `axis` alone. */
+export function keyAlong(axis: Axis, one: Located): string {
+  return JSON.stringify(AXIS_NAMES.map((other) => (other === axis ? null : one[other])));
+}
+
+export function describeAxes(one: Located, axes: readonly Axis[]): string[] {
+  return axes.map((axis) => AXES[axis].describe(one[axis]));
+}
+
+/** "practice · sample · 40 questions · 5 examples · 3 repeats", with `questions` as given. */
+export function groupHeading(group: Located, questions: string, repeats: number, axes = HEADING_AXES): string {
+  const shown = axes.filter((axis) => axis !== "options" || group.options !== AS_GIVEN);
+  const parts = describeAxes(group, shown).toSpliced(shown.indexOf("dataset") + 1, 0, questions);
+  return [...parts, ...(repeats > 1 ? [counted(repeats, "repeat")] : [])].join(" · ");
+}

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { countGroups, describeAxes, differingAxes, groupHeading, listGroups } from "../../src/core/axes.ts";
+import { compareAlong, poolRepeats } from "../../src/stats/summary.ts";
+import { Tally } from "../../src/stats/tally.ts";
+
+const grid = { models: [{ name: "m" }, { name: "n" }], datasets: [{ name: "d" }], options: ["+0", 5], shots: [0, 1] };
+
+test("groups are listed with the model varying slowest and the shots fastest", () => {
+  expect(countGroups(grid)).toBe(8);
+  expect(listGroups(grid).map((group) => Object.values(group).join(" "))).toEqual([
+    ...["m d +0 0", "m d +0 1", "m d 5 0", "m d 5 1"],
+    ...["n d +0 0", "n d +0 1", "n d 5 0", "n d 5 1"],
+  ]);
+});
+
+test("a group is named by the axes on which it differs from others", () => {
+  const groups = listGroups(grid);
+  expect(describeAxes(groups[3], differingAxes(groups[3], groups.slice(0, 4)))).toEqual(["5 options", "1 example"]);
+});
+
+test("a heading omits an unchanged option count and a single repeat", () => {
+  const groups = listGroups(grid);
+  expect(groupHeading(groups[0], "9 questions", 1)).toBe("m · d · 9 questions · 0 examples");
+  expect(groupHeading(groups[7], "9 questions", 2)).toBe("n · d · 9 questions · 1 example · 5 options · 2 repeats");
+});
+
+test("along the model axis, each group is compared with the first model's counterpart", () => {
+  const arms = listGroups(grid).map((coordinates, group) => {
+    const tally = new Tally();
+    const rights = coordinates.model === "m" ? 2 : 5;
+    for (let id = 0; id < 10; id++) tally.marks.set(`q${id}`, { right: id < rights, sound: true, unreadable: false });
+    return { ...coordinates, group, label: "Standard", tally };
+  });
+  expect(compareAlong("model", "m", poolRepeats(arms, () => 0).flat(), 1, true)).toMatchObject(
+    [0, 1, 2, 3].map((baseline) => ({ baseline, arm: baseline + 4, fixed: 3, broken: 0 })),
+  );
+});
