@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { Option } from "commander";
 import type { Reference } from "../datasets/dataset.ts";
 import { kindOf, nameOf, parseSource } from "../datasets/sources/source.ts";
-import { withReading } from "../experiment/compatibility.ts";
+import { withReading } from "../experiment/reading-compatibility.ts";
 import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../experiment/schema.ts";
 import { METHOD_INFOS } from "../methods/registry.ts";
 import { READING_NAMES } from "../readings/registry.ts";

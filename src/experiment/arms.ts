@@ -4,10 +4,10 @@ import { at, range } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
 import { methodInfo } from "../methods/registry.ts";
 import { LETTERS } from "../readings/prompts/labels.ts";
-import type { PromptStyle } from "../readings/prompts/wording.ts";
+import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
 import type { Reading } from "../readings/reading.ts";
 import { type ReadingName, READINGS } from "../readings/registry.ts";
-import { examplesFor } from "./compatibility.ts";
+import { examplesFor } from "./reading-compatibility.ts";
 import { type Experiment, type MethodSpec, settingsOf, withSettings } from "./schema.ts";
 
 /** One cell of an experiment's grid. */
@@ -99,23 +99,23 @@ export function movesOptions({ methods }: Experiment): boolean {
   );
 }
 
-export function examplesOf({ name, reading }: Pick<MethodSpec, "name" | "reading">): Reading["examples"] {
+export function exampleKindOf({ name, reading }: Pick<MethodSpec, "name" | "reading">): Reading["examples"] {
   return examplesFor(methodInfo(name), READINGS[reading]);
 }
 
 /** The method's own number of examples, if it has one or shows none. */
 export function ownShotsOf(spec: MethodSpec): MethodSpec["shots"] {
-  return examplesOf(spec) === "none" ? 0 : spec.shots;
+  return exampleKindOf(spec) === "none" ? 0 : spec.shots;
 }
 
 function labelOf(spec: MethodSpec, all: readonly MethodSpec[]): string {
   const namesakes = all.filter(({ name }) => name === spec.name);
-  const tells = (key: string, value: unknown): boolean =>
+  const distinguishes = (key: string, value: unknown): boolean =>
     (key === "shots" && value !== null) ||
     (key === "reading" && value !== "direct" && all.some(({ reading }) => reading !== value)) ||
     namesakes.some((other) => key in other && other[key] !== value);
   const differences = Object.entries(spec)
-    .filter(([key, value]) => tells(key, value) && (key !== "shots" || examplesOf(spec) !== "none"))
+    .filter(([key, value]) => distinguishes(key, value) && (key !== "shots" || exampleKindOf(spec) !== "none"))
     .map(([key, value]) =>
       key === "reading"
         ? String(value)

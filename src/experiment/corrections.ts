@@ -9,6 +9,6 @@ export const CORRECTIONS = {
 export type Correction = keyof typeof CORRECTIONS;
 
 /** Why a run differs from one that version 1 of the formats stored. Empty if no correction applied. */
-export function aboutCorrections(applied: readonly Correction[]): string[] {
+export function describeCorrections(applied: readonly Correction[]): string[] {
   return applied.map((name) => `A correction made since the earlier run changed what is asked: ${CORRECTIONS[name]}.`);
 }

@@ -9,11 +9,11 @@ import { refersToOthers } from "../datasets/referring.ts";
 import { contentOf, makePool, type Pool } from "../datasets/resize.ts";
 import type { MethodResolver } from "../methods/method.ts";
 import { methodInfo } from "../methods/registry.ts";
-import { OPEN_INSTRUCTION } from "../readings/prompts/wording.ts";
-import { changesOptionCount, examplesOf, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
+import { OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
+import { changesOptionCount, exampleKindOf, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
 import type { Correction } from "./corrections.ts";
-import { Demonstrations, isNumeric, type SetKey } from "./examples.ts";
-import { drawsOf } from "./draws.ts";
+import { ExampleSampler, isNumeric, type ExampleSetKey } from "./example-sampler.ts";
+import { assignDraws } from "./example-draws.ts";
 import { type Experiment, hasUsualInstruction } from "./schema.ts";
 
 /** Fitting takes this share of the number of scored questions, and no fewer than so many. */
@@ -44,7 +44,7 @@ export interface DatasetPlan {
   shuffle: boolean;
   instruction: string;
   pool: Pool;
-  demonstrations: Demonstrations;
+  sampler: ExampleSampler;
   shotsOf: (wanted: number | "options") => number;
   notes: string[];
   /** Those that have applied so far. Examples are drawn as the run comes to them. */
@@ -69,10 +69,10 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   const shuffled = skipReferring ? distinct.filter((question) => !refersToOthers(question)) : distinct;
   const pool = makePool(training ?? [], questions.filter(inUse));
   const nearCopiesOf = nearCopyFinder([...questions, ...(training ?? [])]);
-  const demonstrations = new Demonstrations(distinct.filter(inUse), training ?? [], pool, nearCopiesOf, experiment);
+  const sampler = new ExampleSampler(distinct.filter(inUse), training ?? [], pool, nearCopiesOf, experiment);
 
   /** Copies and near copies go too. */
-  function besides(all: readonly Question[], taken: readonly Question[]): readonly Question[] {
+  function excluding(all: readonly Question[], taken: readonly Question[]): readonly Question[] {
     if (taken.length === 0) return all;
     const [contents, isNearCopy] = [new Set(taken.map(contentOf)), nearCopiesOf(taken)];
     return all.filter((question) => !contents.has(contentOf(question)) && !isNearCopy(question));
@@ -80,46 +80,43 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
 
   const usual = commonest(questions.map(({ options }) => options.length));
   const asNumber = (wanted: number | "options"): number => (wanted === "options" ? usual : wanted);
-  const shotsOf = (wanted: number | "options"): number => demonstrations.available(asNumber(wanted));
+  const shotsOf = (wanted: number | "options"): number => sampler.available(asNumber(wanted));
   const wanted = methodsOf(experiment).flatMap((spec) =>
-    [ownShotsOf(spec) ?? experiment.shots].flat().map((shots) => ({ shots: asNumber(shots), kind: examplesOf(spec) })),
+    [ownShotsOf(spec) ?? experiment.shots]
+      .flat()
+      .map((shots) => ({ shots: asNumber(shots), kind: exampleKindOf(spec) })),
   );
   const fits = experiment.methods.some((spec) => resolve(spec.name).fitting?.on(spec) === "spare");
-  const forFitting =
-    fits && !demonstrations.heldOut ? seeds(experiment.seed, 0)("fitting").shuffle(demonstrations.candidates) : [];
+  const forFitting = fits && !sampler.heldOut ? seeds(experiment.seed, 0)("fitting").shuffle(sampler.candidates) : [];
   // A training question that is fitted on is shown the examples of its own subject, and must not be among them.
-  const subjects = new Set(
-    demonstrations.heldOut ? [null] : [...shuffled, ...forFitting].map(({ subject }) => subject),
-  );
+  const subjects = new Set(sampler.heldOut ? [null] : [...shuffled, ...forFitting].map(({ subject }) => subject));
   const keys = [...new Map(wanted.map((use) => [JSON.stringify(use), use])).values()].flatMap(({ shots, kind }) =>
     range(experiment.repeats).flatMap((repeat) =>
-      Array.from(subjects, (subject): SetKey => ({ repeat, shots: shotsOf(shots), kind, subject })),
+      Array.from(subjects, (subject): ExampleSetKey => ({ repeat, shots: shotsOf(shots), kind, subject })),
     ),
   );
-  const examples = [...new Set(keys.flatMap((key) => demonstrations.questionsFor(key)))];
-  const firstUnused = besides(shuffled, demonstrations.heldOut ? examples : []);
+  const examples = [...new Set(keys.flatMap((key) => sampler.questionsFor(key)))];
+  const firstUnused = excluding(shuffled, sampler.heldOut ? examples : []);
   const largest = Math.max(...experiment.shots.map(shotsOf));
   const drawsFor = (list: readonly Question[]): number[] =>
-    drawsOf(list, questionsPerDraw, (subject) => demonstrations.onlySet({ repeat: 0, shots: largest, subject }));
+    assignDraws(list, questionsPerDraw, (subject) => sampler.exhaustedSource({ repeat: 0, shots: largest, subject }));
   const redraws = drawsFor(firstUnused.slice(0, limit ?? undefined)).includes(1);
-  const heldForLater = redraws ? keys.flatMap((key) => demonstrations.heldOutForLaterDraws(key)) : [];
-  const unused = besides(firstUnused, heldForLater);
+  const heldForLater = redraws ? keys.flatMap((key) => sampler.heldOutForLaterDraws(key)) : [];
+  const unused = excluding(firstUnused, heldForLater);
 
-  const fittable = besides(forFitting, examples).filter((question) => !skipReferring || !refersToOthers(question));
+  const fittable = excluding(forFitting, examples).filter((question) => !skipReferring || !refersToOthers(question));
   const spare = fits ? spareQuestions(unused, fittable, experiment) : [];
   if (fits && spare.length === 0)
     throw new InputError(`${name} has no labelled question to spare for fitting. Give --demos, or a threshold.`);
-  demonstrations.withhold(spare);
-  const sample = besides(unused, spare).slice(0, limit ?? undefined);
+  sampler.withhold(spare);
+  const sample = excluding(unused, spare).slice(0, limit ?? undefined);
 
   // A row that is left out matters only if the sample would have come to it.
   const reached = sample.length === limit ? rows.slice(0, rows.indexOf(at(sample, limit - 1))) : rows;
   const [kept, exact] = [new Set(distinct), new Set([...examples, ...heldForLater, ...spare].map(contentOf))];
-  const isNearCopy = nearCopiesOf(demonstrations.heldOut ? examples : []);
+  const isNearCopy = nearCopiesOf(sampler.heldOut ? examples : []);
   const leftOut = {
-    "repeated-questions": (demonstrations.heldOut && examples.length > 0 ? rows : reached).some(
-      (row) => !kept.has(row),
-    ),
+    "repeated-questions": (sampler.heldOut && examples.length > 0 ? rows : reached).some((row) => !kept.has(row)),
     "near-copies": reached.some((row) => isNearCopy(row) && !exact.has(contentOf(row))),
   };
 
@@ -139,7 +136,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   if (distinct.length < rows.length)
     notes.push(`${counted(rows.length - distinct.length, "row")} left out: a repeated question counts once.`);
   if (shuffle && uneven) notes.push("the right answers' positions are very uneven, so the options are shuffled.");
-  notes.push(...aboutQuestions(sample, distinct.length - shuffled.length, optionsMove));
+  notes.push(...describeSample(sample, distinct.length - shuffled.length, optionsMove));
 
   return {
     name,
@@ -149,12 +146,12 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
     shuffle,
     instruction: instructionOf(loaded.instruction, openEnded, experiment),
     pool,
-    demonstrations,
+    sampler,
     shotsOf,
     notes: notes.map((note) => `${name}: ${note}`),
     corrections: () => [
       ...(["repeated-questions", "near-copies"] as const).filter((correction) => leftOut[correction]),
-      ...demonstrations.corrections,
+      ...sampler.corrections,
       ...(pool.passedOver ? (["referring-padding"] as const) : []),
     ],
   };
@@ -193,7 +190,7 @@ function spareQuestions(
   return [...training, ...farEnd.filter(isLabelled)].slice(0, count);
 }
 
-function aboutQuestions(sample: readonly Question[], skipped: number, optionsMove: boolean): string[] {
+function describeSample(sample: readonly Question[], skipped: number, optionsMove: boolean): string[] {
   const referring = (count: number): string => `${counted(count, "question")} with an option like "none of the above"`;
   const kept = optionsMove ? sample.filter(refersToOthers).length : 0;
   const unlabelled = sample.filter((question) => !hasAnswer(question)).length;

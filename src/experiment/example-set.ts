@@ -2,10 +2,10 @@ import { at, getOrMake, range, times } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { Seeds } from "../core/random.ts";
 import { distractors, optionsOf, type Origin, type Pool } from "../datasets/resize.ts";
-import type { ShownExample } from "../readings/prompts/wording.ts";
+import type { ShownExample } from "../readings/prompts/build-prompt.ts";
 
 /** A demonstration cut or padded to an option count. */
-export interface Cut extends ShownExample {
+export interface ResizedExample extends ShownExample {
   id: string;
   origins: Origin[];
 }
@@ -17,10 +17,10 @@ export interface Example {
 }
 
 /** The examples that every method shares, on the questions of one draw. */
-export class DemonstrationSet {
+export class ExampleSet {
   readonly questions: readonly Question[];
   /** By option count: the cuts that have been asked for. */
-  readonly cuts = new Map<number, Cut[]>();
+  readonly resized = new Map<number, ResizedExample[]>();
   readonly #examples: readonly Example[];
   readonly #file: Origin["file"];
   readonly #pool: Pool;
@@ -35,17 +35,20 @@ export class DemonstrationSet {
   }
 
   /** Open-ended examples go with a question that shows no options, and with no other. */
-  cutTo(count: number): Cut[] {
+  resizeTo(count: number): ResizedExample[] {
     if (count > 0 && this.questions.some(({ gold }) => gold === null)) return [];
-    return getOrMake(this.cuts, count, () => {
+    return getOrMake(this.resized, count, () => {
       const positions = this.#evenPositions(Math.max(count, 1));
       return this.#examples.map(({ question, rationale }, index) => {
-        return { ...this.#cut(question, count, at(positions, index)), ...(rationale !== undefined && { rationale }) };
+        return {
+          ...this.#resize(question, count, at(positions, index)),
+          ...(rationale !== undefined && { rationale }),
+        };
       });
     });
   }
 
-  #cut(question: Question, count: number, position: number): Cut {
+  #resize(question: Question, count: number, position: number): ResizedExample {
     const { id, stem, goldText } = question;
     if (question.gold === null) return { id, stem, options: [], gold: null, goldText, origins: [] };
     const own = optionsOf(question, this.#file);

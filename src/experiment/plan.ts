@@ -6,11 +6,11 @@ import { counted } from "../core/format-text.ts";
 import { refersToOthers } from "../datasets/referring.ts";
 import { type OptionCount, resize, type ResizedQuestion } from "../datasets/resize.ts";
 import type { Method, MethodResolver } from "../methods/method.ts";
-import type { PromptStyle } from "../readings/prompts/wording.ts";
-import { type Arm, checkGrid, examplesOf, expandArms, promptStyleOf } from "./arms.ts";
+import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
+import { type Arm, checkGrid, exampleKindOf, expandArms, promptStyleOf } from "./arms.ts";
 import { type DatasetPlan, type LoadedDataset, planDataset } from "./dataset-plan.ts";
-import type { SetKey } from "./examples.ts";
-import { fittingOf } from "../methods/fitting.ts";
+import type { ExampleSetKey } from "./example-sampler.ts";
+import { bindFitting } from "../methods/fitting.ts";
 import type { Experiment } from "./schema.ts";
 
 export interface AskedQuestion extends ResizedQuestion {
@@ -79,7 +79,7 @@ export function makePlan(
   }
 
   function studiedBy(arm: Arm, method: Method): number[] {
-    const fitting = fittingOf(method, arm.settings);
+    const fitting = bindFitting(method, arm.settings);
     if (!fitting) return [];
     const offered = ask(named(arm.dataset), arm, fitting.on === "spare" ? "spare" : "sample").filter(
       (index) => index !== null,
@@ -143,10 +143,10 @@ export function makePlan(
 }
 
 /** Which examples an arm shows before a question. */
-export function setKeyOf(
+export function exampleSetKey(
   { model, method, reading, repeat, shots }: Arm,
   { subject, draw = 0 }: Pick<AskedQuestion, "subject" | "draw"> = { subject: null },
-): SetKey {
+): ExampleSetKey {
   if (shots === 0) return { repeat, shots, subject, model, kind: "plain" };
-  return { repeat, draw, shots, subject, model, kind: examplesOf({ name: method, reading }) };
+  return { repeat, draw, shots, subject, model, kind: exampleKindOf({ name: method, reading }) };
 }

@@ -8,10 +8,10 @@ import { nameOf, parseSource } from "../datasets/sources/source.ts";
 import { isPractice } from "../engines/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/server-access.ts";
 import { methodInfo, settingsSchema } from "../methods/registry.ts";
-import { DEFAULT_INSTRUCTION, LAYOUTS } from "../readings/prompts/wording.ts";
+import { DEFAULT_INSTRUCTION, LAYOUTS } from "../readings/prompts/build-prompt.ts";
 import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
-import { examplesFor, objectionTo } from "./compatibility.ts";
+import { examplesFor, whyIncompatible } from "./reading-compatibility.ts";
 import { checkNesting, mustBe, refuseNewer, validate } from "./validation.ts";
 
 /** Past this a grid is a slip of the hand, and planning it would take the page down. */
@@ -64,7 +64,7 @@ const dataset = nameOr(
     name: name.optional(),
     source: name.optional(),
     /** Null: the set's own examples, or else questions held out of it. */
-    demos: nameOr("source", reference.transform(spelledOut).nullable()).default(null),
+    demos: nameOr("source", reference.transform(expandSource).nullable()).default(null),
     /** Null: if the right answers' positions are grossly uneven, or the experiment changes option counts. */
     shuffle: z.boolean().nullable().default(null),
     /** Leaves out the questions with an option such as "all of the above". Null: if the run moves or drops options. */
@@ -77,7 +77,7 @@ const dataset = nameOr(
     context.addIssue('needs a "source": a set of the catalogue, a file or an address.');
     return z.NEVER;
   }
-  const spec = spelledOut({ source, ...given });
+  const spec = expandSource({ source, ...given });
   return { name: name ?? nameOf(spec), ...spec };
 });
 
@@ -129,9 +129,9 @@ export function parseExperiment(value: unknown): Experiment {
   const parsed = validate(experiment, withDefaultSet(migrateExperiment(value)), "");
   const methods = parsed.methods.map(withSettings);
 
-  refuseRepeats("models", parsed.models, ({ name }) => name);
+  refuseDuplicates("models", parsed.models, ({ name }) => name);
   // Files in two folders may have one name.
-  refuseRepeats(
+  refuseDuplicates(
     "datasets",
     parsed.datasets,
     ({ name }) => name,
@@ -139,16 +139,16 @@ export function parseExperiment(value: unknown): Experiment {
   );
   const names = uniqueNames(parsed.datasets.map(({ name }) => name));
   const datasets = parsed.datasets.map((spec, index) => ({ ...spec, name: at(names, index) }));
-  refuseRepeats("methods", methods, ({ name }) => name, JSON.stringify);
-  refuseRepeats("shots", parsed.shots, String);
-  refuseRepeats("options", parsed.options, String);
+  refuseDuplicates("methods", methods, ({ name }) => name, JSON.stringify);
+  refuseDuplicates("shots", parsed.shots, String);
+  refuseDuplicates("options", parsed.options, String);
   return { ...parsed, datasets, methods };
 }
 
 /** Writes out the settings of a method and its reading, if the two go together. */
 export function withSettings(spec: MethodSpec): MethodSpec {
   const [method, reading] = [methodInfo(spec.name), READINGS[spec.reading]];
-  const objection = objectionTo(method, reading);
+  const objection = whyIncompatible(method, reading);
   if (objection !== null) throw new InputError(objection);
   // A setting that both have is one setting, with the method's default.
   const schema = z.strictObject({ ...methodBase.shape, ...reading.settings.shape, ...settingsSchema(spec.name).shape });
@@ -188,12 +188,12 @@ function isWhole(value: unknown, least: number): boolean {
   return typeof value === "number" && Number.isSafeInteger(value) && value >= least;
 }
 
-function spelledOut<Given extends Reference>(given: Given): Given {
+function expandSource<Given extends Reference>(given: Given): Given {
   const named = parseSource(given.source);
   return { ...named, ...given, source: named.source };
 }
 
-function refuseRepeats<T>(
+function refuseDuplicates<T>(
   key: string,
   values: readonly T[],
   titleOf: (value: T) => string,

@@ -5,7 +5,7 @@ import { methodsOf } from "../experiment/arms.ts";
 import { parseExperiment } from "../experiment/schema.ts";
 import { validate } from "../experiment/validation.ts";
 import { Z } from "../stats/intervals.ts";
-import { compareFamily, type Evidence } from "../stats/paired.ts";
+import { compareFamily, type Evidence } from "../stats/paired-comparison.ts";
 import { mcNemar } from "../stats/significance.ts";
 import { packComparison, packedComparison, packedRow } from "./packed-figures.ts";
 

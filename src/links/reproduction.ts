@@ -4,7 +4,7 @@ import type { Item } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import { counted, printable } from "../core/format-text.ts";
 import type { Arm } from "../experiment/arms.ts";
-import { aboutCorrections } from "../experiment/corrections.ts";
+import { describeCorrections } from "../experiment/corrections.ts";
 import { drawsIn, summarise, type Summary } from "../stats/summary.ts";
 import { Tally } from "../stats/tally.ts";
 import { isNearTie } from "../runner/near-tie.ts";
@@ -49,7 +49,7 @@ interface Pair {
 
 export async function compareWithLink(link: Link, run: RunFile): Promise<Reproduction> {
   const changes = experimentChanges(link, run);
-  const corrections = link.migratedFrom && !run.migratedFrom ? aboutCorrections(run.corrections) : [];
+  const corrections = link.migratedFrom && !run.migratedFrom ? describeCorrections(run.corrections) : [];
   const kind = changes.length + corrections.length > 0 ? "Replication" : "Reproduction";
   const found = [...changes, ...platformChanges(link, run)].map(printable);
   const differences = found.length > 0 ? found : ["The model, settings, GPU, browser and versions are the sender's."];

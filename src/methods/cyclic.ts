@@ -13,7 +13,10 @@ export const cyclic = defineMethod({
 
   async decide({ optionIds }, tools) {
     const rotations = await askRotations(optionIds, tools);
-    return { ...likeliest(meanOver(rotations, optionIds), tools), trace: { votes: rotations.map(tools.best) } };
+    return {
+      ...likeliest(meanProbabilities(rotations, optionIds), tools),
+      trace: { votes: rotations.map(tools.best) },
+    };
   },
 
   secondMark: {
@@ -28,7 +31,7 @@ export function askRotations(optionIds: readonly OptionId[], { ask }: Tools): Pr
   );
 }
 
-export function meanOver(showings: readonly Distribution[], optionIds: readonly OptionId[]): Scores {
+export function meanProbabilities(showings: readonly Distribution[], optionIds: readonly OptionId[]): Scores {
   // Added smallest first, so that rounding cannot separate two options that received the same probabilities.
   const received = (option: OptionId): number[] =>
     showings.map((showing) => showing.get(option) ?? 0).sort((a, b) => a - b);

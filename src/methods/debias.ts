@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { groupBy, times } from "../core/lists.ts";
 import type { OptionId } from "../core/question.ts";
-import { meanOver } from "./cyclic.ts";
+import { meanProbabilities } from "./cyclic.ts";
 import { defineMethod } from "./method.ts";
 import { contestSize, sede, tournamentCalls } from "./sede.ts";
 
@@ -29,7 +29,7 @@ export const debias = defineMethod({
 
     const leaders = mostVoted(votes);
     if (leaders.length > 1) flag("tied-vote");
-    return { answer: best(meanOver(results, leaders)), trace: { votes } };
+    return { answer: best(meanProbabilities(results, leaders)), trace: { votes } };
   },
 });
 

@@ -1,9 +1,9 @@
 import type { Ask } from "../core/ask.ts";
 import { at, range } from "../core/lists.ts";
 import { isSameAnswer } from "../core/open-answer.ts";
-import { excludeUntilClear, exclusionSettings, type Round, survivorsOf } from "./exclusion.ts";
+import { excludeUntilClear, exclusionSettings, type Round, survivorsOf } from "./eot-loop.ts";
 import { defineMethod } from "./method.ts";
-import { sampleCandidates, samplingSettings, solve } from "./open-baselines.ts";
+import { sampleCandidates, samplingSettings, solve } from "./open-ended-baselines.ts";
 
 /** EoT for questions with no options: sample, exclude, and write the answer. */
 export const eotOpen = defineMethod({

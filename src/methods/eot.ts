@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Ask, Distribution } from "../core/ask.ts";
 import { at, getOrMake, mean, times } from "../core/lists.ts";
 import type { OptionId } from "../core/question.ts";
-import { excludeUntilClear, exclusionSettings, survivorsOf } from "./exclusion.ts";
+import { excludeUntilClear, exclusionSettings, survivorsOf } from "./eot-loop.ts";
 import { defineMethod, type Fitting } from "./method.ts";
 
 /** 0, 0.05 and so on to 0.85. */

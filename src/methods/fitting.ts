@@ -1,20 +1,20 @@
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
-import type { Work } from "./run-method.ts";
+import type { MethodTask } from "./run-method.ts";
 import type { Fitting, Method } from "./method.ts";
 
 /** What a method's step over the whole set found, how many questions it studied, and at what cost. */
-export type Fitted = Record<string, unknown> & { questions: number; cost: Cost };
+export type FitResult = Record<string, unknown> & { questions: number; cost: Cost };
 
-export interface ArmFitting {
+export interface BoundFitting {
   on: "spare" | "scored";
   choose: NonNullable<Fitting<unknown>["choose"]>;
-  study: Work;
+  study: MethodTask;
   needsEveryLabel: boolean;
-  conclude: (items: readonly Pick<Item, "id" | "gold" | "trace" | "cost">[]) => Fitted;
+  conclude: (items: readonly Pick<Item, "id" | "gold" | "trace" | "cost">[]) => FitResult;
 }
 
 /** Null for an arm that has nothing to fit. */
-export function fittingOf({ fitting }: Method, settings: Record<string, unknown>): ArmFitting | null {
+export function bindFitting({ fitting }: Method, settings: Record<string, unknown>): BoundFitting | null {
   const on = fitting?.on(settings);
   if (!fitting || !on) return null;
   return {

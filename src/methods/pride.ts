@@ -2,7 +2,7 @@ import { z } from "zod";
 import { at, groupBy, mean, times } from "../core/lists.ts";
 import { upperBounds } from "../core/unlisted-labels.ts";
 import { finiteLog, softmax } from "../core/probability.ts";
-import { askRotations, meanOver } from "./cyclic.ts";
+import { askRotations, meanProbabilities } from "./cyclic.ts";
 import { defineMethod, type Fitting, likeliest } from "./method.ts";
 
 const STUDIED_SHARE = 0.05;
@@ -29,7 +29,10 @@ const fitPriors: Fitting<unknown, { prior: number[] }, FittedPriors> = {
     const tools = fresh();
     const rotations = await askRotations(optionIds, tools);
     const logs = rotations.map((rotation) => upperBounds(rotation).map(finiteLog));
-    return { answer: tools.best(meanOver(rotations, optionIds)), trace: { prior: softmax(meanByPosition(logs)) } };
+    return {
+      answer: tools.best(meanProbabilities(rotations, optionIds)),
+      trace: { prior: softmax(meanByPosition(logs)) },
+    };
   },
 
   conclude(studied) {
@@ -54,7 +57,7 @@ export const pride = defineMethod({
   async decide({ id, optionIds }, tools, _, fitted) {
     const prior = fitted?.priors[optionIds.length];
     if (!prior || fitted.studied.includes(id))
-      return likeliest(meanOver(await askRotations(optionIds, tools), optionIds), tools);
+      return likeliest(meanProbabilities(await askRotations(optionIds, tools), optionIds), tools);
 
     const observed = [...(await tools.ask({ options: optionIds })).values()];
     const debiased = softmax(

@@ -8,7 +8,7 @@ import { eotPrompt } from "./eot-prompt.ts";
 import { eot } from "./eot.ts";
 import { describeMethod, type MethodInfo } from "./method-info.ts";
 import type { Method } from "./method.ts";
-import { greedy, majority } from "./open-baselines.ts";
+import { greedy, majority } from "./open-ended-baselines.ts";
 import { poe } from "./poe.ts";
 import { pride } from "./pride.ts";
 import { sede } from "./sede.ts";

@@ -3,53 +3,57 @@ import { ItemError, messageOf } from "../core/errors.ts";
 import type { Item } from "../core/item.ts";
 import type { BlindQuestion } from "../core/question.ts";
 import type { Decision, Method, Tools } from "./method.ts";
-import { makeTools, type ToolSources } from "./tools.ts";
+import { createTools, type ToolSources } from "./tools.ts";
 
-export type Ending = Pick<Item, "outcome" | "answer" | "answerText" | "confidence" | "error" | "trace">;
+export type ItemResult = Pick<Item, "outcome" | "answer" | "answerText" | "confidence" | "error" | "trace">;
 
 /** What a method is to do with a question. */
-export type Work = (question: BlindQuestion, fresh: () => Tools) => Promise<Decision>;
+export type MethodTask = (question: BlindQuestion, fresh: () => Tools) => Promise<Decision>;
 
-export function deciding(method: Method, settings: Record<string, unknown>, fitted: object | undefined): Work {
+export function createDecideTask(
+  method: Method,
+  settings: Record<string, unknown>,
+  fitted: object | undefined,
+): MethodTask {
   return (question, fresh) => method.decide(question, fresh(), settings, fitted);
 }
 
 /** `faults` are the errors that are no outcome of the model's. */
-export async function conduct(
-  work: Work,
+export async function runMethod(
+  task: MethodTask,
   question: BlindQuestion,
   sources: Omit<ToolSources, "questionId">,
-): Promise<{ ending: Ending; faults: unknown[] }> {
+): Promise<{ result: ItemResult; faults: unknown[] }> {
   const calls: Promise<unknown>[] = [];
-  const kept = <T>(call: Promise<T>): Promise<T> => {
+  const track = <T>(call: Promise<T>): Promise<T> => {
     calls.push(call);
     return call;
   };
   const fresh = (): Tools =>
-    makeTools({
+    createTools({
       ...sources,
       questionId: question.id,
-      ask: (showing) => kept(sources.ask(showing)),
-      generate: (writing) => kept(sources.generate(writing)),
+      ask: (showing) => track(sources.ask(showing)),
+      generate: (writing) => track(sources.generate(writing)),
     });
 
   const errors: unknown[] = [];
-  let ending: Ending;
+  let result: ItemResult;
   try {
-    const { answer, ...rest } = await work(question, fresh);
+    const { answer, ...rest } = await task(question, fresh);
     if (typeof answer !== "string" && !question.optionIds.includes(answer)) {
       throw new Error(`The method answered ${answer}, which is none of the question's options.`);
     }
-    ending = {
+    result = {
       outcome: "answered",
       ...(typeof answer === "string" ? { answer: null, answerText: answer } : { answer }),
       ...rest,
     };
   } catch (error) {
     errors.push(error);
-    ending = { outcome: error instanceof ItemError ? error.outcome : "failed", answer: null, error: messageOf(error) };
+    result = { outcome: error instanceof ItemError ? error.outcome : "failed", answer: null, error: messageOf(error) };
   }
   // When one showing fails, the others of its round are still under way, and may lead to more.
   for (const call of calls) await call.catch((error: unknown) => errors.push(error));
-  return { ending, faults: errors.filter((error) => !(error instanceof ItemError)) };
+  return { result, faults: errors.filter((error) => !(error instanceof ItemError)) };
 }

@@ -15,11 +15,11 @@ export interface ToolSources {
 }
 
 /** The tools for one method on one question. */
-export function makeTools({ method, questionId, seeds, ask, generate, flag }: ToolSources): Tools {
+export function createTools({ method, questionId, seeds, ask, generate, flag }: ToolSources): Tools {
   // Not seeded by method, so that methods which face the same tie settle it alike.
   const ties = seeds("tie", questionId);
 
-  function settle(scores: Scores, extreme: (...values: number[]) => number): OptionId {
+  function pickExtreme(scores: Scores, extreme: (...values: number[]) => number): OptionId {
     const tied = optionsScoring(scores, extreme(...scores.values()));
     if (tied.length === 1) return at(tied, 0);
     flag("tie");
@@ -28,7 +28,7 @@ export function makeTools({ method, questionId, seeds, ask, generate, flag }: To
 
   function worst(scores: Distribution): OptionId {
     const { missing } = scores;
-    if (!missing) return settle(scores, Math.min);
+    if (!missing) return pickExtreme(scores, Math.min);
     if (missing.length === 1) return at(missing, 0);
     // They are not equal: their order is unknown.
     flag("unranked");
@@ -40,7 +40,7 @@ export function makeTools({ method, questionId, seeds, ask, generate, flag }: To
     generate,
     flag,
     random: seeds(`method ${method}`, questionId),
-    best: (scores) => settle(scores, Math.max),
+    best: (scores) => pickExtreme(scores, Math.max),
     worst,
   };
 }

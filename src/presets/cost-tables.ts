@@ -1,8 +1,8 @@
 // The presets that neither paper has: a row for each method, with what it costs.
 import type { Table } from "../results/report/table.ts";
-import { accuracyCell, cellOf, percent, perQuestionCell } from "./cells.ts";
-import { type Layout, type Measure, measured } from "./pivot.ts";
-import type { Result } from "./results.ts";
+import { accuracyCell, cellOf, percent, perQuestionCell } from "./table-cells.ts";
+import { type Layout, type Measure, measureTables } from "./pivot.ts";
+import type { GridResult } from "./grid-results.ts";
 
 const BY_METHOD: Omit<Layout, "title" | "caption"> = {
   down: ["method"],
@@ -16,18 +16,18 @@ const COST: Measure[] = [
   ["Tokens", (result) => perQuestionCell(result, "promptTokens", 0)],
 ];
 
-export function positionBiasTables(results: readonly Result[]): Table[] {
+export function positionBiasTables(results: readonly GridResult[]): Table[] {
   const caption =
     "Accuracy in percent. RStd is the standard deviation of accuracy over the right answer's positions, in points: " +
     "lower is less biased, and few questions inflate it. Calls and tokens are per question.";
-  const rstd = (result: Result): string => {
+  const rstd = (result: GridResult): string => {
     const { rstd } = result.row.details;
     return cellOf(result, rstd === null ? "" : percent(rstd));
   };
-  return measured(results, { title: "Position bias", caption, ...BY_METHOD }, [ACCURACY, ["RStd", rstd], ...COST]);
+  return measureTables(results, { title: "Position bias", caption, ...BY_METHOD }, [ACCURACY, ["RStd", rstd], ...COST]);
 }
 
-export function contestSizeTables(results: readonly Result[]): Table[] {
+export function contestSizeTables(results: readonly GridResult[]): Table[] {
   const caption = "Accuracy in percent. Calls and tokens are per question.";
-  return measured(results, { title: "Contest size", caption, ...BY_METHOD }, [ACCURACY, ...COST]);
+  return measureTables(results, { title: "Contest size", caption, ...BY_METHOD }, [ACCURACY, ...COST]);
 }

@@ -3,10 +3,10 @@ import { times } from "../core/lists.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { signed, span } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./cells.ts";
-import { type Layout, type Pivot, pivot, tablesOf } from "./pivot.ts";
-import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published.ts";
-import { neighbour, type Result } from "./results.ts";
+import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./table-cells.ts";
+import { type Layout, type Pivot, pivot, splitIntoTables } from "./pivot.ts";
+import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published-figures.ts";
+import { neighbour, type GridResult } from "./grid-results.ts";
 
 const BY_DATASET: Omit<Layout, "title" | "caption"> = {
   down: ["dataset"],
@@ -20,11 +20,11 @@ const PROMPTS: Partial<Record<string, string>> = {
   cot: "CoT",
 };
 
-export function distractorTables(results: readonly Result[], { optionChanges, experiment }: RunRecord): Table[] {
+export function distractorTables(results: readonly GridResult[], { optionChanges, experiment }: RunRecord): Table[] {
   const reordering = experiment.datasets.some(({ shuffle }) => shuffle === false)
     ? ' With "shuffle" false the original is in file order, so a change includes that of reordering.'
     : "";
-  const isOriginal = ({ options }: Result): boolean => options === "+0";
+  const isOriginal = ({ options }: GridResult): boolean => options === "+0";
   return pivot(results, {
     title: "EoT Table 1",
     caption:
@@ -43,7 +43,7 @@ export function distractorTables(results: readonly Result[], { optionChanges, ex
   });
 }
 
-export function mainTables(results: readonly Result[]): Table[] {
+export function mainTables(results: readonly GridResult[]): Table[] {
   return pivot(results, {
     title: "EoT Table 2",
     caption: "Accuracy in percent.",
@@ -56,9 +56,9 @@ export function mainTables(results: readonly Result[]): Table[] {
   });
 }
 
-export function reasoningTables(results: readonly Result[]): Table[] {
-  const isStandard = ({ arm }: Result): boolean => arm.method === "standard";
-  const baseOf = (result: Result): Result | undefined =>
+export function reasoningTables(results: readonly GridResult[]): Table[] {
+  const isStandard = ({ arm }: GridResult): boolean => arm.method === "standard";
+  const baseOf = (result: GridResult): GridResult | undefined =>
     neighbour(result, results, "method", (other) => isStandard(other) && other.arm.reading === result.arm.reading);
   return pivot(results, {
     title: "EoT Table 3",
@@ -77,7 +77,7 @@ export function reasoningTables(results: readonly Result[]): Table[] {
 }
 
 /** Methods that exclude nothing have no place here. */
-export function exclusionTables(results: readonly Result[]): Table[] {
+export function exclusionTables(results: readonly GridResult[]): Table[] {
   const excluding = results.filter(({ arm, row }) => arm.method === "eot" || row.details.survival.length > 0);
   const about = {
     title: "EoT Figure 3",
@@ -85,7 +85,7 @@ export function exclusionTables(results: readonly Result[]): Table[] {
       "Of the answers that came to each exclusion (their number is in brackets), the percentage whose right option " +
       "was still in after it. A blank is an exclusion that no question came to.",
   };
-  return tablesOf(excluding, about, ["model", "method"], (part) => {
+  return splitIntoTables(excluding, about, ["model", "method"], (part) => {
     const rounds = Math.max(1, ...part.map(({ row }) => row.details.survival.length));
     const rows = part.flatMap((result) => {
       const { survival } = result.row.details;
@@ -99,7 +99,7 @@ export function exclusionTables(results: readonly Result[]): Table[] {
   });
 }
 
-export function thresholdTables(results: readonly Result[]): Table[] {
+export function thresholdTables(results: readonly GridResult[]): Table[] {
   const byThreshold: Omit<Pivot, "title" | "caption" | "cell"> = {
     ...BY_DATASET,
     across: "method",
@@ -121,7 +121,7 @@ export function thresholdTables(results: readonly Result[]): Table[] {
   ];
 }
 
-export function timeTables(results: readonly Result[], { experiment, environment }: RunRecord): Table[] {
+export function timeTables(results: readonly GridResult[], { experiment, environment }: RunRecord): Table[] {
   const examples =
     !environment.endpoints &&
     environment.models.every(({ strategy }) => strategy === "batched" || strategy === "rewind")
@@ -144,7 +144,7 @@ function change(points: number | undefined, base: number | undefined): string | 
 }
 
 /** Each repeat fits its own. */
-function thresholdOf({ arms }: Result): string {
+function thresholdOf({ arms }: GridResult): string {
   const thresholds = arms.map(({ fitted, settings }) => fitted.threshold ?? settings.threshold);
   return [...new Set(thresholds.filter((threshold) => typeof threshold === "number"))].join(", ");
 }

@@ -1,7 +1,7 @@
 import { ownShotsOf } from "../experiment/arms.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { Table } from "../results/report/table.ts";
-import { DASH, NOT_REACHED, SOME_UNANSWERED } from "./cells.ts";
+import { DASH, NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
 import { contestSizeTables, positionBiasTables } from "./cost-tables.ts";
 import {
   distractorTables,
@@ -12,10 +12,10 @@ import {
   timeTables,
 } from "./eot-tables.ts";
 import { PUBLISHED } from "./pivot.ts";
-import { type Result, resultsOf } from "./results.ts";
+import { type GridResult, gridResults } from "./grid-results.ts";
 import { longOptionTables, optionCountTables } from "./sede-tables.ts";
 
-const LAYOUTS = new Map<string | undefined, (results: readonly Result[], record: RunRecord) => Table[]>([
+const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], record: RunRecord) => Table[]>([
   ["position-bias", positionBiasTables],
   ["eot-table-1", distractorTables],
   ["eot-table-2", mainTables],
@@ -33,7 +33,7 @@ const LAYOUTS = new Map<string | undefined, (results: readonly Result[], record:
 
 /** A run's result as its preset lays it out. Empty for a run of no preset, or of one with no layout of its own. */
 export function paperTables(record: RunRecord): Table[] {
-  const results = resultsOf(record);
+  const results = gridResults(record);
   const tables = LAYOUTS.get(record.experiment.preset)?.(results, record) ?? [];
   const ofRun = runNotes(record, results);
   return tables.map((table) => ({ ...table, caption: [table.caption, ...signNotes(table), ...ofRun].join(" ") }));
@@ -53,8 +53,8 @@ function signNotes({ rows }: Table): string[] {
   return notes.filter((note) => note !== false);
 }
 
-function runNotes({ status, experiment }: RunRecord, results: readonly Result[]): string[] {
-  const takesGridShots = ({ arm }: Result): boolean =>
+function runNotes({ status, experiment }: RunRecord, results: readonly GridResult[]): string[] {
+  const takesGridShots = ({ arm }: GridResult): boolean =>
     experiment.methods.some(
       (spec) => spec.name === arm.method && spec.reading === arm.reading && ownShotsOf(spec) === null,
     );

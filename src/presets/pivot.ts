@@ -2,7 +2,7 @@
 import { AS_GIVEN, AXES } from "../core/axes.ts";
 import { at, groupBy } from "../core/lists.ts";
 import type { Table } from "../results/report/table.ts";
-import { type Axis, keyOn, type Result, RESULT_AXES } from "./results.ts";
+import { type Axis, keyOn, type GridResult, RESULT_AXES } from "./grid-results.ts";
 
 export const PUBLISHED = "Paper (full precision)";
 
@@ -13,22 +13,22 @@ export interface Layout {
   down: Axis[];
   /** The headings of the cells that name a row, and those cells. */
   headings: string[];
-  names: (result: Result) => string[];
+  names: (result: GridResult) => string[];
 }
 
 export interface Pivot extends Layout {
   across: Axis;
   /** Default: the value of the axis. */
-  column?: (result: Result) => string;
-  cell: (result: Result) => string;
+  column?: (result: GridResult) => string;
+  cell: (result: GridResult) => string;
   /** The paper's figure for the same cell, where it has one. */
-  published?: (result: Result) => string | undefined;
+  published?: (result: GridResult) => string | undefined;
 }
 
 /** A column for each value of one axis. */
-export function pivot(results: readonly Result[], layout: Pivot): Table[] {
-  const { down, across, headings, names, cell, published, column = (result: Result) => result[across] } = layout;
-  return tablesOf(results, layout, [...down, across], (part) => {
+export function pivot(results: readonly GridResult[], layout: Pivot): Table[] {
+  const { down, across, headings, names, cell, published, column = (result: GridResult) => result[across] } = layout;
+  return splitIntoTables(results, layout, [...down, across], (part) => {
     const columns = [...groupBy(part, (result) => result[across])];
     const rows = [...groupBy(part, keyOn(down)).values()].flatMap((line) => {
       const cellsBy = (text: Pivot["published"]): string[] =>
@@ -44,22 +44,22 @@ export function pivot(results: readonly Result[], layout: Pivot): Table[] {
   });
 }
 
-export type Measure = [heading: string, cell: (result: Result) => string];
+export type Measure = [heading: string, cell: (result: GridResult) => string];
 
 /** A row for each result, and a column for each measure of it. */
-export function measured(results: readonly Result[], layout: Layout, measures: readonly Measure[]): Table[] {
-  return tablesOf(results, layout, layout.down, (part) => ({
+export function measureTables(results: readonly GridResult[], layout: Layout, measures: readonly Measure[]): Table[] {
+  return splitIntoTables(results, layout, layout.down, (part) => ({
     columns: [...layout.headings, ...measures.map(([heading]) => heading)],
     rows: part.map((result) => [...layout.names(result), ...measures.map(([, cell]) => cell(result))]),
   }));
 }
 
 /** A table for each value of the axes that are not `within` one, which its title names. */
-export function tablesOf(
-  results: readonly Result[],
+export function splitIntoTables(
+  results: readonly GridResult[],
   { title, caption }: Pick<Layout, "title" | "caption">,
   within: readonly Axis[],
-  fill: (part: Result[]) => Pick<Table, "columns" | "rows">,
+  fill: (part: GridResult[]) => Pick<Table, "columns" | "rows">,
 ): Table[] {
   const apart = RESULT_AXES.filter((axis) => !within.includes(axis));
   return Array.from(groupBy(results, keyOn(apart)).values(), (part) => ({

@@ -1,12 +1,12 @@
 // Results laid out as in the single-elimination decomposition paper.
 import { counted } from "../core/format-text.ts";
 import type { Table } from "../results/report/table.ts";
-import { accuracyCell, cellOf, DASH } from "./cells.ts";
+import { accuracyCell, cellOf, DASH } from "./table-cells.ts";
 import { pivot } from "./pivot.ts";
-import { sedeTable1 } from "./published.ts";
-import type { Result } from "./results.ts";
+import { sedeTable1 } from "./published-figures.ts";
+import type { GridResult } from "./grid-results.ts";
 
-export function optionCountTables(title: string, results: readonly Result[]): Table[] {
+export function optionCountTables(title: string, results: readonly GridResult[]): Table[] {
   const repeats = results[0]?.arms.length ?? 1;
   const range = repeats > 1 ? `: the mean of ${counted(repeats, "repeat")}, then the lowest and highest` : "";
   return pivot(results, {
@@ -21,7 +21,7 @@ export function optionCountTables(title: string, results: readonly Result[]): Ta
   });
 }
 
-export function longOptionTables(title: string, results: readonly Result[]): Table[] {
+export function longOptionTables(title: string, results: readonly GridResult[]): Table[] {
   const whichModel = results.some((result) => sedeTable1(result) !== undefined)
     ? " The paper's text gives its figures as Llama 2 7B's, and its caption as 70B's."
     : "";

@@ -1,6 +1,6 @@
 // Finds the answer in a written reply. It would sooner find none than guess.
 import { LETTERS, takeLabels } from "./prompts/labels.ts";
-import * as forms from "./answer-forms.ts";
+import * as patterns from "./answer-patterns.ts";
 
 /** How many characters beside a label are looked at. */
 const CONTEXT = 200;
@@ -15,10 +15,11 @@ interface Mention {
 export function parseAnswer(reply: string, options: readonly string[], allLabels = LETTERS): number | null {
   const labels = takeLabels(allLabels, options.length);
   const text = withoutThinking(reply).normalize("NFKC").replaceAll("\r", "").trim();
-  const shown = options.map(plain);
+  const shown = options.map(normalise);
   // A model may go on to write a question of its own, and answer that.
-  const isNew = ({ groups }: RegExpExecArray): boolean => !plain(groups?.firstOption ?? "").startsWith(shown[0] ?? "");
-  const end = [...text.matchAll(forms.NEXT_QUESTION)].find(isNew)?.index ?? -1;
+  const isNew = ({ groups }: RegExpExecArray): boolean =>
+    !normalise(groups?.firstOption ?? "").startsWith(shown[0] ?? "");
+  const end = [...text.matchAll(patterns.NEXT_QUESTION)].find(isNew)?.index ?? -1;
   const own = end < 0 ? undefined : answerIn(text.slice(0, end), shown, labels);
   if (own !== undefined || (end >= 0 && text.includes("\nOptions:", end))) return own ?? null;
   return answerIn(text, shown, labels) ?? null;
@@ -26,8 +27,8 @@ export function parseAnswer(reply: string, options: readonly string[], allLabels
 
 /** A block may lack its opening, which can be in the prompt, or its end, if the reply was cut short. */
 function withoutThinking(reply: string): string {
-  const opening = String.raw`(?:[<[◁]${forms.THINKING}[>\]▷]|<\|begin_of_thought\|>)`;
-  const closing = String.raw`(?:[<[◁]/${forms.THINKING}[>\]▷]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>)`;
+  const opening = String.raw`(?:[<[◁]${patterns.THINKING}[>\]▷]|<\|begin_of_thought\|>)`;
+  const closing = String.raw`(?:[<[◁]/${patterns.THINKING}[>\]▷]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>)`;
   return reply
     .replace(new RegExp(`${opening}.*?(?:${closing}|$)`, "gis"), "\n")
     .replace(new RegExp(`^.*${closing}`, "is"), "");
@@ -35,13 +36,15 @@ function withoutThinking(reply: string): string {
 
 /** The last statement counts, or else the surest hint. Only a correction puts a later hint in its place. */
 function answerIn(text: string, options: readonly string[], labels: readonly string[]): number | null | undefined {
-  const find = (some: RegExp[]): Mention[] => inOrder(some.flatMap((form) => labelsIn(text, form, options, labels)));
-  const byLabel = find(forms.STATEMENTS);
-  const byText = optionTextsIn(text, byLabel.length > 0 ? forms.BEFORE_TEXT : forms.BEFORE_TEXT_OR_BOX, options);
+  const find = (some: RegExp[]): Mention[] =>
+    inOrder(some.flatMap((pattern) => labelsIn(text, pattern, options, labels)));
+  const byLabel = find(patterns.STATEMENTS);
+  const byText = optionTextsIn(text, byLabel.length > 0 ? patterns.BEFORE_TEXT : patterns.BEFORE_TEXT_OR_BOX, options);
   const stated = inOrder([...byLabel, ...byText]).slice(-1);
-  const [hints, inSentence] = [forms.HINTS.map(find), find(forms.IN_SENTENCE)];
-  const headings = labelsIn(text, forms.HEADING, options, labels).filter(
-    ({ position }) => !isInList(text, position) && !forms.CALLED_WRONG.test(text.slice(position, position + CONTEXT)),
+  const [hints, inSentence] = [patterns.HINTS.map(find), find(patterns.IN_SENTENCE)];
+  const headings = labelsIn(text, patterns.HEADING, options, labels).filter(
+    ({ position }) =>
+      !isInList(text, position) && !patterns.CALLED_WRONG.test(text.slice(position, position + CONTEXT)),
   );
   const opening = headings.filter(({ position }) => !text.slice(0, position).includes("\n"));
 
@@ -51,7 +54,7 @@ function answerIn(text: string, options: readonly string[], labels: readonly str
   const correction = inOrder([...hints.flat(), ...inSentence]).findLast(
     ({ position }) =>
       position > first.position &&
-      forms.CORRECTION.test(text.slice(Math.max(first.position, position - CONTEXT), position)),
+      patterns.CORRECTION.test(text.slice(Math.max(first.position, position - CONTEXT), position)),
   );
   if (correction) return correction.option;
   return surest.every(({ option }) => option === first.option) ? first.option : null;
@@ -61,9 +64,9 @@ function inOrder(mentions: Mention[]): Mention[] {
   return mentions.sort((a, b) => a.position - b.position);
 }
 
-function labelsIn(text: string, form: RegExp, options: readonly string[], labels: readonly string[]): Mention[] {
+function labelsIn(text: string, pattern: RegExp, options: readonly string[], labels: readonly string[]): Mention[] {
   const before = (position: number): string => text.slice(Math.max(position - CONTEXT, 0), position);
-  return [...text.matchAll(form)].flatMap((match): Mention[] => {
+  return [...text.matchAll(pattern)].flatMap((match): Mention[] => {
     const [position = 0] = match.indices?.groups?.letter ?? [];
     const letter = text.charAt(position);
     const isSmall = letter !== letter.toUpperCase();
@@ -71,39 +74,45 @@ function labelsIn(text: string, form: RegExp, options: readonly string[], labels
     // Case matters only once small letters are labels too.
     const option = labels.indexOf(labels.includes("a") ? letter : letter.toUpperCase());
     const ownText = options[option];
-    if (match.groups?.ownText !== undefined && plain(match.groups.ownText) !== ownText) return [];
-    if (forms.DOUBT_BEFORE.test(before(match.index)) || forms.DENIAL_AFTER.test(after)) return [];
-    if (forms.ANOTHER_BEFORE.test(before(position)) || forms.ANOTHER_AFTER.test(after))
+    if (match.groups?.ownText !== undefined && normalise(match.groups.ownText) !== ownText) return [];
+    if (patterns.DOUBT_BEFORE.test(before(match.index)) || patterns.DENIAL_AFTER.test(after)) return [];
+    if (patterns.ANOTHER_BEFORE.test(before(position)) || patterns.ANOTHER_AFTER.test(after))
       return [{ option: null, position }];
     if (match[0].includes("\n") && isInList(text, position)) return [];
 
-    const following = plain(after.replace(/^[\s*)\].:=-]*/, ""));
+    const following = normalise(after.replace(/^[\s*)\].:=-]*/, ""));
     if (ownText && following.startsWith(ownText))
-      return [{ option: forms.ANOTHER_OPTION.test(following.slice(ownText.length)) ? null : option, position }];
-    if (forms.FORMULA_AFTER[isSmall ? "small" : "capital"].test(after)) return [];
+      return [{ option: patterns.ANOTHER_OPTION.test(following.slice(ownText.length)) ? null : option, position }];
+    if (patterns.FORMULA_AFTER[isSmall ? "small" : "capital"].test(after)) return [];
     if (isWord(letter, before(position), after, options)) return [];
     // A small letter is more likely a variable. It, or a Roman I, may also head a part of the working.
     const mayBePart = isSmall ? !labels.includes("a") : letter === "I";
-    if ((isSmall && option < 0) || (mayBePart && (form === forms.HEADING || (isSmall && form === forms.IN_BRACKETS))))
+    if (
+      (isSmall && option < 0) ||
+      (mayBePart && (pattern === patterns.HEADING || (isSmall && pattern === patterns.IN_BRACKETS)))
+    )
       return [];
     return [{ option: option < 0 ? null : option, position }];
   });
 }
 
 /** "The answer is mercury.", or a reply that is only "Mercury". An option that looks like a label is not looked for. */
-function optionTextsIn(text: string, form: RegExp, options: readonly string[]): Mention[] {
-  const cues = [...text.matchAll(form)].filter(
-    ({ index }) => !forms.DOUBT_BEFORE.test(text.slice(Math.max(index - CONTEXT, 0), index)),
+function optionTextsIn(text: string, pattern: RegExp, options: readonly string[]): Mention[] {
+  const cues = [...text.matchAll(pattern)].filter(
+    ({ index }) => !patterns.DOUBT_BEFORE.test(text.slice(Math.max(index - CONTEXT, 0), index)),
   );
   const sentences = cues.flatMap(({ index, 0: cue }) => {
     const position = index + cue.length;
     const [sentence = ""] = text.slice(position, position + CONTEXT).split(/\n|[.!] |。/, 1);
     const [clause = ""] = sentence.split(/,? (?:because|since) /, 1);
-    const said = [sentence, clause].map(plain).find((one) => options.includes(one) || /^-?\d[\d.,]*$/.test(one));
+    const said = [sentence, clause].map(normalise).find((one) => options.includes(one) || /^-?\d[\d.,]*$/.test(one));
     return said === undefined ? [] : { position, said };
   });
   // A later number withdraws an earlier text, even if that number is no option.
-  const { position, said } = sentences.at(-1) ?? { position: 0, said: plain(text.replace(forms.ENDS_AS_ANSWER, "")) };
+  const { position, said } = sentences.at(-1) ?? {
+    position: 0,
+    said: normalise(text.replace(patterns.ENDS_AS_ANSWER, "")),
+  };
   const option = options.indexOf(said);
   return option >= 0 && option === options.lastIndexOf(said) && !/^[a-z]?$/.test(said) ? [{ option, position }] : [];
 }
@@ -117,7 +126,7 @@ function isInList(text: string, position: number): boolean {
   // The next label is a sentence or a line away, or follows this one's paragraph, unless that turns to "the others".
   const paragraph = String.raw`^.*(?:\n(?!.*(?:[Oo]ther|[Ee]xplanation)).+)*\n?`;
   return (
-    (text[position] === "A" && forms.OPENS_LIST.test(before)) ||
+    (text[position] === "A" && patterns.OPENS_LIST.test(before)) ||
     new RegExp(paragraph + marked(1)).test(after) ||
     new RegExp(String.raw`${marked(-1)}.*(?:\n.*[^:\n])*\n\s*[ *#(\d.-]{0,8}(?:Option )?$`).test(before)
   );
@@ -126,14 +135,14 @@ function isInList(text: string, position: number): boolean {
 /** "I think", "a good guess", "A good guess" where a sentence starts or an option does, and an option's "Hepatitis C". */
 function isWord(letter: string, before: string, after: string, options: readonly string[]): boolean {
   const name = /\b\w{4,} $/.exec(before)?.[0];
-  if (name && options.some((option) => option.endsWith(plain(name + letter)))) return true;
+  if (name && options.some((option) => option.endsWith(normalise(name + letter)))) return true;
   // A reply may be cut short at "it is a".
-  if (!forms.WORD_AFTER.test(after)) return letter === "a" && after === "" && before.endsWith(" is ");
+  if (!patterns.WORD_AFTER.test(after)) return letter === "a" && after === "" && before.endsWith(" is ");
   if (letter === "A") return !/\p{L} $/u.test(before) || options.some((option) => option.startsWith("a "));
   return letter === "I" || letter !== letter.toUpperCase();
 }
 
 /** For comparing an option's text with a reply's. */
-function plain(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(forms.MARKUP, "").trim().replace(/\.$/, "");
+function normalise(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(patterns.MARKUP, "").trim().replace(/\.$/, "");
 }

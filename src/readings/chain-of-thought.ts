@@ -3,7 +3,7 @@ import { times } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
 import { maxTokens, SAMPLING_TEMPERATURE } from "../core/sampling-settings.ts";
 import { afterChainPrompt, chainRequest } from "./prompts/reasoning.ts";
-import type { PromptParts } from "./prompts/wording.ts";
+import type { PromptParts } from "./prompts/build-prompt.ts";
 import { direct } from "./direct.ts";
 import { meanOfReads } from "./label-probabilities.ts";
 import { defineReading, type LabelProbabilities, type ReadingTools } from "./reading.ts";
@@ -20,7 +20,7 @@ export const cot = defineReading({
 
   read: (showing, tools, { maxTokens }) =>
     showing.reasoning === undefined
-      ? reason(showing, tools, { maxTokens, temperature: 0 })
+      ? readAfterChain(showing, tools, { maxTokens, temperature: 0 })
       : direct.read(showing, tools, {}),
 });
 
@@ -53,7 +53,7 @@ export const cotSc = defineReading({
   async read(showing, tools, { maxTokens, samples }) {
     if (showing.reasoning !== undefined) return direct.read(showing, tools, {});
     const underWay = times(samples, (sample) =>
-      reason(showing, tools, { maxTokens, temperature: SAMPLING_TEMPERATURE }, sample),
+      readAfterChain(showing, tools, { maxTokens, temperature: SAMPLING_TEMPERATURE }, sample),
     );
     // When one chain fails, the others must still reach the record.
     await Promise.allSettled(underWay);
@@ -62,7 +62,7 @@ export const cotSc = defineReading({
 });
 
 /** Writes one chain, and reads the labels after it. */
-async function reason(
+async function readAfterChain(
   showing: PromptParts,
   { generate, labels, flag }: ReadingTools,
   how: { maxTokens: number; temperature: number },

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Flag } from "../core/item.ts";
 import type { Missing } from "../core/ask.ts";
 import type { ContinuationScore, Generated, GenerateRequest, Prompt } from "../core/model.ts";
-import type { PromptParts } from "./prompts/wording.ts";
+import type { PromptParts } from "./prompts/build-prompt.ts";
 
 export interface LabelProbabilities extends Missing {
   /** In the order shown. They sum to 1, unless every label is missing. */
@@ -23,7 +23,7 @@ export interface ReadingTools {
   flag: (flag: Flag) => void;
 }
 
-export interface Observation extends Missing {
+export interface ReadingResult extends Missing {
   /** In the order shown. They sum to 1, unless every label is missing. */
   probabilities: number[];
   /** Null where no label's probability was read. */
@@ -50,7 +50,7 @@ export interface Reading<Settings extends z.ZodObject = z.ZodObject> {
   /** A prompt that ends as those do from which it reads labels, if it reads any. It is checked before a run. */
   labelsPrompt?: (showing: PromptParts) => Prompt;
   /** Turns one showing into probabilities. It calls a tool before it awaits anything, and awaits only tools. */
-  read(showing: PromptParts, tools: ReadingTools, settings: z.output<Settings>): Promise<Observation>;
+  read(showing: PromptParts, tools: ReadingTools, settings: z.output<Settings>): Promise<ReadingResult>;
 }
 
 /** Infers the type of a reading's settings from its schema. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ItemError } from "../core/errors.ts";
 import { maxTokens } from "../core/sampling-settings.ts";
 import { answerPrompt } from "./prompts/reasoning.ts";
-import { stopsFor } from "./prompts/wording.ts";
+import { stopsFor } from "./prompts/build-prompt.ts";
 import { defineReading } from "./reading.ts";
 
 /** After the cue only a label is wanted, though it may come wrapped, as in `$\boxed{\text{B}}$`. */

@@ -3,13 +3,13 @@ import { at, getOrMake, sum } from "../core/lists.ts";
 import { Marks } from "../stats/marks.ts";
 import { type DrawOf, drawsIn, summarise, type Summary } from "../stats/summary.ts";
 import { Tally } from "../stats/tally.ts";
-import type { Fitted } from "../methods/fitting.ts";
-import { marked } from "./mark-item.ts";
+import type { FitResult } from "../methods/fitting.ts";
+import { toTallyEntry } from "./tally-entry.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Environment, RunRecord, ShownSet, Status } from "./run-record.ts";
 import type { PlacedItem, RunnerOptions } from "../runner/runner.ts";
 import { aboutWriting, warningsOf } from "./warnings/run.ts";
-import type { Written } from "../runner/worked-examples.ts";
+import type { WrittenExamples } from "../runner/write-examples.ts";
 
 export interface EnteredItem extends PlacedItem {
   /** It is in the run's figures once the run has finished more cohorts than this. */
@@ -32,8 +32,8 @@ export class RunAggregator {
   readonly #sizes: number[];
   readonly #drawOf: DrawOf;
   readonly #uncounted: { arm: number; item: Item }[] = [];
-  readonly #fitted = new Map<number, Fitted>();
-  readonly #written: Written[] = [];
+  readonly #fitted = new Map<number, FitResult>();
+  readonly #written: WrittenExamples[] = [];
   /** These two are the same objects in every record, so that storage can tell which are new. */
   readonly #demonstrations = new Map<object, RunRecord["demonstrations"][number]>();
   readonly #shownSets = new Map<object, ShownSet>();
@@ -90,7 +90,7 @@ export class RunAggregator {
   closeCohort(): void {
     for (const { arm, item } of this.#uncounted.splice(0)) {
       const { questions, arms } = this.#plan;
-      at(this.#tallies, arm).add(marked(item, at(questions, item.question), at(arms, arm).method));
+      at(this.#tallies, arm).add(toTallyEntry(item, at(questions, item.question), at(arms, arm).method));
     }
     this.#cohorts++;
     this.#estimates = null;
@@ -129,14 +129,14 @@ export class RunAggregator {
   }
 
   #examples(): Pick<RunRecord, "demonstrations" | "demonstrationSets"> {
-    const drawn = this.#plan.datasets.flatMap(({ name, demonstrations }) =>
-      demonstrations.drawn.filter(({ shots }) => shots > 0).map((key) => ({ dataset: name, ...key })),
+    const drawn = this.#plan.datasets.flatMap(({ name, sampler }) =>
+      sampler.drawn.filter(({ shots }) => shots > 0).map((key) => ({ dataset: name, ...key })),
     );
     for (const { dataset, set } of drawn) {
       for (const question of set.questions) getOrMake(this.#demonstrations, question, () => ({ dataset, ...question }));
     }
     const demonstrationSets = drawn.flatMap(({ set, ...key }) =>
-      [...set.cuts]
+      [...set.resized]
         .sort(([a], [b]) => a - b)
         .map(([optionCount, examples]) =>
           getOrMake(this.#shownSets, examples, () => ({ ...key, optionCount, examples })),

@@ -7,10 +7,10 @@ import type { Summary } from "../stats/summary.ts";
 import type { AnswerSet } from "../runner/server-answer-set.ts";
 import type { Arm } from "../experiment/arms.ts";
 import type { Correction } from "../experiment/corrections.ts";
-import type { Cut } from "../experiment/example-set.ts";
-import type { SetKey } from "../experiment/examples.ts";
+import type { ResizedExample } from "../experiment/example-set.ts";
+import type { ExampleSetKey } from "../experiment/example-sampler.ts";
 import type { Experiment } from "../experiment/schema.ts";
-import type { Written } from "../runner/worked-examples.ts";
+import type { WrittenExamples } from "../runner/write-examples.ts";
 
 export const STATUSES = ["running", "finished", "stopped", "failed"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -46,10 +46,10 @@ export interface ArmResult extends Arm {
 }
 
 /** The examples that preceded every showing of this many options. */
-export interface ShownSet extends SetKey {
+export interface ShownSet extends ExampleSetKey {
   dataset: string;
   optionCount: number;
-  examples: Cut[];
+  examples: ResizedExample[];
 }
 
 /** A failure that the run went on from by itself. */
@@ -84,7 +84,7 @@ export interface RunRecord extends Summary {
   demonstrations: (Question & { dataset: string })[];
   demonstrationSets: ShownSet[];
   /** Where a model had to write the worked examples itself. */
-  writtenExamples: Written[];
+  writtenExamples: WrittenExamples[];
   arms: ArmResult[];
   /** Where its servers' answers are cached in this browser. It is in no run file. */
   answerSets?: AnswerSet[];

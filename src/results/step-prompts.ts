@@ -4,9 +4,9 @@ import type { Prompt } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import { type Arm, promptStyleOf } from "../experiment/arms.ts";
 import { instructionOf } from "../experiment/dataset-plan.ts";
-import { setKeyOf } from "../experiment/plan.ts";
+import { exampleSetKey } from "../experiment/plan.ts";
 import type { RunRecord, ShownSet } from "./run-record.ts";
-import { deciding } from "../methods/run-method.ts";
+import { createDecideTask } from "../methods/run-method.ts";
 import type { MethodResolver } from "../methods/method.ts";
 import { reenact } from "./verify/replay.ts";
 
@@ -22,8 +22,8 @@ export async function stepPrompts(
   const arm = at(arms, armIndex);
   const own = experiment.datasets.find(({ name }) => name === arm.dataset)?.instruction;
   const openEnded = question.options.length === 0;
-  const work = deciding(resolve(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
-  const { steps, faults } = await reenact(arm, work, experiment, question, item.steps, {
+  const task = createDecideTask(resolve(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
+  const { steps, faults } = await reenact(arm, task, experiment, question, item.steps, {
     style: promptStyleOf(experiment, instructionOf(own, openEnded, experiment)),
     examplesFor: (count) => examplesShown(demonstrationSets, arm, question, count),
     render,
@@ -40,7 +40,7 @@ function examplesShown(
   question: Question,
   optionCount: number,
 ): ShownSet["examples"] {
-  const key = setKeyOf(arm, question);
+  const key = exampleSetKey(arm, question);
   const fitting = sets.filter(
     ({ kind = "plain", model = arm.model, draw = 0, ...set }) =>
       set.dataset === arm.dataset &&

@@ -2,7 +2,7 @@ import { addCost, type Cost, costAsAsked } from "../core/item.ts";
 import { isAnswer, type Model } from "../core/model.ts";
 import { type AnswerCache, type Hasher, withAnswerCache } from "./answer-cache.ts";
 
-export interface Accounting {
+export interface CostTracking {
   /** Null to send every request to the model, repeated ones too. */
   cache: AnswerCache | null;
   /** Added to as the run goes: calls and prompt tokens as asked, the rest as really computed. */
@@ -13,10 +13,10 @@ export interface Accounting {
 }
 
 /** Counts real work below the cache, and calls and the time on the clock above it. */
-export function withAccounts(
+export function withCostTracking(
   model: Model,
   hash: Hasher,
-  { cache, cost, afterReply, pause }: Accounting,
+  { cache, cost, afterReply, pause }: CostTracking,
 ): Pick<Model, "answer"> {
   const working: Pick<Model, "context" | "answer"> = {
     context: model.context,

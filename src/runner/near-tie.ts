@@ -2,7 +2,7 @@
 import type { Item } from "../core/item.ts";
 import { at, groupBy, mean } from "../core/lists.ts";
 import { finiteLog } from "../core/probability.ts";
-import type { Round } from "../methods/exclusion.ts";
+import type { Round } from "../methods/eot-loop.ts";
 
 type Shares = readonly number[];
 
@@ -21,14 +21,14 @@ function margins({ steps, trace }: Item, method: string): number[] {
   const asked = steps.filter((step) => step.kind === "ask");
   const first = asked[0]?.probabilities ?? [];
   const leads = asked.map(({ shown, masked = [], probabilities }) =>
-    lead(probabilities.filter((_, place) => !masked.includes(at(shown, place)))),
+    topGap(probabilities.filter((_, place) => !masked.includes(at(shown, place)))),
   );
   const averaged = (): number => {
     const received = asked.flatMap(({ shown, probabilities }) =>
       shown.map((option, place) => ({ option, share: at(probabilities, place) })),
     );
     const byOption = groupBy(received, ({ option }) => option);
-    return lead(Array.from(byOption.values(), (shares) => mean(shares.map(({ share }) => share))));
+    return topGap(Array.from(byOption.values(), (shares) => mean(shares.map(({ share }) => share))));
   };
 
   switch (method) {
@@ -39,7 +39,7 @@ function margins({ steps, trace }: Item, method: string): number[] {
         const shares = asked[round]?.probabilities ?? [];
         // A lead in probability moves at most half as far as the logits do. Between two options there is no going on.
         return [
-          excluded === null ? lead(shares) : lag(shares),
+          excluded === null ? topGap(shares) : bottomGap(shares),
           shares.length > 2 ? 2 * Math.abs(gap - need) : Infinity,
         ];
       });
@@ -52,7 +52,7 @@ function margins({ steps, trace }: Item, method: string): number[] {
     case "cyclic":
     case "pride": {
       const debiased = (trace as { debiased?: number[] } | undefined)?.debiased;
-      return [debiased ? lead(debiased) : averaged()];
+      return [debiased ? topGap(debiased) : averaged()];
     }
     case "debias":
       return [...leads, averaged()];
@@ -62,15 +62,15 @@ function margins({ steps, trace }: Item, method: string): number[] {
 }
 
 /** Of the likeliest over the next. */
-function lead(shares: Shares): number {
-  return apart(shares.toSorted((a, b) => b - a));
+function topGap(shares: Shares): number {
+  return logGap(shares.toSorted((a, b) => b - a));
 }
 
 /** Of the least likely behind the next. */
-function lag(shares: Shares): number {
-  return apart(shares.toSorted((a, b) => a - b));
+function bottomGap(shares: Shares): number {
+  return logGap(shares.toSorted((a, b) => a - b));
 }
 
-function apart([one, other]: Shares): number {
+function logGap([one, other]: Shares): number {
   return one === undefined || other === undefined ? Infinity : Math.abs(finiteLog(one) - finiteLog(other));
 }

@@ -3,19 +3,19 @@ import { type Item, removeCalls } from "../core/item.ts";
 import { at, groupBy, range } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import { counted } from "../core/format-text.ts";
-import { deciding } from "../methods/run-method.ts";
+import { createDecideTask } from "../methods/run-method.ts";
 import { takeLabels } from "../readings/prompts/labels.ts";
 import { READINGS } from "../readings/registry.ts";
-import { type Accounting, withAccounts } from "./cost-tracking.ts";
+import { type CostTracking, withCostTracking } from "./cost-tracking.ts";
 import { type AnswerCache, createHasher, withJournal } from "./answer-cache.ts";
-import { Attempt, type PendingItem } from "./attempt.ts";
-import { withClock } from "./timing.ts";
+import { ItemRun, type PendingItem } from "./item-run.ts";
+import { withTiming } from "./timing.ts";
 import { fullSchedule, type Schedule } from "./schedule.ts";
-import { type Fitted, fittingOf } from "../methods/fitting.ts";
+import { type FitResult, bindFitting } from "../methods/fitting.ts";
 import { withNearTieFlag } from "./near-tie.ts";
-import { type Plan, type PlannedArm, setKeyOf } from "../experiment/plan.ts";
+import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import { runInWaves, type Task } from "./waves.ts";
-import { writeExamples, type Written } from "./worked-examples.ts";
+import { writeExamples, type WrittenExamples } from "./write-examples.ts";
 
 /** An item and its place in a run. */
 export interface PlacedItem {
@@ -25,7 +25,7 @@ export interface PlacedItem {
   item: Item | PendingItem;
 }
 
-export interface RunnerOptions extends Accounting {
+export interface RunnerOptions extends CostTracking {
   withPrompts: boolean;
   /** Default: every arm is asked every question. */
   schedule?: Schedule;
@@ -36,9 +36,9 @@ export interface RunnerOptions extends Accounting {
   /** One arm at a time, for someone who is watching: no method then waits for another's slow reply. */
   inTurn?: boolean;
   signal?: AbortSignal;
-  onWritten: (written: Written) => void;
+  onWritten: (written: WrittenExamples) => void;
   /** `items` are the questions that the arm's method studied. */
-  onFitted: (arm: number, fitted: Fitted, items: Item[]) => void;
+  onFitted: (arm: number, fitted: FitResult, items: Item[]) => void;
   /** Called when an item ends, and after each of its earlier rounds. */
   onItem: (placed: PlacedItem) => void;
   afterWave?: () => Promise<unknown>;
@@ -62,13 +62,13 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   const { timed } = plan.experiment;
   const { noise } = options;
   const hash = createHasher(model.identity);
-  const clocked = timed ? withClock(model) : model;
-  const journalled = options.journal ? withJournal(clocked, options.journal, hash) : clocked;
-  const answering = withAccounts(journalled, hash, timed ? { ...options, cache: null } : options);
+  const measured = timed ? withTiming(model) : model;
+  const journalled = options.journal ? withJournal(measured, options.journal, hash) : measured;
+  const answering = withCostTracking(journalled, hash, timed ? { ...options, cache: null } : options);
   const render = options.withPrompts ? model.render?.bind(model) : undefined;
 
-  const attemptOn = (planned: PlannedArm, index: number): Attempt =>
-    new Attempt(plan, planned, { index, question: at(plan.questions, index) }, render);
+  const createItemRun = (planned: PlannedArm, index: number): ItemRun =>
+    new ItemRun(plan, planned, { index, question: at(plan.questions, index) }, render);
   const run = (tasks: Task[], afterWave?: () => void): Promise<void> => {
     if (timed) model.forget?.();
     return runInWaves(tasks, answering, {
@@ -81,18 +81,18 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     });
   };
 
-  const fits = new Map<PlannedArm, Fitted | undefined>();
+  const fits = new Map<PlannedArm, FitResult | undefined>();
 
-  async function fit(planned: PlannedArm): Promise<Fitted | undefined> {
-    const fitting = fittingOf(planned.method, planned.arm.settings);
+  async function fit(planned: PlannedArm): Promise<FitResult | undefined> {
+    const fitting = bindFitting(planned.method, planned.arm.settings);
     if (!fitting || planned.studied.length === 0) return undefined;
     const items: Item[] = [];
     await run(
       planned.studied.map((question, index) => async (submit) => {
-        items[index] = await attemptOn(planned, question).run(fitting.study, submit);
+        items[index] = await createItemRun(planned, question).run(fitting.study, submit);
       }),
     );
-    if (fitting.needsEveryLabel) checkListed(planned, items);
+    if (fitting.needsEveryLabel) checkNoMissingLabels(planned, items);
     const fitted = fitting.conclude(items);
     // These showings are made again, and counted, when their questions are scored.
     if (fitting.on === "scored") removeCalls(options.cost, fitted.cost);
@@ -101,31 +101,34 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   }
 
   async function runTogether(cohort: readonly number[], together: readonly PlannedArm[]): Promise<void> {
-    const underWay = new Map<Attempt, Omit<PlacedItem, "item">>();
+    const pending = new Map<ItemRun, Omit<PlacedItem, "item">>();
     const tasks = together.flatMap((planned) =>
       cohort.flatMap((position): Task[] => {
         const question = at(planned.questions, position);
         if (question === null) return [];
-        const attempt = attemptOn(planned, question);
+        const itemRun = createItemRun(planned, question);
         const place = { arm: planned.index, position };
-        underWay.set(attempt, place);
+        pending.set(itemRun, place);
         const task: Task = async (submit) => {
-          const item = await attempt.run(deciding(planned.method, planned.arm.settings, fits.get(planned)), submit);
-          underWay.delete(attempt);
+          const item = await itemRun.run(
+            createDecideTask(planned.method, planned.arm.settings, fits.get(planned)),
+            submit,
+          );
+          pending.delete(itemRun);
           options.onItem({ ...place, item: noise ? withNearTieFlag(item, planned.arm.method, noise) : item });
         };
         return [task];
       }),
     );
     await run(tasks, () => {
-      for (const [attempt, place] of underWay) options.onItem({ ...place, item: attempt.soFar() });
+      for (const [itemRun, place] of pending) options.onItem({ ...place, item: itemRun.snapshot() });
     });
   }
 
   /** Writes examples and fits methods, which must precede a dataset's first cohort. */
   async function prepare(armsOfDataset: readonly PlannedArm[]): Promise<void> {
-    const unworked = armsOfDataset.filter(({ arm, dataset }) => dataset.demonstrations.needsWriting(setKeyOf(arm)));
-    for (const sharing of groupBy(unworked, ({ arm }) => JSON.stringify(setKeyOf(arm))).values()) {
+    const unworked = armsOfDataset.filter(({ arm, dataset }) => dataset.sampler.needsWriting(exampleSetKey(arm)));
+    for (const sharing of groupBy(unworked, ({ arm }) => JSON.stringify(exampleSetKey(arm))).values()) {
       options.onWritten(await writeExamples(plan, at(sharing, 0), run));
     }
     for (const planned of armsOfDataset) fits.set(planned, await fit(planned));
@@ -148,7 +151,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   close(() => true);
 }
 
-function checkListed({ arm }: PlannedArm, studied: readonly Item[]): void {
+function checkNoMissingLabels({ arm }: PlannedArm, studied: readonly Item[]): void {
   const lacking = studied.filter(({ steps }) => steps.some(({ missing }) => missing)).length;
   if (lacking === 0) return;
   throw new InputError(

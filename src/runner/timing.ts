@@ -4,7 +4,7 @@ import { isAnswer, type Model } from "../core/model.ts";
  * Gives each reply the time on the clock that the model took over it, so tokenising and sampling count as well as GPU
  * passes. What the caller does between replies, such as storing them, does not.
  */
-export function withClock(model: Model, now = (): number => performance.now()): Model {
+export function withTiming(model: Model, now = (): number => performance.now()): Model {
   return {
     identity: model.identity,
     context: model.context,

@@ -25,11 +25,11 @@ export async function runInWaves(
   let queue: { request: Request; deliver: (reply: Reply) => void }[] = [];
   const busy = new Set<Task>(tasks);
   const failures: unknown[] = [];
-  let onQuiet = (): void => undefined;
+  let onAllIdle = (): void => undefined;
 
-  function rest(task: Task): void {
+  function markIdle(task: Task): void {
     busy.delete(task);
-    if (busy.size === 0) onQuiet();
+    if (busy.size === 0) onAllIdle();
   }
 
   async function start(task: Task): Promise<void> {
@@ -50,20 +50,20 @@ export async function runInWaves(
             for (const release of held.splice(0)) release();
           },
         });
-        rest(task);
+        markIdle(task);
       });
     await task(submit).catch((error: unknown) => failures.push(error));
     done = true;
-    rest(task);
+    markIdle(task);
   }
 
-  async function quiet(): Promise<void> {
-    if (busy.size > 0) await new Promise<void>((resolve) => (onQuiet = resolve));
+  async function untilAllIdle(): Promise<void> {
+    if (busy.size > 0) await new Promise<void>((resolve) => (onAllIdle = resolve));
     if (failures.length > 0) throw failures[0];
   }
 
   for (const task of tasks) void start(task);
-  await quiet();
+  await untilAllIdle();
   while (queue.length > 0) {
     options.signal?.throwIfAborted();
     const wave = queue;
@@ -75,7 +75,7 @@ export async function runInWaves(
     }
     if (unanswered.size > 0)
       throw new Error(`The model left ${unanswered.size} of ${wave.length} requests unanswered.`);
-    await quiet();
+    await untilAllIdle();
     await options.afterWave?.();
   }
 }

@@ -27,11 +27,11 @@ export function mcNemar(fixed: number, broken: number): number {
 /** How often random signs give the per-question differences a total as far from zero as their own. */
 export function signFlip(differences: readonly number[], random: Random): number {
   const changed = differences.filter((difference) => difference !== 0);
-  return countedFlips(changed) ?? sampledFlips(changed, random);
+  return exactSignFlip(changed) ?? sampledSignFlip(changed, random);
 }
 
 /** Exact: differences are multiples of one fraction, so the totals that they can make are few. Null if too many. */
-function countedFlips(changed: readonly number[]): number | null {
+function exactSignFlip(changed: readonly number[]): number | null {
   const denominator = commonDenominator([...new Set(changed)]);
   if (denominator === null) return null;
   const steps = changed.map((difference) => Math.round(Math.abs(difference) * denominator));
@@ -60,7 +60,7 @@ function commonDenominator(fractions: readonly number[]): number | null {
   return null;
 }
 
-function sampledFlips(changed: readonly number[], random: Random): number {
+function sampledSignFlip(changed: readonly number[], random: Random): number {
   const observed = Math.abs(sum(changed));
   let asFar = 0;
   for (let flip = 0; flip < SIGN_FLIPS; flip++) {

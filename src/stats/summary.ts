@@ -1,9 +1,17 @@
 import { AS_GIVEN, type Axis, type Coordinates, keyAlong } from "../core/axes.ts";
 import { addCost, type Cost, noCost } from "../core/item.ts";
 import { at, getOrMake, groupBy, mean, sum } from "../core/lists.ts";
-import { type Details, detailsOf } from "./details.ts";
+import { type Details, detailsOf } from "./accuracy-details.ts";
 import { accuracyInterval, type Interval } from "./intervals.ts";
-import { type Answers, compareFamily, evidenceOf, type Pair, type Paired, shareOf, soundPairs } from "./paired.ts";
+import {
+  type Answers,
+  compareFamily,
+  evidenceOf,
+  type Pair,
+  type Paired,
+  shareOf,
+  soundPairs,
+} from "./paired-comparison.ts";
 import type { Tally } from "./tally.ts";
 
 export interface TalliedArm extends Coordinates {
@@ -66,7 +74,7 @@ export function drawsIn(questions: readonly { dataset: string; id: string; draw?
   return (dataset, id) => draws.get(dataset)?.get(id) ?? 0;
 }
 
-interface Contender {
+interface PooledMethod {
   /** The first of its repeats. */
   first: TalliedArm;
   row: Row;
@@ -87,10 +95,10 @@ export function summarise(arms: readonly TalliedArm[], drawOf: DrawOf, seed: num
 }
 
 /** By group, each method with its repeats pooled. */
-export function poolRepeats(arms: readonly TalliedArm[], drawOf: DrawOf): Contender[][] {
+export function poolRepeats(arms: readonly TalliedArm[], drawOf: DrawOf): PooledMethod[][] {
   const indexed = arms.map((arm, index) => ({ ...arm, index }));
   return [...groupBy(indexed, ({ group }) => group).values()].map((group) =>
-    [...groupBy(group, ({ label }) => label).values()].map((repeats) => contender(repeats, drawOf)),
+    [...groupBy(group, ({ label }) => label).values()].map((repeats) => poolMethod(repeats, drawOf)),
   );
 }
 
@@ -98,12 +106,12 @@ export function poolRepeats(arms: readonly TalliedArm[], drawOf: DrawOf): Conten
 export function compareAlong<Along extends Axis>(
   axis: Along,
   baseValue: Coordinates[Along],
-  methods: readonly Contender[],
+  methods: readonly PooledMethod[],
   seed: number,
   finished: boolean,
 ): Comparison[] {
   return [...groupBy(methods, ({ first }) => keyAlong(axis, first) + first.label).values()].flatMap((alike) => {
-    const isBase = ({ first }: Contender): boolean => first[axis] === baseValue;
+    const isBase = ({ first }: PooledMethod): boolean => first[axis] === baseValue;
     const baseline = alike.find(isBase);
     return baseline
       ? compare(
@@ -116,7 +124,7 @@ export function compareAlong<Along extends Axis>(
   });
 }
 
-function contender(repeats: readonly (TalliedArm & { index: number })[], drawOf: DrawOf): Contender {
+function poolMethod(repeats: readonly (TalliedArm & { index: number })[], drawOf: DrawOf): PooledMethod {
   const first = at(repeats, 0);
   const tallies = repeats.map(({ tally }) => tally);
   const unsorted = new Map<string, Answers>();
@@ -151,8 +159,8 @@ function contender(repeats: readonly (TalliedArm & { index: number })[], drawOf:
 }
 
 function compare(
-  baseline: Contender,
-  others: readonly Contender[],
+  baseline: PooledMethod,
+  others: readonly PooledMethod[],
   seed: number,
   finished: boolean,
 ): Pick<Summary, "comparisons" | "oneSided"> {

@@ -1,11 +1,11 @@
 import { addCost, type Flag, type Item, noCost, type Outcome } from "../core/item.ts";
 import type { OptionId, Question } from "../core/question.ts";
-import { DetailTally } from "./details.ts";
+import { DetailTally } from "./accuracy-details.ts";
 import { markOf, Marks } from "./marks.ts";
 
 export const LOW_LABEL_MASS = 0.5;
 
-export interface Marked {
+export interface TallyEntry {
   item: Item;
   question: Question & { repeated?: boolean };
   /** The options still in after each round of exclusion. */
@@ -32,7 +32,7 @@ export class Tally {
     this.marks = marks;
   }
 
-  add(marked: Marked): void {
+  add(marked: TallyEntry): void {
     const { id, outcome, error, flags, steps, cost } = marked.item;
     const mark = markOf(marked.item);
     if (mark && !marked.question.repeated) this.marks.set(id, mark);

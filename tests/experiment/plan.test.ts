@@ -9,8 +9,7 @@ import { planOf, questions } from "../support/runs.ts";
 
 const ids = (list) => list.map(({ id }) => id);
 const sampleOf = (plan) => ids(plan.datasets[0].sample);
-const setOf = (plan, key = {}) =>
-  plan.datasets[0].demonstrations.setFor({ repeat: 0, shots: 5, subject: null, ...key });
+const setOf = (plan, key = {}) => plan.datasets[0].sampler.setFor({ repeat: 0, shots: 5, subject: null, ...key });
 
 describe("arms", () => {
   test("are the grid, with the baseline first in each group", () => {
@@ -66,7 +65,7 @@ describe("the sample", () => {
     const small = planOf({ methods: ["standard"], limit: 10 }, data);
     const large = planOf({ limit: 50, repeats: 3, shots: [5, 8] }, data);
     expect(sampleOf(large).slice(0, 10)).toEqual(sampleOf(small));
-    expect(setOf(large).cutTo(3)).toEqual(setOf(small).cutTo(3));
+    expect(setOf(large).resizeTo(3)).toEqual(setOf(small).resizeTo(3));
     expect(sampleOf(planOf({ limit: 10, seed: 2 }, data))).not.toEqual(sampleOf(small));
   });
 
@@ -83,12 +82,12 @@ describe("demonstrations", () => {
   test("are cut or padded with their right answer, nested, and spread evenly over the positions", () =>
     holds(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 2, max: 20 }), fc.integer(), (shots, count, seed) => {
       const set = setOf(planOf({ shots, seed, limit: 1 }), { shots });
-      const cuts = set.cutTo(count);
+      const cuts = set.resizeTo(count);
       expect(new Set(ids(cuts)).size).toBe(shots);
       for (const [index, { id, options, gold }] of cuts.entries()) {
         expect(new Set(options).size).toBe(count);
         expect(options[gold]).toMatch(`right ${id}-`);
-        expect(set.cutTo(count + 1)[index].options).toEqual(expect.arrayContaining(options));
+        expect(set.resizeTo(count + 1)[index].options).toEqual(expect.arrayContaining(options));
       }
       const perPosition = Array.from(
         { length: count },

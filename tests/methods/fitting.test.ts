@@ -76,7 +76,7 @@ describe("fitting EoT's threshold", () => {
   test("keeps its questions when a repeat is added, but for those that become its examples", () => {
     const training = questions(500, { prefix: "t" });
     const [once, twice] = [1, 2].map((repeats) => planOf({ methods: [FIT], repeats }, { training }).datasets[0]);
-    const taken = ids(twice.demonstrations.questionsFor({ repeat: 1, shots: 5, subject: null }));
+    const taken = ids(twice.sampler.questionsFor({ repeat: 1, shots: 5, subject: null }));
     const kept = ids(once.spare).filter((id) => !taken.includes(id));
     expect(ids(twice.spare).slice(0, kept.length)).toEqual(kept);
   });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withClock } from "../../src/runner/timing.ts";
+import { withTiming } from "../../src/runner/timing.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { fakeModel, memoryCache, optionsIn, planOf, questions, runOf } from "../support/runs.ts";
 
@@ -68,7 +68,7 @@ test("the clock counts the model's time and not its caller's, and loses none to 
     },
   };
   const seconds = [];
-  for await (const [, reply] of withClock(model, () => now).answer([])) {
+  for await (const [, reply] of withTiming(model, () => now).answer([])) {
     seconds.push(reply.work?.seconds);
     now += 60_000;
   }

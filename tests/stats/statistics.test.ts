@@ -3,8 +3,8 @@ import { mean, range, times } from "../../src/core/lists.ts";
 import { seeds } from "../../src/core/random.ts";
 import { designEffect } from "../../src/stats/design-effect.ts";
 import { accuracyInterval, differenceInterval } from "../../src/stats/intervals.ts";
-import { pOf, zOf } from "../../src/stats/normal.ts";
-import { compareFamily, evidenceOf } from "../../src/stats/paired.ts";
+import { pFromZ, zFromP } from "../../src/stats/normal-distribution.ts";
+import { compareFamily, evidenceOf } from "../../src/stats/paired-comparison.ts";
 import { questionsToTell, resolvable } from "../../src/stats/power.ts";
 import { holm, mcNemar, signFlip } from "../../src/stats/significance.ts";
 // Made by tools/reference/statistics.py.
@@ -38,7 +38,7 @@ test.each([
   [3.2905267314919, 0.001],
   [6, 1.9731752900754e-9],
 ])("the normal distribution lies beyond %d with a chance of %d", (z, p) => {
-  expect([pOf(z) / p, zOf(p)]).toEqual(near([1, z]));
+  expect([pFromZ(z) / p, zFromP(p)]).toEqual(near([1, z]));
 });
 
 test("the design effect is the ratio of the variance between clusters to that of single values, and 1 at least", () => {

@@ -1,6 +1,6 @@
 import { range } from "../../src/core/lists.ts";
 import { seeds } from "../../src/core/random.ts";
-import { makeTools } from "../../src/methods/tools.ts";
+import { createTools } from "../../src/methods/tools.ts";
 
 /** Runs a method against `weigh`, which gives the shown options' weights. They are normalised unless `raw`. */
 export async function decide(method, { count, weigh, settings = {}, seed = 1, id = "q", raw = false }) {
@@ -12,7 +12,7 @@ export async function decide(method, { count, weigh, settings = {}, seed = 1, id
     const total = raw ? 1 : weights.reduce((sum, weight) => sum + weight);
     return new Map(options.map((option, index) => [option, weights[index] / total]));
   }
-  const tools = makeTools({
+  const tools = createTools({
     method: method.name,
     questionId: id,
     seeds: seeds(seed, 0),

@@ -5,7 +5,7 @@ import type { Network } from "../../datasets/sources/fetching.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { outlookLines } from "../../estimate/estimate-text.ts";
-import { aboutCorrections } from "../../experiment/corrections.ts";
+import { describeCorrections } from "../../experiment/corrections.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { presetNamed } from "../../presets/registry.ts";
@@ -118,7 +118,7 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
     const record = await headless.run(experiment, sets, options).finally(printer.end);
     for (const warning of record.warnings) console.error(`Note: ${warning}`);
     if (source && !source.link && wasStoredInVersion1(source.experiment))
-      for (const line of aboutCorrections(record.corrections)) console.error(`Note: ${line}`);
+      for (const line of describeCorrections(record.corrections)) console.error(`Note: ${line}`);
     if (record.progress.cohorts > 0)
       console.log([resultText(record, flags), ...paperTables(record).map(tableText)].join("\n\n"));
     if (flags.out !== undefined) await saveRun(headless, record, flags.out, flags);

@@ -1,5 +1,5 @@
 // Makes a worked solution fit to show with options that have been cut and moved.
-import type { ShownQuestion } from "./wording.ts";
+import type { ShownQuestion } from "./build-prompt.ts";
 
 const OPENING = /^(?:A: *)?(?:let['’]s think step by step|explanation|solution)\s*[.:]\s*/i;
 const SAYS_ANSWER = /\b(?:answer|ans|option|choice|correct|hence|thus|so|therefore)\b/i;

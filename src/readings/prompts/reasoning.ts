@@ -1,6 +1,6 @@
 // The two prompts of a chain of thought, as in the EoT paper's Figure 6.
 import type { GenerateRequest, Prompt } from "../../core/model.ts";
-import { buildPrompt, ONLY_OPTIONS, type PromptParts, stopsFor } from "./wording.ts";
+import { buildPrompt, ONLY_OPTIONS, type PromptParts, stopsFor } from "./build-prompt.ts";
 
 const STEP_BY_STEP = "You should reason in a step-by-step manner as to get the right answer.";
 const OPENING = "Let's think step by step:";
@@ -31,7 +31,7 @@ export function answerPrompt(parts: PromptParts): Prompt {
 }
 
 /** Fills in a method's own instruction: `{format}` is the usual one's closing sentence, if it has that, and `{task}` the rest. */
-export function instructionFrom(template: string, usual: string): string {
+export function fillInstruction(template: string, usual: string): string {
   const closes = usual.trimEnd().endsWith(ONLY_OPTIONS);
   const parts = {
     task: usual

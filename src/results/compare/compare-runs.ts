@@ -2,8 +2,8 @@
 import { describeAxes, differingAxes } from "../../core/axes.ts";
 import { InputError } from "../../core/errors.ts";
 import { at, mean } from "../../core/lists.ts";
-import { aboutCorrections } from "../../experiment/corrections.ts";
-import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired.ts";
+import { describeCorrections } from "../../experiment/corrections.ts";
+import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired-comparison.ts";
 import { changedSettings } from "./changed-settings.ts";
 import { amount, DASH, percent, signed, span } from "../report/format-numbers.ts";
 import { findingsOf, oneSidedFindings } from "../report/findings.ts";
@@ -44,7 +44,7 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
     differences: [
       ...changedSettings(a, b),
       // A migrated run lists none.
-      ...(a.migratedFrom === b.migratedFrom ? [] : aboutCorrections([...a.corrections, ...b.corrections])),
+      ...(a.migratedFrom === b.migratedFrom ? [] : describeCorrections([...a.corrections, ...b.corrections])),
     ],
     findings: [
       ...unfinished.map(([run]) => `Run ${run} did not finish, so there are estimates but no verdict.`),

@@ -3,7 +3,7 @@ import { AXIS_NAMES } from "../../core/axes.ts";
 import { at, getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import { markOf } from "../../stats/marks.ts";
-import type { Answers, Pair } from "../../stats/paired.ts";
+import type { Answers, Pair } from "../../stats/paired-comparison.ts";
 import { methodResults } from "../method-result.ts";
 import type { RunFile } from "../run-file/run-file.ts";
 

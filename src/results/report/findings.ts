@@ -1,5 +1,5 @@
 import { counted } from "../../core/format-text.ts";
-import { ALPHA, type Paired } from "../../stats/paired.ts";
+import { ALPHA, type Paired } from "../../stats/paired-comparison.ts";
 import { SMALLEST_DIFFERENCE } from "../../stats/power.ts";
 import { mcNemar } from "../../stats/significance.ts";
 import type { OneSided } from "../../stats/summary.ts";

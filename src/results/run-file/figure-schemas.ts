@@ -1,6 +1,6 @@
 // The figures of a run file.
 import { z } from "zod";
-import { VERDICTS } from "../../stats/paired.ts";
+import { VERDICTS } from "../../stats/paired-comparison.ts";
 
 export const count = z.int().min(0);
 const figure = z.number();

@@ -1,6 +1,6 @@
 import type { Item } from "../../core/item.ts";
 import { groupBy } from "../../core/lists.ts";
-import type { PendingItem } from "../../runner/attempt.ts";
+import type { PendingItem } from "../../runner/item-run.ts";
 import type { EnteredItem } from "../run-aggregator.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
 import type { ArmResult, RunRecord } from "../run-record.ts";

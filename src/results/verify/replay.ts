@@ -7,12 +7,12 @@ import { seeds } from "../../core/random.ts";
 import { counted } from "../../core/format-text.ts";
 import { type Arm, promptStyleOf } from "../../experiment/arms.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { conduct, type Ending, type Work } from "../../methods/run-method.ts";
+import { runMethod, type ItemResult, type MethodTask } from "../../methods/run-method.ts";
 import { methodInfo } from "../../methods/registry.ts";
 import { parseAnswer } from "../../readings/answer-parser.ts";
-import { observe, type Scene, type StepSlots } from "../../readings/observe.ts";
+import { readShowing, type ItemContext, type StepSlots } from "../../readings/read-showing.ts";
 import { READINGS } from "../../readings/registry.ts";
-import { write } from "../../readings/write.ts";
+import { generateText } from "../../readings/generate-text.ts";
 import { RecordedShowing } from "./recorded-showing.ts";
 
 /**
@@ -21,19 +21,19 @@ import { RecordedShowing } from "./recorded-showing.ts";
  */
 export async function replay(
   arm: Arm,
-  work: Work,
+  task: MethodTask,
   experiment: Experiment,
   question: Question,
   recorded: readonly Step[],
-): Promise<{ decided: Ending & { flags: Flag[]; steps: StepSlots }; readOtherwise: string[] }> {
+): Promise<{ decided: ItemResult & { flags: Flag[]; steps: StepSlots }; readOtherwise: string[] }> {
   const { length } = question.options;
   // A short record of a question with very many options would otherwise have them all shuffled and shown in vain.
   // One can go unshown: SEDE's bye, where the first round leaves no answer.
   if (methodInfo(arm.method).builtIn && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
     throw new Error(`its steps show fewer options than the ${length} that it has`);
-  const { ending, flags, steps, faults, used, readOtherwise } = await reenact(
+  const { result, flags, steps, faults, used, readOtherwise } = await reenact(
     arm,
-    withinSteps(work, recorded.length),
+    withinSteps(task, recorded.length),
     experiment,
     question,
     recorded,
@@ -41,15 +41,15 @@ export async function replay(
   if (faults.length > 0) throw faults[0];
   if (used < recorded.length) throw new Error(`the method ends after ${used} of its ${recorded.length} steps`);
   // An error's wording is no part of the result.
-  delete ending.error;
-  return { decided: { ...ending, flags, steps }, readOtherwise };
+  delete result.error;
+  return { decided: { ...result, flags, steps }, readOtherwise };
 }
 
 /** Every showing leaves a step, so a method that asks for more is stopped at once. */
-function withinSteps(work: Work, steps: number): Work {
+function withinSteps(task: MethodTask, steps: number): MethodTask {
   let asked = 0;
   return (question, fresh) =>
-    work(question, () => {
+    task(question, () => {
       const tools = fresh();
       const ask: Ask = (showing) => {
         if (++asked > steps) throw new Error(`the method asks for more than its ${counted(steps, "step")}`);
@@ -62,13 +62,13 @@ function withinSteps(work: Work, steps: number): Work {
 /** A replay that goes as far as the recorded steps allow. `wording` is needed only where its prompts matter. */
 export async function reenact(
   arm: Arm,
-  work: Work,
+  task: MethodTask,
   experiment: Experiment,
   question: Question,
   recorded: readonly Step[],
-  wording?: Pick<Scene, "style" | "examplesFor" | "render">,
+  wording?: Pick<ItemContext, "style" | "examplesFor" | "render">,
 ): Promise<{
-  ending: Ending;
+  result: ItemResult;
   flags: Flag[];
   steps: StepSlots;
   faults: unknown[];
@@ -79,7 +79,7 @@ export async function reenact(
   const flag = (raised: Flag): void => void flags.add(raised);
   const { seed } = experiment;
   const { settings, repeat } = arm;
-  const scene = {
+  const context = {
     reading: READINGS[arm.reading],
     settings,
     style: promptStyleOf(experiment),
@@ -100,12 +100,12 @@ export async function reenact(
     const start = next;
     // The rules for reading replies change between releases, and a run keeps the readings that it was made with.
     const answerIn = (reply: string, options: readonly string[]): number | null => {
-      const [then, now] = [record.recordedAnswer, parseAnswer(reply, options, scene.style.labels)];
-      const label = (option: number | null): string => scene.style.labels[option ?? -1] ?? "no answer";
+      const [then, now] = [record.recordedAnswer, parseAnswer(reply, options, context.style.labels)];
+      const label = (option: number | null): string => context.style.labels[option ?? -1] ?? "no answer";
       if (then !== now) readOtherwise.push(`step ${start} was read as ${label(then)}, and today is ${label(now)}.`);
       return then;
     };
-    const observed = observe({ ...scene, submit: record.submit, answerIn }, showing, nextSteps());
+    const observed = readShowing({ ...context, submit: record.submit, answerIn }, showing, nextSteps());
     // A reading asks for all its generations before it awaits anything.
     next = record.end;
     const step = await observed;
@@ -115,10 +115,10 @@ export async function reenact(
 
   function generate(writing: Writing): Promise<string> {
     const { submit } = new RecordedShowing(recorded, next++, writing);
-    return write({ ...scene, submit }, writing, nextSteps());
+    return generateText({ ...context, submit }, writing, nextSteps());
   }
 
   const sources = { method: arm.method, seeds: seeds(seed, repeat), ask, generate, flag };
-  const { ending, faults } = await conduct(work, blind(question), sources);
-  return { ending, flags: [...flags].sort(), steps: steps.flat(), faults, used: next, readOtherwise };
+  const { result, faults } = await runMethod(task, blind(question), sources);
+  return { result, flags: [...flags].sort(), steps: steps.flat(), faults, used: next, readOtherwise };
 }

@@ -3,12 +3,12 @@ import { type Cost, FLAGS, type Item, OUTCOMES } from "../../core/item.ts";
 import { at, sum } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import { type Arm, countArms, expandArms } from "../../experiment/arms.ts";
-import { fittingOf } from "../../methods/fitting.ts";
-import { marked } from "../mark-item.ts";
+import { bindFitting } from "../../methods/fitting.ts";
+import { toTallyEntry } from "../tally-entry.ts";
 import { withRepeatsMarked } from "../migrations/run.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
-import { deciding, type Work } from "../../methods/run-method.ts";
+import { createDecideTask, type MethodTask } from "../../methods/run-method.ts";
 import type { MethodResolver } from "../../methods/method.ts";
 import { resolveMethod } from "../../methods/registry.ts";
 import { drawsIn, summarise } from "../../stats/summary.ts";
@@ -50,12 +50,12 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   for (const [index, { tally, ...arm }] of tallied.entries()) {
     const claimed = at(claims.arms, index);
     const method = resolve(arm.method);
-    const fitting = fittingOf(method, arm.settings);
+    const fitting = bindFitting(method, arm.settings);
 
     /** The items, each with the trace that replaying it gives. */
     const checkAll = async (
       items: readonly ClaimedItem[],
-      work: Work,
+      task: MethodTask,
       spare: boolean,
     ): Promise<{ item: Item; question: Question }[]> => {
       const seen = new Set<string | number>();
@@ -68,7 +68,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
           trace,
           replies = [],
         } = listed
-          ? await checkItem(item, question, arm, work, experiment)
+          ? await checkItem(item, question, arm, task, experiment)
           : { found: [`there is no question ${item.question}.`] };
         // Spare questions come from two files, whose ids may overlap.
         if (seen.size === seen.add(spare ? item.question : item.id).size) found.push("it is there twice.");
@@ -88,8 +88,12 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
     const fitted = studied.length > 0 ? fitting?.conclude(studied.map(({ item }) => item)) : undefined;
     // Scored questions that were studied are counted once, as they are scored.
     if (fitted && fitting?.on === "spare") spent.push(fitted.cost);
-    for (const { item, question } of await checkAll(claimed.items, deciding(method, arm.settings, fitted), false)) {
-      tally.add(marked(item, question, method));
+    for (const { item, question } of await checkAll(
+      claimed.items,
+      createDecideTask(method, arm.settings, fitted),
+      false,
+    )) {
+      tally.add(toTallyEntry(item, question, method));
     }
     spent.push(tally.cost);
     const figures = {
@@ -128,7 +132,7 @@ async function checkItem(
   item: ClaimedItem,
   question: Question,
   arm: Arm,
-  work: Work,
+  task: MethodTask,
   experiment: Experiment,
 ): Promise<{ found: string[]; trace?: object; replies?: string[] }> {
   const cost = { generatedTokens: undefined, ...costOfSteps(item.steps) };
@@ -138,7 +142,7 @@ async function checkItem(
   if (item.outcome !== "answered" && item.outcome !== "unparsed")
     return { found: departures(item, { ...facts, ...unanswered }, "") };
   try {
-    const { decided, readOtherwise } = await replay(arm, work, experiment, question, item.steps);
+    const { decided, readOtherwise } = await replay(arm, task, experiment, question, item.steps);
     // These flags are the model's, not the method's.
     const flags = item.flags.filter((flag) => flag !== "unreliable" && flag !== "near-tie");
     return {

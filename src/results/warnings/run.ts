@@ -7,7 +7,7 @@ import type { Tally } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { Environment } from "../run-record.ts";
 import { resultWarnings } from "./accuracy.ts";
-import type { Written } from "../../runner/worked-examples.ts";
+import type { WrittenExamples } from "../../runner/write-examples.ts";
 
 const UNANSWERED = OUTCOMES.filter((outcome) => outcome !== "answered");
 
@@ -34,7 +34,7 @@ export function warningsOf(
   ];
 }
 
-export function aboutWriting({ model, dataset, tried, wanted, kept }: Written): string {
+export function aboutWriting({ model, dataset, tried, wanted, kept }: WrittenExamples): string {
   const short = kept < wanted ? `, so its prompts have ${kept} and not ${wanted}` : "";
   return (
     `${dataset} has too few worked solutions, so ${model} wrote its own: ` +

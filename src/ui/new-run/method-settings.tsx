@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { objectionTo, withReading } from "../../experiment/compatibility.ts";
+import { whyIncompatible, withReading } from "../../experiment/reading-compatibility.ts";
 import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { READINGS } from "../../readings/registry.ts";
@@ -13,7 +13,7 @@ interface Props {
 }
 
 export function MethodSettings({ method, use, onChange }: Props): VNode {
-  const readings = Object.values(READINGS).filter((reading) => objectionTo(method, reading) === null);
+  const readings = Object.values(READINGS).filter((reading) => whyIncompatible(method, reading) === null);
   const reading = readings.find(({ name }) => name === use.reading) ?? READINGS.direct;
   const fields = new Map([...fieldsOf(reading), ...method.fields].map((field) => [field.key, field]));
   return (

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { LAYOUTS } from "../../readings/prompts/wording.ts";
+import { LAYOUTS } from "../../readings/prompts/build-prompt.ts";
 import { CheckInput, ChoiceInput, NumberInput, TextInput } from "../inputs.tsx";
 import { changeSettings, draft } from "../state/draft.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/core/random.ts";
 import { labelsIn } from "../../../src/engines/completions/replies.ts";
-import { conduct, deciding } from "../../../src/methods/run-method.ts";
+import { runMethod, createDecideTask } from "../../../src/methods/run-method.ts";
 import { resolveMethod } from "../../../src/methods/registry.ts";
 import { parseRunFile } from "../../../src/results/run-file/parse.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
@@ -110,9 +110,9 @@ test("a ceiling above every averaged probability is no lead for EoT, and PoE doe
   const averaged = Object.assign(new Map([2 / 3, 1 / 3, 0, 0].entries()), { missing: [2, 3], ceiling: 0.99 });
   const endingOf = async (name, given, shares) => {
     const method = resolveMethod(name);
-    const work = deciding(method, method.settings.parse(given));
+    const work = createDecideTask(method, method.settings.parse(given));
     const sources = { method: name, seeds: () => seededRandom("1"), ask: async () => shares, flag: () => undefined };
-    return (await conduct(work, { id: "q", optionIds: [...shares.keys()] }, sources)).ending;
+    return (await runMethod(work, { id: "q", optionIds: [...shares.keys()] }, sources)).result;
   };
   expect(await endingOf("poe", {}, averaged)).toMatchObject({ answer: 0, trace: { masked: [1, 2, 3] } });
 

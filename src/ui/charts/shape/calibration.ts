@@ -1,5 +1,5 @@
 import { counted } from "../../../core/format-text.ts";
-import type { Details } from "../../../stats/details.ts";
+import type { Details } from "../../../stats/accuracy-details.ts";
 import type { Chart } from "./chart.ts";
 import type { Series } from "./figure.ts";
 import { type Group, scopeOf } from "./groups.ts";

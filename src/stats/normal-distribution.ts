@@ -7,7 +7,7 @@ const TERMS = 60;
 const LARGEST = 40;
 
 /** The chance of lying further than `z` from zero. */
-export function pOf(z: number): number {
+export function pFromZ(z: number): number {
   const density = Math.exp(-(z * z) / 2) / Math.sqrt(2 * Math.PI);
   if (z < FAR) {
     let series = 0;
@@ -20,11 +20,11 @@ export function pOf(z: number): number {
 }
 
 /** The inverse of `pOf`. */
-export function zOf(p: number): number {
+export function zFromP(p: number): number {
   let [low, high] = [0, LARGEST];
   while (high - low > 1e-12) {
     const middle = (low + high) / 2;
-    [low, high] = pOf(middle) > p ? [middle, high] : [low, middle];
+    [low, high] = pFromZ(middle) > p ? [middle, high] : [low, middle];
   }
   return high;
 }

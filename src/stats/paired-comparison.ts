@@ -4,7 +4,7 @@ import { seeds } from "../core/random.ts";
 import { designEffect } from "./design-effect.ts";
 import { differenceInterval, type Interval } from "./intervals.ts";
 import type { Mark } from "./marks.ts";
-import { pOf, zOf } from "./normal.ts";
+import { pFromZ, zFromP } from "./normal-distribution.ts";
 import { questionsToTell } from "./power.ts";
 import { holm, mcNemar, signFlip } from "./significance.ts";
 
@@ -79,12 +79,12 @@ export function evidenceOf(pairs: readonly Pair[], repeats: number, seed: number
   const difference = mean(differences);
 
   /** The differences if each unreadable reply of one side had been right. `lead` is their sign where that side loses. */
-  const excusing = (side: 0 | 1, lead: 1 | -1): number[] =>
+  const ifUnreadableWereRight = (side: 0 | 1, lead: 1 | -1): number[] =>
     differences.map((one, index) => {
       const left = one - lead * shareOf(at(pairs, index)[side], "unreadable");
       return Math.abs(left) < 1e-9 ? 0 : left;
     });
-  const [lowest, highest] = [excusing(0, 1), excusing(1, -1)];
+  const [lowest, highest] = [ifUnreadableWereRight(0, 1), ifUnreadableWereRight(1, -1)];
   const tested = difference > 0 ? lowest : highest;
 
   const draws = ([0, 1] as const).map((side) => pairs.flatMap((pair) => pair[side].draw ?? []));
@@ -110,7 +110,7 @@ export function evidenceOf(pairs: readonly Pair[], repeats: number, seed: number
       if (mean(tested) * difference <= 0) return 1;
       const p =
         repeats > 1 ? signFlip(tested, seeds(seed, 0)("sign flips")) : mcNemar(count(tested, 1), count(tested, -1));
-      return effect > 1 && p < 1 ? pOf(zOf(p) / Math.sqrt(effect)) : p;
+      return effect > 1 && p < 1 ? pFromZ(zFromP(p) / Math.sqrt(effect)) : p;
     },
   };
 }
@@ -119,7 +119,7 @@ export function evidenceOf(pairs: readonly Pair[], repeats: number, seed: number
 export function compareFamily(family: readonly Evidence[], finished: boolean): Paired[] {
   if (!finished) {
     return family.map(({ estimate, intervalAt }) => {
-      return { ...estimate, interval: intervalAt(zOf(ALPHA / family.length)), p: null, holmP: null, verdict: null };
+      return { ...estimate, interval: intervalAt(zFromP(ALPHA / family.length)), p: null, holmP: null, verdict: null };
     });
   }
   const ps = family.map(({ test }) => test());
@@ -129,11 +129,11 @@ export function compareFamily(family: readonly Evidence[], finished: boolean): P
     const [p, holmP] = [at(ps, index), at(corrected, index)];
     const isDecided = holmP <= ALPHA;
     // The level that Holm's procedure held this test to: where it stopped, for all that it did not decide.
-    const z = zOf(ALPHA / (isDecided ? ps.filter((other) => other >= p).length : undecided));
+    const z = zFromP(ALPHA / (isDecided ? ps.filter((other) => other >= p).length : undecided));
     const direction = estimate.difference > 0 ? "better" : "worse";
     return {
       ...estimate,
-      interval: agreeing(intervalAt(z), estimate.difference, isDecided, z / zOf(p)),
+      interval: alignWithTest(intervalAt(z), estimate.difference, isDecided, z / zFromP(p)),
       p,
       holmP,
       verdict: isDecided ? direction : "too close to call",
@@ -145,7 +145,7 @@ export function compareFamily(family: readonly Evidence[], finished: boolean): P
  * An approximate interval and an exact test can fall on either side of the line. The end nearer to zero is then
  * Miettinen's test-based limit. `needed` is the z that a verdict takes, as a multiple of the test's own.
  */
-function agreeing([low, high]: Interval, difference: number, isDecided: boolean, needed: number): Interval {
+function alignWithTest([low, high]: Interval, difference: number, isDecided: boolean, needed: number): Interval {
   if ((low > 0 || high < 0) === isDecided) return [low, high];
   const limit = difference * (isDecided ? Math.max(1e-9, 1 - needed) : Math.max(-1, Math.min(0, 1 - needed)));
   return difference > 0 ? [limit, high] : [low, limit];

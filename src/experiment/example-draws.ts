@@ -5,16 +5,16 @@ import type { Question } from "../core/question.ts";
  * prompts of two subjects share no prefix. A longer sample starts with the same numbers. Questions for which `onlySetOf`
  * gives the same value have no other examples to draw, and so share one draw.
  */
-export function drawsOf(
+export function assignDraws(
   sample: readonly Question[],
   questionsPerDraw: number | null,
-  onlySetOf: (subject: string | null) => object | null,
+  exhaustedSourceOf: (subject: string | null) => object | null,
 ): number[] {
   if (questionsPerDraw === null) return sample.map(() => 0);
   const latest = new Map<object | string | null, { draw: number; questions: number }>();
   let draws = 0;
   return sample.map(({ subject }) => {
-    const only = onlySetOf(subject);
+    const only = exhaustedSourceOf(subject);
     let open = latest.get(only ?? subject);
     if (!open || (!only && open.questions === questionsPerDraw))
       latest.set(only ?? subject, (open = { draw: draws++, questions: 0 }));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { detailsOf, DetailTally } from "../../src/stats/details.ts";
+import { detailsOf, DetailTally } from "../../src/stats/accuracy-details.ts";
 // Made by tools/reference/statistics.py.
 import reference from "../fixtures/reference/statistics.json";
 

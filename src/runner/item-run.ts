@@ -6,18 +6,18 @@ import { distributionOf } from "../core/unlisted-labels.ts";
 import type { AnswerTo, Prompt, Request } from "../core/model.ts";
 import { blind, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
-import { conduct, type Work } from "../methods/run-method.ts";
-import { observe, type Scene, type StepSlots } from "../readings/observe.ts";
+import { runMethod, type MethodTask } from "../methods/run-method.ts";
+import { readShowing, type ItemContext, type StepSlots } from "../readings/read-showing.ts";
 import { READINGS } from "../readings/registry.ts";
-import { write } from "../readings/write.ts";
-import { type Plan, type PlannedArm, setKeyOf } from "../experiment/plan.ts";
+import { generateText } from "../readings/generate-text.ts";
+import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import type { Submit } from "./waves.ts";
 
 /** An item with the rounds it has had so far. */
 export type PendingItem = Omit<Item, "outcome"> & { outcome: "pending" };
 
 /** One method at work on one question, keeping the record of what it asked. */
-export class Attempt {
+export class ItemRun {
   readonly #plan: Plan;
   readonly #planned: PlannedArm;
   readonly #questionIndex: number;
@@ -43,20 +43,20 @@ export class Attempt {
     this.#render = render;
   }
 
-  async run(work: Work, submit: Submit): Promise<Item> {
+  async run(task: MethodTask, submit: Submit): Promise<Item> {
     const { method, repeat } = this.#planned.arm;
-    const scene = this.#sceneWith(submit);
-    const { ending } = await conduct(work, blind(this.#question), {
+    const context = this.#createContext(submit);
+    const { result } = await runMethod(task, blind(this.#question), {
       method,
       seeds: seeds(this.#plan.experiment.seed, repeat),
-      flag: scene.flag,
-      ask: (showing) => this.#ask(scene, showing),
-      generate: (writing) => write(scene, writing, this.#nextSteps()),
+      flag: context.flag,
+      ask: (showing) => this.#ask(context, showing),
+      generate: (writing) => generateText(context, writing, this.#nextSteps()),
     });
-    return { ...this.soFar(), ...ending };
+    return { ...this.snapshot(), ...result };
   }
 
-  soFar(): PendingItem {
+  snapshot(): PendingItem {
     return {
       id: this.#question.id,
       question: this.#questionIndex,
@@ -70,7 +70,7 @@ export class Attempt {
     };
   }
 
-  #sceneWith(submit: Submit): Scene {
+  #createContext(submit: Submit): ItemContext {
     const { seed } = this.#plan.experiment;
     const { arm, dataset, style } = this.#planned;
     const { settings, repeat } = arm;
@@ -82,7 +82,7 @@ export class Attempt {
       question,
       seed,
       repeat,
-      examplesFor: (count) => dataset.demonstrations.setFor(setKeyOf(arm, question)).cutTo(count),
+      examplesFor: (count) => dataset.sampler.setFor(exampleSetKey(arm, question)).resizeTo(count),
       submit: (request) => this.#submit(request, submit),
       flag: (flag) => this.#flags.add(flag),
       render: this.#render,
@@ -93,8 +93,8 @@ export class Attempt {
     return at(this.#steps, this.#steps.push([]) - 1);
   }
 
-  async #ask(scene: Scene, showing: Showing): Promise<Distribution> {
-    return distributionOf(await observe(scene, showing, this.#nextSteps()));
+  async #ask(context: ItemContext, showing: Showing): Promise<Distribution> {
+    return distributionOf(await readShowing(context, showing, this.#nextSteps()));
   }
 
   async #submit<Asked extends Request>(request: Asked, submit: Submit): Promise<AnswerTo<Asked>> {

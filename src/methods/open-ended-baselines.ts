@@ -10,7 +10,7 @@ import { defineMethod, type Needs, type Tools } from "./method.ts";
 /** Room for a number with its unit, or a short phrase. */
 const ANSWER_TOKENS = 24;
 
-const WRITES_ITS_OWN: Needs = { only: { readings: ["direct"], because: "it shows no options to read" } };
+const DIRECT_ONLY: Needs = { only: { readings: ["direct"], because: "it shows no options to read" } };
 
 export const samplingSettings = {
   maxTokens,
@@ -27,7 +27,7 @@ export const greedy = defineMethod({
   title: "Greedy chain",
   summary: "Writes one chain of thought and takes its answer.",
   settings: z.strictObject({ maxTokens }),
-  needs: WRITES_ITS_OWN,
+  needs: DIRECT_ONLY,
   openEnded: true,
   examples: "worked",
 
@@ -43,7 +43,7 @@ export const majority = defineMethod({
   title: "Majority",
   summary: "Samples several chains of thought and takes their commonest answer.",
   settings: z.strictObject(samplingSettings),
-  needs: WRITES_ITS_OWN,
+  needs: DIRECT_ONLY,
   openEnded: true,
   examples: "worked",
 

@@ -1,11 +1,11 @@
 import { getOrMake } from "../core/lists.ts";
 
 /** A running mean for each key. */
-export class Means<Key extends string | number> {
+export class RunningMeans<Key extends string | number> {
   readonly #totals = new Map<Key, { total: number; count: number }>();
 
-  static pooled<Key extends string | number>(parts: readonly Means<Key>[]): Means<Key> {
-    const all = new Means<Key>();
+  static pooled<Key extends string | number>(parts: readonly RunningMeans<Key>[]): RunningMeans<Key> {
+    const all = new RunningMeans<Key>();
     for (const part of parts) for (const [key, { total, count }] of part.#totals) all.add(key, total, count);
     return all;
   }

@@ -2,19 +2,19 @@
 import { addCost, type Cost, noCost } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
-import { deciding } from "../methods/run-method.ts";
+import { createDecideTask } from "../methods/run-method.ts";
 import { standard } from "../methods/standard.ts";
 import { usableRationale } from "../readings/prompts/rationale.ts";
-import { Attempt } from "./attempt.ts";
+import { ItemRun } from "./item-run.ts";
 import type { Example } from "../experiment/example-set.ts";
-import { mostComplex } from "../experiment/examples.ts";
-import { type Plan, type PlannedArm, setKeyOf } from "../experiment/plan.ts";
+import { mostComplex } from "../experiment/example-sampler.ts";
+import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import type { Task } from "./waves.ts";
 
 /** `complex-cot` takes the longer half of what is kept. */
 const COMPLEX_CHOICE = 2;
 
-export interface Written {
+export interface WrittenExamples {
   model: string;
   dataset: string;
   repeat: number;
@@ -30,9 +30,9 @@ export async function writeExamples(
   plan: Plan,
   planned: PlannedArm,
   run: (tasks: Task[]) => Promise<void>,
-): Promise<Written> {
+): Promise<WrittenExamples> {
   const { arm, dataset } = planned;
-  const key = setKeyOf(arm);
+  const key = exampleSetKey(arm);
   const writer = { ...planned, arm: { ...arm, method: standard.name, reading: "zero-shot-cot" as const, shots: 0 } };
   const enough = key.kind === "complex" ? COMPLEX_CHOICE * arm.shots : arm.shots;
   const cost = noCost();
@@ -40,13 +40,13 @@ export async function writeExamples(
   const cutShort: Example[] = [];
   let tried = 0;
 
-  for (const questions of groupsOf(dataset.demonstrations.questionsFor(key), arm.shots)) {
+  for (const questions of groupsOf(dataset.sampler.questionsFor(key), arm.shots)) {
     if (whole.length + cutShort.length >= enough) break;
     const chains = new Map<Question, { text: string; ended: string }>();
     await run(
       questions.map((question) => async (submit) => {
-        const item = await new Attempt(plan, writer, { index: -1, question }).run(
-          deciding(standard, {}, undefined),
+        const item = await new ItemRun(plan, writer, { index: -1, question }).run(
+          createDecideTask(standard, {}, undefined),
           submit,
         );
         addCost(cost, item.cost);
@@ -65,7 +65,7 @@ export async function writeExamples(
   const ranked = (examples: Example[]): Example[] =>
     key.kind === "complex" ? mostComplex(examples, arm.shots) : examples;
   const kept = [...ranked(whole), ...ranked(cutShort)].slice(0, arm.shots);
-  dataset.demonstrations.adopt(key, kept);
+  dataset.sampler.setWritten(key, kept);
   return {
     model: arm.model,
     dataset: arm.dataset,

@@ -7,7 +7,7 @@ import { contentOf, type Pool } from "../datasets/resize.ts";
 import { byMostSteps, usableRationale } from "../readings/prompts/rationale.ts";
 import type { Reading } from "../readings/reading.ts";
 import type { Correction } from "./corrections.ts";
-import { DemonstrationSet, type Example } from "./example-set.ts";
+import { ExampleSet, type Example } from "./example-set.ts";
 import type { Experiment } from "./schema.ts";
 
 /** Held-out sets start this far apart, so that with the usual five shots each repeat gets new examples. */
@@ -19,7 +19,7 @@ const REDRAWN_SHARE = 0.1;
 /** Where the model has to write the reasoning, it gets this many questions to try for each example. */
 const TRIES_PER_EXAMPLE = 8;
 
-export interface SetKey {
+export interface ExampleSetKey {
   repeat: number;
   /** Within the repeat. Default 0. */
   draw?: number;
@@ -41,7 +41,7 @@ interface Source {
 }
 
 /** Draws demonstration sets for one dataset. */
-export class Demonstrations {
+export class ExampleSampler {
   /** True where there is no usable training file, so that examples are taken from the scored one. */
   readonly heldOut: boolean;
   /** The questions that examples are drawn from. */
@@ -49,12 +49,12 @@ export class Demonstrations {
   /** Why a candidate that was drawn has been passed over. */
   readonly corrections = new Set<Correction>();
   /** The candidates that must not be shown. They stay in the list, so that a draw that misses them is not changed. */
-  readonly #barred = new Map<Question, Correction>();
+  readonly #excluded = new Map<Question, Correction>();
   readonly #withheld = new Set<Question>();
   readonly #spare: number;
   readonly #pool: Pool;
   readonly #settings: Pick<Experiment, "seed" | "nonNumeric">;
-  readonly #sets = new Map<string, SetKey & { set: DemonstrationSet }>();
+  readonly #sets = new Map<string, ExampleSetKey & { set: ExampleSet }>();
   readonly #sources = new Map<string, Source>();
   readonly #written = new Map<string, readonly Example[]>();
   readonly #worked = new Map<number, { examples: Example[]; usable: number }>();
@@ -71,24 +71,24 @@ export class Demonstrations {
     const isNearCopy = nearCopiesOf(shuffled);
     const others = training.filter(hasAnswer).filter((question) => !scored.has(contentOf(question)));
     for (const question of others) {
-      if (refersToOthers(question)) this.#barred.set(question, "referring-examples");
-      else if (isNearCopy(question)) this.#barred.set(question, "near-copies");
+      if (refersToOthers(question)) this.#excluded.set(question, "referring-examples");
+      else if (isNearCopy(question)) this.#excluded.set(question, "near-copies");
     }
-    this.heldOut = this.#barred.size === others.length;
+    this.heldOut = this.#excluded.size === others.length;
     // From the far end of the order, so that holding out does not change a sample's first questions.
     this.candidates = this.heldOut ? shuffled.filter(hasAnswer).reverse() : others;
     if (this.heldOut) {
-      for (const reason of this.#barred.values()) this.corrections.add(reason);
-      for (const question of this.candidates.filter(refersToOthers)) this.#barred.set(question, "referring-examples");
+      for (const reason of this.#excluded.values()) this.corrections.add(reason);
+      for (const question of this.candidates.filter(refersToOthers)) this.#excluded.set(question, "referring-examples");
     }
-    const usable = this.candidates.filter((question) => !this.#barred.has(question)).length;
+    const usable = this.candidates.filter((question) => !this.#excluded.has(question)).length;
     this.#spare = Math.min(usable, this.heldOut ? Math.floor(shuffled.length / 2) : Infinity);
     this.#pool = pool;
     this.#settings = settings;
   }
 
   /** Every set that has been asked for. */
-  get drawn(): (SetKey & { set: DemonstrationSet })[] {
+  get drawn(): (ExampleSetKey & { set: ExampleSet })[] {
     return [...this.#sets.values()];
   }
 
@@ -98,17 +98,17 @@ export class Demonstrations {
   }
 
   /** Whether the set has too few worked solutions of its own, so that each model has to write some. */
-  needsWriting({ kind = "plain", shots }: SetKey): boolean {
+  needsWriting({ kind = "plain", shots }: ExampleSetKey): boolean {
     return kind !== "plain" && shots > 0 && this.#workedExamples(shots).usable < shots;
   }
 
   /** A set's questions; or where it needs writing, those that the model may try. */
-  questionsFor(key: SetKey): Question[] {
+  questionsFor(key: ExampleSetKey): Question[] {
     return this.#draw(key).map(({ question }) => question);
   }
 
   /** The questions of the scored file that a set's later draws are made among. */
-  heldOutForLaterDraws(key: SetKey): Question[] {
+  heldOutForLaterDraws(key: ExampleSetKey): Question[] {
     if (!this.heldOut || key.kind === "complex" || this.needsWriting(key)) return [];
     return this.#sourceOf(key).lists.flatMap(({ usable, count }) =>
       this.#redrawnAmong(usable, count).map(({ question }) => question),
@@ -116,23 +116,23 @@ export class Demonstrations {
   }
 
   /** What a set is drawn from, if every draw has to take all of it. */
-  onlySet(key: SetKey): object | null {
+  exhaustedSource(key: ExampleSetKey): object | null {
     const source = this.#sourceOf(key);
     return key.shots > 0 && source.lists.every(({ usable, count }) => usable.length === count) ? source : null;
   }
 
-  setFor(wanted: SetKey): DemonstrationSet {
+  setFor(wanted: ExampleSetKey): ExampleSet {
     const { repeat, draw = 0, shots, kind = "plain" } = wanted;
     const isWritten = this.needsWriting(wanted);
     const { subject } = this.#sourceOf(wanted);
     const model = isWritten ? wanted.model : undefined;
     return getOrMake(this.#sets, JSON.stringify([repeat, draw, shots, kind, subject, model]), () => {
-      const examples = isWritten ? this.#written.get(writtenName(wanted)) : this.#draw(wanted);
+      const examples = isWritten ? this.#written.get(writtenKey(wanted)) : this.#draw(wanted);
       if (!examples) throw new Error("The model has not written its worked examples yet.");
       const random = this.#seedsOf(wanted);
       // Written and most complex examples are the same in every draw, which gives them a new order and new cuts.
       const ordered = draw > 0 && (isWritten || kind === "complex") ? random("order").shuffle(examples) : examples;
-      const set = new DemonstrationSet(ordered, this.heldOut ? "dataset" : "demos", this.#pool, random);
+      const set = new ExampleSet(ordered, this.heldOut ? "dataset" : "demos", this.#pool, random);
       const named = { ...(draw > 0 && { draw }), ...(kind !== "plain" && { kind }), ...(isWritten && { model }) };
       return { repeat, shots, subject, ...named, set };
     }).set;
@@ -144,16 +144,16 @@ export class Demonstrations {
   }
 
   /** Takes the examples that a model has worked out. */
-  adopt(key: SetKey, examples: readonly Example[]): void {
-    this.#written.set(writtenName(key), examples);
+  setWritten(key: ExampleSetKey, examples: readonly Example[]): void {
+    this.#written.set(writtenKey(key), examples);
   }
 
-  #seedsOf({ repeat, draw = 0 }: SetKey): Seeds {
+  #seedsOf({ repeat, draw = 0 }: ExampleSetKey): Seeds {
     const ofRepeat = seeds(this.#settings.seed, repeat);
     return draw === 0 ? ofRepeat : (purpose, id) => ofRepeat(`${purpose} of draw ${draw}`, id);
   }
 
-  #draw(key: SetKey): Example[] {
+  #draw(key: ExampleSetKey): Example[] {
     const { repeat, draw = 0, kind } = key;
     const { subject, lists } = this.#sourceOf(key);
     return lists.flatMap(({ all, usable, count }) => {
@@ -169,19 +169,19 @@ export class Demonstrations {
 
   *#usableOf(examples: Iterable<Example>): Generator<Example> {
     for (const example of examples) {
-      const reason = this.#barred.get(example.question);
+      const reason = this.#excluded.get(example.question);
       if (reason) this.corrections.add(reason);
       else if (!this.#withheld.has(example.question)) yield example;
     }
   }
 
-  #sourceOf(key: SetKey): Source {
+  #sourceOf(key: ExampleSetKey): Source {
     const { shots, kind = "plain" } = key;
     if (shots === 0) return { subject: null, lists: [] };
     const toWrite = this.needsWriting(key);
     const wanted = this.heldOut || toWrite ? null : key.subject;
     return getOrMake(this.#sources, JSON.stringify([shots, kind, wanted]), () => {
-      const usableOf = (list: Example[]): Example[] => list.filter(({ question }) => !this.#barred.has(question));
+      const usableOf = (list: Example[]): Example[] => list.filter(({ question }) => !this.#excluded.has(question));
       let from =
         kind === "plain" || toWrite
           ? this.candidates.map((question) => ({ question }))
@@ -233,12 +233,12 @@ export class Demonstrations {
       const examples = bare
         ? candidates.map((question) => ({ question, rationale: question.rationale ?? "" }))
         : worked;
-      return { examples, usable: examples.filter(({ question }) => !this.#barred.has(question)).length };
+      return { examples, usable: examples.filter(({ question }) => !this.#excluded.has(question)).length };
     });
   }
 }
 
-function writtenName({ repeat, shots, kind, model }: SetKey): string {
+function writtenKey({ repeat, shots, kind, model }: ExampleSetKey): string {
   return JSON.stringify([repeat, shots, kind, model]);
 }
 

@@ -1,5 +1,5 @@
 // The papers' figures, for the models that WebLLM has. Their plots give no numbers, and so none are here.
-import type { Result } from "./results.ts";
+import type { GridResult } from "./grid-results.ts";
 
 type Figures = readonly number[];
 type ByName<Value> = Readonly<Partial<Record<string, Value>>>;
@@ -67,40 +67,40 @@ const SEDE_TABLE_1: ByName<readonly (number | null)[]> = {
   "sede 5": [0.72, 0.78, 0.78],
 };
 
-export function eotTable1(result: Result, options = result.options): number | undefined {
+export function eotTable1(result: GridResult, options = result.options): number | undefined {
   const { arm, benchmark } = result;
   if (!isFiveShotDirect(result) || modelOf(result) !== "Llama-3-8B-Instruct" || arm.method !== "standard") return;
   return EOT_TABLE_1[benchmark ?? ""]?.[EOT_TABLE_1_OPTIONS.indexOf(options)];
 }
 
-export function eotTable2(result: Result): number | undefined {
+export function eotTable2(result: GridResult): number | undefined {
   if (!isFiveShotDirect(result) || result.options !== "+0") return;
   return EOT_TABLE_2[`${modelOf(result)} ${result.arm.method}`]?.[EOT_TABLE_2_SETS.indexOf(result.benchmark ?? "")];
 }
 
 /** The paper does not say how many worked examples it shows, so any number matches. */
-export function eotTable3(result: Result, method = result.arm.method): number | undefined {
+export function eotTable3(result: GridResult, method = result.arm.method): number | undefined {
   if (result.options !== "+0") return;
   const figures = EOT_TABLE_3[`${modelOf(result)} ${result.arm.reading} ${method}`];
   return figures?.[EOT_TABLE_3_SETS.indexOf(result.benchmark ?? "")];
 }
 
-export function eotTable5(result: Result): number | undefined {
+export function eotTable5(result: GridResult): number | undefined {
   if (!isFiveShotDirect(result) || result.options !== "+0" || modelOf(result) !== "Llama-3-8B-Instruct") return;
   return EOT_TABLE_5[result.benchmark ?? ""]?.[EOT_TABLE_5_METHODS.indexOf(result.arm.method)];
 }
 
-export function sedeTable1(result: Result): number | null | undefined {
+export function sedeTable1(result: GridResult): number | null | undefined {
   const { arm, benchmark, options } = result;
   if (modelOf(result) !== "Llama-2-7b-chat-hf" || arm.reading !== "direct" || options !== "+0") return;
   return SEDE_TABLE_1[`${arm.method} ${arm.shots}`]?.[SEDE_TABLE_1_SETS.indexOf(benchmark ?? "")];
 }
 
 /** A WebLLM model's name without its quantisation. */
-function modelOf({ model }: Result): string {
+function modelOf({ model }: GridResult): string {
   return model.replace(/-q\df\d\d(_\d)?-MLC.*$/, "");
 }
 
-function isFiveShotDirect({ arm }: Result): boolean {
+function isFiveShotDirect({ arm }: GridResult): boolean {
   return arm.shots === EOT_SHOTS && arm.reading === "direct";
 }

@@ -9,7 +9,7 @@ export const RESULT_AXES: readonly Axis[] = [...HEADING_AXES.slice(0, 2), "metho
 export type Axis = GridAxis | "method";
 
 /** One method in one group, over all its repeats. `method` is its label, and `shots` is as asked for. */
-export interface Result extends Record<Axis, string> {
+export interface GridResult extends Record<Axis, string> {
   row: Row;
   /** One a repeat. */
   arms: ArmResult[];
@@ -19,7 +19,7 @@ export interface Result extends Record<Axis, string> {
   benchmark: string | null;
 }
 
-export function resultsOf({ rows, arms, experiment }: RunRecord): Result[] {
+export function gridResults({ rows, arms, experiment }: RunRecord): GridResult[] {
   return rows.map((row) => {
     const arm = at(arms, row.arm);
     const isBenchmark = experiment.datasets.some(({ name, source }) => name === arm.dataset && source === name);
@@ -35,17 +35,17 @@ export function resultsOf({ rows, arms, experiment }: RunRecord): Result[] {
 }
 
 /** Tells results apart by some of their axes. */
-export function keyOn(axes: readonly Axis[]): (result: Result) => string {
+export function keyOn(axes: readonly Axis[]): (result: GridResult) => string {
   return (result) => JSON.stringify(axes.map((axis) => result[axis]));
 }
 
 /** The first result that `wanted` accepts, among those that differ from this one on `axis` alone. */
 export function neighbour(
-  result: Result,
-  all: readonly Result[],
+  result: GridResult,
+  all: readonly GridResult[],
   axis: Axis,
-  wanted: (other: Result) => boolean,
-): Result | undefined {
+  wanted: (other: GridResult) => boolean,
+): GridResult | undefined {
   const keyOf = keyOn(RESULT_AXES.filter((other) => other !== axis));
   return all.find((other) => other !== result && wanted(other) && keyOf(other) === keyOf(result));
 }

@@ -1,18 +1,18 @@
 import type { Writing } from "../core/ask.ts";
 import type { GenerateRequest } from "../core/model.ts";
 import { afterChainPrompt, chainRequest, CUE_RESERVE } from "./prompts/reasoning.ts";
-import { buildPrompt, type PromptParts, stopsFor } from "./prompts/wording.ts";
-import { partsOf, type Scene, type StepSlots, toolsFor } from "./observe.ts";
+import { buildPrompt, type PromptParts, stopsFor } from "./prompts/build-prompt.ts";
+import { promptPartsFor, type ItemContext, type StepSlots, createReadingTools } from "./read-showing.ts";
 
 /** Has the model write something for a method. It is added to `steps`. */
-export async function write(scene: Scene, writing: Writing, steps: StepSlots): Promise<string> {
+export async function generateText(context: ItemContext, writing: Writing, steps: StepSlots): Promise<string> {
   const { form, maxTokens, temperature = 0, sample, aside } = writing;
   // An answer continues its chain's prompt, examples and all.
-  const parts = partsOf(scene, { ...writing, reasoning: undefined });
+  const parts = promptPartsFor(context, { ...writing, reasoning: undefined });
   if (aside !== undefined) parts.question.stem += `\n\n${aside}`;
   const request = { ...requestFor(writing, parts), maxTokens, temperature };
-  const { text, ended } = await toolsFor(scene, writing, steps).generate(request, sample);
-  if (ended === "max-tokens" && form !== "answer") scene.flag("max-tokens");
+  const { text, ended } = await createReadingTools(context, writing, steps).generate(request, sample);
+  if (ended === "max-tokens" && form !== "answer") context.flag("max-tokens");
   return text;
 }
 

@@ -1,12 +1,12 @@
 // Figures as a table's cells.
-import type { Result } from "./results.ts";
+import type { GridResult } from "./grid-results.ts";
 
 export const DASH = "–";
 export const NOT_REACHED = "…";
 export const SOME_UNANSWERED = "*";
 
 /** The figure, or the sign that says why there is none. */
-export function cellOf({ row, arms }: Result, figure: string | null): string {
+export function cellOf({ row, arms }: GridResult, figure: string | null): string {
   if (row.items === 0 && arms.some(({ size }) => size > 0)) return NOT_REACHED;
   if (figure === null || row.unanswered === row.items) return DASH;
   return row.unanswered > 0 ? figure + SOME_UNANSWERED : figure;
@@ -24,7 +24,7 @@ export function withChange(points: number, base: number | undefined): string {
 }
 
 /** With its change from `base` if that has an accuracy, or else with its lowest and highest repeat if it has several. */
-export function accuracyCell(result: Result, base?: Result): string {
+export function accuracyCell(result: GridResult, base?: GridResult): string {
   const { accuracy, range } = result.row;
   if (accuracy === null) return cellOf(result, null);
   const from = base?.row.accuracy ?? null;
@@ -32,7 +32,11 @@ export function accuracyCell(result: Result, base?: Result): string {
   return cellOf(result, percent(accuracy) + (range ? ` (${range.map(percent).join(" to ")})` : ""));
 }
 
-export function perQuestionCell(result: Result, part: "calls" | "promptTokens" | "seconds", digits: number): string {
+export function perQuestionCell(
+  result: GridResult,
+  part: "calls" | "promptTokens" | "seconds",
+  digits: number,
+): string {
   const mean = result.row.cost[part] / result.row.items;
   return cellOf(result, mean.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits }));
 }

@@ -122,7 +122,7 @@ test("nonNumeric prefers examples whose options are not numbers, and says when t
   const planFor = (shots) => planOf({ nonNumeric: true, shots }, { training });
   const idsOf = (shots) =>
     planFor(shots)
-      .datasets[0].demonstrations.setFor({ repeat: 0, shots, subject: null })
+      .datasets[0].sampler.setFor({ repeat: 0, shots, subject: null })
       .questions.map(({ id }) => id);
   expect([idsOf(3).sort(), planFor(3).notes.filter((note) => note.includes("numeric"))]).toEqual([
     ["t0", "t1", "t2"],

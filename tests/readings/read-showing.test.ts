@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { LETTERS } from "../../src/readings/prompts/labels.ts";
-import { observe } from "../../src/readings/observe.ts";
+import { readShowing } from "../../src/readings/read-showing.ts";
 import { READINGS } from "../../src/readings/registry.ts";
 import { fakeModel } from "../support/runs.ts";
 
@@ -9,7 +9,7 @@ const CUE = "Given all of the above, the answer of the question is:";
 async function observed(name, showing, layout = "prefill") {
   const model = fakeModel();
   const steps = [];
-  const scene = {
+  const context = {
     reading: READINGS[name],
     settings: READINGS[name].settings.parse({}),
     style: { labels: LETTERS, layout, instruction: "Usual." },
@@ -18,7 +18,7 @@ async function observed(name, showing, layout = "prefill") {
     submit: async (request) => (await model.answer([request]).next()).value[1],
     flag() {},
   };
-  await observe(scene, { options: [2, 0], ...showing }, steps);
+  await readShowing(context, { options: [2, 0], ...showing }, steps);
   return { requests: model.waves.flat(), steps };
 }
 

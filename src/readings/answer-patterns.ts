@@ -1,5 +1,5 @@
 // The regular expressions that find a label in a reply, and those that show it to be no answer.
-import * as words from "./answer-wording.ts";
+import * as words from "./answer-phrases.ts";
 
 const { ANSWER, CLOSERS, LABEL, LETTER, LINK, OPENERS } = words;
 const pattern = (...parts: string[]): RegExp => new RegExp(parts.join(""), "dgimu");

@@ -2,8 +2,8 @@
 import type { AskStep } from "../core/item.ts";
 import { at, getOrMake, mean, sum, times } from "../core/lists.ts";
 import { longestScore, type OptionId } from "../core/question.ts";
-import { Means } from "./means.ts";
-import type { Marked } from "./tally.ts";
+import { RunningMeans } from "./running-means.ts";
+import type { TallyEntry } from "./tally.ts";
 
 const CALIBRATION_BINS = 10;
 
@@ -46,21 +46,21 @@ interface Picks {
 
 /** The running totals that details are made of. */
 export class DetailTally {
-  readonly overall = new Means<"chance" | "longest" | "secondMark">();
+  readonly overall = new RunningMeans<"chance" | "longest" | "secondMark">();
   /** By the number of options shown. */
   readonly picks = new Map<number, Picks>();
   /** By option count and position, as "4 0". */
-  readonly recall = new Means<string>();
+  readonly recall = new RunningMeans<string>();
   /** Its counts say which option counts there are. */
-  readonly optionCounts = new Means<number>();
-  readonly binConfidence = new Means<number>();
-  readonly binAccuracy = new Means<number>();
-  readonly survival = new Means<number>();
-  readonly survivalByChance = new Means<number>();
-  readonly subjects = new Means<string>();
+  readonly optionCounts = new RunningMeans<number>();
+  readonly binConfidence = new RunningMeans<number>();
+  readonly binAccuracy = new RunningMeans<number>();
+  readonly survival = new RunningMeans<number>();
+  readonly survivalByChance = new RunningMeans<number>();
+  readonly subjects = new RunningMeans<string>();
 
   /** `right` is null where the set gives no answer. */
-  add({ item, question, survivors, secondMark }: Marked, right: boolean | null): void {
+  add({ item, question, survivors, secondMark }: TallyEntry, right: boolean | null): void {
     const widths = new Set<Picks>();
     for (const step of item.steps) {
       // A masked option is not on offer, and scored texts have no position.
@@ -111,8 +111,8 @@ export class DetailTally {
 }
 
 export function detailsOf(tallies: readonly DetailTally[]): Details {
-  const pool = <Key extends string | number>(part: (tally: DetailTally) => Means<Key>): Means<Key> =>
-    Means.pooled(tallies.map(part));
+  const pool = <Key extends string | number>(part: (tally: DetailTally) => RunningMeans<Key>): RunningMeans<Key> =>
+    RunningMeans.pooled(tallies.map(part));
   const overall = pool((tally) => tally.overall);
   const [byChance, confidence] = [pool((tally) => tally.survivalByChance), pool((tally) => tally.binConfidence)];
   const recall = recallOf(
@@ -163,7 +163,7 @@ function picksOf(tallies: readonly DetailTally[]): Details["picks"] {
 }
 
 /** A position that only a few wider questions have would swamp the deviation, so only the commonest width counts. */
-function recallOf(recall: Means<string>, optionCounts: Means<number>): Details["recall"] {
+function recallOf(recall: RunningMeans<string>, optionCounts: RunningMeans<number>): Details["recall"] {
   const usual = optionCounts.list().sort((a, b) => b.count - a.count)[0]?.key;
   return recall
     .list()

@@ -4,7 +4,7 @@ import { methodInfo } from "../methods/registry.ts";
 import type { Reading } from "../readings/reading.ts";
 
 /** Null where they suit each other. */
-export function objectionTo({ name, needs = {} }: MethodInfo, reading: Reading): string | null {
+export function whyIncompatible({ name, needs = {} }: MethodInfo, reading: Reading): string | null {
   const { only, probabilities = false, listedOptions = true } = needs;
   const pairing = `${name} cannot use the reading ${reading.name}`;
   if (only)

@@ -5,15 +5,15 @@ import { checkSomeListed } from "../core/unlisted-labels.ts";
 import type { AnswerTo, Generated, Prompt, Request } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import { takeLabels } from "./prompts/labels.ts";
-import { instructionFrom } from "./prompts/reasoning.ts";
-import { MASK, type PromptParts, type PromptStyle, type ShownExample } from "./prompts/wording.ts";
+import { fillInstruction } from "./prompts/reasoning.ts";
+import { MASK, type PromptParts, type PromptStyle, type ShownExample } from "./prompts/build-prompt.ts";
 import { parseAnswer } from "./answer-parser.ts";
 import { direct } from "./direct.ts";
 import { labelProbabilities } from "./label-probabilities.ts";
 import type { Reading, ReadingTools } from "./reading.ts";
 
 /** All that the showings of one item have in common. */
-export interface Scene {
+export interface ItemContext {
   reading: Reading;
   settings: Record<string, unknown>;
   style: PromptStyle;
@@ -34,15 +34,19 @@ export interface Scene {
 export type StepSlots = (Step | null)[];
 
 /** Has the reading read one showing. Its generations, and then the step returned, are added to `steps`. */
-export async function observe(scene: Scene, showing: Showing, steps: StepSlots): Promise<AskStep> {
-  const { render } = scene;
+export async function readShowing(context: ItemContext, showing: Showing, steps: StepSlots): Promise<AskStep> {
+  const { render } = context;
   // A mask can only be seen where the options are listed.
-  const reading: Reading = showing.masked && !scene.reading.listsOptions ? direct : scene.reading;
-  const parts = partsOf(scene, showing);
-  const { scores, prompt, ...found } = await reading.read(parts, toolsFor(scene, showing, steps), scene.settings);
+  const reading: Reading = showing.masked && !context.reading.listsOptions ? direct : context.reading;
+  const parts = promptPartsFor(context, showing);
+  const { scores, prompt, ...found } = await reading.read(
+    parts,
+    createReadingTools(context, showing, steps),
+    context.settings,
+  );
   const step: AskStep = {
     kind: "ask",
-    ...placeOf(showing),
+    ...stepFieldsFor(showing),
     ...found,
     ...(scores && {
       logProbabilities: scores.map(({ logProbability }) => logProbability),
@@ -55,35 +59,35 @@ export async function observe(scene: Scene, showing: Showing, steps: StepSlots):
   return step;
 }
 
-function placeOf({ round = 0, options, masked = [] }: Showing): Pick<Step, "round" | "shown" | "masked"> {
+function stepFieldsFor({ round = 0, options, masked = [] }: Showing): Pick<Step, "round" | "shown" | "masked"> {
   return { round, shown: [...options], ...(masked.length > 0 && { masked: [...masked] }) };
 }
 
-export function partsOf(
-  scene: Scene,
+export function promptPartsFor(
+  context: ItemContext,
   { options: shown, masked = [], instruction, reasoning, texts }: Showing,
 ): PromptParts {
-  const { style } = scene;
-  const { stem, subject } = scene.question;
-  const options = texts ?? scene.question.options;
+  const { style } = context;
+  const { stem, subject } = context.question;
+  const options = texts ?? context.question.options;
   // Refuses too many options before the examples are padded to match.
-  if (scene.reading.listsOptions) takeLabels(style.labels, shown.length);
+  if (context.reading.listsOptions) takeLabels(style.labels, shown.length);
   return {
     ...style,
-    instruction: instruction === undefined ? style.instruction : instructionFrom(instruction, style.instruction),
+    instruction: instruction === undefined ? style.instruction : fillInstruction(instruction, style.instruction),
     subject,
-    examples: reasoning === undefined ? scene.examplesFor(shown.length) : [],
+    examples: reasoning === undefined ? context.examplesFor(shown.length) : [],
     question: { stem, options: shown.map((id) => (masked.includes(id) ? MASK : at(options, id))) },
     reasoning,
   };
 }
 
-export function toolsFor(scene: Scene, showing: Showing, steps: StepSlots): ReadingTools {
-  const { submit, flag, render, style } = scene;
+export function createReadingTools(context: ItemContext, showing: Showing, steps: StepSlots): ReadingTools {
+  const { submit, flag, render, style } = context;
   const recorded = new Map<Generated | undefined, GenerateStep>();
   return {
     flag,
-    answerIn: scene.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
+    answerIn: context.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
 
     async labels(prompt, after) {
       const answer = await submit({ kind: "labels", prompt, labels: takeLabels(style.labels, showing.options.length) });
@@ -102,10 +106,10 @@ export function toolsFor(scene: Scene, showing: Showing, steps: StepSlots): Read
       const slot = steps.push(null) - 1;
       // Not seeded by method, nor at all when greedy, so that equal requests share one cached reply.
       const seed =
-        request.temperature === 0 ? 0 : JSON.stringify([scene.seed, scene.repeat, scene.question.id, sample]);
+        request.temperature === 0 ? 0 : JSON.stringify([context.seed, context.repeat, context.question.id, sample]);
       const { text, tokens, ended, ids } = await submit({ kind: "generate", ...request, seed });
       const exact = render && { prompt: render(request.prompt), ids };
-      const step: GenerateStep = { kind: "generate", ...placeOf(showing), text, tokens, ended, ...exact };
+      const step: GenerateStep = { kind: "generate", ...stepFieldsFor(showing), text, tokens, ended, ...exact };
       const generated = { text, tokens, ended, ids };
       steps[slot] = step;
       recorded.set(generated, step);

@@ -45,19 +45,19 @@ export interface PromptParts extends PromptStyle {
 }
 
 /** How replies are worded, where that is not as the layout has it. */
-export interface Replies {
+export interface ReplyOptions {
   /** The reply to the question so far. */
   begun?: string;
   /** What comes before the label of an example that has a rationale. */
   work?: (rationale: string) => string;
 }
 
-export function buildPrompt(parts: PromptParts, { begun, work }: Replies = {}): Prompt {
+export function buildPrompt(parts: PromptParts, { begun, work }: ReplyOptions = {}): Prompt {
   const { labels, layout, instruction, subject, examples, question } = parts;
   const opening = withSubject(instruction, subject);
   const cueIsUsers = layout === "chat";
   const asked = (shown: ShownQuestion): string =>
-    cueIsUsers ? `${block(shown, labels)}\n${CUE}` : block(shown, labels);
+    cueIsUsers ? `${formatQuestion(shown, labels)}\n${CUE}` : formatQuestion(shown, labels);
   const solution = (example: ShownExample): string => {
     if (work && example.rationale !== undefined) return `${work(example.rationale)} ${rightLabel(example, labels)}`;
     return cueIsUsers ? rightLabel(example, labels) : `${CUE} ${rightLabel(example, labels)}`;
@@ -88,15 +88,15 @@ function withSubject(instruction: string, subject: string | null): string {
   // Given as a function, so that `$$` in a subject is not read as a replacement pattern.
   return subject === null
     ? instruction.replace(/( about)? ?\{subject\}/g, "")
-    : instruction.replaceAll("{subject}", () => inWords(subject));
+    : instruction.replaceAll("{subject}", () => formatSubject(subject));
 }
 
 /** MMLU's subjects are identifiers, such as `college_physics`. */
-function inWords(subject: string): string {
+function formatSubject(subject: string): string {
   return /^[a-z]+(_[a-z]+)+$/.test(subject) ? subject.replaceAll("_", " ") : subject;
 }
 
-function block({ stem, options }: ShownQuestion, labels: readonly string[]): string {
+function formatQuestion({ stem, options }: ShownQuestion, labels: readonly string[]): string {
   const lines = takeLabels(labels, options.length).map((label, index) => `${label}. ${at(options, index)}`);
   return [`Question: ${stem}`, ...(lines.length > 0 ? ["Options:"] : []), ...lines].join("\n");
 }
