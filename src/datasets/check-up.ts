@@ -1,4 +1,4 @@
-// What a reader should know of a set before running it.
+// The check-up: statistics and warnings about a dataset, shown before it is run.
 import { groupBy, sum, times } from "../core/lists.ts";
 import { hasAnswer, isLabelled, longestScore, type Question } from "../core/question.ts";
 import { counted } from "../core/format-text.ts";
@@ -6,9 +6,9 @@ import { identityOf } from "./copies.ts";
 import type { Contents, LeftOut, Reference } from "./dataset.ts";
 import { refersToOthers } from "./referring.ts";
 import type { AnswerForm, Mapping } from "./shapes/mapping.ts";
-import { listed } from "./shapes/values.ts";
+import { joinFirst, listed } from "./quote-names.ts";
 
-/** Rows and questions are named up to this many for each finding, and counted past it. */
+/** Each finding names at most this many rows or questions, and counts the rest. */
 const NAMED_ROWS = 50;
 const NAMED_QUESTIONS = 3;
 const SHOWN_QUESTIONS = 3;
@@ -33,13 +33,13 @@ export interface CheckUp {
   leftOut: number;
   /** Option counts, each with the number of questions that have it. */
   optionCounts: [options: number, questions: number][];
-  /** By position: the number of right answers there. */
+  /** The number of right answers at each position. */
   positions: number[];
   /** The accuracy of guessing, and of always picking the longest option. Null with no right answers. */
   baselines: { chance: number; longest: number } | null;
-  /** Whole sentences, about how it was read and what is not among the questions. */
+  /** Sentences about how the file was read and which rows were left out. */
   notes: string[];
-  /** Whole sentences, about the questions. */
+  /** Sentences about problems in the questions. */
   findings: string[];
   first: Question[];
 }
@@ -68,15 +68,10 @@ export function checkUp({ questions, leftOut, notes }: Pick<Contents, "questions
     baselines:
       labelled.length > 0 ? { chance: share(({ options }) => 1 / options.length), longest: share(longestScore) } : null,
     notes: [...leftOutLines(leftOut, NAMED_ROWS), ...notes],
-    findings: findings
-      .filter(([found]) => found.length > 0)
-      .map(
-        ([found, what]) =>
-          `${counted(found.length, "question")} ${what}: id ${some(
-            found.map(({ id }) => id),
-            NAMED_QUESTIONS,
-          )}.`,
-      ),
+    findings: findings.flatMap(([found, what]) => {
+      const ids = found.map(({ id }) => id);
+      return ids.length > 0 ? `${counted(ids.length, "question")} ${what}: id ${joinFirst(ids, NAMED_QUESTIONS)}.` : [];
+    }),
     first: questions.slice(0, SHOWN_QUESTIONS),
   };
 }
@@ -85,7 +80,7 @@ export function leftOutLines(leftOut: readonly LeftOut[], named: number): string
   const byReason = [...groupBy(leftOut, ({ reason }) => reason)].sort(([, a], [, b]) => b.length - a.length);
   const lines = byReason.slice(0, named).map(([reason, rows]) => {
     const places = rows.map(({ place, value }) => (value === undefined ? place : `${place} (${value})`));
-    return `Left out, because ${reason}${rows.length > 1 ? ` (${counted(rows.length, "row")})` : ""}: ${some(places, named)}.`;
+    return `Left out, because ${reason}${rows.length > 1 ? ` (${counted(rows.length, "row")})` : ""}: ${joinFirst(places, named)}.`;
   });
   const others = sum(byReason.slice(named).map(([, rows]) => rows.length));
   return others > 0 ? [...lines, `Left out for other reasons: ${counted(others, "row")}.`] : lines;
@@ -104,13 +99,13 @@ export function checkUpLines(name: string, set: { checkUp: CheckUp; reference: R
     ...findings,
     ...notes,
   ];
-  // Ids and file names are the user's text, and must not act on the terminal.
+  // Ids and file names come from the user, so control characters are removed.
   return [`${name}: ${size}.`, ...lines.flatMap((line) => (line === null ? [] : `  ${line}`))].map((line) =>
     line.replace(/\p{Cc}/gu, " "),
   );
 }
 
-/** The figures of a check-up, a phrase each. */
+/** The size and the baselines of a check-up, as text. */
 export function figuresOf({ questions, subjects, optionCounts, baselines }: CheckUp): {
   size: string;
   baselines: string | null;
@@ -127,16 +122,9 @@ export function figuresOf({ questions, subjects, optionCounts, baselines }: Chec
   };
 }
 
-/** Null where the questions were not read from columns. */
-export function mappingLine({
-  sheet,
-  question,
-  passage = [],
-  options = [],
-  answer = [],
-  answerAs,
-  subject,
-}: Mapping): string | null {
+/** Says which column had which role. Null if the questions were not read from columns. */
+export function mappingLine(mapping: Mapping): string | null {
+  const { sheet, question, passage, options, answer, answerAs, subject } = mapping;
   if (question === undefined) return null;
   const roles = { sheet, passage, question, options, answer, subject };
   const parts = Object.entries(roles).flatMap(([role, names]) => {
@@ -145,9 +133,4 @@ export function mappingLine({
     return list.length > 0 || form ? `${role} ${listed(list)}`.trim() + form : [];
   });
   return `Read with ${parts.join("; ")}.`;
-}
-
-function some(names: readonly string[], most: number): string {
-  const more = names.length > most ? ` and ${(names.length - most).toLocaleString("en-US")} more` : "";
-  return names.slice(0, most).join(", ") + more;
 }

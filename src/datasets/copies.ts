@@ -18,7 +18,7 @@ function answerOf({ options, gold, goldText }: Question): string | undefined {
   return gold === null ? goldText : options[gold];
 }
 
-/** Equal for questions that differ only in id, case, spaces, punctuation, a leading number or their options' order. */
+/** Equal for questions that differ only in id, case, spaces, punctuation, a leading number or option order. */
 export function identityOf(question: Question): string {
   const hashes = question.options.map(textHash);
   const answer = answerOf(question) ?? "";
@@ -28,8 +28,8 @@ export function identityOf(question: Question): string {
 }
 
 /**
- * The first of each repeated question. Where a stem always has the same right answer, one wrong option may differ too.
- * A question with no right answer stays, since its prediction is wanted and counts in no figure.
+ * Keeps the first of each group of duplicates. If a stem always has the same right answer, duplicates may also differ
+ * in one wrong option. Unlabelled questions are all kept, since the user wants their predictions.
  */
 export function withoutRepeats(questions: readonly Question[]): Question[] {
   const repeats = new Set<Question>();
@@ -46,12 +46,12 @@ export function withoutRepeats(questions: readonly Question[]): Question[] {
   return questions.filter((question) => !repeats.has(question));
 }
 
-/** Gives a test for near copies of some questions. */
+/** Returns a predicate that says whether another question is a near copy of any of `questions`. */
 export type NearCopyFinder = (questions: readonly Question[]) => (other: Question) => boolean;
 
 /**
- * A near copy has the same stem and right answer. Where `all` has that stem with several right answers, as "Which is
- * true?" has, the question is in the options, so the wrong ones must also be the same but for one.
+ * A near copy has the same stem and right answer. A generic stem, such as "Which is true?", appears in `all` with
+ * several right answers. For such a stem, the wrong options must also match, except for one.
  */
 export function nearCopyFinder(all: readonly Question[]): NearCopyFinder {
   const general = new Set<number>();
@@ -73,7 +73,7 @@ export function nearCopyFinder(all: readonly Question[]): NearCopyFinder {
   };
 }
 
-/** Questions of one stem are near copies if they share one of these. An unknown right answer could be any option. */
+/** Questions with the same stem are near copies if they share a key. If unlabelled, any option may be right. */
 function nearCopyKeys({ options, gold }: Question, withWrongOptions: boolean): number[] {
   if (options.length === 0) return [0];
   const hashes = options.map(textHash);
@@ -82,7 +82,7 @@ function nearCopyKeys({ options, gold }: Question, withWrongOptions: boolean): n
   for (const [index, answer] of hashes.entries()) {
     if (gold !== null && gold !== index) continue;
     if (!withWrongOptions) keys.push(answer);
-    // A sum does not depend on the options' order. The right answer is added again, to tell it from the wrong ones.
+    // A sum ignores option order. The right answer is added twice, to distinguish it from the wrong options.
     else for (const [left, hash] of hashes.entries()) keys.push(total + answer - (left === index ? 0 : hash));
   }
   return keys;

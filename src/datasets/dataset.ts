@@ -4,7 +4,7 @@ import type { Mapping } from "./shapes/mapping.ts";
 
 /** Where questions come from, and how they are read. */
 export interface Reference {
-  /** A name in the catalogue, `hf:owner/name`, an address, or a file. */
+  /** A catalogue name, `hf:owner/name`, a URL or a file. */
   source: string;
   /** A hash of the questions, not of the file's bytes: the same set saved another way has the same pin. */
   pin: string | null;
@@ -14,22 +14,22 @@ export interface Reference {
 }
 
 export interface LeftOut {
-  /** Where the user will find it: "row 3". */
+  /** The location in the file, such as "row 3". */
   place: string;
-  /** Rows are counted by this, so what differs from row to row is in `value`. */
+  /** Rows are grouped by reason, so details of a single row go in `value`. */
   reason: string;
   value?: string;
 }
 
-/** Questions in file order, and an account of how they were read. */
+/** Questions in file order, and how they were read. */
 export interface Contents {
   questions: Question[];
   mapping: Mapping;
   leftOut: LeftOut[];
   notes: string[];
-  /** The note on columns that are not used. A set of the catalogue does without it. */
+  /** A note that lists the unused columns. It is not shown for catalogue datasets. */
   unused?: string[];
-  /** Where the options are not answers but, say, passages. */
+  /** Replaces the prompt's instruction when the options are not answers but, say, passages. */
   instruction: string | null;
 }
 

@@ -1,14 +1,14 @@
 import { InputError } from "../core/errors.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 
-/** The top of a table, for a person to choose columns by. */
+/** The first rows of a table, shown in the column mapper. */
 export interface Preview {
   sheets: string[];
   columns: string[];
   rows: string[][];
 }
 
-/** What is known of the data so far, and what there is to choose from. */
+/** What detection has found so far, and the choices that the user has. */
 export interface Findings {
   mapping?: Mapping;
   preview?: Preview;
@@ -18,9 +18,9 @@ export interface Findings {
   chunks?: boolean;
 }
 
-/** The data can be read in more than one way, or in none that Winnow can find. The user has to say which. */
+/** The data can be read in several ways, or in no way that Winnow detects. The user has to choose. */
 export class AmbiguousDataError extends InputError {
-  /** The cause alone. The message goes on to name the flags that settle it, where the page shows its mapper. */
+  /** The cause without `advice`, which names command-line flags. The page shows its column mapper instead. */
   readonly problem: string;
   readonly advice: string;
   readonly findings: Findings;
@@ -42,7 +42,7 @@ export function reading<T>(source: string, read: () => Promise<T>): Promise<T> {
   return within(`Cannot read ${source}`, read);
 }
 
-/** Says where, before whatever is wrong there. */
+/** Prefixes the message of any `InputError` with `place`. */
 export async function within<T>(place: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read();

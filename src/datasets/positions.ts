@@ -7,7 +7,7 @@ const GROSS = 0.15;
 /** The normal quantile for one in 500. */
 const Z_RARE = 2.878;
 
-/** Whether the right answers' positions are so uneven that a liking for one letter would pass for knowledge. */
+/** Whether right answers favour some positions so much that a model's letter bias would look like knowledge. */
 export function hasUnevenAnswers(questions: readonly Question[]): boolean {
   const labelled = questions.filter(isLabelled);
   if (labelled.length < FEWEST_QUESTIONS) return false;

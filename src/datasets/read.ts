@@ -1,4 +1,4 @@
-// From files to questions: which table, which columns, and what is left out.
+// Reads questions from files: chooses the table, detects its columns and builds the questions.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { nearest } from "../core/format-text.ts";
@@ -13,9 +13,11 @@ import { GATHERED, gatherOptions } from "./shapes/option-rows.ts";
 import { questionsOf } from "./shapes/questions.ts";
 import { type Row, rowsOf } from "./shapes/rows.ts";
 import { fillPassagesDown, joinPassages } from "./shapes/shared-passages.ts";
-import { isScalar, listed, quoted, textOf } from "./shapes/values.ts";
+import { listed, quoted } from "./quote-names.ts";
+import { isScalar, textOf } from "./shapes/values.ts";
 import { subjectOfFile } from "./sources/mmlu.ts";
-import { holdsInstances, readInstances, type SourceFetcher } from "./swe-mc/instances.ts";
+import { holdsInstances, readInstances } from "./swe-mc/instances.ts";
+import type { SourceFetcher } from "./swe-mc/build.ts";
 import { type Findings, type Preview, AmbiguousDataError, within } from "./errors.ts";
 
 const PREVIEW_ROWS = 4;
@@ -31,11 +33,11 @@ interface Part {
   rows: Row[];
   notes: string[];
   sheets: string[];
-  /** Which sheet it is, and its header row. */
+  /** The table's sheet name and header row. */
   mapping: Mapping;
 }
 
-/** Several files are shards of one set. A row that is no question is left out, and listed; it never refuses the rest. */
+/** Several files are shards of one dataset. A bad row is left out and reported, and the rest are read. */
 export async function readFiles(
   files: readonly NamedBytes[],
   given: Mapping,
@@ -50,7 +52,7 @@ export async function readFiles(
   );
   const frame = new Frame(rows);
   const { sheets, mapping: found } = at(parts, 0);
-  // Shards whose headers are in different rows are left to find them again.
+  // If the shards differ in sheet or header row, neither is stored, so each is detected again on the next read.
   const alike = parts.every(({ mapping }) => JSON.stringify(mapping) === JSON.stringify(found));
   const mapping = { ...given, ...(alike && found) };
   const findings = { mapping, preview: previewOf(frame, sheets) };
@@ -132,7 +134,7 @@ async function choosePart(all: readonly Sheet[], file: NamedBytes, given: Mappin
   const usable: Part[] = [];
   for (const sheet of visible) {
     if (usable.some(({ mapping }) => sheet.name?.startsWith(`${mapping.sheet ?? ""}.`))) continue;
-    // An archive may hold anything beside its questions.
+    // An archive may hold unreadable files beside its questions.
     const part = await read(sheet).catch((error: unknown) => {
       if (!(error instanceof InputError)) throw error;
       refusal ??= new InputError(`${sheet.name ?? file.name}: ${error.message}`);
@@ -140,7 +142,7 @@ async function choosePart(all: readonly Sheet[], file: NamedBytes, given: Mappin
     if (!part) continue;
     if (part.rows.length > (largest?.rows.length ?? -1)) largest = part;
     if (!holdsQuestions(new Frame(part.rows))) continue;
-    // The whole of a JSON object has all that any list in it has.
+    // The unnamed table is a whole JSON object, which includes every list inside it.
     if (sheet.name === null) return part;
     if (usable.push(part) > 1) {
       const names = usable.map(({ mapping }) => quoted(mapping.sheet ?? "")).join(" and ");
@@ -159,8 +161,8 @@ async function choosePart(all: readonly Sheet[], file: NamedBytes, given: Mappin
   );
 }
 
-function previewOf({ columns, rows }: Frame, sheets: string[]): Preview {
-  const top = rows.filter(({ fault }) => fault === undefined).slice(0, PREVIEW_ROWS);
+function previewOf({ columns, validRows }: Frame, sheets: string[]): Preview {
+  const top = validRows.slice(0, PREVIEW_ROWS);
   const cellsOf = (row: Row): string[] =>
     columns.map(({ of }) => {
       const text = textOf(of(row)).slice(0, PREVIEW_CHARACTERS);

@@ -11,10 +11,10 @@ const BY_LETTER = new RegExp(
   String.raw`^(?:(?:both|neither|either|only|options?|answers?|choices?) ){0,2}${LETTER}(?:(?:,? (?:and|or|nor|&) |, ?)${LETTER})+(?: only| both| above| (?:are|is) (?:both |all )?\w+)?\.?$`,
   "i",
 );
-/** No such option is longer. */
+/** In characters. Longer options are not checked. */
 const LONGEST = 120;
 
-/** Whether it has an option that means other options: "all of the above", "both A and C". It loses its sense when they move. */
+/** Whether an option refers to others, as "all of the above" does. Reordering changes such an option's meaning. */
 export function refersToOthers({ options }: Pick<Question, "options">): boolean {
   return options.some(isReferring);
 }

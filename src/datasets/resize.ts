@@ -1,3 +1,4 @@
+// Changes how many options a question has, by dropping wrong options or borrowing them from other questions.
 import { take } from "../core/lists.ts";
 import type { OptionId, Question } from "../core/question.ts";
 import type { Random, Seeds } from "../core/random.ts";
@@ -19,15 +20,15 @@ export interface Option {
 }
 
 export interface ResizedQuestion extends Question {
-  /** Per option. Absent where the options are those of the file, in its order. */
+  /** One for each option. Absent if the options are the file's own, in the file's order. */
   origins?: Origin[];
 }
 
 /** Options to pad with. */
 export interface Pool {
-  /** They are used up one after the other. Built on first use. */
+  /** Each list is exhausted before the next is used. Built on first use. */
   lists(): Option[][];
-  /** Whether an option like "all of the above" has been drawn, and passed over. */
+  /** Whether an option like "all of the above" was drawn and skipped. */
   passedOver: boolean;
 }
 
@@ -45,8 +46,8 @@ export function optionsOf({ id, options }: Question, file: Origin["file"]): Opti
 }
 
 /**
- * Up to `count` options other than the right one: the question's own, in their order, then borrowed ones.
- * For the same generator, fewer are always among more.
+ * Up to `count` wrong options: the question's own, in order, and then borrowed options. With the same seed, a smaller
+ * count gives a subset of a larger count's options.
  */
 export function distractors(
   own: readonly Option[],
@@ -60,7 +61,7 @@ export function distractors(
   return [...wrong.filter((option) => kept.has(option)), ...take(borrow(own, pool, random), count - kept.size)];
 }
 
-/** The question as an arm asks it, or null where it cannot have that many options. */
+/** The question with the wanted number of options, or null if that number is impossible. */
 export function resize(
   question: Question,
   wanted: OptionCount,
@@ -89,7 +90,7 @@ export function resize(
   };
 }
 
-/** Text as it is compared: case and spaces do not count. */
+/** Removes case and spaces, for comparing. */
 function comparable(text: string): string {
   return text.toLowerCase().replace(/\s+/g, "");
 }

@@ -1,12 +1,12 @@
 const [UNKNOWN, SPACE, PUNCTUATION, HYPHEN, QUOTE, DIGIT, OTHER] = [0, 1, 2, 3, 4, 5, 6];
 const PLAIN_HYPHEN = "-".charCodeAt(0);
 
-/** By UTF-16 code, filled in as characters are met. Rewriting each text with a pattern is much slower. */
+/** Each character's kind by UTF-16 code unit, filled lazily. Normalising with a regex is much slower. */
 const kinds = new Uint8Array(2 ** 16);
 
 /**
- * A number of 45 bits, so that sums of many are exact, in which case, spaces and punctuation do not count. Signs of
- * arithmetic do, and so does punctuation before a digit: "1.5" is not "15".
+ * A hash that ignores case, spaces and punctuation. Arithmetic signs count, and so does punctuation before a digit:
+ * "1.5" is not "15". The hash has 45 bits, so that sums of hashes are exact.
  */
 export function textHash(given: string): number {
   const text = given.toLowerCase();

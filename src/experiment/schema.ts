@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
 import type { Reference } from "../datasets/dataset.ts";
 import { mappingSchema } from "../datasets/shapes/mapping.ts";
-import { listed } from "../datasets/shapes/values.ts";
+import { listed } from "../datasets/quote-names.ts";
 import { nameOf, parseSource } from "../datasets/sources/source.ts";
 import { isPractice } from "../engines/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/server-access.ts";

@@ -1,12 +1,12 @@
 import { InputError } from "../core/errors.ts";
 
-/** Reads a stream in pieces of the sizes asked for, whatever the sizes in which it comes. */
+/** Reads exact numbers of bytes from a stream, regardless of its chunk sizes. */
 export class ByteReader {
   readonly #chunks: AsyncIterator<Uint8Array>;
   readonly #name: string;
   #unread: Uint8Array = new Uint8Array();
 
-  /** `name` is for errors. */
+  /** `name` appears in error messages. */
   constructor(chunks: AsyncIterable<Uint8Array>, name: string) {
     this.#chunks = chunks[Symbol.asyncIterator]();
     this.#name = name;

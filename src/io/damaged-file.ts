@@ -1,6 +1,6 @@
 import { InputError, isInputError } from "../core/errors.ts";
 
-/** Runs a library's reader, whose own errors would mean nothing to the user. `kind` is such as "zip archive". */
+/** Replaces a parsing library's errors with one message for the user. `kind` is, say, "zip archive". */
 export async function unlessDamaged<T>(kind: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();

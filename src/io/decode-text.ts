@@ -3,7 +3,7 @@ import iconv from "iconv-lite";
 import { chardet } from "jschardet";
 import { InputError } from "../core/errors.ts";
 
-export interface DecodedText {
+interface DecodedText {
   text: string;
   /** Sentences for the user, about a guessed encoding or invalid bytes. */
   notes: string[];

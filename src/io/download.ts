@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 
-/** In a row that get no further. A transfer that had begun is worth more patience than a host that never answered. */
+/** Consecutive attempts without progress. An interrupted transfer gets more than a host that never answered. */
 const ATTEMPTS = { usual: 3, broken: 6 };
 const RETRY_DELAY_MS = 500;
 const SILENCE_MS = 60_000;
@@ -10,17 +10,17 @@ const TRY_AGAIN = "Check the connection and any proxy, then try again.";
 /** The headless browser's name for the command's server. It has no port, so the origin is the same on every start. */
 export const HEADLESS_HOST = "winnow.localhost";
 
-/** Where the page is served from, and how it reaches other hosts. */
+/** Where the page is served from, and how the page reaches other hosts. */
 export interface Site {
-  /** The page's own folder, with a closing slash. */
+  /** The URL of the page's folder, with a trailing slash. */
   base: string;
-  /** Where Winnow's own server downloads on the page's behalf; null on a static host. */
+  /** The URL of the local server's download proxy. Null on a static host. */
   relay: string | null;
 }
 
 export class DownloadError extends Error {
   override name = "DownloadError";
-  /** Null where no reply came, or a damaged one. */
+  /** The HTTP status. Null if there was no response, or its body was bad. */
   readonly status: number | null;
   readonly reason: string;
 
@@ -34,7 +34,7 @@ export class DownloadError extends Error {
 export interface DownloadOptions {
   site: Site;
   signal?: AbortSignal;
-  /** In place of the platform's. */
+  /** Replaces the global `fetch`. */
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** Called with the bytes received so far, and how many the host announced. */
   onProgress?: (bytes: number, total: number | null) => void;
@@ -42,17 +42,17 @@ export interface DownloadOptions {
   check?: (file: Blob) => Promise<unknown>;
 }
 
-/** What has come of a file. */
+/** The bytes of a file that have arrived so far. */
 interface Received {
   file: Blob;
   total: number | null;
-  /** Tells one version of the file from another, as far as the host lets a page see. */
+  /** The ETag and Last-Modified headers, where CORS exposes them. */
   version: string;
-  /** Why the rest did not come. */
+  /** The error that interrupted the transfer, if any. */
   cut?: unknown;
 }
 
-/** Fetches a file whole, trying again after a failure that may pass, and from where it broke off if the host allows. */
+/** Downloads a whole file. Retries transient failures, and resumes if the host supports ranges. */
 export async function download(url: string, options: DownloadOptions): Promise<Blob> {
   let part: Received | undefined;
   let furthest = 0;
@@ -73,8 +73,8 @@ export async function download(url: string, options: DownloadOptions): Promise<B
 }
 
 /**
- * Gives a file's bytes from `from` on, as they come, and goes on from where a transfer broke off. The file may change
- * in between, so the caller must check its hash.
+ * Streams a file from offset `from`, resuming after interruptions. The file may change between attempts, so the caller
+ * must check its hash.
  */
 export async function* downloadStream(url: string, options: DownloadOptions, from = 0): AsyncGenerator<Uint8Array> {
   let position = from;
@@ -104,7 +104,7 @@ export async function* downloadStream(url: string, options: DownloadOptions, fro
   }
 }
 
-/** Throws if the failure will not pass, or there have been too many in a row. */
+/** Waits with exponential backoff. Throws if the failure is permanent or the attempts are used up. */
 async function waitToRetry(
   url: string,
   error: unknown,
@@ -118,7 +118,7 @@ async function waitToRetry(
   await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY_MS * 2 ** (failures - 1)));
 }
 
-/** Its signal aborts a request over which nothing has come for a minute. */
+/** Aborts a request that has received nothing for a minute. */
 class SilenceTimer {
   readonly signal: AbortSignal;
   readonly #aborter = new AbortController();
@@ -134,14 +134,14 @@ class SilenceTimer {
     this.#timer = setTimeout(() => this.#aborter.abort(new Error("nothing came for a minute")), SILENCE_MS);
   }
 
-  /** Drops the rest of the reply, if there is any. */
+  /** Cancels any unread part of the response. */
   end(): void {
     clearTimeout(this.#timer);
     this.#aborter.abort();
   }
 }
 
-/** The address to ask for `url`: the relay's, where there is one. */
+/** The URL to request: `url` itself, or `url` through the relay if there is one. */
 export function routeTo(url: string, { base, relay }: Site): string {
   return relay === null || url.startsWith(base) ? url : `${relay}?url=${encodeURIComponent(url)}`;
 }
@@ -162,14 +162,14 @@ async function transfer(url: string, options: DownloadOptions, part?: Received):
   }
 }
 
-/** `before` is the part, if the reply is surely the rest of it. */
+/** Requests the rest of `part`, or else the whole file. `before` is set if the response continues `part`. */
 async function restOrWhole(
   url: string,
   options: DownloadOptions,
   part?: Received,
 ): Promise<{ response: Response; before?: Received }> {
   if (part?.total && part.file.size > 0 && part.file.size < part.total) {
-    // If this fails, perhaps it is only the range that the host will not have.
+    // The host may reject only the Range header, so a failure falls through to a plain request.
     const response = await request(url, options, { Range: `bytes=${part.file.size}-` }).catch(() => null);
     if (response && response.status !== PARTIAL_CONTENT) return { response };
     if (response && versionOf(response) === part.version && lengthOf(response) === part.total - part.file.size)
@@ -184,7 +184,7 @@ async function request(url: string, options: DownloadOptions, headers?: Record<s
   const address = routeTo(url, site);
   const relayed = address !== url;
   const response = await get(address, { signal, headers, cache: "no-cache" }).catch(async (error: unknown) => {
-    // A browser gives no cause. But a host that answers a request whose reply is not to be read is there, and refusing.
+    // Browsers hide why a fetch failed. If a no-cors request succeeds, the host is up and CORS is the cause.
     const blind =
       "origin" in globalThis && (await get(address, { signal, method: "HEAD", mode: "no-cors" }).catch(() => null));
     if (!blind || blind.type !== "opaque") throw error;
@@ -214,7 +214,7 @@ async function readUntilCut(
       } else controller.close();
     },
   });
-  // Through a Response, which can keep a large file on disk.
+  // A Response can spool a large Blob to disk.
   const file = await new Response(stream).blob();
   return { file, cut };
 }

@@ -1,10 +1,10 @@
 import { unlessDamaged } from "./damaged-file.ts";
 import type { Meter } from "./limit-counter.ts";
 
-/** A browser unpacks all of a piece before handing any on, and a piece can grow a thousandfold. */
+/** Input is fed in small pieces: a browser inflates a whole piece at once, and it can grow a thousandfold. */
 const PIECE = 32 * 1024;
 
-/** All that `fill` writes. Bytes are counted as they come, since a file can understate its size. */
+/** Collects what `fill` writes. Bytes are counted as they arrive, since a file can understate its size. */
 export async function collect(
   fill: (sink: WritableStream<Uint8Array>) => Promise<unknown>,
   unpacked: Meter,
@@ -18,10 +18,6 @@ export async function collect(
       },
     }),
   );
-  return joinBytes(chunks);
-}
-
-export function joinBytes(chunks: Uint8Array[]): Uint8Array {
   const joined = new Uint8Array(chunks.reduce((total, { length }) => total + length, 0));
   let offset = 0;
   for (const chunk of chunks) {

@@ -1,15 +1,15 @@
-// Between bytes and the JSON of an experiment or a run file, which may be longer than any string can be.
+// Reads and writes experiment and run files, whose JSON may be longer than the longest possible string.
 import { parseChunked, stringifyChunked } from "@discoveryjs/json-ext";
 import { InputError, messageOf } from "../core/errors.ts";
 import { megabytes, printable } from "../core/format-text.ts";
 import { meter } from "./limit-counter.ts";
 import { gunzipTo } from "./gzip.ts";
 
-/** Well above the largest file that a run may be expected to write, since that is an estimate. */
+/** Well above the limit on a run file's estimated size, since the estimate can be low. */
 const MAX_BYTES = 2000e6;
-/** A run with its prompts packs some fiftyfold. A file that is made to flood memory packs a thousandfold. */
+/** Compression ratio. A run file with prompts reaches about 50, and a decompression bomb about 1,000. */
 const MAX_GROWTH = 200;
-/** A longer text is read and written in parts. */
+/** In bytes. A longer file is read and written in parts of this size. */
 const PART = 4e6;
 
 export type Text = string | AsyncIterable<string>;
@@ -28,7 +28,7 @@ export async function objectIn(text: Text): Promise<object> {
   let value: unknown;
   try {
     if (typeof text === "string") value = JSON.parse(text);
-    // What it returns may be incomplete, for a text that is cut off just after a bracket.
+    // The return value of `parseChunked` may be incomplete, if the text is cut off just after a bracket.
     else await parseChunked(text, { onRootValue: (whole: unknown) => (value = whole) });
     if (value === undefined) throw new Error("it ends too soon");
   } catch (error) {

@@ -14,7 +14,7 @@ export function isDataFile(path: string): boolean {
   return DATA.test(path) && !LITTER.test(path);
 }
 
-/** Unpacks nothing until it is read, and so stands for the member's first table alone. */
+/** A lazily unpacked archive member. Only the member's first table can be read this way. */
 export function memberSheet(member: Member, open: (member: Member) => Promise<Sheet[]>): Sheet {
   let opened: Promise<Sheet[]> | undefined;
   return {

@@ -1,11 +1,11 @@
-// What a worksheet shows for a cell's stored number or string.
+// Renders a cell's stored number or string as a spreadsheet displays it.
 import { format, isDateFormat } from "numfmt";
 import { visitXml } from "./xml.ts";
 
 /** Days between the starts of Excel's two date systems. */
 export const DAYS_TO_1904 = 1462;
 
-/** ECMA-376, part 1, 18.8.30. The dates that follow the reader's own region, 14 and 22, are shown as ISO dates. */
+/** From ECMA-376, part 1, 18.8.30. Formats 14 and 22 depend on the locale, and are shown as ISO dates. */
 const BUILT_IN: Record<number, string> = {
   1: "0",
   2: "0.00",
@@ -46,7 +46,7 @@ function builtIn(id: number): string {
   return BUILT_IN[id] ?? "General";
 }
 
-/** Shows a number in one of the styles that `xml`, the workbook's style sheet, lists. */
+/** Returns a function that formats a number by style index. `xml` is the workbook's style sheet. */
 export function numberFormats(
   xml: Uint8Array | undefined,
   from1904: boolean,
@@ -86,7 +86,7 @@ const SCRIPTS: Record<string, { letters: string; mark: string }> = {
   subscript: { letters: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ", mark: "_" },
 };
 
-/** Gathers a string's runs from XML events, leaving out phonetic guides. */
+/** Collects a rich-text string from XML events, without its phonetic guides. */
 export class RichText {
   #gathered = "";
   #alignment = "";
@@ -109,7 +109,7 @@ export class RichText {
     else if (name === "r") this.#alignment = "";
   }
 
-  /** The string so far. The next starts afresh. */
+  /** Returns the collected string, and resets. */
   take(): string {
     const text = withoutEscapes(this.#gathered);
     this.#gathered = "";
@@ -117,7 +117,7 @@ export class RichText {
   }
 }
 
-/** Ten with a raised 2 must not read as 102. */
+/** Keeps superscripts and subscripts visible, so that 10² does not become 102. */
 function aligned(text: string, alignment: string): string {
   const script = SCRIPTS[alignment];
   if (!script || /^(st|nd|rd|th|[^\p{L}\d+−-]*)\s*$/u.test(text)) return text;

@@ -5,21 +5,21 @@ import { checkCells, checkRows } from "./limits.ts";
 import { type Dialect, requote, usesQuoting } from "./quotes.ts";
 import type { GridRow, Table } from "./table.ts";
 
-/** With a head start for those that seldom turn up in text. */
+/** Each candidate's score bonus, which is larger for characters that are rare in prose. */
 const DELIMITERS = { ",": 0, ";": 0.02, "|": 0.01, "\t": 0.3 };
-/** One of them inside a cell, other than as the punctuation of prose or a decimal comma. */
+/** A candidate delimiter inside a cell, other than prose punctuation or a decimal comma. */
 const LEFTOVER = /\t|[;|]\S|(?<!\d),\S|,[^\d\s]/;
 const SAMPLE = 131_072;
 
 const SEP_LINE = /^\s*"?sep=(.)"?[,;\t]*\n/i;
 const MARKDOWN_RULE = /^\s*(:?-{3,}:?\s*)?$/;
 
-/** CSV, TSV and the like, with nothing converted. Line ends must be LF. */
+/** Reads CSV, TSV and similar text. Cells stay strings. Line ends must be LF. */
 export function readDelimited(whole: string, given?: string): Table {
   if (given !== undefined && (given === "" || /["\r\n]/.test(given))) {
     throw new InputError("--delimiter cannot be empty, a quote or a line break. Give one such as , or ;");
   }
-  // A spreadsheet does not show this line, or count it.
+  // Excel's "sep=" line is hidden in a spreadsheet, so it has no row number.
   const [sepLine = "", stated] = SEP_LINE.exec(whole) ?? [];
   const text = whole.slice(sepLine.length);
   const sample = text.trimStart().slice(0, SAMPLE);
@@ -52,6 +52,10 @@ function split(raw: string, dialect: Dialect, quoting = true): GridRow[] {
   return rows;
 }
 
+/**
+ * Papa Parse's own guess compares only the widths of the first ten rows. Under a title row, it takes decimal commas for
+ * the delimiter, and finds no delimiter in a table of two columns.
+ */
 function guessDelimiter(sample: string): string {
   const scores = Object.entries(DELIMITERS).map(([delimiter, headStart]) => {
     const fit = fitOf(split(sample, { delimiter }));
@@ -60,7 +64,7 @@ function guessDelimiter(sample: string): string {
   return scores.reduce((best, other) => (other.score > best.score ? other : best)).delimiter;
 }
 
-/** How much like a table the rows look: cut up, equally wide, into clean cells, under something like a header. */
+/** Scores a split: rows should have several cells, equal widths, no leftover delimiters, and a plausible header. */
 function fitOf(rows: GridRow[]): number {
   const cut = rows.filter(({ cells, fault }) => cells.length > 1 && fault === undefined);
   if (cut.length === 0) return 0;
@@ -73,7 +77,7 @@ function fitOf(rows: GridRow[]): number {
   return (cut.length + usual.length / 2) / rows.length + clean / 2 + Number(headed) + Math.min(width, 3) / 5;
 }
 
-/** The rows of the commonest width. Of two as common, the wider. */
+/** The rows with the most common width. A tie goes to the wider. */
 function usualRows(rows: GridRow[]): GridRow[] {
   const groups = [...groupBy(rows, ({ cells }) => cells.length)];
   groups.sort(([width, group], [otherWidth, other]) => other.length - group.length || otherWidth - width);

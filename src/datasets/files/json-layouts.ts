@@ -1,4 +1,4 @@
-// The ways that a table is laid out in one JSON document.
+// Finds the tables in a parsed JSON document: lists of records, pandas' orients, maps by subject and so on.
 import { at } from "../../core/lists.ts";
 import type { Located } from "./json-parser.ts";
 import { checkCells } from "./limits.ts";
@@ -7,30 +7,30 @@ import type { GridRow, RecordRow, Table, Value } from "./table.ts";
 type Fields = Map<string, Value>;
 
 export type Entry = RecordRow & {
-  /** Numbers it if it turns out to be a grid's row. */
+  /** The row number, in case the entries turn out to be a grid. */
   line: number;
-  /** Fields from around a record, which it takes unless it has its own. */
+  /** Fields of enclosing objects. The record's own fields override them. */
   lent?: [string, Value][];
 };
 
 export interface Layout {
   name: string | null;
-  /** The part of the document that it is read from. */
+  /** The part of the document that holds the table. */
   source: Value;
   entries: () => Entry[];
 }
 
-/** How many keys down a table is looked for. */
+/** How many levels deep to search for a table. */
 const SEARCH_DEPTH = 5;
 
 const QUESTION_KEY = /^(questions?|question_?text|qas|stem|query)$/i;
-/** A field beside a list may be its questions' passage, going by its name or by its length in characters. */
+/** A field beside a list of questions may be their passage, judging by its name or its length in characters. */
 const PASSAGE_KEY = /passage|context|article|paragraph|story|premise|scenario|stimulus|^(reading_?)?text$/i;
 const PASSAGE_LENGTH = 200;
 const ABOUT_THE_FILE = /descri|readme|licen[cs]e|citation|canary|note|comment|instruction|prefix|prompt/i;
-/** A table with one of these words in its key is a part of a set that must not be mixed with the others. */
+/** A key with one of these words names a split, which must not be merged with other splits. */
 const SPLIT_WORD = /\b(train(ing)?|valid(ation)?|val|dev|examples?|demo(nstration)?s?|(few)?shots?)(set|data)?\b/;
-/** Nor are these the names of subjects, though "Driving test" is. */
+/** Generic keys, which are not subjects. The whole key must match, since "Driving test" is a subject. */
 const TABLE_KEY = /^(test|eval(uation)?|items|data|rows|records) ?(set|data|split|questions)?$/;
 
 const isMap = (value: Value | undefined): value is Fields => value instanceof Map;
@@ -38,7 +38,7 @@ const isList = (value: Value | undefined): value is Value[] => Array.isArray(val
 const isNested = (value: Value): value is Fields | Value[] => isMap(value) || isList(value);
 const mostly = <T>(list: T[], test: (value: T) => boolean): boolean => list.filter(test).length > list.length / 2;
 
-/** Every reading that the document allows, the likeliest first. */
+/** Every possible table in the document, the likeliest first. */
 export function layoutsOf({ line, value }: Located): Layout[] {
   if (isList(value)) return [{ name: null, source: value, entries: () => listEntries(value.map(withNames)) }];
   const record = { name: null, source: value, entries: () => [{ place: `line ${line}`, line, value }] };
@@ -49,7 +49,7 @@ export function layoutsOf({ line, value }: Located): Layout[] {
   const isWrapper = found.some(({ name }) => name === null) || value.size === 1;
   if (isWrapper || [...value.values()].every((field) => isList(field) && mostly(field, isMap))) return found;
   if (found.every(couldBeOptions)) return [record, ...found];
-  // Any other object only wraps its tables, whose records would pass for its options.
+  // An object without a question field is only a wrapper, whose records must not be read as options.
   const asks = [...value].some(([key, field]) => QUESTION_KEY.test(key) && !isMap(field));
   return asks ? [...found, record] : found;
 }
@@ -171,7 +171,7 @@ function columnMaps(map: Fields): (() => Entry[]) | undefined {
   if (columns.length < 2 || !columns.every(isMap) || columns.every((column) => [...column.values()].some(isMap)))
     return;
   const [names, ids] = [[...map.keys()], [...at(columns, 0).keys()]];
-  // Records keyed by id look the same, turned on their side. Ids have digits, and some field's name has none.
+  // Records keyed by id look the same, transposed. Ids contain digits, and at least one field name does not.
   const hasDigit = (key: string): boolean => /\d/.test(key);
   if (ids.length === 0 || !ids.every(hasDigit) || names.every(hasDigit)) return;
   return () => {
@@ -226,7 +226,7 @@ function isEmpty(entry: Entry): boolean {
 
 function withRepeatFault(entry: Entry, repeatedKeys: Map<Value, string>): Entry {
   if ("fault" in entry) return entry;
-  // A record that was put together from columns is not in the document, but its fields are.
+  // A record built from columns is not in `repeatedKeys` itself, but its fields may be.
   const parts = repeatedKeys.size > 0 && isMap(entry.value) ? [entry.value, ...entry.value.values()] : [entry.value];
   const key = parts.map((part) => repeatedKeys.get(part)).find((found) => found !== undefined);
   return key === undefined ? entry : { place: entry.place, line: entry.line, fault: `it has the key "${key}" twice` };
@@ -237,7 +237,7 @@ function gridRow(entry: Entry): GridRow {
   return { number: entry.line, cells: (isList(entry.value) ? entry.value : [entry.value]).map(cellText) };
 }
 
-/** A list or map is written as `parseLiteral` reads it. */
+/** A list or map is serialised so that `parseLiteral` can read it back. */
 function cellText(value: Value): string {
   return isMap(value) || isList(value) ? toJson(value) : String(value ?? "");
 }

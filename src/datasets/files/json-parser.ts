@@ -23,17 +23,20 @@ export interface Broken {
   problem: string;
 }
 
-/** Parses one file's JSON, whole or in parts. Unlike `JSON.parse`, it keeps numbers as written and keys in order. */
+/**
+ * Parses one file's JSON, whole or in parts. Keeps numbers as written and keys in order, and accepts comments, trailing
+ * commas and NaN. The lossless-json package rejects those three, and reorders keys that look like numbers.
+ */
 export class JsonParser {
-  /** A key that is repeated in a map, filed under that map and all that contain it. The second value is at "KEY (2)". */
+  /** From a map with a duplicate key, and each container around it, to that key. The second value is at "KEY (2)". */
   readonly repeatedKeys = new Map<Value, string>();
   readonly #countCells = meter(checkCells);
   #text = "";
   #scanner: JSONScanner = createScanner("");
-  /** The current token's first character, or nothing at the end. */
+  /** The current token's first character. Empty at the end of the text. */
   #mark = "";
 
-  /** The values that follow one another in `text`, with or without commas between. */
+  /** Parses consecutive top-level values, with or without commas between them. */
   parse(text: string): Located[] | Broken {
     this.#text = text;
     this.#scanner = createScanner(text, true);
@@ -49,7 +52,7 @@ export class JsonParser {
     return values;
   }
 
-  /** Undefined where the text is broken, with the scanner left at that token. */
+  /** Returns undefined on a syntax error, and leaves the scanner at the bad token. */
   #value(depth: number): Value | undefined {
     this.#countCells(1);
     if (this.#take("{")) return this.#map(depth);
@@ -102,7 +105,7 @@ export class JsonParser {
     const token = this.#token();
     let value = this.#scanner.getTokenValue();
     if (token.length !== value.length + 2 || token.includes("\\")) {
-      // The scanner drops a bad escape, and leaves a string with many escapes in pieces that fill the heap.
+      // The scanner ignores invalid escapes, and builds strings by concatenation, which uses too much memory.
       try {
         value = JSON.parse(token.replaceAll("\t", "\\t")) as string;
       } catch {

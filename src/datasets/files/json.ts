@@ -6,7 +6,7 @@ import { checkRows } from "./limits.ts";
 import { parseLiteral } from "./literal.ts";
 import type { Table } from "./table.ts";
 
-export interface JsonTable {
+interface JsonTable {
   name: string | null;
   read: () => Table;
 }
@@ -16,7 +16,7 @@ interface Part {
   text: string;
 }
 
-/** The tables in one JSON document, or the one that a series of values makes. Line ends must be LF. */
+/** The tables in a JSON document, or the single table of a JSON Lines file. Line ends must be LF. */
 export function jsonTables(text: string): JsonTable[] {
   let parser = new JsonParser();
   const parsed = parse(parser, text);
@@ -34,7 +34,7 @@ export function jsonTables(text: string): JsonTable[] {
   }));
 }
 
-/** Python's `str(records)` is often saved under the name of JSON. */
+/** Also accepts the output of Python's `str(records)`, which is often saved as .json. */
 function parse(parser: JsonParser, text: string): Located[] | Broken {
   const parsed = parser.parse(text);
   const value = !Array.isArray(parsed) && /^[\s[]*\{\s*'/.test(text) ? parseLiteral(text) : undefined;
@@ -60,36 +60,29 @@ function entriesOfParts(parser: JsonParser, parts: Iterable<Part>): Entry[] {
   return entries;
 }
 
-/** Cuts broken text into records that can be read one by one. A single document cannot be, and is refused. */
+/** Splits invalid JSON into records that can be parsed separately. Throws if the text is a single document. */
 function partsOf(text: string, { line, problem }: Broken): Iterable<Part> {
-  const lines = take(linesOf(text), 50)
+  const lines = take(splitBefore(text, ""), 50)
     .map((part) => part.text.trim())
     .filter((content) => !/^(\/\/|#)/.test(content));
   const whole = lines.filter((content) => /^(\{.*\},?|\[.*\])$/s.test(content));
-  // A list written a record to a line has whole lines too, after the line that opens it.
+  // An array with one record on each line looks like JSON Lines, except for its opening line.
   const opensDocument = lines.slice(0, 3).some((content, index) => {
     const next = lines[index + 1] ?? "";
     return /^[[{]$|^\[\s*\{.*[^\]]$/s.test(content) || (content.endsWith("[") && /[,{]$/.test(next));
   });
-  if (lines.length > 1 && whole.length >= lines.length / 3 && !opensDocument) return linesOf(text);
-  if (text.trimStart().startsWith("{") && /^\}\n+\{$/m.test(text)) return blocksOf(text);
+  if (lines.length > 1 && whole.length >= lines.length / 3 && !opensDocument) return splitBefore(text, "");
+  // Pretty-printed objects, each of which opens at the left margin.
+  if (text.trimStart().startsWith("{") && /^\}\n+\{$/m.test(text)) return splitBefore(text, "{");
   throw new InputError(`line ${line} is not valid JSON (${problem}). Mend it and try again.`);
 }
 
-function* linesOf(text: string): Generator<Part> {
-  for (let start = 0, line = 1; start < text.length; line++) {
-    const end = text.indexOf("\n", start);
-    const content = text.slice(start, end < 0 ? undefined : end);
-    if (content.trim() !== "") yield { line, text: content };
-    start += content.length + 1;
-  }
-}
-
-/** Pretty-printed objects, each of which opens at the left margin. */
-function* blocksOf(text: string): Generator<Part> {
+/** Splits the text before each line that starts with `prefix`, and skips blank parts. */
+function* splitBefore(text: string, prefix: string): Generator<Part> {
   for (let start = 0, line = 1; start < text.length;) {
-    const end = text.indexOf("\n{", start) + 1 || text.length;
-    yield { line, text: text.slice(start, end) };
+    const end = text.indexOf(`\n${prefix}`, start) + 1 || text.length;
+    const part = text.slice(start, end).replace(/\n$/, "");
+    if (part.trim() !== "") yield { line, text: part };
     for (; start < end; start++) if (text[start] === "\n") line++;
   }
 }

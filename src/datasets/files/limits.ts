@@ -3,16 +3,16 @@ import { counted } from "../../core/format-text.ts";
 
 const MEGABYTE = 2 ** 20;
 
-/** For one file, and again for all that is unpacked from it. */
-export const MAX_BYTES = 256 * MEGABYTE;
+/** Applies to a file, and separately to the total unpacked from the file. */
+const MAX_BYTES = 256 * MEGABYTE;
 export const MAX_ROWS = 1_000_000;
 /** Each value in a list or map counts as a cell. */
-export const MAX_CELLS = 10_000_000;
-/** Lists and maps, one inside another. */
+const MAX_CELLS = 10_000_000;
+/** Nesting of lists and maps. */
 export const MAX_DEPTH = 32;
-/** Gzip, zip and tar, one inside another. A `.tar.gz` is two. */
-export const MAX_PACKING = 4;
-export const MAX_MEMBERS = 10_000;
+/** Nesting of gzip, zip and tar. A `.tar.gz` has two layers. */
+const MAX_PACKING = 4;
+const MAX_MEMBERS = 10_000;
 
 const SIZE = `${MAX_BYTES / MEGABYTE} MB`;
 const SPLIT = "Split it into smaller files.";

@@ -23,8 +23,8 @@ const ESCAPED: Record<string, string> = {
 };
 
 /**
- * A list or map written in one cell, as JSON or as Python or NumPy prints it. Undefined for anything else,
- * which includes a map that repeats a key, and nesting past the limit.
+ * Parses a list or map written as JSON, or as Python or NumPy prints it. Returns undefined for any other text, for a
+ * map with a duplicate key, and for nesting past the limit.
  */
 export function parseLiteral(text: string): Value | undefined {
   if (!OPENING.test(text)) return undefined;
@@ -33,7 +33,7 @@ export function parseLiteral(text: string): Value | undefined {
   return reader.isAtEnd() && typeof value === "object" && value !== null ? value : undefined;
 }
 
-/** Fails with undefined, not an exception: most cells that it is tried on are ordinary text. */
+/** Returns undefined on failure and does not throw, because most cells are ordinary text. */
 class LiteralReader {
   readonly #text: string;
   #position = 0;
@@ -77,7 +77,7 @@ class LiteralReader {
       if (this.#take(",")) commas++;
       else if (!spaced && this.#text[this.#position] !== closing) return undefined;
     }
-    // NumPy prints no commas at all. Brackets with none are not a tuple: "(1)".
+    // NumPy prints lists without commas. Parentheses without a comma, as in "(1)", are not a tuple.
     if (commas === 0) return closing === "]" ? list : undefined;
     return commas >= list.length - 1 ? list : undefined;
   }

@@ -1,4 +1,4 @@
-// Unpacks a Parquet file's pages, and keeps it within the limits.
+// Decompressors for Parquet pages, and checks that a file is within the limits before it is decompressed.
 import type { Compressors, FileMetaData, SchemaElement } from "hyparquet";
 import {
   decompressBrotli,
@@ -12,7 +12,7 @@ import { InputError } from "../../core/errors.ts";
 import { type Meter, meter } from "../../io/limit-counter.ts";
 import { checkCells, checkDepth } from "./limits.ts";
 
-/** Each fills a buffer of the size that the page's header states. Snappy is built into hyparquet. */
+/** Each output is bounded by the size in the page's header. Snappy is built into hyparquet. */
 export const COMPRESSORS: Compressors = {
   GZIP: decompressGzip,
   ZSTD: (input, length) => decompressZstd(input, new Uint8Array(length)),
@@ -36,7 +36,7 @@ export function checkSchemaDepth(schema: SchemaElement[]): void {
   }
 }
 
-/** Adds up what the pages' own headers state, before any is unpacked. */
+/** Checks the sizes declared in the page headers against the limits. */
 export function checkPages(bytes: Uint8Array, metadata: FileMetaData, unpacked: Meter): void {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const [countCells, countEntries] = [meter(checkCells), meter(checkCells)];

@@ -1,3 +1,4 @@
+// Converts hyparquet's JavaScript values to `Value`s.
 import type { ParquetParsers, SchemaElement, SchemaTree } from "hyparquet";
 import { isListLike, isMapLike } from "hyparquet/src/schema.js";
 import { at } from "../../core/lists.ts";
@@ -15,7 +16,7 @@ export const PARSERS: Partial<ParquetParsers> = {
   jsonFromBytes: (bytes) => UTF8.decode(bytes),
 };
 
-/** Hides the types that hyparquet would convert with a loss: a decimal's digits, and the order of a map's keys. */
+/** Removes the type annotations that hyparquet converts lossily: DECIMAL (digits) and MAP (key order). */
 export function rawElement(element: SchemaElement): SchemaElement {
   const isLossy = element.converted_type === "DECIMAL" || element.converted_type === "MAP";
   return isLossy ? { ...element, converted_type: undefined, logical_type: undefined } : element;
@@ -92,7 +93,7 @@ function featuresIn(json = "{}"): unknown {
   }
 }
 
-/** What a feature holds, inside however many lists. */
+/** Unwraps nested list features, down to the element's feature. */
 function elementFeature(feature: unknown): unknown {
   if (Array.isArray(feature)) return elementFeature(feature[0]);
   const inner = typeof fieldOf(feature, "_type") === "string" ? fieldOf(feature, "feature") : undefined;
@@ -132,7 +133,7 @@ function dateText(date: Date): string {
     .replace("T", " ");
 }
 
-/** Older writers store text as bare bytes, as all writers store images. */
+/** Bytes with no type annotation may be text from an older writer, or an image. Null if they are not text. */
 function textOrNull(bytes: Uint8Array): string | null {
   const isText = (text: string): boolean => !/[^\P{Cc}\s]|\uFFFD/u.test(text);
   if (!isText(UTF8.decode(bytes.subarray(0, 64)).slice(0, -1))) return null;
@@ -140,7 +141,7 @@ function textOrNull(bytes: Uint8Array): string | null {
   return isText(text) ? text : null;
 }
 
-/** The fewest digits that are stored as `value`: 0.1, not 0.10000000149011612. */
+/** The shortest decimal that rounds to `value`: 0.1, not 0.10000000149011612. */
 function shortestText(value: number, round: (value: number) => number): Value {
   for (let digits = 1; digits <= 9 && !Number.isInteger(value); digits++) {
     const short = Number(value.toPrecision(digits));
@@ -156,13 +157,8 @@ function roundToHalf(value: number): number {
 
 /** Bytes are a big-endian integer in two's complement. */
 function decimalText(raw: Uint8Array | bigint | number, scale: number): string {
-  const units =
-    raw instanceof Uint8Array
-      ? BigInt.asIntN(
-          8 * raw.length,
-          raw.reduce((total, byte) => (total << 8n) + BigInt(byte), 0n),
-        )
-      : BigInt(raw);
+  const unsigned = (bytes: Uint8Array): bigint => bytes.reduce((total, byte) => (total << 8n) + BigInt(byte), 0n);
+  const units = raw instanceof Uint8Array ? BigInt.asIntN(8 * raw.length, unsigned(raw)) : BigInt(raw);
   const digits = String(units < 0n ? -units : units).padStart(scale + 1, "0");
   return (units < 0n ? "-" : "") + (scale > 0 ? `${digits.slice(0, -scale)}.${digits.slice(-scale)}` : digits);
 }

@@ -4,7 +4,7 @@ import { checkRows } from "./limits.ts";
 import { unlessDamaged } from "../../io/damaged-file.ts";
 import { checkPages, checkSchemaDepth, COMPRESSORS } from "./parquet-pages.ts";
 import { PARSERS, rawElement, rowConverter } from "./parquet-values.ts";
-import type { RecordRow, Sheet } from "./table.ts";
+import type { RecordRow, Sheet, Table } from "./table.ts";
 
 const KIND = "Parquet file";
 
@@ -19,24 +19,16 @@ export function openParquet(bytes: Uint8Array, unpacked: Meter): Promise<Sheet> 
     checkRows(Number(metadata.num_rows));
     checkSchemaDepth(metadata.schema);
     checkPages(bytes, metadata, unpacked);
-    return {
-      name: null,
-      hidden: false,
-      read: async () => ({
-        kind: "records",
-        rows: await unlessDamaged(KIND, () => readRows(file, metadata)),
-        notes: [],
-      }),
-    };
+    return { name: null, hidden: false, read: () => unlessDamaged(KIND, () => readTable(file, metadata)) };
   });
 }
 
-async function readRows(file: AsyncBuffer, metadata: FileMetaData): Promise<RecordRow[]> {
+async function readTable(file: AsyncBuffer, metadata: FileMetaData): Promise<Table> {
   const features = metadata.key_value_metadata?.find(({ key }) => key === "huggingface")?.value;
   const convert = rowConverter(parquetSchema(metadata), features);
   const schema = metadata.schema.map(rawElement);
   const rows: RecordRow[] = [];
-  // A group at a time, so that only one is ever held in both forms.
+  // One row group at a time, so that only one group is in memory both raw and converted.
   for (const group of metadata.row_groups) {
     checkRows(rows.length + Number(group.num_rows));
     const raw = await new Promise<unknown[][]>((onComplete, reject) => {
@@ -46,5 +38,5 @@ async function readRows(file: AsyncBuffer, metadata: FileMetaData): Promise<Reco
     });
     for (const cells of raw) rows.push({ place: `row ${rows.length + 1}`, ...convert(cells) });
   }
-  return rows;
+  return { kind: "records", rows, notes: [] };
 }

@@ -1,4 +1,5 @@
-// Papa Parse reads standard quoting, and past a stray quote takes whole rows into one cell. This makes quoting standard.
+// Rewrites non-standard CSV quoting as standard quoting. Papa Parse's own handling is not enough: after one stray quote
+// it merges the following rows into one cell, and it cannot tell when quotes in a TSV file are plain text.
 
 export interface Dialect {
   delimiter: string;
@@ -8,9 +9,9 @@ export interface Dialect {
   spaced?: boolean;
 }
 
-export interface Requoted {
+interface Requoted {
   text: string;
-  /** Offsets in `text` of the quotes that spoil their rows, in order. */
+  /** The offsets in `text` of unclosed quotes, in order. Each makes its row unusable. */
   strays: number[];
 }
 
@@ -19,11 +20,11 @@ interface QuotedCell {
   start: number;
   end: number;
   content: string;
-  /** A "mended" cell had quotes inside that were not doubled. In a "text" cell they are part of what was typed. */
-  kind: "standard" | "mended" | "text" | "stray";
+  /** A "repaired" cell had inner quotes that were not doubled. In a "text" cell, the quotes are content. */
+  kind: "standard" | "repaired" | "text" | "stray";
 }
 
-/** Quotes inside a quoted cell, written with a backslash or with nothing at all. */
+/** Quoted cells whose inner quotes are escaped with a backslash, or not escaped. */
 const BACKSLASHED = /"((?:[^"\\\n]|\\.){0,5000})"/y;
 const UNESCAPED = /"((?:[^"\n]{0,5000}[ ([]"[^"\s][^"\n]{0,500}"){1,20}[^"\n]{0,5000})"/y;
 
@@ -79,9 +80,9 @@ function* quotedCells(text: string, dialect: Dialect): Generator<QuotedCell> {
     }
     for (const pattern of [BACKSLASHED, UNESCAPED]) {
       const content = matchAt(pattern, text, quote)?.[1];
-      const mendedEnd = content === undefined ? undefined : endAfter(pattern.lastIndex);
-      if (content !== undefined && mendedEnd !== undefined) {
-        return { start, end: mendedEnd, content: content.replaceAll('\\"', '"'), kind: "mended" };
+      const repairedEnd = content === undefined ? undefined : endAfter(pattern.lastIndex);
+      if (content !== undefined && repairedEnd !== undefined) {
+        return { start, end: repairedEnd, content: content.replaceAll('\\"', '"'), kind: "repaired" };
       }
     }
     const typed = text.slice(start, matchAt(boundary, text, quote)?.index);
@@ -108,7 +109,7 @@ function closingQuote(text: string, opening: number): number {
   return quote;
 }
 
-/** A stray quote and a later one, such as an inch mark, look like a cell with line breaks. But its lines are rows. */
+/** Whether an apparent multi-line cell is really several rows, between a stray quote and, say, an inch mark. */
 function swallowsRows(
   text: string,
   opening: number,
@@ -118,12 +119,12 @@ function swallowsRows(
   if (width < 2) return false;
   const end = text.indexOf("\n", closing);
   const lines = text.slice(text.lastIndexOf("\n", opening) + 1, end < 0 ? undefined : end).split("\n");
-  // The commas of prose, of "(1,2)" and of "1,000" do not part cells.
+  // Commas in prose, in "(1,2)" and in "1,000" do not separate cells.
   const separator = new RegExp(`${escaped(delimiter)}${spaced || delimiter === "\t" ? "" : "(?! )"}`);
   const isRow = (line: string): boolean =>
     line.replace(/[([{][^()[\]{}]*[)\]}]|(?<=[ $]\d{1,3})(,\d{3})+/g, "").split(separator).length === width;
   const filled = lines.filter((line) => line.trim() !== "");
-  // One delimiter in a line says little, and may be the tab that indents code.
+  // One delimiter in a line is weak evidence, and may be a tab that indents code.
   if (width === 2) return filled.every((line) => isRow(line) && !line.startsWith(delimiter));
   return isRow(lines[0] ?? "") && filled.filter(isRow).length > Math.max(1, filled.length / 2);
 }

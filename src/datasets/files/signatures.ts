@@ -1,10 +1,11 @@
+// Identifies a file's format from its content, and names the formats that Winnow does not read.
 import { InputError } from "../../core/errors.ts";
 
 export const SAVE_AS = "Save the questions as CSV, JSON Lines, Parquet or xlsx.";
 
 export type Format = "gzip" | "zip" | "tar" | "parquet" | "text";
 
-/** Matched against a file's first bytes, one character to a byte. */
+/** Magic bytes, written one character for each byte. */
 const FORMATS: [Format, offset: number, signature: string][] = [
   ["gzip", 0, "\x1f\x8b"],
   ["zip", 0, "PK\x03\x04"],
@@ -44,14 +45,14 @@ const UNREADABLE_TEXT: [RegExp, reason: string][] = [
   [/^<\?xml\s/, `it is XML. ${SAVE_AS}`],
 ];
 
-/** What follows `PAR1` in a file with no rows varies, so that is known by its end. */
+/** In a Parquet file with no rows, the byte after `PAR1` varies, so the trailing `PAR1` is checked too. */
 const isParquet = (bytes: Uint8Array): boolean => holds(bytes, 0, "PAR1") && holds(bytes, bytes.length - 4, "PAR1");
 
 function holds(bytes: Uint8Array, offset: number, signature: string): boolean {
   return String.fromCharCode(...bytes.subarray(offset, offset + signature.length)) === signature;
 }
 
-/** Goes by content alone. Throws for a format that it knows and Winnow does not read. */
+/** Throws for a format that is recognised but not supported. */
 export function formatOf(bytes: Uint8Array): Format {
   if (isParquet(bytes)) return "parquet";
   const known = FORMATS.find(([, offset, signature]) => holds(bytes, offset, signature));
@@ -62,7 +63,7 @@ export function formatOf(bytes: Uint8Array): Format {
   return "text";
 }
 
-/** Throws if decoded text is plainly no table. */
+/** Throws if decoded text is clearly not a table, such as a web page. */
 export function checkIsData(text: string): void {
   const start = text.trimStart().slice(0, 4096);
   if (start === "") throw new InputError("it is empty.");

@@ -1,6 +1,6 @@
-// What a file holds, before anything is known about questions.
+// The tables that every file format is read into, before any column has a role.
 
-/** A number is the text that it was written as, so that `7.0` stays `7.0`. A map keeps the file's order of keys. */
+/** Numbers are kept as text, so that `7.0` stays `7.0`. Maps keep the file's key order. */
 export type Value = string | boolean | null | Value[] | Map<string, Value>;
 
 export interface NamedBytes {
@@ -10,7 +10,7 @@ export interface NamedBytes {
   isUtf8?: boolean;
 }
 
-/** Settles what would otherwise be worked out from the bytes. */
+/** Overrides for what is otherwise detected. */
 export interface TextSettings {
   /** A name that iconv-lite knows. */
   encoding?: string;
@@ -18,26 +18,26 @@ export interface TextSettings {
 }
 
 export interface GridRow {
-  /** As a spreadsheet numbers it: from 1, empty rows counted. */
+  /** The row number that a spreadsheet would show: from 1, counting empty rows. */
   number: number;
-  /** Untrimmed. A text file's row has as many as it was written with; a workbook's rows are all as wide. */
+  /** Not trimmed. Rows of a text file may differ in length, but rows of a workbook do not. */
   cells: string[];
-  /** Why its cells cannot be trusted. */
+  /** Why the row is unusable. */
   fault?: string;
 }
 
-/** `place` is where the user will find it, such as "line 3". A `fault` reads on from it: "it is not valid JSON". */
+/** `place` is the location in the file, such as "line 3". `fault` is a clause, such as "it is not valid JSON". */
 export type RecordRow = { place: string; value: Value } | { place: string; fault: string };
 
-/** A grid may or may not have a header. Empty rows are in neither kind. */
+/** A grid may or may not have a header. Empty rows are omitted from both kinds. */
 export type Table = ({ kind: "grid"; rows: GridRow[] } | { kind: "records"; rows: RecordRow[] }) & {
-  /** What the user should know of how it was read, such as a guessed encoding. Whole sentences. */
+  /** Sentences for the user about how the table was read, such as a guessed encoding. */
   notes: string[];
 };
 
 /** One of a file's tables: a worksheet, a list in a JSON object, or a file in an archive. */
 export interface Sheet {
-  /** Null where the format has only one. */
+  /** Null if the format has only one table. */
   name: string | null;
   /** A hidden worksheet is read only when it is asked for by name. */
   hidden: boolean;

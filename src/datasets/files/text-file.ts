@@ -3,7 +3,9 @@ import type { NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
 import { checkIsData } from "./signatures.ts";
 import { SAMPLE, typedQuestions } from "./typed-questions.ts";
 
-/** An object, or a list of records, rows or strings. A CSV's title may also open with a bracket: "[Draft] Quiz". */
+/**
+ * The start of an object, or of a list of records, rows or strings. It must not match a CSV title like "[Draft] Quiz".
+ */
 const JSON_START = /^(\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*(\{\s*(["'}/]|$)|\[\s*([[\]{"'/]|$))/;
 /** JSON Lines whose first line or two are something else. */
 const LATE_JSON_START = /^(.*\n){1,3}\{\s*"[^"\n]+"\s*:.*\}\s*(\n|$)/;
@@ -37,7 +39,7 @@ export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: Te
   return [sheet(null, () => typed ?? readDelimited(text, settings.delimiter))];
 }
 
-/** Whether nearly all rows have the same number of cells, which commas in typed text do not give. */
+/** Whether nearly all rows have the same number of cells. Prose that merely contains commas does not. */
 function hasColumns({ rows }: Table): boolean {
   // A word processor puts a tab after each label.
   if (rows.some((row) => "cells" in row && /^A[.)]$/.test(row.cells[0] ?? ""))) return false;
@@ -51,7 +53,7 @@ function isJson(name: string, text: string): boolean {
   return JSON_START.test(start) || LATE_JSON_START.test(start) || (/\.jsonl?$/i.test(name) && /^[[{]/.test(start));
 }
 
-/** Takes off a Markdown code fence, and leaves its line so that the others keep their numbers. */
+/** Removes a Markdown code fence. A blank line stays in its place, to keep the line numbers. */
 function withoutFence(text: string): string {
   const [opening, blank = "", fence = ""] = /^(\s*)(`{3,}|~{3,})[\w -]*(?=\n)/.exec(text) ?? [];
   if (opening === undefined) return text;

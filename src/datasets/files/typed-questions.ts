@@ -1,33 +1,33 @@
-// Text files that hold one question after another and no table, as Aiken, LogiQA and OpenTriviaQA have them.
+// Reads plain text with one question after another, in the formats of Aiken, LogiQA and OpenTriviaQA.
 import { InputError } from "../../core/errors.ts";
 import { checkRows } from "./limits.ts";
 import { SAVE_AS } from "./signatures.ts";
 import type { RecordRow, Table, Value } from "./table.ts";
 
-/** The layout is told from this many characters at the top. */
+/** The layout is detected from this many leading characters. */
 export const SAMPLE = 32_768;
 const KEY_WORD = "(?:(?:the )?(?:correct |right )?answer|correct(?: option)?|ans|key|respuesta|réponse|antwort|答案)";
-/** "ANSWER:", "**Answer:**" or "Ans.", or with nothing before a lone label. */
+/** The start of an answer line: "ANSWER:", "**Answer:**", "Ans.", or just "Answer" before a single label. */
 const KEY = String.raw`[ \t*]{0,20}${KEY_WORD}(?:[ \t*]{0,20}[:：=.]\**|(?: is| -)? (?=\(?\w\)?\.?(?!.)))`;
 const EXPLANATION = String.raw`[ \t*]{0,20}(?:explanation|rationale|feedback|solution|reason|解析)[ \t*]{0,20}[:：]\**`;
 const DETAIL = String.raw`(?:points?|marks?|topic|category|difficulty|reference):`;
 const OPTION = String.raw`[ \t]{0,20}\(?[a-z][.)、]`;
-/** Further lines, if the text ends after them, or has a blank line and another question. */
+/** The remaining lines of a paragraph, if it is followed by another question or by the end of the text. */
 const REST_OF_PARAGRAPH = String.raw`(?:(?:\n(?!${OPTION}).+){1,40}(?=\n\n\s{0,80}(?!${OPTION})\S|\s{0,80}$))?`;
-/** What may follow the answer, and is no part of the next question. */
+/** Lines after the answer that belong to the same question, such as an explanation. */
 const REMARKS = String.raw`(?:\n{1,4}${EXPLANATION}.*${REST_OF_PARAGRAPH}|\n${DETAIL}.*){0,8}`;
 const NUMBERING = /^(?:q(?:uestion)? ?)?\d{1,6}(?:[.):]\s|、)\s*|^q(?:uestion)?(?::| ?\d+\n)\s*/i;
-/** A line that is drawn between questions. */
+/** A horizontal rule between questions. */
 const RULE = /^[-=_*]{3,}\n\s*/;
-/** A short first paragraph that neither asks nor leads to anything, and is followed by a question. */
+/** A short first paragraph with no closing punctuation, followed by a question. */
 const TITLE = new RegExp(String.raw`^\s{0,80}[^\n?]{0,80}[^\s?.:!](?=\n\n\s*(?!${OPTION})\S)`, "i");
-/** The first label comes twice, as it does when two questions have run together. */
+/** The first label appears twice, which means that two questions have run together. */
 const TWO_LISTS = /^(\(?[Aa][.)])[^]*\n\1/m;
 
 interface Layout {
-  /** A question ends where a match does. */
+  /** Each match ends a question. */
   between: RegExp;
-  /** Undefined if the text is no such question. A `list` has an option on each line. */
+  /** Undefined if the text does not fit the layout. The field `list` has one option on each line. */
   fields: (text: string) => Fields | undefined;
 }
 
@@ -67,7 +67,7 @@ const LAYOUTS: Layout[] = [
   },
 ];
 
-/** Null for text of any other kind. Throws for formats that are known and not read. */
+/** Null if the text fits no layout. Throws for GIFT and YAML, which are recognised but not supported. */
 export function typedQuestions(whole: string): Table | null {
   const sample = withTrimmedLines(whole.slice(0, SAMPLE));
   const layout = LAYOUTS.find(({ between, fields }) => {
@@ -75,7 +75,7 @@ export function typedQuestions(whole: string): Table | null {
     const keyed = blocks.filter((block) => fields(block.text)?.answer !== undefined);
     return 2 * keyed.length >= Math.max(blocks.length, 1);
   });
-  // YAML's records may hold a question that is typed as Aiken's are.
+  // A YAML record may contain text that looks like an Aiken question.
   if (!layout || /^ *- \w+: /m.test(sample)) refuseOtherFormats(sample);
   if (!layout) return null;
 
@@ -118,7 +118,7 @@ function linesIn(text: string): number {
   return text.split("\n").length - 1;
 }
 
-/** Where questions are numbered, what stands above a number is a passage. */
+/** In a file of numbered questions, text above a question's number is its passage. */
 function withPassage(fields: Fields): Fields {
   const { question = "" } = fields;
   const [passage, asked, ...more] = question.split(/\n(?=(?:q(?:uestion)? ?)?\d{1,6}[.):]\s)/i);
@@ -128,7 +128,7 @@ function withPassage(fields: Fields): Fields {
 
 function recordOf({ list, question = "", ...others }: Fields): Value {
   const record = new Map<string, Value>([["question", question.replace(NUMBERING, "")]]);
-  // Both sets write a label in several ways.
+  // LogiQA and OpenTriviaQA punctuate labels in several ways, so labels are normalised to "A) ".
   const options = list?.split(/\n+/).map((line) => line.trim().replace(/^([A-Z])(?:[.?,]\s*|\s+|$)/, "$1) "));
   if (options) record.set("options", options);
   for (const [name, value] of Object.entries(others)) if (value !== undefined) record.set(name, value);

@@ -1,3 +1,5 @@
+// Reads xlsx workbooks. The read-excel-file package is not enough: it drops number formats (25% becomes 0.25),
+// superscripts (10² becomes 102), merged cells, error cells and whether a sheet is hidden.
 import { InputError } from "../../core/errors.ts";
 import type { Member } from "./archive.ts";
 import { numberFormats, RichText } from "./cell-text.ts";
@@ -16,7 +18,7 @@ interface Link {
   path: string;
 }
 
-/** An xlsx workbook's sheets in the order of their tabs. Each is unpacked only when it is read. */
+/** The sheets in tab order. Each is unpacked only when it is read. */
 export function openWorkbook(members: Member[]): Promise<Sheet[]> {
   const byPath = new Map(members.map((member) => [member.path.toLowerCase(), member]));
   const part = (path: string): Promise<Uint8Array> =>

@@ -5,7 +5,7 @@ import { checkCells, checkRows, checkUnpackedSize } from "./limits.ts";
 import type { Table } from "./table.ts";
 import { visitXml } from "./xml.ts";
 
-/** What all the sheets of a workbook draw on. */
+/** The data that all sheets of a workbook share. */
 export interface Shared {
   strings: string[];
   showNumber: (value: number, style: number) => string;
@@ -20,14 +20,14 @@ interface StoredCell {
   value: string;
 }
 
-/** Only the cells that show something, by column from 0. */
+/** Only the non-empty cells, keyed by zero-based column. */
 interface SparseRow {
   number: number;
   cells: Map<number, string>;
   fault?: string;
 }
 
-/** In a sheet wider than this, empty columns are closed up: one far-off cell would widen every row. */
+/** In a sheet wider than this, empty columns are removed, since one distant cell would widen every row. */
 const WIDE = 256;
 const DAY = 86_400_000;
 const SERIAL_OF_1970 = 25_569;
@@ -64,7 +64,7 @@ function readCells(xml: Uint8Array, shared: Shared): { rows: SparseRow[]; merges
 
   visitXml(xml, {
     open(name, attribute) {
-      // A row or cell with no address comes straight after the last.
+      // A row or cell with no address follows the previous row or cell.
       if (name === "row") {
         row = { number: Number(attribute("r") ?? row.number + 1), cells: new Map() };
         cell.column = -1;
@@ -108,7 +108,7 @@ function shownText({ type, style, value }: StoredCell, { strings, showNumber, fr
   return Number.isNaN(number) ? withoutEscapes(value) : showNumber(number, style);
 }
 
-/** An ISO date or time as Excel's count of days. It has no time zone, so it is read as UTC. */
+/** Converts an ISO date or time to Excel's serial day number. The text has no time zone, so it is read as UTC. */
 function serialOf(iso: string): number {
   const dated = /^\d{4}-/.test(iso) ? iso : `1899-12-30T${iso.replace("T", "")}`;
   return Date.parse(dated.includes("T") ? dated.replace(/Z?$/, "Z") : dated) / DAY + SERIAL_OF_1970;
@@ -120,7 +120,7 @@ function faultOf({ type, hasFormula }: StoredCell, text: string): string | undef
   return "has a formula with no saved result (open the workbook in a spreadsheet and save it)";
 }
 
-/** A cell merged downwards repeats in each of its rows that holds anything else. */
+/** Copies a vertically merged cell's text to each non-empty row that the cell spans. */
 function repeatMerged(rows: SparseRow[], merges: string[]): void {
   const indexes = new Map(rows.map(({ number }, index) => [number, index]));
   const countCells = meter(checkCells);

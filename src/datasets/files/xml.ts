@@ -1,8 +1,8 @@
 import { Parser } from "saxen";
 import { decodeText } from "../../io/decode-text.ts";
 
-/** Names come without their namespace prefix, which differs from writer to writer. */
-export interface XmlVisitor {
+/** Names have no namespace prefix, since prefixes differ between programs. */
+interface XmlVisitor {
   open?: (name: string, attribute: (name: string) => string | undefined) => void;
   text?: (text: string) => void;
   close?: (name: string) => void;

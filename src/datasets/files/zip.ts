@@ -11,7 +11,7 @@ const KIND = "zip archive or workbook";
 const STORED = 0;
 const DEFLATED = 8;
 
-/** Documents that are zip archives, by a member that gives each away. */
+/** Document formats that are zip archives, keyed by a member that identifies each. */
 const OTHER_DOCUMENTS: Record<string, string> = {
   "word/document.xml": "a Word document (.docx)",
   "ppt/presentation.xml": "a PowerPoint presentation",
@@ -34,7 +34,7 @@ export async function zipMembers(bytes: Uint8Array, unpacked: Meter): Promise<Me
     for await (const entry of zip.getEntriesGenerator()) {
       count(1);
       if (entry.directory) continue;
-      // Kept, so that a second reading does not count towards the limit.
+      // Cached, so that a second read does not count towards the size limit.
       let content: Promise<Uint8Array> | undefined;
       members.push({ path: entry.filename.replaceAll("\\", "/"), read: () => (content ??= unzip(entry, unpacked)) });
     }

@@ -6,7 +6,7 @@ import type { AnswerForm } from "./mapping.ts";
 import { unfolded } from "./options.ts";
 import { flagOf, isNumber, isScalar, textOf } from "./values.ts";
 
-/** The forms in which an answer points at one of the options. */
+/** The forms in which an answer refers to one of the options. */
 export const POINTING_FORMS = ["label", "text", "from-0", "from-1", "flags"] as const satisfies AnswerForm[];
 export type PointingForm = (typeof POINTING_FORMS)[number];
 
@@ -27,13 +27,13 @@ export function named(answer: Value | undefined, choices: readonly Choice[], for
   return indices.every((index) => choices[index]?.text) ? indices : [];
 }
 
-/** The same, but an answer that is not in the file's form at all may be in the other one that people type. */
+/** Like `matchAnswer`, but falls back between the label and text forms, which people mix in one file. */
 export function namedLoosely(answer: Value | undefined, choices: readonly Choice[], form: PointingForm): number[] {
   const indices = named(answer, choices, form);
   if (form === "flags") return indices;
   const asText = named(answer, choices, "text");
   const text = bare(textOf(answer));
-  // In a file of letters, "AB" or "ACE" is a text only if it cannot be several answers, and "E" or "4" never is.
+  // In a file of labels, "AB" is matched as text only if it cannot be several labels. "E" or "4" never is.
   if (indices.length > 0) return indices.length > 1 && asText.length === 1 && /\p{Ll}/u.test(text) ? asText : indices;
   if (form !== "text" && (/^[a-z]$/i.test(text) || isNumber(text))) return [];
   return asText.length > 0 ? asText : named(answer, choices, "label");
@@ -56,7 +56,7 @@ function byPointing(answer: Value | undefined, choices: readonly Choice[], form:
   return found.every((indices) => indices.length > 0) ? [...new Set(found.flat())] : [];
 }
 
-/** Of options with the same text, the first. */
+/** If several options have exactly this text, the first is returned. */
 function byText(text: string, choices: readonly Choice[]): number[] {
   const exact = choices.findIndex((choice) => choice.text === text);
   if (exact >= 0) return [exact];
@@ -92,7 +92,7 @@ function byNumber(text: string, first: number): number[] {
   return /^\d+$/.test(number) ? [Number(number) - first] : [];
 }
 
-/** With no answer of its own, a row's options may carry the flags. */
+/** If the row has no answer value, the flags on its options are used. */
 function byFlags(answer: Value | undefined, choices: readonly Choice[]): number[] {
   if (isScalar(answer)) return [];
   const flags = answer ? [...answer.values()].map(flagOf) : choices.map(({ right }) => right ?? false);
@@ -107,7 +107,7 @@ function bare(text: string): string {
   return /^[\s([*]*(\w+?)(\.0+)?[\s)\].:*]*$/.exec(plain)?.[1] ?? text;
 }
 
-/** Whether answers in this form stand without options in the file. */
+/** Whether a file with answers in this form has no options. */
 export function needsNoOptions(form: AnswerForm | undefined): form is "true-or-false" | "open-ended" {
   return form === "true-or-false" || form === "open-ended";
 }

@@ -9,7 +9,7 @@ const FIELD_OF_ROLE = new Map([
   ...["system", "developer"].map((role) => [role, "system"] as const),
 ]);
 
-/** The last exchange, as `question` and any `answer`. Earlier ones are examples. Null if the value is no chat. */
+/** The last exchange, as the fields `question` and `answer`. Earlier exchanges are examples. Null if not a chat. */
 export function chatFields(value: Value): Map<string, Value> | null {
   if (!Array.isArray(value) || !fieldOf(value[0])) return null;
   const fields = new Map<string, string>();

@@ -1,4 +1,4 @@
-// The many ways in which one value can hold a question's options.
+// Parses the options out of one list or map, in the many layouts that datasets use.
 import { getOrMake, times } from "../../core/lists.ts";
 import type { Value } from "../files/table.ts";
 import { namedAs, type Role, wordsOf } from "./names.ts";
@@ -8,17 +8,17 @@ import { flagOf, isNumber, isScalar, mostly, textOf } from "./values.ts";
 /** An option as the file gives it. It may be blank. */
 export interface Choice {
   text: string;
-  /** What the file calls it. */
+  /** The labels by which an answer may refer to this option. */
   labels: string[];
-  /** Where the option itself says so. */
+  /** Set if the option has its own right-or-wrong flag. */
   right?: boolean;
 }
 
-/** What a column's other rows show, where one row's numbers can be read in two ways. */
-export interface Habits {
-  /** Its maps go from each option's text to its score, and not from its label to its text. Null if none shows which. */
+/** Conventions of a whole column, which decide how to read numbers that are ambiguous in a single row. */
+interface Habits {
+  /** Whether maps go from option text to score, and not from label to text. Null if no row shows which. */
   scored: boolean | null;
-  /** Its options are pairs of a number that labels them, and their text. */
+  /** Whether options are pairs of a numeric label and a text. */
   numbered: boolean;
 }
 
@@ -31,7 +31,7 @@ export function habitsOf(values: readonly (Value | undefined)[]): Habits {
   };
 }
 
-/** Null where the value is no list or map of options. */
+/** Null if the value is not a list or map of options. */
 export function choicesIn(value: Value | undefined, { scored, numbered }: Habits): Choice[] | null {
   if (Array.isArray(value))
     return value.map((option) => (numbered && isPair(option) ? pairedChoice(option) : choiceOf(option)));
@@ -44,7 +44,7 @@ export function choicesIn(value: Value | undefined, { scored, numbered }: Habits
     if (lists.some(({ list }) => list.length !== length)) return null;
     return times(length, (index) => choiceOf(new Map(lists.map(({ key, list }) => [key, list[index] ?? null]))));
   }
-  // Three options would not all be 0 or 1.
+  // Three or more values with only two distinct numbers are scores, not options.
   if (areNumbers(entries) && (scored ?? (entries.length > 2 && new Set(value.values()).size <= 2)))
     return entries.map(([key, score]) => ({ text: textOf(key), labels: [], right: isRight(score) }));
   // The order of an object's keys is often a serialiser's, and not the author's.
@@ -116,7 +116,7 @@ function isRight(score: Value): boolean {
 
 const knownKeys = new Map<string, Partial<Record<"text" | "label" | "flag", string>>>();
 
-/** Remembered, since a large file has a million options with the same keys. */
+/** Cached, since a large file has a million options with the same keys. */
 function keysOf(option: Map<string, Value>): Partial<Record<"text" | "label" | "flag", string>> {
   const names = [...option.keys()];
   if (knownKeys.size > 100) knownKeys.clear();

@@ -1,4 +1,4 @@
-// A mapping seen from the other side: what each column is for.
+// Reads and edits a mapping one column at a time, for the page's column mapper.
 import { needsNoOptions } from "./answers.ts";
 import type { Mapping } from "./mapping.ts";
 
@@ -27,7 +27,7 @@ export function roleOf(mapping: Mapping, column: string): ColumnRole {
   );
 }
 
-/** Roles that nobody has spoken of stay unsaid, so that they are still looked for. `columns` gives the order. */
+/** Assigns a role to a column. Unset roles stay unset, so they are still detected. `columns` gives the order. */
 export function withRole(mapping: Mapping, column: string, role: ColumnRole, columns: readonly string[]): Mapping {
   const changed = { ...mapping };
   if (mapping.question === column) delete changed.question;

@@ -1,4 +1,4 @@
-// Completes a mapping from the table's structure, or says what it cannot decide.
+// Completes a mapping from the table's structure, or throws `AmbiguousDataError`.
 import { AmbiguousDataError } from "../errors.ts";
 import { isUnanswered, POINTING_FORMS, needsNoOptions } from "./answers.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
@@ -8,12 +8,13 @@ import { type Column, type Frame, holdsText } from "./frame.ts";
 import type { AnswerForm, ColumnMapping, Mapping } from "./mapping.ts";
 import { answerRank, hasWord, namedAs } from "./names.ts";
 import { hasOptions, optionReader } from "./options.ts";
-import { isNumber, listed, mostly, quoted, truthOf } from "./values.ts";
+import { listed, quoted } from "../quote-names.ts";
+import { isNumber, mostly, truthOf } from "./values.ts";
 import { finalAnswer } from "./worked-solution.ts";
 
 const GUESSED = "No column is named as the options, so they were found by where they stand and by the answers.";
 
-/** With more answers than this that are neither, a set is not one of true or false. */
+/** A true-or-false dataset has less than this share of answers that are neither true nor false. */
 const STRAY_ANSWERS = 0.05;
 
 type Answer = Omit<FoundAnswer, "form"> & { form: AnswerForm | undefined };
@@ -79,7 +80,7 @@ function aboutUnused(columns: readonly Column[]): string[] {
   return [`Columns that are not used: ${listed(namesOf(outermost))}. ${advice}`];
 }
 
-/** Whether the table has questions at all, however much is unclear about them. */
+/** Whether the table has questions at all, even if their mapping is ambiguous. */
 export function holdsQuestions(frame: Frame): boolean {
   try {
     return detect(frame, {}).mapping.question !== "";
@@ -161,13 +162,13 @@ function isOfAnswers(column: Column): boolean {
   return answerRank(words) !== null || hasWord(words, "wrong", "option") || namedAs("options", [column]).length > 0;
 }
 
-/** What `winnow data` prints. */
+/** Whether the columns are those that `winnow data` prints. */
 function isOwnShape(question: Column, options: readonly Column[], left: readonly Column[]): boolean {
   const gold = left.find(({ name }) => name === "gold");
   return question.name === "stem" && options[0]?.name === "options" && gold?.texts.every(isNumber) === true;
 }
 
-/** Where `winnow data` prints the answers of an open-ended set, whose `options` are all empty. */
+/** The answer column in `winnow data`'s output for an open-ended dataset, whose `options` are all empty. */
 function ownGoldText(question: Column, { columns }: Frame): Column | undefined {
   const hasNoOptions = columns.some(({ name, values }) => name === "options" && values.length === 0);
   return question.name === "stem" && hasNoOptions ? columns.find(({ name }) => name === "goldText") : undefined;
@@ -185,7 +186,7 @@ function namesOf(columns: readonly Column[]): string[] {
   return columns.map(({ name }) => name);
 }
 
-/** If `find` has to give up, the mapper still starts from what was known before it. */
+/** If `find` throws, adds the mapping so far to the error, so that the column mapper starts from it. */
 function knowing<T>(mapping: Mapping, find: () => T): T {
   try {
     return find();

@@ -10,13 +10,14 @@ import { answerRank, hasWord, namedAs } from "./names.ts";
 import { hasOptions, type OptionReader } from "./options.ts";
 import type { Row } from "./rows.ts";
 import { seriesAmong } from "./series.ts";
-import { quoted, textOf } from "./values.ts";
+import { quoted } from "../quote-names.ts";
+import { textOf } from "./values.ts";
 
-/** A form is taken over its rival only if it alone explains over this many times the rows that the rival alone does. */
+/** One answer form beats another only if it alone matches over this many times as many rows as the other alone. */
 const MARGIN = 3;
-/** Two answer columns that differ in more of the rows than this are not the same answers. */
+/** Two answer columns conflict if they differ in more than this share of rows. */
 const SLIPS = 0.1;
-/** With this many, chance leaves an option without a right answer in under one set of 400. */
+/** With this many rows for each option, an option is never right by chance in under 1 of 400 datasets. */
 const ROWS_PER_OPTION = 6;
 
 const MEANINGS: Record<PointingForm, string> = {
@@ -33,14 +34,14 @@ export interface FoundAnswer {
   notes: string[];
 }
 
-export interface AnswerSearch {
+interface AnswerSearch {
   frame: Frame;
   read: OptionReader;
-  /** The answer's columns, where they are known. Otherwise it is looked for among `free`. */
+  /** The answer's columns, if known. Otherwise the columns in `free` are searched. */
   given: Column[] | undefined;
   free: Column[];
   forms: readonly PointingForm[];
-  /** The options are a guess, which answers that do not fit them refute. */
+  /** Set if the option columns are a guess. Answers that do not fit then reject the guess, and do not throw. */
   testing: boolean;
 }
 
@@ -51,13 +52,13 @@ interface Asked {
   choices: Choice[];
 }
 
-/** Per row, the option that is named; or null, where it is none or several. */
+/** The result of reading a column in one form. `golds` has each row's option, or null for none or several. */
 interface Attempt {
   form: PointingForm;
   golds: (number | null)[];
-  /** Rows in which it names any. */
+  /** The number of rows whose answer matches at least one option. */
   fits: number;
-  /** Rows in which it names just one. */
+  /** The number of rows whose answer matches exactly one option. */
   singles: number;
 }
 
@@ -75,8 +76,8 @@ export function answerOf(columns: readonly Column[], row: Row): Value | undefine
 }
 
 export function findAnswer({ frame, read, given, free, forms, testing }: AnswerSearch): FoundAnswer {
-  const asked = frame.rows
-    .flatMap((row) => (row.fault === undefined ? [{ row, choices: read(row) }] : []))
+  const asked = frame.validRows
+    .map((row) => ({ row, choices: read(row) }))
     .filter(({ choices }) => hasOptions(choices));
   const judged = (columns: Column[]): Candidate => judge(columns, asked, forms);
   const among = (candidates: Candidate[], lesser: Candidate[] = []): FoundAnswer =>
@@ -93,7 +94,7 @@ export function findAnswer({ frame, read, given, free, forms, testing }: AnswerS
   const hasBetter = byRank.flat().some((candidate) => fits(candidate) && !isScore(candidate));
   const fitting = byRank.map((some) => some.filter((one) => fits(one) && !(hasBetter && isScore(one))));
   const surest = fitting.find(({ length }) => length > 0);
-  // "answer" goes before "label", but not silently where the two disagree.
+  // "answer" is preferred to "label", but a disagreement between the two is reported.
   if (surest) return among(surest, surest === fitting[0] ? fitting[1] : []);
   const unfit = byRank.slice(0, 2).flat();
   const flagged = [...flagSeries.map(({ members }) => members), []].map(judged).find(fits);
@@ -116,7 +117,7 @@ function isId(column: Column): boolean {
   return namedAs("id", [column]).length > 0 || /^(column 1|Unnamed: 0)$/.test(column.name);
 }
 
-/** Called "correct", and only ever 0 or 1 where there are more options: it says whether somebody was right. */
+/** Whether the column records if someone answered correctly: named "correct", 0 or 1, with over two options. */
 function isScore({ columns, answered }: Candidate): boolean {
   const isBinary = columns.every(
     ({ name, texts }) => /^(correct|right)$/i.test(name) && texts.every((text) => /^[01](\.0)?$/.test(text)),
@@ -137,7 +138,7 @@ function judge(columns: Column[], asked: readonly Asked[], forms: readonly Point
     })
     .sort(byFit);
   const best = at(attempts, 0);
-  // Where the file labels its options 1 to 4, it has said what a number means, unless it calls the number an index.
+  // If options are labelled 1 to 4, a number is a label, unless the column's name calls it an index.
   const isSaid = best.form === "label" && !columns.some(({ words }) => /index|idx/.test(words.join("")));
   const rival = attempts.find((other) => !(isSaid && other.form.startsWith("from-")) && isRival(other, best));
   return { columns, best, rival, answered };
@@ -158,13 +159,13 @@ function fits({ best, answered }: Candidate): boolean {
   return best.fits > 0 && 2 * best.fits >= answered.length;
 }
 
-/** If the last option is never right in so many rows, some column that was taken for an option is none. */
+/** False if the last option is never right despite many rows, which suggests that its column is not an option. */
 function reachesLast({ best, answered }: Candidate): boolean {
   const count = answered[0]?.choices.length ?? 0;
   return answered.length < ROWS_PER_OPTION * count || best.golds.some((gold) => gold !== null && gold >= count - 1);
 }
 
-/** The answers of `lesser` are only compared with those that are chosen. */
+/** Picks the best candidate. Those in `lesser` are never picked, only checked for conflicts. */
 function settle(candidates: readonly Candidate[], lesser: readonly Candidate[], asked: readonly Asked[]): FoundAnswer {
   const [chosen, ...others] = candidates
     .filter((candidate) => fits(candidate) && !candidate.rival)

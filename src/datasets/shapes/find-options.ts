@@ -6,16 +6,17 @@ import { likeliestQuestion } from "./find-stem.ts";
 import { splitOptions } from "./labelled-text.ts";
 import { answerRank, hasWord, namedAs } from "./names.ts";
 import { isOfOptions, placeOf, seriesAmong } from "./series.ts";
-import { flagOf, isNumber, isScalar, listed, mostly, textOf } from "./values.ts";
+import { listed } from "../quote-names.ts";
+import { flagOf, isNumber, isScalar, mostly, textOf } from "./values.ts";
 
 export interface Layout {
   options: Column[];
-  /** Where the layout itself implies them. */
+  /** `question` and `answer` are set if the layout implies them. */
   question?: Column;
   answer?: Column[];
   /** `answer` holds the right option, and `options` the wrong ones. */
   wrongOnly?: boolean;
-  /** No name supports it, so it stands only if the answers fit it. */
+  /** No column name supports the layout, so it is accepted only if the answers fit. */
   guessed?: boolean;
 }
 
@@ -31,7 +32,7 @@ export function* layoutsOf(
   const series = seriesAmong(frame.columns.filter((column) => column !== question && !column.parent));
 
   const named = namedAs("options", free);
-  // A list of bare letters stands for options that are written in the question, if any are.
+  // A list of bare letters suggests that the options are written in the question.
   if (question && named[0]?.texts.every((text) => /^A\nB(\n[C-Z])*$/.test(text)))
     yield { options: [question], question };
   for (const column of named) yield { options: [column] };
@@ -48,7 +49,7 @@ export function* layoutsOf(
   for (const { members } of series) yield { options: members, guessed: true };
   for (const column of lists.filter(({ words }) => !hasWord(words, "aside")))
     yield { options: [column], guessed: true };
-  // Where most questions recur, a row may be one option, and its cells are not the options.
+  // If most questions repeat, each row may be one option, so options are not guessed by position.
   const recurs = question && 2 * new Set(frame.rows.map((row) => textOf(question.of(row)))).size <= frame.rows.length;
   if (!recurs) yield* byPosition(frame.without([]), question, answer);
 }
@@ -64,7 +65,7 @@ function* rightAndWrong(free: readonly Column[]): Generator<Layout> {
   yield { options: each ? numbered : wrong.slice(0, 1), answer: [answer], wrongOnly: true };
 }
 
-/** The question, then the options, with the answer after them or before, or with a flag after each. */
+/** Guesses by column order: the question, then options, with the answer before or after, or a flag after each. */
 function* byPosition(
   columns: readonly Column[],
   named: Column | undefined,
@@ -92,7 +93,7 @@ function* byPosition(
   );
   const digits = pointing((text) => (/^\d$/.test(text) ? Number(text) : NaN));
   const surest = [...new Set([...letters, ...repeats])].filter((column) => column !== after[0]);
-  // Digits between worded options and a column of letters are no further option, and may be the key themselves.
+  // A digit column between text options and a letter column is not an option, and may be the answer.
   const strays = digits.filter(
     (column) =>
       surest.some((key) => optionsFor(key).includes(column)) &&

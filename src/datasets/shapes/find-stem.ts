@@ -3,9 +3,10 @@ import { AmbiguousDataError } from "../errors.ts";
 import { type Column, type Frame, holdsText, meanWords } from "./frame.ts";
 import { answerRank, hasWord, namedAs } from "./names.ts";
 import { seriesAmong } from "./series.ts";
-import { mostly, quoted, textOf } from "./values.ts";
+import { quoted } from "../quote-names.ts";
+import { mostly, textOf } from "./values.ts";
 
-/** In words: the least that is a sentence, and the least that is taken for a passage with no name to go by. */
+/** Minimum lengths in words: of a sentence, and of a passage in a column with an unknown name. */
 const SENTENCE = 4;
 const PASSAGE = 12;
 
@@ -15,9 +16,9 @@ export function namedQuestion(columns: readonly Column[]): Column | undefined {
   return namedAs("question", prose)[0] ?? partly.sort((a, b) => meanWords(b) - meanWords(a))[0];
 }
 
-/** With no name to go by: the first column that asks something, or else the first that is not a short tag. */
+/** For when no name matches: the first column with question marks, or else the first that is not a short tag. */
 export function likeliestQuestion(columns: readonly Column[]): Column | undefined {
-  // One of a series is an option, or at most a part of the question.
+  // A column in a series is an option, or at most a part of the question.
   const numbered = seriesAmong(columns).flatMap(({ members }) => members);
   const others = new Set([...numbered, ...namedAs("subject", columns), ...namedAs("options", columns)]);
   const prose = columns.filter(
@@ -28,17 +29,17 @@ export function likeliestQuestion(columns: readonly Column[]): Column | undefine
   return asking ?? prose.slice(0, 3).find((column) => meanWords(column) >= SENTENCE) ?? prose[0];
 }
 
-/** Throws where a column might be a passage, since a question without its passage is another question. */
+/** Throws if an unrecognised column might be a passage, since dropping a passage changes the question. */
 export function findPassage(frame: Frame, question: Column, free: readonly Column[]): Column[] {
   const sure = namedAs("passage", free);
-  // A passage may well hold its question's words. Any other column that does is a whole prompt made from it.
+  // A passage may contain its question's text. Any other column that does is a full prompt, and is ignored.
   const apart = free.filter(
     (column) =>
       !isStockInstruction(column) &&
       !isPartOf(frame, column, question) &&
       (sure.includes(column) || (!hasWord(column.words, "aside") && !isPartOf(frame, question, column))),
   );
-  // Where every row asks the same, what it asks about is in another column, however short.
+  // If every row has the same question, the content is in another column, even a short one.
   const isStock = question.texts.length > 1 && !varies(question);
   const sentences = apart.filter(
     (column) =>
@@ -69,7 +70,7 @@ function isInstruction({ words }: Column): boolean {
   return /^(instruction|system(prompt)?)$/.test(words.join(""));
 }
 
-/** The same for every question, and asks nothing. A run has an instruction of its own. */
+/** Whether the column is one fixed instruction and not a question. Winnow's prompt has its own instruction. */
 function isStockInstruction(column: Column): boolean {
   return isInstruction(column) && !varies(column) && !column.texts.some((text) => /[?？]/.test(text));
 }

@@ -1,43 +1,46 @@
-// Rows seen as columns, nested fields among them.
+// A view of rows by column, like a data frame. Nested fields are columns too.
 import { getOrMake, mean } from "../../core/lists.ts";
 import { nearest } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
 import { AmbiguousDataError } from "../errors.ts";
 import { keyOf, wordsOf } from "./names.ts";
 import type { Row } from "./rows.ts";
-import { isScalar, listed, quoted, textOf, wordCount } from "./values.ts";
+import { listed, quoted } from "../quote-names.ts";
+import { isScalar, textOf, wordCount } from "./values.ts";
 
-/** Roles are found from about this many rows, spread over the file. */
+/** Column roles are detected from about this many rows, spread evenly over the file. */
 const SAMPLE_SIZE = 300;
 const MAX_DEPTH = 3;
-/** More than any set of questions has. Past it, the keys are data and not names. */
+/** Keys beyond this many are ignored: they must be data, not column names. */
 const MAX_COLUMNS = 1000;
 
 export interface Column {
-  /** A nested field's is its path, such as `question.stem`. */
+  /** For a nested field, the path, such as `question.stem`. */
   name: string;
-  /** Of the last part of its name. */
+  /** The words in the last part of the name. */
   words: string[];
   parent: Column | null;
   of: (row: Row) => Value | undefined;
-  /** Some of the rows in which it is not blank. */
+  /** A sample of the rows in which the column is not blank. */
   rows: Row[];
-  /** Some of its values that are not blank, and the same as text. */
+  /** A sample of the non-blank values, and the same values as text. */
   values: Value[];
   texts: string[];
 }
 
 export class Frame {
   readonly rows: readonly Row[];
+  /** The rows without a `fault`. */
+  readonly validRows: readonly Row[];
   readonly sample: readonly Row[];
   /** In the file's order, the outer ones first. */
   readonly columns: Column[];
 
   constructor(rows: readonly Row[]) {
-    const sound = rows.filter(({ fault }) => fault === undefined);
     this.rows = rows;
-    this.sample = spread(sound);
-    this.columns = columnsOf(sound, null, 1);
+    this.validRows = rows.filter(({ fault }) => fault === undefined);
+    this.sample = spread(this.validRows);
+    this.columns = columnsOf(this.validRows, null, 1);
   }
 
   /** The column that a mapping names. Case and spacing need not match. */
@@ -54,7 +57,7 @@ export class Frame {
     );
   }
 
-  /** Those with something in them that are none of `taken`, nor inside or around one. */
+  /** The non-empty columns, except for those in `taken` and their ancestors and descendants. */
   without(taken: readonly Column[]): Column[] {
     const holds = (outer: Column, inner: Column | null): boolean =>
       inner !== null && (inner === outer || holds(outer, inner.parent));

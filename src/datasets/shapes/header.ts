@@ -4,11 +4,11 @@ import { answerRank, hasWord, namedAs, wordsOf } from "./names.ts";
 import { isOfOptions, seriesAmong } from "./series.ts";
 import { mostly, wordCount } from "./values.ts";
 
-/** Titles, instructions and export details take no more rows than this. */
+/** How many leading rows are searched. Titles, instructions and export details take fewer. */
 const SEARCHED = 40;
 /** The question, the options and the answer. */
 const ALL_ROLES = 3;
-/** No column's name has more words. */
+/** The most words that a column name can have. */
 const LONGEST_NAME = 6;
 
 const ANSWER_LIKE = [/^\(?[a-z][.)]?$/i, /^\d$/];
@@ -37,7 +37,7 @@ export function findTop(rows: readonly GridRow[]): { index: number; isHeader: bo
     const isHeader = isNamed && named === first && namedAs("question", namesIn(at(top, index))).length > 0;
     return { index: isHeader ? index : Math.max(first, 0), isHeader };
   }
-  // A row that asks something, or that repeats an option as its answer, is a question.
+  // A row with a question mark, or that repeats an option as its answer, is a question.
   const texts = cells.map((cell) => cell.trim()).filter(Boolean);
   const isQuestion = texts.some((text) => /[?？]/.test(text)) || new Set(texts).size < texts.length;
   return { index, isHeader: isNamed || !isQuestion };
@@ -61,7 +61,7 @@ function namesIn({ cells }: GridRow): { words: string[] }[] {
     .filter(({ words }) => words.length <= LONGEST_NAME);
 }
 
-/** A whole question, where a header has at most "Correct?" or "Is correct?". */
+/** Whether the cell is a real question, and not a column name such as "Correct?" or "Is correct?". */
 function asks(cell: string): boolean {
   return /[?？]$/.test(cell.trim()) && wordCount(cell) > 2;
 }

@@ -1,4 +1,4 @@
-// Labels that are written into the text: "A) Paris", or a question that ends in its options.
+// Parses option labels inside text: "A) Paris", or a question that ends with its options.
 import { at } from "../../core/lists.ts";
 
 /** A number needs a bracket or a space after its dot, so that 1.25 has no label. */
@@ -15,13 +15,13 @@ const MOST_LABELS = 26;
 export interface Labelled {
   label: string;
   text: string;
-  /** Where the text goes on to say so. */
+  /** Set if an answer line follows the options. */
   right?: boolean;
 }
 
-export interface Prefixed {
+interface Prefixed {
   parts: Labelled[];
-  /** Each has a label and a text, and no label is missing or repeated. A blank text needs none. */
+  /** Every non-blank text has a label and content, and no label is missing or repeated. */
   isComplete: boolean;
   isInOrder: boolean;
 }
@@ -29,7 +29,7 @@ export interface Prefixed {
 export interface Split {
   /** The text without its options. */
   stem: string;
-  /** Whether any of the stem came before them. */
+  /** Whether any of the stem came before the options. */
   hasLead: boolean;
   options: Labelled[];
 }
@@ -38,7 +38,7 @@ interface Mark {
   label: string;
   start: number;
   end: number;
-  /** The brackets or dot around it. */
+  /** The punctuation around the label. */
   style: string;
 }
 
@@ -48,7 +48,7 @@ export function splitPrefix(text: string): Labelled | null {
   return match && label ? { label, text: text.slice(match[0].length) } : null;
 }
 
-/** Each text's label and the rest of it, where most have one that a list of this length could have. Otherwise null. */
+/** Splits each text into label and content. Null unless most texts have a label that suits the list's length. */
 export function splitPrefixes(texts: readonly string[]): Prefixed | null {
   const found = texts.map(splitPrefix);
   const label = found.find(Boolean)?.label;
@@ -76,7 +76,7 @@ export function mayBeginItsText(text: string): boolean {
   return /^[A-Z]\.(\s\p{Ll}|\s?[A-Z]\.)|^\(\w+\)(\s*([,&(]|(and|or|only|is)\b)|[^(]{1,4}\(\w\))/u.test(text);
 }
 
-/** The options that are written in a text, and the rest of it. Null where there are not two. */
+/** Splits a text into a stem and options. Null if there are fewer than two options. */
 export function splitOptions(whole: string): Split | null {
   const key = CLOSING_KEY.exec(whole)?.[1]?.toUpperCase();
   const text = whole.replace(CLOSING_CUE, "").trimEnd().replace(CLOSING_KEY, "").trimEnd();
@@ -109,7 +109,7 @@ export function splitOptions(whole: string): Split | null {
         .trimEnd(),
       ...(key && { right: label.toUpperCase() === key }),
     }));
-    // A blank option goes later, with its label, but "A. B. C." is no list.
+    // Blank options are removed later, with their labels. But "A. B. C." is not a list of options.
     const filled = options.filter((option) => option.text !== "").length;
     if (filled < (before === "\\s" ? options.length : 2)) continue;
     const lead = text.slice(0, at(marks, 0).start).trim().replace(OPTIONS_CUE, "").trim();
@@ -124,14 +124,14 @@ export function splitOptions(whole: string): Split | null {
   return null;
 }
 
-/** Where the last option's text ends and a line for the whole question starts, or -1. */
+/** The offset in the last option of a closing line that belongs to the question, or -1. */
 function closingLineIn(last: string, others: readonly Labelled[]): number {
   const isOneLineEach = others.every(({ text }) => !text.includes("\n"));
   const end = last.search(isOneLineEach ? /\n[ \t]*\n|\n[^\s\p{Ll})\]}]/u : /\n[ \t]*\n/);
   if (end < 0) return -1;
   const [option, rest] = [last.slice(0, end).trim(), last.slice(end)];
   if (isOneLineEach && /^\n[ \t]*\n/.test(rest)) return end;
-  // The option must be whole without the line: it ends as the first option does.
+  // The option must be complete without the line, so its punctuation must match the first option's.
   const isWhole = isOneLineEach && SENTENCE_END.test(option) === SENTENCE_END.test(at(others, 0).text);
   return INSTRUCTION.test(rest) || (isWhole && SENTENCE_END.test(rest)) ? end : -1;
 }
@@ -144,7 +144,7 @@ function marksIn(text: string, first: string, before: string): Mark[] {
   });
 }
 
-/** The last run of labels that are written alike, and in order. */
+/** The last run of labels that are in order and share their punctuation. */
 function orderedMarks(text: string, first: string, before: string): Mark[] {
   const runs = new Map<string, Mark[]>();
   let last: Mark[] = [];
@@ -156,7 +156,7 @@ function orderedMarks(text: string, first: string, before: string): Mark[] {
   return last;
 }
 
-/** A whole set of labels in another order, as columns give them: A and C on one line, B and D on the next. */
+/** A complete set of labels out of order, as in a two-column layout: A and C on one line, B and D on the next. */
 function shuffledMarks(text: string, first: string): Mark[] {
   const all = marksIn(text, first, String.raw`\n|\t|  |\s(?=\(?\w\))`);
   const isInOrder = (run: Mark[]): boolean => run.every(({ label }, index) => label === nth(first, index));

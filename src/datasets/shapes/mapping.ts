@@ -16,7 +16,7 @@ export type AnswerForm = (typeof ANSWER_FORMS)[number];
 const column = z.string().min(1);
 const columns = z.preprocess((value) => (value === null ? [] : [value].flat()), z.array(column));
 
-/** How a file's records become questions. What it leaves unsaid is worked out from the file. */
+/** How a file's records become questions. Missing keys are detected from the file. */
 export const mappingSchema = z
   .strictObject({
     encoding: z.string().min(1),
@@ -26,7 +26,7 @@ export const mappingSchema = z
     header: z.int().min(0),
     question: column,
     passage: columns,
-    /** One column for each, or one that holds them all, which may be the question's own. */
+    /** One column for each option, or one column with all of them, which may be the question's column. */
     options: columns,
     /** Several only where each option has its own true-or-false column. */
     answer: columns,
@@ -34,14 +34,14 @@ export const mappingSchema = z
     id: column.nullable(),
     subject: column.nullable(),
     rationale: column.nullable(),
-    /** For SWE-bench's instances: the options in each question. */
+    /** For SWE-bench instances: the number of options in each question. */
     chunks: z.int().min(2),
   })
   .partial();
 
 export type Mapping = z.output<typeof mappingSchema>;
 
-/** The part of a mapping that is about columns, with nothing left unsaid. */
+/** The column roles of a mapping, with every role filled in. */
 export type ColumnMapping = Required<
   Pick<Mapping, "question" | "passage" | "options" | "answer" | "id" | "subject" | "rationale">
 > &

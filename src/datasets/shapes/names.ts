@@ -1,4 +1,4 @@
-// What people call their columns. A name only proposes a role: the column's values have to bear it out.
+// Common column names for each role. A name only suggests a role, which the column's values must confirm.
 
 /** Each list is in order of preference. Case, accents, spaces and a remark in brackets or after a dash do not count. */
 const NAMES = {
@@ -10,7 +10,7 @@ const NAMES = {
     "passage passages passagetext context contexts article paragraph story premise background reading " +
     "readingpassage readingtext scenario vignette stimulus excerpt dialogue dialog situation florespassage " +
     "narrative sourcetext referencetext contexto contexte kontext pasaje 文章 材料 本文 지문",
-  /** Taken for a passage only where they hold sentences. */
+  /** These are passages only if they hold sentences. */
   perhapsPassage:
     "text texto texte document content sentence statement problem input ctx case code snippet table grouptext groupquestion",
   options:
@@ -29,7 +29,7 @@ const NAMES = {
   optionFlag: "isgold iscorrect correct isright right gold isanswer fraction weight score labels label",
 };
 
-/** One word of these anywhere in a name is enough. */
+/** One of these words anywhere in a name is enough. */
 const WORDS = {
   question: "question pregunta frage domanda pergunta",
   passage: "passage context article paragraph story stimulus",
@@ -43,9 +43,9 @@ const WORDS = {
     "jawaban ответ 答案 正确答案 参考答案 正解 解答 정답",
   label: "label labels target targets truth gt ideal",
   perhapsAnswer: "key solution output completion expected reference",
-  /** May stand beside one of the last four in an answer's name. */
+  /** Words that may accompany a word of the four groups above in an answer column's name. */
   answerKind: "the option choice idx index letter number num no text id ground final position response",
-  /** About the question, and no part of it. */
+  /** Metadata, which is not part of the question. */
   aside:
     "note notes comment comments remark remarks feedback explanation rationale reasoning solution analysis source " +
     "src url link reference title id type tag tags meta metadata author date created revision revised review hint " +
@@ -76,7 +76,7 @@ export function keyOf(name: string): string {
   return wordsOf(name).join("");
 }
 
-/** Those that have one of the role's names, the most likely first. */
+/** The items that have one of the role's names, the most likely first. */
 export function namedAs<T extends { words: readonly string[] }>(role: Role, things: readonly T[]): T[] {
   const rankOf = ({ words }: T): number => RANKED.get(role)?.indexOf(words.join("")) ?? -1;
   return things.filter((thing) => rankOf(thing) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
@@ -86,9 +86,12 @@ export function hasWord(words: readonly string[], ...kinds: Word[]): boolean {
   return words.some((word) => kinds.some((kind) => KNOWN.get(kind)?.has(word)));
 }
 
-/** How surely a name is the answer's: 0 for "correct answer", 1 for "label", 2 for "key". Null for "student answer". */
+/**
+ * How likely a name is to mean the answer: 0 for "correct answer", 1 for "label", 2 for "key", null for "student
+ * answer".
+ */
 export function answerRank(given: readonly string[]): number | null {
-  // In capitals or in lower case throughout, "answerKey" shows no seam.
+  // "answerkey" and "ANSWERKEY" have no case boundary, so known prefixes are split off.
   const words = given.flatMap((word) => /^(answer|correct|right|gold|ground)(\w{2,})$/.exec(word)?.slice(1) ?? word);
   const ranks: Word[][] = [["answer", "right"], ["label"], ["perhapsAnswer"]];
   const fits = (some: readonly string[]): boolean =>

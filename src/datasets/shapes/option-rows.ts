@@ -10,12 +10,12 @@ import { isOfOptions, seriesAmong } from "./series.ts";
 import { flagOf, mostly, textOf } from "./values.ts";
 
 const OPTIONS = "options";
-/** The layout is told from this many rows at the top. */
+/** The layout is detected from this many leading rows. */
 const SEARCHED = 200;
 
 export const GATHERED = `It has a row for each option. Those of one question were gathered as "${OPTIONS}".`;
 
-/** One row for each question, with its options in a list. Null for a table of any other layout. */
+/** Merges each question's rows into one, with a list of options. Null for a table of any other layout. */
 export function gatherOptions(rows: readonly Row[], given: Mapping): Row[] | null {
   if (given.options && given.options[0] !== OPTIONS) return null;
   const top = rows.slice(0, SEARCHED);
@@ -35,7 +35,7 @@ export function gatherOptions(rows: readonly Row[], given: Mapping): Row[] | nul
   if (!mostly(runsOf(top, keys), ({ length }) => length > 1)) return null;
 
   const runs = runsOf(rows, keys);
-  // What differs within a question, such as a letter, is about one option.
+  // A column that varies within a question, such as a letter, describes an option.
   const ofOption = others.filter(({ of }) =>
     runs.some((run) => new Set(run.map((row) => textOf(of(row))).filter(Boolean)).size > 1),
   );
@@ -54,7 +54,7 @@ export function gatherOptions(rows: readonly Row[], given: Mapping): Row[] | nul
   });
 }
 
-/** A row goes on with the question above it while each of `keys` is the same, or left blank. */
+/** Groups consecutive rows in which each column of `keys` is unchanged or blank. */
 function runsOf(rows: readonly Row[], keys: readonly Column[]): Row[][] {
   const runs: Row[][] = [];
   for (const row of rows) {

@@ -11,11 +11,11 @@ import { mostly, textOf } from "./values.ts";
 
 const SEPARATORS = ["\n\n", "\n", "||", "|", ";"];
 const BROKEN_LIST = /^[[{]\s*["']/;
-/** How people mark the right option, or its column, where there is no column of answers. */
+/** Marks on the right option or its column name, in files that have no answer column. */
 const CALLED_RIGHT = /[([]correct( answer)?[)\]]$/i;
 const MARK = new RegExp(`^[*✓✔](?=[^*]+$)|[*✓✔]$(?<=^[^*]+.)|${CALLED_RIGHT.source}`, "i");
 
-/** Empty where the row has none. */
+/** Returns an empty list if the row has no options. */
 export type OptionReader = (row: Row) => Choice[];
 
 export function optionReader(frame: Frame, columns: readonly Column[], question: Column | undefined): OptionReader {
@@ -26,7 +26,7 @@ export function optionReader(frame: Frame, columns: readonly Column[], question:
   const isMarked = !hasAnswers && sample.length > 1 && mostly(sample, (row) => marks(row) === 1);
   const read = isMarked ? (row: Row) => raw(row).map(withoutMark) : raw;
   const lists = sample.map((row) => read(row).map(({ text }) => text));
-  // Initials may make up a whole set of labels in one question, but not in most of several.
+  // Initials can look like a full set of labels in one question, but not in most questions.
   const isHabit = mostly(
     lists,
     (texts) => hasLabels(texts) || (lists.length > 2 && splitPrefixes(texts)?.isComplete === true),
@@ -38,7 +38,7 @@ export function hasOptions(choices: readonly Choice[]): boolean {
   return choices.filter(({ text }) => text !== "").length >= 2;
 }
 
-/** A list or map that was written into a text cell, as itself. */
+/** Parses a list or map that is written in a text cell. Other values are unchanged. */
 export function unfolded(value: Value | undefined): Value | undefined {
   return (typeof value === "string" && /^\s*[[({]/.test(value) ? parseLiteral(value.trim()) : undefined) ?? value;
 }
@@ -69,12 +69,12 @@ function rawReader(columns: readonly Column[], question: Column | undefined, has
   };
 }
 
-/** For a cell such as "Oak | Ash | Elm". A list that failed to parse is not cut up. */
+/** Splits cells such as "Oak | Ash | Elm". A list literal that failed to parse is not split. */
 function splitter({ texts, words }: Column): (text: string) => string[] {
   const separator = SEPARATORS.find((candidate) => mostly(texts, (text) => text.includes(candidate)));
   if (separator === "|") return (text) => cut(text.replace(/^\|(.*)\|$/, "$1"), separator);
   if (separator) return (text) => cut(text, separator);
-  // A comma may belong to an option, and a row where one does has more parts than the others.
+  // An option may itself contain a comma. Its row then has more parts than usual, and is not split.
   const comma = mostly(texts, (text) => text.includes(", ")) ? /,(?!\d{3}\b)/ : ",";
   const usual = texts.length > 0 ? commonest(texts.map((text) => text.split(comma).length)) : 0;
   // A column of wrong answers may hold just one, such as "No, it is not".
@@ -82,7 +82,7 @@ function splitter({ texts, words }: Column): (text: string) => string[] {
   return (text) => (text.split(comma).length === usual ? cut(text, comma) : []);
 }
 
-/** The brackets of "[oak, ash]" and "{oak,ash}" are no part of an option. */
+/** Splits, after removing the brackets of "[oak, ash]" or "{oak,ash}". */
 function cut(text: string, separator: string | RegExp): string[] {
   if (BROKEN_LIST.test(text)) return [];
   return (/^[[{][^[\]{}]*[\]}]$/.test(text) ? text.slice(1, -1) : text).split(separator);
@@ -92,7 +92,7 @@ function withoutMark(choice: Choice): Choice {
   return { ...choice, text: choice.text.replace(MARK, "").trim(), right: MARK.test(choice.text) };
 }
 
-/** Initials such as "B. Smith" and "A. Jones" are no labels, so dots count only in order. */
+/** Initials such as "B. Smith" and "A. Jones" are not labels, so labels with dots must be in order. */
 function hasLabels(texts: readonly string[]): boolean {
   const found = splitPrefixes(texts);
   if (!found) return false;
@@ -101,16 +101,16 @@ function hasLabels(texts: readonly string[]): boolean {
   return labelled.length === texts.length;
 }
 
-/** Where the file's other questions have no labels, a sequence that may be chance is left as it is. */
+/** Strips labels. If the file's other questions have no labels, doubtful labels are kept as text. */
 function withoutLabels(choices: Choice[], isHabit: boolean): Choice[] {
   const texts = choices.map(({ text }) => text);
   const found = splitPrefixes(texts);
   if (!found || !(isHabit || (found.isComplete && hasLabels(texts) && !texts.some(mayBeginItsText)))) return choices;
   const bare = choices.map((choice, index) => {
     const { label, text } = at(found.parts, index);
-    // An option's own label goes before that of its column.
+    // If the options' own labels are out of order, they replace the labels of their columns.
     return { ...choice, text, labels: [...(found.isInOrder ? choice.labels : []), label] };
   });
-  // Some are labelled twice.
+  // Some options are labelled twice.
   return withoutLabels(bare, false);
 }

@@ -1,4 +1,4 @@
-// Makes questions of rows, by a mapping that leaves nothing unsaid.
+// Builds questions from rows, given a complete mapping.
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
@@ -11,7 +11,8 @@ import { splitOptions } from "./labelled-text.ts";
 import type { ColumnMapping } from "./mapping.ts";
 import { optionReader } from "./options.ts";
 import type { Row } from "./rows.ts";
-import { quoted, textOf, truthOf } from "./values.ts";
+import { quoted } from "../quote-names.ts";
+import { textOf, truthOf } from "./values.ts";
 import { finalAnswer, working } from "./worked-solution.ts";
 
 const PADDING = "N/A";
@@ -33,7 +34,7 @@ export function questionsOf(
   const passages = mapping.passage.map(textIn);
   const [idOf, subjectOf, rationaleOf] = [textIn(mapping.id), textIn(mapping.subject), textIn(mapping.rationale)];
   const choicesOf = optionReader(frame, options, question);
-  // Cells may stop at the last option, but only once the answer has shown that none is missing before it.
+  // A short row may lack trailing options, but only if it reaches the answer column.
   const needed = [question, ...(answer.length > 0 ? answer : options.slice(0, 2))];
 
   const questions: Question[] = [];
@@ -84,7 +85,7 @@ export function questionsOf(
   return { questions, leftOut, notes };
 }
 
-/** The question without any list of its options. A line that follows the options is a part of it. */
+/** The question without any list of its options. A line after the options is kept. */
 function questionText(
   row: Row,
   question: Column,
@@ -107,7 +108,7 @@ function questionText(
   return { asked: repeated.stem + closing, isReordered: listed.some((text, index) => text !== texts[index]) };
 }
 
-/** A template's unfilled rows have a number at most. A record with fields of other names is not one of those. */
+/** Tells a record with unexpected field names from an unfilled template row, which has at most a number. */
 function hasOtherText({ fields }: Row): boolean {
   return [...fields.values()].some((value) => /\p{L}.*\s/u.test(textOf(value)));
 }
@@ -139,7 +140,7 @@ function answered(row: Row, choices: Choice[], columns: Column[], form: ColumnMa
   return { reason: form === "flags" ? "no option is marked as right" : "its answer names no option", value };
 }
 
-/** Without blank options and padding. The right answer follows its option. */
+/** Removes blank options and trailing padding, and updates the right answer's index. */
 function tidied(choices: readonly Choice[], gold: number | null): Answered | Fault {
   const right = gold === null ? undefined : choices[gold];
   const filled = choices.filter(({ text }) => text !== "");

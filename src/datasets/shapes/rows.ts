@@ -1,4 +1,4 @@
-// Gives the rows of any table one form: fields by name.
+// Converts any table, grid or records, to rows of named fields.
 import { at, commonest, times, uniqueNames } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import type { GridRow, RecordRow, Table, Value } from "../files/table.ts";
@@ -13,15 +13,15 @@ const GROUP_KEYS = ["questions", "qas"];
 export interface Row {
   place: string;
   fields: Map<string, Value>;
-  /** Why it cannot be a question, whatever the mapping. */
+  /** Why the row cannot be a question, whatever the mapping. */
   fault?: string;
-  /** For a row that ends before its header does: why, if a field that it lacks is needed. */
+  /** Set on a row with fewer cells than the header: the reason to report if a missing field is needed. */
   short?: string;
 }
 
 export interface Rows {
   rows: Row[];
-  /** A grid's header row, or 0. Records have none. */
+  /** A grid's header row number, or 0 for none. Undefined for records. */
   header?: number;
 }
 
@@ -49,7 +49,7 @@ function underHeader(grid: readonly GridRow[], wanted: number | undefined): Rows
 }
 
 function namesOf(cells: readonly string[]): string[] {
-  // pandas heads a table that has no names with 0, 1, 2.
+  // pandas writes 0, 1, 2 as the header of a table with no column names.
   const isNameless = cells.filter(Boolean).every((cell, index) => cell === String(index));
   let spanning = "";
   const names = cells.map((cell, column) => {
@@ -67,7 +67,7 @@ function numbered(grid: readonly GridRow[], wanted: number): { index: number; is
   return { index, isHeader: true };
 }
 
-/** A record that groups several questions, as under one passage, lends its other fields to each. */
+/** A record that groups several questions, as under a passage, gives a row for each, with the shared fields. */
 function fromRecord(row: RecordRow): Row[] {
   const { place } = row;
   if ("fault" in row) return [{ place, fields: new Map(), fault: row.fault }];
@@ -77,7 +77,7 @@ function fromRecord(row: RecordRow): Row[] {
   for (const [key, group] of fields) {
     if (isScalar(group)) continue;
     const inner = chatFields(group) ?? wrappedGroup(key, group);
-    // The record's own answer goes before a model's reply.
+    // The record's own answer overrides a model's reply in the chat.
     if (inner) return fromRecord({ place, value: new Map([...inner, ...fields.filter(([other]) => other !== key)]) });
     if (!Array.isArray(group) || !isGroupKey(key)) continue;
     const isParallel = (value: Value): value is Value[] => Array.isArray(value) && value.length === group.length;

@@ -1,4 +1,4 @@
-// Columns that are one thing lettered or numbered: "Option A" to "Option D", sol1 and sol2, opa to opd.
+// Finds series of lettered or numbered columns: "Option A" to "Option D", sol1 and sol2, opa to opd.
 import { groupBy } from "../../core/lists.ts";
 import { hasWord } from "./names.ts";
 
@@ -34,7 +34,7 @@ export function placeOf(given: readonly string[]): Place | null {
   return { rest: words.toSpliced(index, 1), letter, number: letter ? letter.charCodeAt(0) - 64 : Number(mark) };
 }
 
-/** Each starts at A, 0 or 1, and skips one place at most. The longest comes first. */
+/** A series starts at A, 0 or 1, and has no gap of more than one. The longest series comes first. */
 export function seriesAmong<T extends { words: readonly string[] }>(things: readonly T[]): Series<T>[] {
   const placed = things.flatMap((thing) => {
     const place = placeOf(thing.words);
@@ -52,7 +52,7 @@ export function seriesAmong<T extends { words: readonly string[] }>(things: read
     .sort((a, b) => b.members.length - a.members.length);
 }
 
-/** Bare letters or numbers, or ones that follow a word such as "option". */
+/** Whether the series is bare letters or numbers, or has a word such as "option". */
 export function isOfOptions({ rest }: Series<unknown>): boolean {
   const other = rest.filter((word) => !hasWord([word], "option"));
   return (rest.length === 0 || other.length < rest.length) && !hasWord(other, "right", "wrong", "aside", "picture");

@@ -1,4 +1,4 @@
-// Gives each row a passage that the file writes only once: above its group of questions, or apart under an id.
+// Copies to each row a passage that the file has only once: above a group of questions, or elsewhere under an id.
 import { counted } from "../../core/format-text.ts";
 import type { Value } from "../files/table.ts";
 import { AmbiguousDataError } from "../errors.ts";
@@ -7,29 +7,30 @@ import { type Column, Frame, holdsText, meanWords } from "./frame.ts";
 import type { ColumnMapping } from "./mapping.ts";
 import { hasWord, namedAs } from "./names.ts";
 import type { Row } from "./rows.ts";
-import { mostly, quoted, textOf, wordCount } from "./values.ts";
+import { quoted } from "../quote-names.ts";
+import { mostly, textOf, wordCount } from "./values.ts";
 
 /** Ids are looked for in this many rows at the top. */
 const SEARCHED = 200;
-/** Ends a group, in a sheet whose next questions have no passage. */
+/** Means that the following questions have no passage. */
 const NO_PASSAGE = /^(-|–|none|n\/a)$/i;
-/** Stands for the passage above, as a blank does. */
+/** Means the same passage as above, as a blank cell does. */
 const DITTO = /^(["”〃]|ditto|\(?(same|(same as|see|as) above)\)?\.?)$/i;
 const ID_WORD = /^(id|no|number|ref|key|index)$/;
-/** A column of this name is of no use without its passages. */
+/** A column with such a name must refer to passages, so it is an error if none are found. */
 const PASSAGE_ID = /(passage|reading|stimulus|story)(id|no|number|ref|key)$/;
-/** An id or a title has no more words. */
+/** The most words that an id or a title can have. */
 const LONGEST_ID = 6;
 
 /** Fills blank passages from the row above, if each passage heads a group. Returns the notes to show. */
 export function fillPassagesDown(frame: Frame, mapping: ColumnMapping, isSheet: boolean): string[] {
   const question = frame.column(mapping.question, "The mapping");
-  const rows = frame.rows.filter(({ fault }) => fault === undefined);
+  const rows = frame.validRows;
   return mapping.passage.flatMap((name) => {
     const texts = rows.map(({ fields }) => textOf(fields.get(name)).replace(DITTO, ""));
     const following = texts.slice(0, -1).flatMap((text, index) => (text ? [[text, texts[index + 1]]] : []));
     const headGroups = following.filter(([, next]) => next === "").length;
-    // Records seldom leave a field to the record above, so there every passage must have a group.
+    // JSON records seldom inherit from the record above, so there every passage must be followed by a blank.
     const isEnough = headGroups > 0 && headGroups >= following.length * (isSheet ? 0.5 : 1);
     if (!texts[0] || !isEnough || following.some(([text = "", next]) => text === next && !NO_PASSAGE.test(text)))
       return [];
@@ -47,7 +48,7 @@ export function fillPassagesDown(frame: Frame, mapping: ColumnMapping, isSheet: 
   });
 }
 
-/** Where a column holds ids of passages, gives each row its `passage`. That is in the row itself, or in another table. */
+/** If a column holds passage ids, sets each row's `passage` from the row's own fields or from another table. */
 export async function joinPassages(rows: readonly Row[], otherTables: () => Promise<Row[][]>): Promise<void> {
   const columns = new Frame(rows.slice(0, SEARCHED)).without([]).filter(({ parent }) => !parent);
   const question = namedQuestion(columns);
@@ -61,7 +62,7 @@ export async function joinPassages(rows: readonly Row[], otherTables: () => Prom
     return;
   }
 
-  // A JSON object's records have been given its other fields.
+  // A JSON record inherits the fields of enclosing objects, which may include a map of passages.
   const [beside] = namedAs("passage", columns).filter((column) => !holdsText(column));
   const own = beside?.values[0];
   if (beside && !beside.values.every((value) => value === own)) return;
@@ -99,7 +100,7 @@ function isOfPassages(column: Column): boolean {
   return isNamed || /^(text|doc|document|case|p|(p|text|reading)id)$/.test(words.join(""));
 }
 
-/** Where a passage is written in just one of the rows that have its id. */
+/** For files that write each passage in only one of the rows that share its id. */
 function fillPassagesById(rows: readonly Row[], ids: Column, passage: Column): void {
   const lacksPassage = (row: Row): boolean => textOf(passage.of(row)) === "";
   const byId = new Map(rows.filter((row) => !lacksPassage(row)).map((row) => [textOf(ids.of(row)), passage.of(row)]));
@@ -113,7 +114,7 @@ function longestText(value: Value): string {
   return texts.sort((a, b) => b.length - a.length)[0] ?? "";
 }
 
-/** By id, from a table with a column of those ids. The passages are its longest texts. */
+/** Passages by id, if the table has a column of those ids. The column with the longest texts holds the passages. */
 function passagesIn(rows: Row[], ids: Column): Map<string, string> | undefined {
   const columns = new Frame(rows).without([]);
   const key = columns.find(({ of }) => {

@@ -1,10 +1,10 @@
-// What a cell can be taken for.
+// Interprets a cell's value as text, a flag or a number.
 import type { Value } from "../files/table.ts";
 
 const TRUE = /^(true|yes|y|x|✓|✔|correct|right|wahr|vrai|verdadero|1|1\.0+|100)$/i;
 const FALSE = /^(false|no|n|incorrect|wrong|falsch|faux|falso|0|0\.0+|)$/i;
 
-/** Trimmed, with the line ends and accents that differ from one computer to the next made the same. */
+/** Trims the text, and normalises line ends and accents. */
 export function textOf(value: Value | undefined): string {
   if (value === null || value === undefined) return "";
   if (typeof value === "boolean") return String(value);
@@ -17,7 +17,7 @@ export function isScalar(value: Value | undefined): value is string | boolean | 
   return value === null || typeof value === "string" || typeof value === "boolean";
 }
 
-/** Null where it is neither true nor false. A blank is false. */
+/** Null if the value is neither true nor false. A blank is false. */
 export function flagOf(value: Value | undefined): boolean | null {
   if (!isScalar(value)) return null;
   const text = textOf(value);
@@ -25,7 +25,7 @@ export function flagOf(value: Value | undefined): boolean | null {
   return FALSE.test(text) ? false : null;
 }
 
-/** Whether an answer says true or false. Null for any other, and for a blank. */
+/** Parses a true-or-false answer. Null for any other answer, and for a blank. */
 export function truthOf(text: string): boolean | null {
   const word = text.replace(/\.$/, "");
   if (/^[tf]$/i.test(word)) return /t/i.test(word);
@@ -44,14 +44,4 @@ export function wordCount(text: string): number {
 /** True for more than half. */
 export function mostly<T>(values: readonly T[], test: (value: T) => boolean): boolean {
   return 2 * values.filter(test).length > values.length;
-}
-
-/** For a message: short, on one line, and with no control character left to act on a terminal. */
-export function quoted(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 39)}…` : text);
-}
-
-export function listed(names: readonly string[]): string {
-  const more = names.length > 20 ? ` and ${names.length - 20} more` : "";
-  return names.slice(0, 20).map(quoted).join(", ") + more;
 }

@@ -1,4 +1,4 @@
-// GSM8K's answers: the working, with calculator notes in it, then "#### " and the result.
+// Parses GSM8K's answers: the reasoning, with calculator notes in it, then "#### " and the result.
 
 export function finalAnswer(solution: string): string | null {
   return /(?:^|\n)#### (.+)$/.exec(solution)?.[1] ?? null;

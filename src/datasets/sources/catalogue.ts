@@ -1,30 +1,30 @@
-// The sets that Winnow knows by name, and where their publishers keep them.
+// The built-in datasets, and their download URLs.
 import type { Mapping } from "../shapes/mapping.ts";
 import { MMLU_SUBJECTS } from "./mmlu.ts";
 
-/** One place where a split can be had. */
+/** One URL that serves a split. */
 export interface Copy {
-  /** An address, or a path in the page's own folder. */
+  /** A URL, or a path relative to the page. */
   url: string;
   sha256?: string;
-  /** Where the file is an archive: the member to read. */
+  /** If the file is an archive: the member to read. */
   member?: string;
 }
 
 export interface CatalogueSet {
   name: string;
   title: string;
-  /** Who made and labelled it, and where it is published. */
+  /** Who made and labelled the dataset, and where it is published. */
   credit: string;
   licence: string;
-  /** Shown with every run of it. */
+  /** Shown with every run of the dataset. */
   note?: string;
   scored: string;
-  /** Null where examples are held out of the scored split. */
+  /** The split that examples come from. Null if they are held out of the scored split. */
   demos: string | null;
   /** The first is the default. */
   configs?: readonly string[];
-  /** Each split's copies, in the order in which they are tried. */
+  /** Each split's mirrors, in the order in which they are tried. */
   splits: (config: string) => Record<string, Copy[]>;
   mapping?: Mapping;
 }
@@ -33,12 +33,12 @@ const HUB = "https://huggingface.co/datasets";
 const GITHUB = "https://raw.githubusercontent.com";
 const SIZES = [10, 20, 30];
 
-/** Hugging Face's own conversion of whatever a repository holds now. */
+/** The URL of Hugging Face's automatic Parquet conversion of a repository's latest revision. */
 function converted(id: string, config: string, split: string): string {
   return `${HUB}/${id}/resolve/refs%2Fconvert%2Fparquet/${config}/${split}/0000.parquet`;
 }
 
-/** A split's Parquet file at a revision, and then its conversion, which must have the same checksum. */
+/** Two mirrors of a split: the file at a fixed revision, then the conversion. Both must match the checksum. */
 function hub(id: string, revision: string, folder: string): (split: string, sha256?: string) => Copy[] {
   const config = folder === "data" ? "default" : folder;
   return (split, sha256) => [
@@ -119,7 +119,7 @@ const gsm8kMc: CatalogueSet = {
   scored: "test",
   demos: "train",
   splits() {
-    // After the authors' archive comes the re-upload that the EoT paper links to.
+    // The first fallback is the re-upload that the EoT paper links to.
     const file = (split: string): Copy[] => [
       {
         url: `${GITHUB}/Geralt-Targaryen/MC-Evaluation/8cb927e1231aae9e66dc1fcf7a1851ceb2b99ce3/data.tar.gz`,

@@ -1,4 +1,5 @@
-// Finds the files of any dataset on Hugging Face.
+// Lists the files of a dataset on Hugging Face. The @huggingface/hub package has no call for the Parquet conversion,
+// which is where configs and splits come from.
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { DownloadError } from "../../io/download.ts";
@@ -15,7 +16,7 @@ const repository = z.object({
 });
 const conversion = z.record(z.string(), z.record(z.string(), z.array(z.string().startsWith(`${HUB}/`))));
 
-/** The Hub's conversion to Parquet, which knows the set's configs and splits; or else the repository's own files. */
+/** Prefers the Hub's Parquet conversion, and falls back to the repository's own files. */
 export async function listHubFiles(id: string, network: Network): Promise<Listing<string>> {
   if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(id)) throw new InputError("a Hugging Face dataset is named as owner/name.");
   const page = `${HUB}/datasets/${id}`;
@@ -51,7 +52,7 @@ export async function listHubFiles(id: string, network: Network): Promise<Listin
   return listing;
 }
 
-/** Null for a reply of another shape. */
+/** Null if the response is not JSON of the expected shape. */
 async function ask<Reply extends z.ZodType>(
   url: string,
   shape: Reply,

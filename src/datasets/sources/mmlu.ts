@@ -11,7 +11,7 @@ export const MMLU_SUBJECTS = (
   "professional_psychology public_relations security_studies sociology us_foreign_policy virology world_religions"
 ).split(" ");
 
-/** MMLU's original files have the subject in their names alone. */
+/** MMLU's original CSV files give the subject only in the file name. */
 export function subjectOfFile(path: string): string | null {
   const subject = /(\w+)_(?:dev|val|test)\.csv$/.exec(path)?.[1];
   return subject !== undefined && MMLU_SUBJECTS.includes(subject) ? subject : null;

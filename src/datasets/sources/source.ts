@@ -1,13 +1,13 @@
-// What a reference's `source` can be, and its one spelling.
+// Parses, classifies and names a dataset's `source`: a catalogue name, `hf:owner/name`, a URL or a file.
 import type { Reference } from "../dataset.ts";
 import { catalogueSet } from "./catalogue.ts";
 
 export const HUB_PREFIX = "hf:";
 
-/** Elsewhere than on Windows, a backslash may be in a name. The page never sees a path. */
+/** Outside Windows, a backslash may be part of a file name. The page sees only names, never paths. */
 const PATH_SEPARATOR = (globalThis as { process?: { platform: string } }).process?.platform === "win32" ? /[/\\]/ : "/";
 
-export type SourceKind = "catalogue" | "hub" | "address" | "file";
+type SourceKind = "catalogue" | "hub" | "address" | "file";
 type Named = Pick<Reference, "source" | "config" | "split">;
 
 export function kindOf(source: string): SourceKind {
@@ -16,7 +16,7 @@ export function kindOf(source: string): SourceKind {
   return source.startsWith(HUB_PREFIX) ? "hub" : "file";
 }
 
-/** What an experiment calls a user's file. It is never taken for anything else. */
+/** The `source` for a user's file. Adds "./" if the name could be mistaken for another kind of source. */
 export function sourceOfFile(fileName: string): string {
   return kindOf(parseSource(fileName).source) === "file" ? fileName : `./${fileName}`;
 }
@@ -25,7 +25,7 @@ export function isHubId(text: string): boolean {
   return /^\w[\w.-]*\/\w[\w.-]*$/.test(text);
 }
 
-/** Takes `mmlu:anatomy` and `hf:owner/name:config` apart, and sees a dataset in the address of its page. */
+/** Splits the config from `mmlu:anatomy` or `hf:owner/name:config`, and turns a Hub page's URL into an `hf:` source. */
 export function parseSource(text: string): Named {
   const page =
     /^(?:https:\/\/(?:huggingface\.co|hf\.co)|hf:\/)\/datasets\/([\w.-]+\/[\w.-]+)(?:\/viewer(?:\/([^/?#]+)(?:\/([^/?#]+))?)?|\/tree\/main)?\/?(?:[?#].*)?$/.exec(
@@ -46,7 +46,7 @@ export function parseSource(text: string): Named {
   return part && ["catalogue", "hub"].includes(kindOf(source)) ? { source, config: part } : { source: text };
 }
 
-/** What a dataset is called in results, unless the experiment says. */
+/** A dataset's default name in results. */
 export function nameOf({ source, config, split }: Named): string {
   const kind = kindOf(source);
   const last = kind === "address" ? fileNameAt(source) : (source.split(PATH_SEPARATOR).findLast(Boolean) ?? "");
@@ -58,18 +58,18 @@ export function fileNameAt(address: string): string {
   const parts = address.replace(/[?#].*$/, "").split("/");
   if (parts[2] === "docs.google.com") return "Google Sheet";
   const last = decoded(parts.findLast(Boolean) ?? address);
-  // Such an id may be all that keeps the file secret, and names go into links.
+  // The id may be all that keeps the file secret, and names appear in shared links, so the id is shortened.
   if (parts[2] === "gist.github.com" && /^[0-9a-f]{20,}$/.test(last)) return `gist-${last.slice(0, 4)}`;
   return holdsToken(last) ? `file-${last.slice(0, 4)}` : last;
 }
 
-/** Whether a part of a path is no file name, and has a long run of letters and digits, as sharing addresses do. */
+/** Whether a path segment looks like a secret sharing token: no extension, and a long run of letters and digits. */
 export function holdsToken(part: string): boolean {
   const runs = part.match(/[a-z\d]{12,}/gi) ?? [];
   return !/\.[a-z]{2,7}$/i.test(part) && runs.some((run) => /\d/.test(run) && /[a-z]/i.test(run));
 }
 
-/** The address of the file that a GitHub, Hugging Face or Google Sheets page shows. Any other stays as it is. */
+/** The raw file's URL for a GitHub, Gist, Hugging Face or Google Sheets page. Other URLs are unchanged. */
 export function fileAddress(address: string): string {
   const path = address.replace(/[?#].*$/, "");
   const github = /^https?:\/\/(?:www\.)?github\.com\/([^/]+\/[^/]+)\/(?:blob|raw)\/(.+)$/.exec(path);

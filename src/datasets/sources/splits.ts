@@ -1,11 +1,11 @@
-// Sets that come in configs and splits, each of one or more files.
-import { groupBy } from "../../core/lists.ts";
+// Groups a dataset's files by config and split, and chooses among them.
+import { at, getOrMake, groupBy } from "../../core/lists.ts";
 import { nearest } from "../../core/format-text.ts";
 import type { Reference } from "../dataset.ts";
-import { listed, quoted } from "../shapes/values.ts";
-import { AmbiguousDataError } from "../errors.ts";
+import { listed, quoted } from "../quote-names.ts";
+import { AmbiguousDataError, type Findings } from "../errors.ts";
 
-/** What the questions are for. */
+/** Whether the questions are scored or used as examples. */
 export type Role = "questions" | "demos";
 
 /** By config, then by split. */
@@ -15,66 +15,54 @@ export interface Chosen<File> {
   config: string;
   split: string;
   files: File[];
-  /** The split that examples come from, if the set has one besides this. */
+  /** The split that examples come from, if the dataset has a suitable one other than `split`. */
   demos: string | null;
   configs: string[];
   splits: string[];
 }
 
-/** In order of preference. */
+/** The default splits for each role, in order of preference. */
 export const USUAL: Record<Role, string[]> = {
   questions: ["test", "validation", "valid", "val", "dev", "eval"],
   demos: ["train", "dev", "validation", "valid", "val"],
 };
 const SPLIT_IN_PATH = /(?<![a-z])(train|test|validation|valid|val|dev)(?![a-z])/gi;
-/** Where a split is there in several formats, the first of these is read. */
+/** If a split exists in several formats, the earliest in this list is read. */
 const FORMATS = ["parquet", "jsonl", "ndjson", "json", "csv", "tsv", "xlsx"];
 
-/** Whether a subfolder holds a part of its folder's set, as MMLU's `test` and Hugging Face's `data` do. */
+/** Whether a subfolder belongs to its parent's dataset, as MMLU's `test` and Hugging Face's `data` do. */
 export function isPartFolder(name: string): boolean {
   return name === "data" || name.replace(SPLIT_IN_PATH, "") === "";
 }
 
-/** Of a folder's files, by their paths inside it. Subfolders count only if no file at the top names a split. */
+/** Selects a folder's dataset files by relative path. Subfolders count only if no top-level file names a split. */
 export function filesOfSet<File extends { name: string }>(files: readonly File[]): File[] {
   const top = files.filter(({ name }) => !name.includes("/"));
-  const hasSplits = [
-    ...(listingOf(top, ({ name }) => name)
-      .get("default")
-      ?.keys() ?? []),
-  ].some((split) => split !== "all");
+  const splits = listingOf(top, ({ name }) => name).get("default");
+  const hasSplits = [...(splits?.keys() ?? [])].some((split) => split !== "all");
   return hasSplits ? top : files.filter(({ name }) => name.split("/").slice(0, -1).every(isPartFolder));
 }
 
-/** Sorts files by what their paths say. Those that hold no table are passed over. */
+/** Groups files by the config and split in their paths. Files that are not tables are skipped. */
 export function listingOf<File>(files: readonly File[], pathOf: (file: File) => string): Listing<File> {
   const described = files.flatMap((file) => {
     const path = pathOf(file);
     const format = FORMATS.indexOf(/\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "");
     if (format < 0 || /(^|\/)(\.|~\$|dataset_(infos?|dict)\.json$|state\.json$)/.test(path)) return [];
-    const folders = path
-      .split("/")
-      .slice(0, -1)
-      .filter((folder) => folder !== "data" && folder.replace(SPLIT_IN_PATH, "") !== "");
+    const folders = path.split("/").slice(0, -1);
+    const config = folders.filter((folder) => !isPartFolder(folder)).join("/") || "default";
     const split = path.match(SPLIT_IN_PATH)?.at(-1)?.toLowerCase() ?? "all";
-    return [{ file, path, format, config: folders.join("/") || "default", split }];
+    return [{ file, path, format, config, split }];
   });
   described.sort((a, b) => a.format - b.format || a.path.localeCompare(b.path, "en", { numeric: true }));
 
-  const inOneFormat = (same: typeof described): File[] =>
-    same.filter(({ format }) => format === same[0]?.format).map(({ file }) => file);
-  return new Map(
-    Array.from(
-      groupBy(described, ({ config }) => config),
-      ([config, ofConfig]) => {
-        const splits = Array.from(
-          groupBy(ofConfig, ({ split }) => split),
-          ([split, same]) => [split, inOneFormat(same)] as const,
-        );
-        return [config, new Map(splits)];
-      },
-    ),
-  );
+  const listing: Listing<File> = new Map();
+  for (const same of groupBy(described, ({ config, split }) => `${config}/${split}`).values()) {
+    const { config, split, format } = at(same, 0);
+    const inBestFormat = same.filter((other) => other.format === format).map(({ file }) => file);
+    getOrMake(listing, config, () => new Map()).set(split, inBestFormat);
+  }
+  return listing;
 }
 
 export function choose<File>(
@@ -96,7 +84,7 @@ export function pick(
   wanted: string | undefined,
   names: readonly string[],
   usual: readonly string[],
-  findings: AmbiguousDataError["findings"],
+  findings: Findings,
 ): string {
   const name =
     wanted === undefined

@@ -5,7 +5,7 @@ import { optionsFor, type Options } from "./options.ts";
 import { REASONS, type Reason } from "./reasons.ts";
 import { isSourceAddress, REPOSITORIES, sourceAddress } from "./repositories.ts";
 
-export interface Instance {
+interface Instance {
   id: string;
   repo: string;
   commit: string;
@@ -13,14 +13,14 @@ export interface Instance {
   statement: string;
 }
 
-export interface BuildOptions {
-  /** Null where the host has no such file; any other failure rejects, and ends the build. */
+export interface SourceFetcher {
+  /** Resolves to null if the host has no such file. Any other failure rejects, and ends the build. */
   fetchSource: (url: string) => Promise<string | null>;
-  /** Counts source files, from none done. */
+  /** Counts source files, starting at 0. */
   onProgress?: (done: number, total: number) => void;
 }
 
-/** An instance that only its source file can still rule out. */
+/** An instance that passed every check that does not need its source file. */
 interface Candidate {
   index: number;
   address: string;
@@ -33,7 +33,7 @@ const FETCHES_AT_ONCE = 4;
 export async function buildSweMc(
   instances: readonly Instance[],
   chunks: number,
-  { fetchSource, onProgress }: BuildOptions,
+  { fetchSource, onProgress }: SourceFetcher,
 ): Promise<{ questions: Question[]; leftOut: { id: string; reason: string }[] }> {
   if (!Number.isInteger(chunks) || chunks < 2) throw new RangeError(`A question cannot have ${chunks} options.`);
   const outcomes = new Array<Options | Reason>(instances.length);
@@ -76,7 +76,7 @@ function screen({ repo, commit, patch, statement }: Instance): Omit<Candidate, "
   return isSourceAddress(address) ? { address, edit } : REASONS.badAddress;
 }
 
-/** Rejects at the first failure and starts nothing after it. Work under way can ask whether there has been one. */
+/** Runs `work` with bounded concurrency, and starts no more after a failure. Running work can check `failed`. */
 async function fewAtOnce<T>(
   values: readonly T[],
   work: (value: T, failed: () => boolean) => Promise<void>,

@@ -5,17 +5,16 @@ import { definitionsByLayout, type Span } from "./layout.ts";
 type Node = ReturnType<typeof parser.parse>["topNode"];
 
 const DEFINITIONS = new Set(["FunctionDefinition", "ClassDefinition"]);
-/** Their children are escapes and replacement fields, which can end lines before the closing quotes. */
+/** The children of these nodes (escapes, replacement fields) may end on a line before the closing quotes. */
 const STRINGS = new Set(["String", "FormatString"]);
 
 /**
- * Every class and function, from its first decorator to its last line of code, in order of start.
- *
- * Lezer's grammar lacks some valid Python, such as a bare `yield`, and it recovers by guessing. Nearly always the guess
- * moves no boundary, so an error is no reason to refuse. Null is for a parse that the indentation does not bear out.
+ * The span of every class and function, from its first decorator to its last line of code, in order of start. Lezer's
+ * grammar lacks some valid Python, such as a bare `yield`, and recovers by guessing. The guess rarely moves a boundary,
+ * so parse errors are ignored. Returns null if the spans differ from those found by indentation.
  */
 export function definitionsOf(lines: readonly string[]): Span[] | null {
-  // To Python a form feed starts the indentation afresh.
+  // In Python, a form feed resets the indentation.
   const source = lines.map((line) => `${line.replace(/^[ \t\f]*\f/, "")}\n`).join("");
   // A lone carriage return ends a line for Python but not for Git.
   const expected = source.includes("\r") ? null : definitionsByLayout(source);
@@ -37,7 +36,7 @@ function definitionsByGrammar(source: string): Span[] {
   return definitions;
 }
 
-/** Lezer's bodies take in the comments and blank lines that follow them. Those of Python's `ast` do not. */
+/** Lezer includes trailing comments and blank lines in a body. They are excluded here, as in Python's `ast`. */
 function endOfCode(node: Node): number {
   if (STRINGS.has(node.name)) return node.to;
   let last = node.lastChild;

@@ -2,7 +2,7 @@ import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff
 import { at } from "../../core/lists.ts";
 import { REASONS, type Reason } from "./reasons.ts";
 
-/** A change to one stretch of one file. Lines are counted from 0. */
+/** A change to one contiguous range of lines in one file. Lines are counted from 0. */
 export interface Edit {
   path: string;
   /** The first line removed, or the line that an insertion goes before. */
@@ -71,7 +71,7 @@ function textsWithout(sign: "+" | "-", lines: readonly string[]): string[] {
   return lines.filter((line) => !line.startsWith(sign)).map((line) => bare(line.slice(1)));
 }
 
-/** A patch keeps the byte order mark and carriage returns that a download may have lost. */
+/** Strips the byte order mark and carriage return, which a patch keeps but a download may have lost. */
 function bare(line: string): string {
   return line.replace(/^\uFEFF|\r$/g, "");
 }

@@ -1,10 +1,10 @@
-// Recognises SWE-bench's records, and has them built into questions.
+// Recognises SWE-bench records in a table, and builds SWE-MC questions from them.
 import { counted } from "../../core/format-text.ts";
 import type { Contents } from "../dataset.ts";
 import type { Frame } from "../shapes/frame.ts";
 import type { Mapping } from "../shapes/mapping.ts";
 import { AmbiguousDataError } from "../errors.ts";
-import type { BuildOptions } from "./build.ts";
+import type { SourceFetcher } from "./build.ts";
 
 const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"] as const;
 const PAPERS_COUNT = 114;
@@ -12,13 +12,11 @@ const WHICH_CHUNK =
   "The following are issues from software projects, each with chunks of code as its options. Choose the chunk that " +
   "must change to resolve the issue. Your output should only include options, and nothing else.";
 
-export type SourceFetcher = BuildOptions;
-
 export function holdsInstances({ columns }: Frame): boolean {
   return FIELDS.every((field) => columns.some(({ name }) => name === field));
 }
 
-export async function readInstances({ rows }: Frame, mapping: Mapping, fetcher: SourceFetcher): Promise<Contents> {
+export async function readInstances(frame: Frame, mapping: Mapping, fetcher: SourceFetcher): Promise<Contents> {
   if (mapping.chunks === undefined) {
     throw new AmbiguousDataError(
       "it holds SWE-bench instances. Winnow makes questions of them from source files that it fetches from GitHub, " +
@@ -27,28 +25,26 @@ export async function readInstances({ rows }: Frame, mapping: Mapping, fetcher: 
       { chunks: true },
     );
   }
-  const instances = rows
-    .filter(({ fault }) => fault === undefined)
-    .map(({ fields }) => {
-      // As written: a patch's spaces and line ends are part of it.
-      const field = (name: (typeof FIELDS)[number]): string => {
-        const value = fields.get(name);
-        return typeof value === "string" ? value : "";
-      };
-      const [id, repo, commit] = [field("instance_id"), field("repo"), field("base_commit")];
-      return { id, repo, commit, patch: field("patch"), statement: field("problem_statement") };
-    });
+  const instances = frame.validRows.map(({ fields }) => {
+    // Not normalised, because spaces and line ends matter in a patch.
+    const field = (name: (typeof FIELDS)[number]): string => {
+      const value = fields.get(name);
+      return typeof value === "string" ? value : "";
+    };
+    const [id, repo, commit] = [field("instance_id"), field("repo"), field("base_commit")];
+    return { id, repo, commit, patch: field("patch"), statement: field("problem_statement") };
+  });
   const { buildSweMc } = await import("./build.ts");
   const { questions, leftOut } = await buildSweMc(instances, mapping.chunks, fetcher);
   return {
     questions,
     mapping,
     leftOut: [
-      ...rows.flatMap(({ place, fault }) => (fault === undefined ? [] : { place, reason: fault })),
+      ...frame.rows.flatMap(({ place, fault }) => (fault === undefined ? [] : { place, reason: fault })),
       ...leftOut.map(({ id, reason }) => ({ place: id, reason })),
     ],
     notes: [
-      `${questions.length} of ${counted(rows.length, "instance")} gave a question. The SEDE paper's own set has ${PAPERS_COUNT}.`,
+      `${questions.length} of ${counted(frame.rows.length, "instance")} gave a question. The SEDE paper's own set has ${PAPERS_COUNT}.`,
     ],
     instruction: WHICH_CHUNK,
   };

@@ -4,7 +4,7 @@ export interface Span {
   end: number;
 }
 
-/** A statement or clause header, over however many lines. */
+/** A statement or clause header, which may span several lines. */
 interface LogicalLine extends Span {
   indent: number;
   code: string;
@@ -15,7 +15,7 @@ const TOKEN =
   /'''(?:[^\\]|\\.)*?'''|"""(?:[^\\]|\\.)*?"""|'(?!'')(?:[^\\'\n]|\\.)*'|"(?!"")(?:[^\\"\n]|\\.)*"|#[^\n]*|\\\n|[\n()[\]{}'"]/gs;
 const HEADER = /^(?:async[\s\\]+)?(?:def|class)[\s\\]/;
 
-/** Where classes and functions lie by indentation alone, in order of start. Null if a string or bracket is left open. */
+/** Finds classes and functions by indentation alone, in order of start. Null if a string or bracket is unclosed. */
 export function definitionsByLayout(source: string): Span[] | null {
   const lines = logicalLines(source);
   if (!lines) return null;
@@ -48,7 +48,7 @@ function logicalLines(source: string): LogicalLine[] | null {
     const text = source.slice(from, index);
     const code = text.trimStart();
     const end = start + text.split("\n").length;
-    // Python 3 refuses any mix of tabs and spaces in which counting characters gives other blocks.
+    // Counting characters is safe, because Python 3 rejects any mix of tabs and spaces that would make it wrong.
     if (code !== "" && !code.startsWith("#")) lines.push({ start, end, indent: text.length - code.length, code });
     [from, start] = [index + 1, end];
   }

@@ -17,7 +17,7 @@ export function optionsFor(edit: Edit, source: string, count: number): Options |
   if (!right) return REASONS.noChunk;
   if (others.length > 0) return REASONS.manyChunks;
 
-  // A copy of the right answer could not be told from it.
+  // A chunk with the same text as the right answer would be a second right answer.
   const candidates = chunks.filter(({ text }) => text !== right.text);
   if (candidates.length < count - 1) return REASONS.fewChunks;
   const shown = [right, ...shortest(candidates, count - 1)].sort((a, b) => a.start - b.start);
@@ -28,13 +28,13 @@ function changedChunks(edit: Edit, lines: readonly string[], chunks: readonly Ch
   const removed = edit.removed.flatMap((line, index) => (isBlank(line) ? [] : [edit.start + index]));
   if (removed.length > 0) return chunks.filter(({ start, end }) => removed.some((line) => start <= line && line < end));
 
-  // An insertion's position does not tell: at a boundary it may join either chunk or neither, and a diff may show a new
-  // function as starting inside an old one that begins or ends alike.
+  // An insertion's position does not identify its chunk: at a boundary it may join either neighbour or neither, and a
+  // diff may place a new function inside a similar old function. So compare the chunks before and after.
   const patched = chunksOf(applied(edit, lines));
   return patched && differing(chunks, patched);
 }
 
-/** What is left of `before` without the chunks at either end that `after` has too. */
+/** The chunks of `before` that remain after removing the prefix and suffix shared with `after`. */
 function differing(before: readonly Chunk[], after: readonly Chunk[]): Chunk[] {
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
@@ -43,7 +43,7 @@ function differing(before: readonly Chunk[], after: readonly Chunk[]): Chunk[] {
   return before.slice(head, before.length - tail);
 }
 
-/** By code points, as Python counts characters. Of equals, the earlier in the file. */
+/** Length is in code points, as in Python. A tie goes to the earlier chunk. */
 function shortest(chunks: readonly Chunk[], count: number): Chunk[] {
   return chunks
     .map((chunk) => ({ chunk, length: Array.from(chunk.text).length }))

@@ -1,4 +1,4 @@
-/** Why an instance gives no question, in the order of checking. They are counted, so none holds any detail. */
+/** Why an instance is left out, in the order of checking. Instances are grouped by this text, so it has no details. */
 export const REASONS = {
   licence: "its repository is not listed as MIT, Apache-2.0 or BSD-3",
   noStatement: "its problem statement is empty",

@@ -23,7 +23,7 @@ export const REPOSITORIES: ReadonlyMap<string, Licence> = new Map([
 
 const HOST = "https://raw.githubusercontent.com/";
 const COMMIT = /^[0-9a-f]{40}$/;
-/** Admits no escape, query or backslash, so that no client or server can read the path another way. */
+/** Allows no escape, query or backslash, so that no client or server can interpret the path differently. */
 const PLAIN_NAME = /^(?!\.+$)[\w.-]+$/;
 
 export function sourceAddress(repo: string, commit: string, path: string): string {

@@ -58,6 +58,20 @@ describe("the delimiter", () => {
     expect(await cellsIn(file(written(rows, ";")))).toEqual(rows);
   });
 
+  it.each([
+    ["decimal commas", [HEADER, ...[1, 3, 5, 7].map((odd) => [`Half of ${odd} is?`, "0,5", "1,5", "A"])]],
+    [
+      "two columns",
+      [
+        ["question", "answer"],
+        ["Is ice cold?", "true"],
+        ["Is fire cold?", "false"],
+      ],
+    ],
+  ])("is found under a title in a table with %s", async (_, rows) => {
+    expect(await cellsIn(file(`Quiz 3\n${written(rows, ";")}`))).toEqual([["Quiz 3"], ...rows]);
+  });
+
   it("is the one that Excel's sep= line states", async () => {
     expect(await gridIn(file("sep=:\r\na,b:c\r\n"))).toEqual([{ number: 1, cells: ["a,b", "c"] }]);
   });
