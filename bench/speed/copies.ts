@@ -2,7 +2,7 @@
 import { resolveMethod } from "../../src/methods/registry.ts";
 import { times } from "../../src/core/lists.ts";
 import type { Question } from "../../src/core/question.ts";
-import { nearCopyFinder, withoutRepeats } from "../../src/datasets/copies.ts";
+import { nearCopyFinder, withoutRepeats } from "../../src/datasets/duplicates.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import type { Table } from "../../src/results/report/table.ts";

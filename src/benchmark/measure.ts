@@ -6,7 +6,7 @@ import { throughPublicApi } from "./public-api.ts";
 import { at } from "../core/lists.ts";
 import { isAnswer, type Model, type Reply } from "../core/model.ts";
 import { softmax } from "../core/probability.ts";
-import type { Opened } from "../datasets/sources/open.ts";
+import type { OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import { PAGE_SIZE } from "../engines/webllm/inference/backend.ts";
 import { loadTextTools } from "../engines/webllm/tokenizer/load-tokenizer.ts";
 import { Floor } from "../estimate/token-floor.ts";
@@ -38,7 +38,7 @@ export function measure(task: Task, context: Omit<RunContext, "store">): Promise
 
 async function measureIn(context: RunContext, task: Task): Promise<Measurement> {
   const { experiment, way, sets = [], counting } = task;
-  for (const url of sets) await context.store.putDataset(await jsonAt<Opened>(url));
+  for (const url of sets) await context.store.putDataset(await jsonAt<OpenedDataset>(url));
   async function run(load: Load, fresh = false): Promise<RunRecord> {
     const reuse = way === "winnow" || way === "unbatched";
     const record = await runExperiment(experiment, { reuse, fresh }, { ...context, load });

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import { at } from "../core/lists.ts";
-import type { Network } from "../datasets/sources/fetching.ts";
-import { kindOf, sourceOfFile } from "../datasets/sources/source.ts";
+import type { Network } from "../datasets/sources/fetch-file.ts";
+import { sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import type { ExperimentFlags } from "./flags.ts";
 import { attachModels, type OwnModelOffer } from "./own-models.ts";
@@ -40,7 +40,7 @@ function unpinNamed(experiment: Experiment, flags: ExperimentFlags): Experiment 
     const named = flags.dataset ? { ...spec, pin: null } : spec;
     if (demos && flags.demos) return { ...named, demos: { ...demos, pin: null } };
     // A set's own examples lie beside it, wherever that is now.
-    const isFile = kindOf(source) === "file";
+    const isFile = sourceKind(source) === "file";
     if (demos && flags.dataset && demos.source === (isFile ? sourceOfFile(basename(source)) : source))
       return { ...named, demos: { ...demos, source: isFile ? resolve(source) : source, pin: null } };
     return named;

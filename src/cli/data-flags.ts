@@ -1,8 +1,8 @@
 // The flags that say which part of a dataset to read, and how.
 import { Option } from "commander";
-import type { Reference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
 import { ANSWER_FORMS, type Mapping, mappingSchema } from "../datasets/shapes/mapping.ts";
-import { kindOf } from "../datasets/sources/source.ts";
+import { sourceKind } from "../datasets/sources/parse-source.ts";
 import { validate } from "../experiment/validation.ts";
 
 const NONE = "none";
@@ -47,7 +47,7 @@ export function dataOptions(): Option[] {
 }
 
 /** The reference with the flags laid over it. If they change what is read, its pin no longer holds. */
-export function withDataFlags<Given extends Reference>(reference: Given, flags: DataFlags): Given {
+export function withDataFlags<Given extends DatasetReference>(reference: Given, flags: DataFlags): Given {
   const entries = Object.entries(MAPPING_FLAGS).flatMap(([key, [flag, , parse]]) => {
     const text = flags[new Option(flag).attributeName()];
     return typeof text === "string" ? [[key, parse(text)] as const] : [];
@@ -55,7 +55,7 @@ export function withDataFlags<Given extends Reference>(reference: Given, flags: 
   const mapping = validate(mappingSchema, Object.fromEntries(entries), "mapping");
   const { config = reference.config, split = reference.split } = flags;
   // In a run on several sets, columns are named for the user's own.
-  const maps = entries.length > 0 && kindOf(reference.source) !== "catalogue";
+  const maps = entries.length > 0 && sourceKind(reference.source) !== "catalogue";
   const changed = {
     ...reference,
     ...(config !== undefined && { config }),

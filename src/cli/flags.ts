@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { Option } from "commander";
-import type { Reference } from "../datasets/dataset.ts";
-import { kindOf, nameOf, parseSource } from "../datasets/sources/source.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
+import { sourceKind, datasetName, parseSource } from "../datasets/sources/parse-source.ts";
 import { withReading } from "../experiment/reading-compatibility.ts";
 import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../experiment/schema.ts";
 import { METHOD_INFOS } from "../methods/registry.ts";
@@ -144,7 +144,7 @@ function datasetWith(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
   }
   return {
     ...spec,
-    name: isOtherPart ? nameOf(spec) : spec.name,
+    name: isOtherPart ? datasetName(spec) : spec.name,
     demos,
     skipReferring: flags.skipReferring ?? spec.skipReferring,
     instruction: flags.instruction === undefined ? spec.instruction : null,
@@ -152,10 +152,10 @@ function datasetWith(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
 }
 
 /** A run file names a file without its folder. */
-function isSameSource(written: Reference, typed: string): boolean {
+function isSameSource(written: DatasetReference, typed: string): boolean {
   const { source, config = written.config, split = written.split } = parseSource(typed);
   const isSame =
-    written.source === source || (kindOf(source) === "file" && basename(written.source) === basename(source));
+    written.source === source || (sourceKind(source) === "file" && basename(written.source) === basename(source));
   return isSame && config === written.config && split === written.split;
 }
 

@@ -1,5 +1,5 @@
 import { InputError, isInputError, messageOf } from "../core/errors.ts";
-import { isObject, objectIn, type Text, textIn } from "../io/large-json.ts";
+import { isObject, parseJsonObject, type JsonText, readJsonText } from "../io/large-json.ts";
 import { looksLikeLink } from "../links/url-encoding.ts";
 import { type Link, readLink } from "../links/read-link.ts";
 import { parseRunFile } from "../results/run-file/parse.ts";
@@ -15,7 +15,7 @@ export type Given = { file: string | null } & (
 export async function readGiven(argument: string): Promise<Given> {
   if (looksLikeLink(argument) || /^https?:\/\//i.test(argument)) return { file: null, link: await readLink(argument) };
   const value = await readText(argument, "an experiment", "A file of questions goes after --dataset.", async (text) =>
-    typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text) ? text : objectIn(text),
+    typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text) ? text : parseJsonObject(text),
   );
   if (typeof value === "string") return { file: argument, link: await readLink(value) };
   if (!("experiment" in value && isObject(value.experiment))) return { file: argument, experiment: value };
@@ -23,7 +23,7 @@ export async function readGiven(argument: string): Promise<Given> {
 }
 
 export function readRunFile(path: string): Promise<object> {
-  return readText(path, "a run file", '"winnow run --out" and the page\'s export make one.', objectIn);
+  return readText(path, "a run file", '"winnow run --out" and the page\'s export make one.', parseJsonObject);
 }
 
 /** A run file whose shape has been checked. */
@@ -36,10 +36,15 @@ export async function openRun(path: string): Promise<RunFile> {
   }
 }
 
-async function readText<T>(path: string, kind: string, advice: string, parse: (text: Text) => Promise<T>): Promise<T> {
+async function readText<T>(
+  path: string,
+  kind: string,
+  advice: string,
+  parse: (text: JsonText) => Promise<T>,
+): Promise<T> {
   const file = await openInput(path, "Check the path.");
   try {
-    return await parse(await textIn(file));
+    return await parse(await readJsonText(file));
   } catch (error) {
     throw isInputError(error) ? new InputError(`${path} is not ${kind}: ${messageOf(error)} ${advice}`) : error;
   }

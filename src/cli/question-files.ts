@@ -4,12 +4,18 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
-import type { Reference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
 import { CATALOGUE } from "../datasets/sources/catalogue.ts";
-import type { Network } from "../datasets/sources/fetching.ts";
-import { type LocalFile, type Opened, openLocal, openRemote, withOwnDemos } from "../datasets/sources/open.ts";
-import { HUB_PREFIX, isHubId, kindOf, sourceOfFile } from "../datasets/sources/source.ts";
-import { isPartFolder, type Role } from "../datasets/sources/splits.ts";
+import type { Network } from "../datasets/sources/fetch-file.ts";
+import {
+  type LocalFile,
+  type OpenedDataset,
+  openLocal,
+  openRemote,
+  withOwnDemos,
+} from "../datasets/sources/open-dataset.ts";
+import { HUB_PREFIX, isHubId, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
+import { isPartFolder, type DatasetRole } from "../datasets/sources/splits.ts";
 import { AmbiguousDataError } from "../datasets/errors.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import { DownloadError } from "../io/download.ts";
@@ -18,19 +24,19 @@ import { readInput } from "./input-file.ts";
 export interface Attached {
   /** It refers to files by name and pin, and holds no path of the user's. */
   experiment: Experiment;
-  sets: Opened[];
+  sets: OpenedDataset[];
   /** Of the files that were read. */
   paths: string[];
 }
 
 /** Opens any source. A path starts at `folder`, and is added to `paths`. */
 export async function openSource(
-  reference: Reference,
-  role: Role,
+  reference: DatasetReference,
+  role: DatasetRole,
   { folder, network, paths = [] }: { folder: string; network: Network; paths?: string[] },
-): Promise<Opened> {
+): Promise<OpenedDataset> {
   const { source } = reference;
-  if (kindOf(source) !== "file") return openRemote(reference, role, network);
+  if (sourceKind(source) !== "file") return openRemote(reference, role, network);
   const path = resolve(folder, source);
   const facts = await stat(path).catch(() => null);
   if (!facts) {
@@ -68,20 +74,20 @@ async function namesIn(folder: string, depth = 2): Promise<string[]> {
  */
 export async function attachFiles(
   experiment: Experiment,
-  folders: Record<Role, string | null>,
+  folders: Record<DatasetRole, string | null>,
   network: Network,
 ): Promise<Attached> {
-  const sets: Opened[] = [];
+  const sets: OpenedDataset[] = [];
   const paths: string[] = [];
-  const open = (reference: Reference, role: Role, folder = folders[role]): Promise<Opened> =>
+  const open = (reference: DatasetReference, role: DatasetRole, folder = folders[role]): Promise<OpenedDataset> =>
     openSource(reference, role, { folder: folder ?? ".", network, paths });
 
   /** Null where it is left to the page, whose profile may still hold a pinned set that is gone from its place. */
-  async function openOwn(reference: Reference, role: Role): Promise<Opened | null> {
+  async function openOwn(reference: DatasetReference, role: DatasetRole): Promise<OpenedDataset | null> {
     const { source, pin } = reference;
-    if (kindOf(source) === "catalogue") return null;
+    if (sourceKind(source) === "catalogue") return null;
     const folder = folders[role];
-    if (kindOf(source) === "file" && (folder === null || (pin !== null && !existsSync(resolve(folder, source)))))
+    if (sourceKind(source) === "file" && (folder === null || (pin !== null && !existsSync(resolve(folder, source)))))
       return null;
     return open(reference, role).catch((error: unknown) => {
       if (pin === null || !(error instanceof DownloadError)) throw error;
@@ -90,7 +96,7 @@ export async function attachFiles(
   }
 
   /** Examples are most often saved the way the questions are. */
-  async function openDemos(demos: Reference, { mapping }: Reference): Promise<Opened | null> {
+  async function openDemos(demos: DatasetReference, { mapping }: DatasetReference): Promise<OpenedDataset | null> {
     if (demos.mapping || demos.pin !== null || !mapping) return openOwn(demos, "demos");
     return openOwn({ ...demos, mapping }, "demos").catch((error: unknown) => {
       if (!(error instanceof AmbiguousDataError)) throw error;
@@ -104,7 +110,7 @@ export async function attachFiles(
     const given = spec.demos && (await openDemos(spec.demos, spec));
     if (scored && spec.demos) scored.summary.demos = null;
     // The set's own examples lie beside it, under the path that the user gave.
-    const openBeside = (demos: Reference): Promise<Opened> =>
+    const openBeside = (demos: DatasetReference): Promise<OpenedDataset> =>
       open({ ...demos, source: spec.source }, "demos", folders.questions);
     sets.push(...(scored ? await withOwnDemos(scored, openBeside) : []), ...(given ? [given] : []));
     const demos = given?.summary.reference ?? (spec.demos && withoutPath(spec.demos)) ?? scored?.summary.demos ?? null;
@@ -114,6 +120,6 @@ export async function attachFiles(
 }
 
 /** For a file that is left to the profile, which finds it by its pin. */
-function withoutPath<Named extends Reference>(named: Named): Named {
-  return kindOf(named.source) === "file" ? { ...named, source: sourceOfFile(basename(named.source)) } : named;
+function withoutPath<Named extends DatasetReference>(named: Named): Named {
+  return sourceKind(named.source) === "file" ? { ...named, source: sourceOfFile(basename(named.source)) } : named;
 }

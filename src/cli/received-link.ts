@@ -1,7 +1,7 @@
 // `winnow run LINK`, up to the run: the claim, the agreement and the user's files.
 import { InputError, isInputError } from "../core/errors.ts";
-import type { Network } from "../datasets/sources/fetching.ts";
-import type { Opened } from "../datasets/sources/open.ts";
+import type { Network } from "../datasets/sources/fetch-file.ts";
+import type { OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import { allModels } from "../engines/catalogue.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import { claimedSections, claimNotes, UNCHECKED } from "../links/sender-results.ts";
@@ -77,8 +77,8 @@ async function supply(
   wanted: readonly NamedSet[],
   offered: readonly string[],
   how: Parameters<typeof openSource>[2],
-): Promise<Opened[]> {
-  const supplied = new Map<NamedSet, Opened>();
+): Promise<OpenedDataset[]> {
+  const supplied = new Map<NamedSet, OpenedDataset>();
   for (const source of offered) {
     const refusals: unknown[] = [];
     for (const set of wanted) {

@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../core/errors.ts";
 import { isCatalogueAddress } from "../datasets/sources/catalogue.ts";
-import { isSourceAddress } from "../datasets/swe-mc/repositories.ts";
+import { isSourceAddress } from "../datasets/sources/swe-mc/repositories.ts";
 import { BUILT_IN_MODELS } from "../engines/built-in-models.ts";
 import { allModels, libraryConfigsOf, type ModelEntry } from "../engines/catalogue.ts";
 import { isPlainFileName } from "../engines/model-source.ts";

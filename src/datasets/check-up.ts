@@ -2,18 +2,18 @@
 import { groupBy, sum, times } from "../core/lists.ts";
 import { hasAnswer, isLabelled, longestScore, type Question } from "../core/question.ts";
 import { counted } from "../core/format-text.ts";
-import { identityOf } from "./copies.ts";
-import type { Contents, LeftOut, Reference } from "./dataset.ts";
-import { refersToOthers } from "./referring.ts";
+import { duplicateKey } from "./duplicates.ts";
+import type { ParsedDataset, LeftOutRow, DatasetReference } from "./dataset.ts";
+import { refersToOthers } from "./referring-options.ts";
 import type { AnswerForm, Mapping } from "./shapes/mapping.ts";
-import { joinFirst, listed } from "./quote-names.ts";
+import { joinFirst, quoteList } from "./quote-names.ts";
 
 /** Each finding names at most this many rows or questions, and counts the rest. */
 const NAMED_ROWS = 50;
 const NAMED_QUESTIONS = 3;
 const SHOWN_QUESTIONS = 3;
 
-export const FORM_TITLES: Record<AnswerForm, string> = {
+export const ANSWER_FORM_TITLES: Record<AnswerForm, string> = {
   label: "a letter or label",
   text: "the option's text",
   "from-0": "a number from 0",
@@ -44,7 +44,11 @@ export interface CheckUp {
   first: Question[];
 }
 
-export function checkUp({ questions, leftOut, notes }: Pick<Contents, "questions" | "leftOut" | "notes">): CheckUp {
+export function checkUp({
+  questions,
+  leftOut,
+  notes,
+}: Pick<ParsedDataset, "questions" | "leftOut" | "notes">): CheckUp {
   const labelled = questions.filter(isLabelled);
   const byCount = [...groupBy(questions, ({ options }) => options.length)].sort(([a], [b]) => a - b);
   const byPosition = groupBy(labelled, ({ gold }) => gold);
@@ -53,7 +57,7 @@ export function checkUp({ questions, leftOut, notes }: Pick<Contents, "questions
 
   const seen = new Set<string>();
   const findings: [Question[], string][] = [
-    [questions.filter((question) => seen.size === seen.add(identityOf(question)).size), "the same as an earlier one"],
+    [questions.filter((question) => seen.size === seen.add(duplicateKey(question)).size), "the same as an earlier one"],
     [questions.filter(({ options }) => new Set(options).size < options.length), "with the same option twice"],
     [questions.filter(refersToOthers), 'with an option that refers to others, like "none of the above"'],
     [questions.filter((question) => !hasAnswer(question)), "with no right answer, to be asked but not marked"],
@@ -67,7 +71,7 @@ export function checkUp({ questions, leftOut, notes }: Pick<Contents, "questions
     positions: times(labelled.length > 0 ? (byCount.at(-1)?.[0] ?? 0) : 0, (gold) => byPosition.get(gold)?.length ?? 0),
     baselines:
       labelled.length > 0 ? { chance: share(({ options }) => 1 / options.length), longest: share(longestScore) } : null,
-    notes: [...leftOutLines(leftOut, NAMED_ROWS), ...notes],
+    notes: [...formatLeftOut(leftOut, NAMED_ROWS), ...notes],
     findings: findings.flatMap(([found, what]) => {
       const ids = found.map(({ id }) => id);
       return ids.length > 0 ? `${counted(ids.length, "question")} ${what}: id ${joinFirst(ids, NAMED_QUESTIONS)}.` : [];
@@ -76,7 +80,7 @@ export function checkUp({ questions, leftOut, notes }: Pick<Contents, "questions
   };
 }
 
-export function leftOutLines(leftOut: readonly LeftOut[], named: number): string[] {
+export function formatLeftOut(leftOut: readonly LeftOutRow[], named: number): string[] {
   const byReason = [...groupBy(leftOut, ({ reason }) => reason)].sort(([, a], [, b]) => b.length - a.length);
   const lines = byReason.slice(0, named).map(([reason, rows]) => {
     const places = rows.map(({ place, value }) => (value === undefined ? place : `${place} (${value})`));
@@ -87,11 +91,11 @@ export function leftOutLines(leftOut: readonly LeftOut[], named: number): string
 }
 
 /** The whole check-up, for a terminal. */
-export function checkUpLines(name: string, set: { checkUp: CheckUp; reference: Reference }): string[] {
+export function formatCheckUp(name: string, set: { checkUp: CheckUp; reference: DatasetReference }): string[] {
   const { positions, findings, notes } = set.checkUp;
-  const { size, baselines } = figuresOf(set.checkUp);
+  const { size, baselines } = formatFigures(set.checkUp);
   const lines = [
-    mappingLine(set.reference.mapping ?? {}),
+    formatMapping(set.reference.mapping ?? {}),
     positions.length > 0
       ? `Right answers by position: ${positions.map((count) => count.toLocaleString("en-US")).join(" / ")}.`
       : null,
@@ -106,7 +110,7 @@ export function checkUpLines(name: string, set: { checkUp: CheckUp; reference: R
 }
 
 /** The size and the baselines of a check-up, as text. */
-export function figuresOf({ questions, subjects, optionCounts, baselines }: CheckUp): {
+export function formatFigures({ questions, subjects, optionCounts, baselines }: CheckUp): {
   size: string;
   baselines: string | null;
 } {
@@ -123,14 +127,14 @@ export function figuresOf({ questions, subjects, optionCounts, baselines }: Chec
 }
 
 /** Says which column had which role. Null if the questions were not read from columns. */
-export function mappingLine(mapping: Mapping): string | null {
+export function formatMapping(mapping: Mapping): string | null {
   const { sheet, question, passage, options, answer, answerAs, subject } = mapping;
   if (question === undefined) return null;
   const roles = { sheet, passage, question, options, answer, subject };
   const parts = Object.entries(roles).flatMap(([role, names]) => {
     const list = [names ?? []].flat();
-    const form = role === "answer" && answerAs ? ` as ${FORM_TITLES[answerAs]}` : "";
-    return list.length > 0 || form ? `${role} ${listed(list)}`.trim() + form : [];
+    const form = role === "answer" && answerAs ? ` as ${ANSWER_FORM_TITLES[answerAs]}` : "";
+    return list.length > 0 || form ? `${role} ${quoteList(list)}`.trim() + form : [];
   });
   return `Read with ${parts.join("; ")}.`;
 }

@@ -3,7 +3,7 @@ import { sha256 } from "../io/hash.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 
 /** Where questions come from, and how they are read. */
-export interface Reference {
+export interface DatasetReference {
   /** A catalogue name, `hf:owner/name`, a URL or a file. */
   source: string;
   /** A hash of the questions, not of the file's bytes: the same set saved another way has the same pin. */
@@ -13,7 +13,7 @@ export interface Reference {
   mapping?: Mapping;
 }
 
-export interface LeftOut {
+export interface LeftOutRow {
   /** The location in the file, such as "row 3". */
   place: string;
   /** Rows are grouped by reason, so details of a single row go in `value`. */
@@ -22,10 +22,10 @@ export interface LeftOut {
 }
 
 /** Questions in file order, and how they were read. */
-export interface Contents {
+export interface ParsedDataset {
   questions: Question[];
   mapping: Mapping;
-  leftOut: LeftOut[];
+  leftOut: LeftOutRow[];
   notes: string[];
   /** A note that lists the unused columns. It is not shown for catalogue datasets. */
   unused?: string[];
@@ -33,7 +33,7 @@ export interface Contents {
   instruction: string | null;
 }
 
-export function pinOf(questions: readonly Question[]): Promise<string> {
+export function computePin(questions: readonly Question[]): Promise<string> {
   const rows = questions.map(({ id, stem, options, gold, subject, rationale, goldText }) => {
     return [id, stem, options, gold, subject, ...((rationale ?? goldText) === undefined ? [] : [rationale, goldText])];
   });

@@ -2,7 +2,7 @@ import { InputError } from "../core/errors.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 
 /** The first rows of a table, shown in the column mapper. */
-export interface Preview {
+export interface TablePreview {
   sheets: string[];
   columns: string[];
   rows: string[][];
@@ -11,7 +11,7 @@ export interface Preview {
 /** What detection has found so far, and the choices that the user has. */
 export interface Findings {
   mapping?: Mapping;
-  preview?: Preview;
+  preview?: TablePreview;
   configs?: string[];
   splits?: string[];
   /** The records are SWE-bench instances, which need a number of chunks and no columns. */
@@ -38,12 +38,12 @@ export class AmbiguousDataError extends InputError {
   }
 }
 
-export function reading<T>(source: string, read: () => Promise<T>): Promise<T> {
-  return within(`Cannot read ${source}`, read);
+export function withSourceName<T>(source: string, read: () => Promise<T>): Promise<T> {
+  return withErrorPrefix(`Cannot read ${source}`, read);
 }
 
 /** Prefixes the message of any `InputError` with `place`. */
-export async function within<T>(place: string, read: () => Promise<T>): Promise<T> {
+export async function withErrorPrefix<T>(place: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {

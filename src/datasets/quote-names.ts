@@ -5,7 +5,7 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 40 ? `${text.slice(0, 39)}…` : text);
 }
 
-export function listed(names: readonly string[]): string {
+export function quoteList(names: readonly string[]): string {
   return joinFirst(names.map(quoted), 20);
 }
 

@@ -3,10 +3,10 @@ import { at, commonest, range } from "../core/lists.ts";
 import { hasAnswer, isLabelled, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
 import { counted } from "../core/format-text.ts";
-import { nearCopyFinder, withoutRepeats } from "../datasets/copies.ts";
-import { hasUnevenAnswers } from "../datasets/positions.ts";
-import { refersToOthers } from "../datasets/referring.ts";
-import { contentOf, makePool, type Pool } from "../datasets/resize.ts";
+import { nearCopyFinder, withoutRepeats } from "../datasets/duplicates.ts";
+import { hasUnevenAnswers } from "../datasets/answer-positions.ts";
+import { refersToOthers } from "../datasets/referring-options.ts";
+import { contentKey, createOptionPool, type OptionPool } from "../datasets/resize-options.ts";
 import type { MethodResolver } from "../methods/method.ts";
 import { methodInfo } from "../methods/registry.ts";
 import { OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
@@ -43,7 +43,7 @@ export interface DatasetPlan {
   spare: Question[];
   shuffle: boolean;
   instruction: string;
-  pool: Pool;
+  pool: OptionPool;
   sampler: ExampleSampler;
   shotsOf: (wanted: number | "options") => number;
   notes: string[];
@@ -67,15 +67,15 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   const rows = seeds(experiment.seed, 0)("sample").shuffle(questions);
   const distinct = withoutRepeats(rows);
   const shuffled = skipReferring ? distinct.filter((question) => !refersToOthers(question)) : distinct;
-  const pool = makePool(training ?? [], questions.filter(inUse));
+  const pool = createOptionPool(training ?? [], questions.filter(inUse));
   const nearCopiesOf = nearCopyFinder([...questions, ...(training ?? [])]);
   const sampler = new ExampleSampler(distinct.filter(inUse), training ?? [], pool, nearCopiesOf, experiment);
 
   /** Copies and near copies go too. */
   function excluding(all: readonly Question[], taken: readonly Question[]): readonly Question[] {
     if (taken.length === 0) return all;
-    const [contents, isNearCopy] = [new Set(taken.map(contentOf)), nearCopiesOf(taken)];
-    return all.filter((question) => !contents.has(contentOf(question)) && !isNearCopy(question));
+    const [contents, isNearCopy] = [new Set(taken.map(contentKey)), nearCopiesOf(taken)];
+    return all.filter((question) => !contents.has(contentKey(question)) && !isNearCopy(question));
   }
 
   const usual = commonest(questions.map(({ options }) => options.length));
@@ -113,11 +113,11 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
 
   // A row that is left out matters only if the sample would have come to it.
   const reached = sample.length === limit ? rows.slice(0, rows.indexOf(at(sample, limit - 1))) : rows;
-  const [kept, exact] = [new Set(distinct), new Set([...examples, ...heldForLater, ...spare].map(contentOf))];
+  const [kept, exact] = [new Set(distinct), new Set([...examples, ...heldForLater, ...spare].map(contentKey))];
   const isNearCopy = nearCopiesOf(sampler.heldOut ? examples : []);
   const leftOut = {
     "repeated-questions": (sampler.heldOut && examples.length > 0 ? rows : reached).some((row) => !kept.has(row)),
-    "near-copies": reached.some((row) => isNearCopy(row) && !exact.has(contentOf(row))),
+    "near-copies": reached.some((row) => isNearCopy(row) && !exact.has(contentKey(row))),
   };
 
   const notes: string[] = [];

@@ -1,9 +1,9 @@
 import { at, getOrMake, take, times } from "../core/lists.ts";
 import { hasAnswer, type Question } from "../core/question.ts";
 import { type Seeds, seeds } from "../core/random.ts";
-import type { NearCopyFinder } from "../datasets/copies.ts";
-import { refersToOthers } from "../datasets/referring.ts";
-import { contentOf, type Pool } from "../datasets/resize.ts";
+import type { NearCopyFinder } from "../datasets/duplicates.ts";
+import { refersToOthers } from "../datasets/referring-options.ts";
+import { contentKey, type OptionPool } from "../datasets/resize-options.ts";
 import { byMostSteps, usableRationale } from "../readings/prompts/rationale.ts";
 import type { Reading } from "../readings/reading.ts";
 import type { Correction } from "./corrections.ts";
@@ -52,7 +52,7 @@ export class ExampleSampler {
   readonly #excluded = new Map<Question, Correction>();
   readonly #withheld = new Set<Question>();
   readonly #spare: number;
-  readonly #pool: Pool;
+  readonly #pool: OptionPool;
   readonly #settings: Pick<Experiment, "seed" | "nonNumeric">;
   readonly #sets = new Map<string, ExampleSetKey & { set: ExampleSet }>();
   readonly #sources = new Map<string, Source>();
@@ -63,13 +63,13 @@ export class ExampleSampler {
   constructor(
     shuffled: readonly Question[],
     training: readonly Question[],
-    pool: Pool,
+    pool: OptionPool,
     nearCopiesOf: NearCopyFinder,
     settings: Pick<Experiment, "seed" | "nonNumeric">,
   ) {
-    const scored = new Set(training.length > 0 ? shuffled.map(contentOf) : []);
+    const scored = new Set(training.length > 0 ? shuffled.map(contentKey) : []);
     const isNearCopy = nearCopiesOf(shuffled);
-    const others = training.filter(hasAnswer).filter((question) => !scored.has(contentOf(question)));
+    const others = training.filter(hasAnswer).filter((question) => !scored.has(contentKey(question)));
     for (const question of others) {
       if (refersToOthers(question)) this.#excluded.set(question, "referring-examples");
       else if (isNearCopy(question)) this.#excluded.set(question, "near-copies");

@@ -1,7 +1,7 @@
 import { at, getOrMake, range, times } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { Seeds } from "../core/random.ts";
-import { distractors, optionsOf, type Origin, type Pool } from "../datasets/resize.ts";
+import { pickDistractors, optionsWithOrigins, type Origin, type OptionPool } from "../datasets/resize-options.ts";
 import type { ShownExample } from "../readings/prompts/build-prompt.ts";
 
 /** A demonstration cut or padded to an option count. */
@@ -23,10 +23,10 @@ export class ExampleSet {
   readonly resized = new Map<number, ResizedExample[]>();
   readonly #examples: readonly Example[];
   readonly #file: Origin["file"];
-  readonly #pool: Pool;
+  readonly #pool: OptionPool;
   readonly #seeds: Seeds;
 
-  constructor(examples: readonly Example[], file: Origin["file"], pool: Pool, seeds: Seeds) {
+  constructor(examples: readonly Example[], file: Origin["file"], pool: OptionPool, seeds: Seeds) {
     this.questions = examples.map(({ question }) => question);
     this.#examples = examples;
     this.#file = file;
@@ -51,8 +51,8 @@ export class ExampleSet {
   #resize(question: Question, count: number, position: number): ResizedExample {
     const { id, stem, goldText } = question;
     if (question.gold === null) return { id, stem, options: [], gold: null, goldText, origins: [] };
-    const own = optionsOf(question, this.#file);
-    const wrong = distractors(own, question.gold, count - 1, this.#pool, this.#seeds("demonstration options", id));
+    const own = optionsWithOrigins(question, this.#file);
+    const wrong = pickDistractors(own, question.gold, count - 1, this.#pool, this.#seeds("demonstration options", id));
     // Where the files have too few distinct options to pad with, the example is shorter.
     const gold = position % (wrong.length + 1);
     const options = wrong.toSpliced(gold, 0, at(own, question.gold));

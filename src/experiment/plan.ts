@@ -3,8 +3,8 @@ import { at, getOrMake, sum } from "../core/lists.ts";
 import { blind, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
 import { counted } from "../core/format-text.ts";
-import { refersToOthers } from "../datasets/referring.ts";
-import { type OptionCount, resize, type ResizedQuestion } from "../datasets/resize.ts";
+import { refersToOthers } from "../datasets/referring-options.ts";
+import { type OptionCount, resizeOptions, type ResizedQuestion } from "../datasets/resize-options.ts";
 import type { Method, MethodResolver } from "../methods/method.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
 import { type Arm, checkGrid, exampleKindOf, expandArms, promptStyleOf } from "./arms.ts";
@@ -101,7 +101,7 @@ export function makePlan(
   ): (number | null)[] {
     const listed = getOrMake(indices, dataset, () => new Map<Question, number>());
     const asked = dataset[part].map((question, position) => {
-      const resized = resize(question, options, dataset.shuffle, dataset.pool, seeds(experiment.seed, repeat));
+      const resized = resizeOptions(question, options, dataset.shuffle, dataset.pool, seeds(experiment.seed, repeat));
       if (!resized) return null;
       const draw = part === "sample" ? at(dataset.draws, position) : 0;
       const flag = {

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
-import type { Reference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
 import { mappingSchema } from "../datasets/shapes/mapping.ts";
-import { listed } from "../datasets/quote-names.ts";
-import { nameOf, parseSource } from "../datasets/sources/source.ts";
+import { quoteList } from "../datasets/quote-names.ts";
+import { datasetName, parseSource } from "../datasets/sources/parse-source.ts";
 import { isPractice } from "../engines/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/server-access.ts";
 import { methodInfo, settingsSchema } from "../methods/registry.ts";
@@ -78,7 +78,7 @@ const dataset = nameOr(
     return z.NEVER;
   }
   const spec = expandSource({ source, ...given });
-  return { name: name ?? nameOf(spec), ...spec };
+  return { name: name ?? datasetName(spec), ...spec };
 });
 
 /** The keys that every method has. The others are its settings and its reading's. */
@@ -124,7 +124,7 @@ export function parseExperiment(value: unknown): Experiment {
   // Other tools' files have a version too.
   const keys = Object.keys(value ?? {}).filter((key) => key !== "version");
   if (keys.length > 1 && !keys.some((key) => key in experiment.shape))
-    throw new InputError(`This is no experiment of Winnow's: its keys are ${listed(keys)}.`);
+    throw new InputError(`This is no experiment of Winnow's: its keys are ${quoteList(keys)}.`);
   refuseNewer(value, "experiment", EXPERIMENT_VERSION);
   const parsed = validate(experiment, withDefaultSet(migrateExperiment(value)), "");
   const methods = parsed.methods.map(withSettings);
@@ -188,7 +188,7 @@ function isWhole(value: unknown, least: number): boolean {
   return typeof value === "number" && Number.isSafeInteger(value) && value >= least;
 }
 
-function expandSource<Given extends Reference>(given: Given): Given {
+function expandSource<Given extends DatasetReference>(given: Given): Given {
   const named = parseSource(given.source);
   return { ...named, ...given, source: named.source };
 }

@@ -1,7 +1,7 @@
 import { InputError, isInputError } from "../core/errors.ts";
 
 /** Replaces a parsing library's errors with one message for the user. `kind` is, say, "zip archive". */
-export async function unlessDamaged<T>(kind: string, read: () => T | Promise<T>): Promise<T> {
+export async function withDamagedFileError<T>(kind: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (cause) {

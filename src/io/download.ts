@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.ts";
 /** Consecutive attempts without progress. An interrupted transfer gets more than a host that never answered. */
 const ATTEMPTS = { usual: 3, broken: 6 };
 const RETRY_DELAY_MS = 500;
-const SILENCE_MS = 60_000;
+const IDLE_TIMEOUT_MS = 60_000;
 const PARTIAL_CONTENT = 206;
 const TRY_AGAIN = "Check the connection and any proxy, then try again.";
 
@@ -79,7 +79,7 @@ export async function download(url: string, options: DownloadOptions): Promise<B
 export async function* downloadStream(url: string, options: DownloadOptions, from = 0): AsyncGenerator<Uint8Array> {
   let position = from;
   for (let failures = 1; ; failures++) {
-    const silence = new SilenceTimer(options.signal);
+    const silence = new IdleTimer(options.signal);
     try {
       const range = position > 0 ? { Range: `bytes=${position}-` } : undefined;
       const response = await request(url, { ...options, signal: silence.signal }, range);
@@ -119,7 +119,7 @@ async function waitToRetry(
 }
 
 /** Aborts a request that has received nothing for a minute. */
-class SilenceTimer {
+class IdleTimer {
   readonly signal: AbortSignal;
   readonly #aborter = new AbortController();
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -131,7 +131,7 @@ class SilenceTimer {
 
   restart(): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#aborter.abort(new Error("nothing came for a minute")), SILENCE_MS);
+    this.#timer = setTimeout(() => this.#aborter.abort(new Error("nothing came for a minute")), IDLE_TIMEOUT_MS);
   }
 
   /** Cancels any unread part of the response. */
@@ -147,12 +147,12 @@ export function routeTo(url: string, { base, relay }: Site): string {
 }
 
 async function transfer(url: string, options: DownloadOptions, part?: Received): Promise<Received> {
-  const silence = new SilenceTimer(options.signal);
+  const silence = new IdleTimer(options.signal);
   try {
-    const { response, before } = await restOrWhole(url, { ...options, signal: silence.signal }, part);
+    const { response, before } = await requestRest(url, { ...options, signal: silence.signal }, part);
     const total = before?.total ?? lengthOf(response);
     let bytes = before?.file.size ?? 0;
-    const { file, cut } = await readUntilCut(response, (more) => {
+    const { file, cut } = await readUntilError(response, (more) => {
       silence.restart();
       options.onProgress?.((bytes += more), total);
     });
@@ -163,7 +163,7 @@ async function transfer(url: string, options: DownloadOptions, part?: Received):
 }
 
 /** Requests the rest of `part`, or else the whole file. `before` is set if the response continues `part`. */
-async function restOrWhole(
+async function requestRest(
   url: string,
   options: DownloadOptions,
   part?: Received,
@@ -199,7 +199,7 @@ async function request(url: string, options: DownloadOptions, headers?: Record<s
   return response;
 }
 
-async function readUntilCut(
+async function readUntilError(
   { body }: Response,
   onBytes: (count: number) => void,
 ): Promise<Pick<Received, "file" | "cut">> {

@@ -1,13 +1,13 @@
-import { unlessDamaged } from "./damaged-file.ts";
-import type { Meter } from "./limit-counter.ts";
+import { withDamagedFileError } from "./damaged-file.ts";
+import type { LimitCounter } from "./limit-counter.ts";
 
 /** Input is fed in small pieces: a browser inflates a whole piece at once, and it can grow a thousandfold. */
-const PIECE = 32 * 1024;
+const PIECE_BYTES = 32 * 1024;
 
 /** Collects what `fill` writes. Bytes are counted as they arrive, since a file can understate its size. */
-export async function collect(
+export async function collectBytes(
   fill: (sink: WritableStream<Uint8Array>) => Promise<unknown>,
-  unpacked: Meter,
+  unpacked: LimitCounter,
 ): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   await fill(
@@ -27,8 +27,8 @@ export async function collect(
   return joined;
 }
 
-export function gunzip(bytes: Uint8Array, unpacked: Meter): Promise<Uint8Array> {
-  return collect((sink) => gunzipTo(bytes, sink), unpacked);
+export function gunzip(bytes: Uint8Array, unpacked: LimitCounter): Promise<Uint8Array> {
+  return collectBytes((sink) => gunzipTo(bytes, sink), unpacked);
 }
 
 export function gunzipTo(bytes: Uint8Array, sink: WritableStream<Uint8Array>): Promise<void> {
@@ -36,8 +36,8 @@ export function gunzipTo(bytes: Uint8Array, sink: WritableStream<Uint8Array>): P
   const pieces = new ReadableStream<BufferSource>({
     pull(controller) {
       if (offset >= bytes.length) controller.close();
-      else controller.enqueue(bytes.slice(offset, (offset += PIECE)));
+      else controller.enqueue(bytes.slice(offset, (offset += PIECE_BYTES)));
     },
   });
-  return unlessDamaged("gzip file", () => pieces.pipeThrough(new DecompressionStream("gzip")).pipeTo(sink));
+  return withDamagedFileError("gzip file", () => pieces.pipeThrough(new DecompressionStream("gzip")).pipeTo(sink));
 }

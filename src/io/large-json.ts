@@ -2,28 +2,28 @@
 import { parseChunked, stringifyChunked } from "@discoveryjs/json-ext";
 import { InputError, messageOf } from "../core/errors.ts";
 import { megabytes, printable } from "../core/format-text.ts";
-import { meter } from "./limit-counter.ts";
+import { limitCounter } from "./limit-counter.ts";
 import { gunzipTo } from "./gzip.ts";
 
 /** Well above the limit on a run file's estimated size, since the estimate can be low. */
 const MAX_BYTES = 2000e6;
 /** Compression ratio. A run file with prompts reaches about 50, and a decompression bomb about 1,000. */
-const MAX_GROWTH = 200;
+const MAX_COMPRESSION_RATIO = 200;
 /** In bytes. A longer file is read and written in parts of this size. */
-const PART = 4e6;
+const PART_BYTES = 4e6;
 
-export type Text = string | AsyncIterable<string>;
+export type JsonText = string | AsyncIterable<string>;
 
 /** The file may be gzipped, and in any encoding that an editor or a shell writes. */
-export async function textIn(given: Blob): Promise<Text> {
+export async function readJsonText(given: Blob): Promise<JsonText> {
   if (given.size > MAX_BYTES) throw new InputError(`it is larger than the limit of ${megabytes(MAX_BYTES)} MB.`);
   const [first, second] = await bytesOf(given.slice(0, 2));
   const file = first === 0x1f && second === 0x8b ? await gunzip(given) : given;
   const { decodeText, decodeChunks } = await import("./decode-text.ts");
-  return file.size <= PART ? decodeText(await bytesOf(file)).text : decodeChunks(partsOf(file));
+  return file.size <= PART_BYTES ? decodeText(await bytesOf(file)).text : decodeChunks(partsOf(file));
 }
 
-export async function objectIn(text: Text): Promise<object> {
+export async function parseJsonObject(text: JsonText): Promise<object> {
   if (typeof text === "string" && text.trim() === "") throw new InputError("it is empty.");
   let value: unknown;
   try {
@@ -40,7 +40,7 @@ export async function objectIn(text: Text): Promise<object> {
 
 /** Each part becomes a Blob at once, so that its text can be freed. */
 export function toJsonFile(value: object): Blob {
-  const parts = Array.from(stringifyChunked(value, { highWaterMark: PART }), (text) => new Blob([text]));
+  const parts = Array.from(stringifyChunked(value, { highWaterMark: PART_BYTES }), (text) => new Blob([text]));
   return new Blob([...parts, "\n"], { type: "application/json" });
 }
 
@@ -49,14 +49,17 @@ export function isObject(value: unknown): value is object {
 }
 
 async function* partsOf(file: Blob): AsyncIterable<Uint8Array> {
-  for (let start = 0; start < file.size; start += PART) yield await bytesOf(file.slice(start, start + PART));
+  for (let start = 0; start < file.size; start += PART_BYTES)
+    yield await bytesOf(file.slice(start, start + PART_BYTES));
 }
 
 async function gunzip(file: Blob): Promise<Blob> {
-  const unpacked = meter((size) => {
+  const unpacked = limitCounter((size) => {
     if (size > MAX_BYTES) throw new InputError(`it unpacks to more than the limit of ${megabytes(MAX_BYTES)} MB.`);
-    if (size > MAX_GROWTH * file.size)
-      throw new InputError(`it unpacks to more than ${MAX_GROWTH} times its size. If you trust it, unpack it first.`);
+    if (size > MAX_COMPRESSION_RATIO * file.size)
+      throw new InputError(
+        `it unpacks to more than ${MAX_COMPRESSION_RATIO} times its size. If you trust it, unpack it first.`,
+      );
   });
   const parts: Blob[] = [];
   const write = (part: Uint8Array): void => {

@@ -1,6 +1,6 @@
 // Which addresses are secrets, and where a link points.
 import { InputError } from "../core/errors.ts";
-import { holdsToken } from "../datasets/sources/source.ts";
+import { looksLikeToken } from "../datasets/sources/parse-source.ts";
 
 /** Whoever knows an address on these can read it, whatever follows the path. */
 const UNLISTED_HOSTS = /^(docs\.google\.com|gist\.github(usercontent)?\.com)$/;
@@ -12,7 +12,7 @@ const HARMLESS_QUERY = /^(\?(download|raw)=(true|1))?$/;
 export function isSigned(address: string): boolean {
   if (hasPassword(address)) return true;
   const { hostname, pathname, search, hash } = new URL(address);
-  const hasToken = pathname.split("/").some(holdsToken) && !REPOSITORY_HOSTS.test(hostname);
+  const hasToken = pathname.split("/").some(looksLikeToken) && !REPOSITORY_HOSTS.test(hostname);
   return hasToken || UNLISTED_HOSTS.test(hostname) || !HARMLESS_QUERY.test(search) || hash !== "";
 }
 

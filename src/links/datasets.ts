@@ -2,16 +2,16 @@
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import type { Question } from "../core/question.ts";
-import { pinOf, type Reference } from "../datasets/dataset.ts";
-import { kindOf } from "../datasets/sources/source.ts";
-import type { Role } from "../datasets/sources/splits.ts";
+import { computePin, type DatasetReference } from "../datasets/dataset.ts";
+import { sourceKind } from "../datasets/sources/parse-source.ts";
+import type { DatasetRole } from "../datasets/sources/splits.ts";
 import type { Experiment } from "../experiment/schema.ts";
 import { count } from "../results/run-file/figure-schemas.ts";
 import { isSigned } from "./addresses.ts";
 
 export interface NamedSet {
-  reference: Reference;
-  role: Role;
+  reference: DatasetReference;
+  role: DatasetRole;
 }
 
 /** Each dataset's questions and then its examples. A link's lists about sets are in this order. */
@@ -22,12 +22,12 @@ export function setsOf({ datasets }: Experiment): NamedSet[] {
   });
 }
 
-export function isFile({ source }: Reference): boolean {
-  return kindOf(source) === "file";
+export function isFile({ source }: DatasetReference): boolean {
+  return sourceKind(source) === "file";
 }
 
-export function isAtSignedAddress({ source }: Reference): boolean {
-  return kindOf(source) === "address" && isSigned(source);
+export function isAtSignedAddress({ source }: DatasetReference): boolean {
+  return sourceKind(source) === "address" && isSigned(source);
 }
 
 const text = z.string();
@@ -45,7 +45,7 @@ export function packSet(questions: readonly Question[]): PackedSet {
 }
 
 /** Throws unless they are sound questions, and those that the reference is pinned to. */
-export async function unpackSet(packed: PackedSet, reference: Reference): Promise<Question[]> {
+export async function unpackSet(packed: PackedSet, reference: DatasetReference): Promise<Question[]> {
   const questions = packed.map(([id, stem, options, gold, subject, rationale, goldText]): Question => {
     return {
       id,
@@ -60,7 +60,7 @@ export async function unpackSet(packed: PackedSet, reference: Reference): Promis
   const isSound =
     new Set(questions.map(({ id }) => id)).size === questions.length &&
     questions.every(({ options: { length }, gold }) => length !== 1 && (gold === null || gold < length));
-  if (!isSound || !isFile(reference) || (await pinOf(questions)) !== reference.pin)
+  if (!isSound || !isFile(reference) || (await computePin(questions)) !== reference.pin)
     throw new InputError(`the questions in it are not those of ${reference.source}.`);
   return questions;
 }

@@ -4,7 +4,7 @@ import { InputError, isInputError, messageOf } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import { printable } from "../core/format-text.ts";
-import { kindOf } from "../datasets/sources/source.ts";
+import { sourceKind } from "../datasets/sources/parse-source.ts";
 import { ownSource } from "../engines/model-source.ts";
 import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
 import { STATUSES } from "../results/run-record.ts";
@@ -113,6 +113,6 @@ function checkNames({ models, datasets }: Experiment, sets: readonly NamedSet[])
   // It throws for an address with a password or a query.
   for (const { name, endpoint } of models) if (endpoint === undefined) ownSource(name);
   if (references.some(({ pin }) => pin === null)) throw new InputError("a set in it is not pinned.");
-  if (references.some(({ source }) => kindOf(source) === "address" && hasPassword(source)))
+  if (references.some(({ source }) => sourceKind(source) === "address" && hasPassword(source)))
     throw new InputError("an address in it is malformed, or holds a password.");
 }

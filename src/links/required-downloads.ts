@@ -1,8 +1,8 @@
 // What running a link would fetch, and from where. It is worked out without asking any host.
 import { counted, megabytes } from "../core/format-text.ts";
-import type { Reference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
-import { fileAddress, kindOf, nameOf } from "../datasets/sources/source.ts";
+import { rawFileUrl, sourceKind, datasetName } from "../datasets/sources/parse-source.ts";
 import type { ModelEntry } from "../engines/catalogue.ts";
 import { isWithheld } from "../engines/server-access.ts";
 import { originsOf } from "../engines/webllm/download-hosts.ts";
@@ -89,7 +89,7 @@ function modelSize({ name, family, memoryMB }: ModelEntry, claimed: number | nul
 
 function setNeed({ reference, role }: NamedSet, link: Link, present?: Present): Need {
   const { source, pin } = reference;
-  const what = `The ${role === "demos" ? "examples" : "questions"} ${kindOf(source) === "catalogue" ? nameOf(reference) : source}`;
+  const what = `The ${role === "demos" ? "examples" : "questions"} ${sourceKind(source) === "catalogue" ? datasetName(reference) : source}`;
   // By its source too: a set at an address is fetched, even if it has the pin of one that is inside.
   const { questions, size } =
     link.sets.find((set) => set.reference.pin === pin && set.reference.source === source) ?? {};
@@ -107,15 +107,15 @@ function setSize(size: LinkedSet["size"]): string {
   return `${counted(size.questions, "question")}, ${size.bytes < 1e6 ? "under 1" : `about ${megabytes(size.bytes)}`} MB`;
 }
 
-function hostsOfSet({ source, config, mapping }: Reference): string[] {
+function hostsOfSet({ source, config, mapping }: DatasetReference): string[] {
   const set = catalogueSet(source);
   const copies = Object.values(set?.splits(config ?? set.configs?.[0] ?? "") ?? {}).flat();
   const hosts = {
     catalogue: hostsOf(copies.map(({ url }) => url)),
     hub: [HUB],
-    address: hostsOf([fileAddress(source)]),
+    address: hostsOf([rawFileUrl(source)]),
     file: [],
-  }[kindOf(source)];
+  }[sourceKind(source)];
   // SWE-MC's options are cut from the projects' own files.
   const isBuilt = (mapping?.chunks ?? set?.mapping?.chunks) !== undefined;
   return [...new Set([...hosts, ...(isBuilt ? [SOURCE_CODE] : [])])];

@@ -2,12 +2,12 @@
 import { InputError, isInputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
 import { checkUp } from "../datasets/check-up.ts";
-import type { Reference } from "../datasets/dataset.ts";
-import type { Opened } from "../datasets/sources/open.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
+import type { OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import type { Link } from "./read-link.ts";
 import type { NamedSet } from "./datasets.ts";
 
-export function setsInside({ sets }: Link): Opened[] {
+export function setsInside({ sets }: Link): OpenedDataset[] {
   return sets.flatMap(({ reference, questions }) => {
     if (!questions || reference.pin === null) return [];
     const summary = {
@@ -27,11 +27,11 @@ export function setsInside({ sets }: Link): Opened[] {
  */
 export async function openMatching(
   { reference }: NamedSet,
-  open: (reference: Reference) => Promise<Opened>,
-): Promise<Opened> {
+  open: (reference: DatasetReference) => Promise<OpenedDataset>,
+): Promise<OpenedDataset> {
   const { source, pin, split, mapping } = reference;
   const ways = [{ split, mapping }, ...(split === undefined ? [] : [{ mapping }, { split }]), ...(mapping ? [{}] : [])];
-  let found: Opened | undefined;
+  let found: OpenedDataset | undefined;
   let refusal: unknown;
   for (const way of ways) {
     try {

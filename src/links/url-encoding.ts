@@ -1,7 +1,7 @@
 // A link's outer form: `#/link/VERSION/LENGTH/DATA`, where DATA is gzipped JSON in base64url.
 import { InputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
-import { meter } from "../io/limit-counter.ts";
+import { limitCounter } from "../io/limit-counter.ts";
 import { gunzip } from "../io/gzip.ts";
 import { refuseNewer } from "../experiment/validation.ts";
 import { abbreviate, spellOut } from "./abbreviations.ts";
@@ -66,9 +66,9 @@ export async function unpack(hash: string): Promise<unknown> {
     const binary = atob(hash.replace(/^.*\//, "").replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = await gunzip(
       Uint8Array.from(binary, (character) => character.charCodeAt(0)),
-      meter(checkUnpacked),
+      limitCounter(checkUnpacked),
     );
-    return JSON.parse(spellOut(new TextDecoder().decode(bytes), meter(checkUnpacked)));
+    return JSON.parse(spellOut(new TextDecoder().decode(bytes), limitCounter(checkUnpacked)));
   } catch (error) {
     if (error instanceof TooLarge) throw error;
     throw new InputError(`This link is damaged: some of it was changed on the way. ${ASK_AGAIN}`);

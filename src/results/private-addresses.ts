@@ -1,6 +1,6 @@
 // Takes private addresses and paths out of a run, before it goes into a link, a run file or an export.
 import { at, uniqueNames } from "../core/lists.ts";
-import { fileNameAt, kindOf, sourceOfFile } from "../datasets/sources/source.ts";
+import { fileNameOfUrl, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
 import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/server-access.ts";
 import { nameOfFolder } from "../engines/model-source.ts";
 import { splitQuantization, withQuantization } from "../engines/quantization.ts";
@@ -75,7 +75,7 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
   for (const { reference } of setsOf(experiment)) {
     const { source } = reference;
     if (isAtSignedAddress(reference) && (!allowed || hasPassword(source)))
-      add(source, sourceOfFile(fileNameAt(source)));
+      add(source, sourceOfFile(fileNameOfUrl(source)));
   }
   for (const spec of experiment.models) add(spec.name, withoutQuery(spec).name);
   if (allowed) return replacements;
@@ -103,8 +103,8 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
 /** Weights at an unlisted address become a folder of that name, which is found by its pin or asked for. */
 function asFolderIfSigned(name: string): string {
   const { checkpoint, quantization } = splitQuantization(name);
-  if (kindOf(checkpoint) !== "address" || !isSigned(checkpoint)) return name;
-  return withQuantization(nameOfFolder(fileNameAt(checkpoint)), quantization);
+  if (sourceKind(checkpoint) !== "address" || !isSigned(checkpoint)) return name;
+  return withQuantization(nameOfFolder(fileNameOfUrl(checkpoint)), quantization);
 }
 
 /** The longest first, since one may be part of another. */

@@ -1,29 +1,29 @@
 // Finds a set in this browser's storage, or else gets it and keeps it.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import type { Reference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
 import { catalogueSet, isCatalogueAddress } from "../datasets/sources/catalogue.ts";
-import type { Network } from "../datasets/sources/fetching.ts";
+import type { Network } from "../datasets/sources/fetch-file.ts";
 import {
   type LocalFile,
-  type Opened,
+  type OpenedDataset,
   openLocal,
   openRemote,
-  splitOf,
-  type Summary,
+  chooseCatalogueSplit,
+  type DatasetSummary,
   withOwnDemos,
-} from "../datasets/sources/open.ts";
-import { kindOf } from "../datasets/sources/source.ts";
-import type { Role } from "../datasets/sources/splits.ts";
-import { isSourceAddress } from "../datasets/swe-mc/repositories.ts";
-import { reading } from "../datasets/errors.ts";
+} from "../datasets/sources/open-dataset.ts";
+import { sourceKind } from "../datasets/sources/parse-source.ts";
+import type { DatasetRole } from "../datasets/sources/splits.ts";
+import { isSourceAddress } from "../datasets/sources/swe-mc/repositories.ts";
+import { withSourceName } from "../datasets/errors.ts";
 import { download, type Site } from "../io/download.ts";
 import type { Store } from "../storage/store.ts";
 
 export interface DataContext {
   store: Store;
   /** A set that is at hand, and need not be in the store. */
-  held?: Opened;
+  held?: OpenedDataset;
   /** The questions go to a server. A link could then pass a private set off as a public one, by giving that its pin. */
   isSent?: boolean;
   site: Site;
@@ -31,11 +31,15 @@ export interface DataContext {
   onProgress: Network["onProgress"];
 }
 
-export async function findDataset(reference: Reference, role: Role, context: DataContext): Promise<Opened> {
+export async function findDataset(
+  reference: DatasetReference,
+  role: DatasetRole,
+  context: DataContext,
+): Promise<OpenedDataset> {
   if (context.held?.summary.reference.pin === reference.pin) return context.held;
   const stored = await findStored(reference, role, context);
   if (stored) return stored;
-  if (kindOf(reference.source) === "file") {
+  if (sourceKind(reference.source) === "file") {
     const flag = role === "demos" ? "--demos" : "--dataset";
     throw new InputError(`The questions of "${reference.source}" are not here. Give that file again (${flag}).`);
   }
@@ -46,12 +50,12 @@ export async function findDataset(reference: Reference, role: Role, context: Dat
 
 /** Gets a set ready for a run, with its own examples. `files` are the user's, where it is not at an address. */
 export async function importDataset(
-  reference: Reference,
-  role: Role,
+  reference: DatasetReference,
+  role: DatasetRole,
   files: readonly File[],
   context: DataContext,
-): Promise<Summary> {
-  if (kindOf(reference.source) === "catalogue" || (reference.pin !== null && files.length === 0)) {
+): Promise<DatasetSummary> {
+  if (sourceKind(reference.source) === "catalogue" || (reference.pin !== null && files.length === 0)) {
     const { summary } = await findDataset(reference, role, context);
     // The user may be about to give other examples. If not, the run says why these are missing.
     if (role === "questions" && summary.demos) await findDataset(summary.demos, "demos", context).catch(() => null);
@@ -61,7 +65,7 @@ export async function importDataset(
 
   const network = networkOf(context);
   const local = localFiles(files);
-  const open = (wanted: Reference, as: Role): Promise<Opened> =>
+  const open = (wanted: DatasetReference, as: DatasetRole): Promise<OpenedDataset> =>
     local.length > 0 ? openLocal(wanted, as, local, network) : openRemote(wanted, as, network);
   const first = await open(reference, role);
   const all = role === "questions" ? await withOwnDemos(first, open) : [first];
@@ -78,19 +82,19 @@ export function localFiles(files: readonly File[]): LocalFile[] {
 }
 
 async function findStored(
-  reference: Reference,
-  role: Role,
+  reference: DatasetReference,
+  role: DatasetRole,
   { store, isSent }: DataContext,
-): Promise<Opened | undefined> {
+): Promise<OpenedDataset | undefined> {
   const { source, pin } = reference;
   const summaries = await store.listDatasets();
   const named = summaries.filter((summary) => summary.reference.source === source);
   let summary;
   if (pin === null) {
-    const isCurrent = await reading(source, () => Promise.resolve(currentCopyOf(reference, role)));
+    const isCurrent = await withSourceName(source, () => Promise.resolve(currentCopyOf(reference, role)));
     summary = named.find(isCurrent);
   } else {
-    const others = isSent && kindOf(source) !== "file" ? [] : summaries;
+    const others = isSent && sourceKind(source) !== "file" ? [] : summaries;
     const found = [...named, ...others].find((candidate) => candidate.reference.pin === pin);
     summary = found && { ...found, reference: { ...(named.includes(found) && found.reference), ...reference, pin } };
   }
@@ -99,10 +103,10 @@ async function findStored(
 }
 
 /** Without a pin, only the catalogue's downloads are known not to have changed. */
-function currentCopyOf(reference: Reference, role: Role): (summary: Summary) => boolean {
+function currentCopyOf(reference: DatasetReference, role: DatasetRole): (summary: DatasetSummary) => boolean {
   const set = catalogueSet(reference.source);
   if (!set) return () => false;
-  const { files, split } = splitOf(set, reference, role);
+  const { files, split } = chooseCatalogueSplit(set, reference, role);
   const { url } = at(files, 0);
   return ({ edition, reference: stored }) =>
     url.startsWith("https://") &&

@@ -1,9 +1,9 @@
 // Finds what an experiment names, and pins it.
 import { checkPin } from "../core/pin.ts";
 import { counted } from "../core/format-text.ts";
-import { hasUnevenAnswers } from "../datasets/positions.ts";
+import { hasUnevenAnswers } from "../datasets/answer-positions.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
-import type { Summary } from "../datasets/sources/open.ts";
+import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import { allModels, type ModelEntry } from "../engines/catalogue.ts";
 import { withFittingLibrary } from "../engines/webllm/libraries/match.ts";
 import { publishedLibraries } from "../engines/webllm/libraries/published.ts";
@@ -36,7 +36,7 @@ export async function pinModel(named: ModelEntry, pin: string | null, opening: O
 export interface PinnedDataset {
   spec: DatasetSpec;
   loaded: LoadedDataset;
-  summary: Summary;
+  summary: DatasetSummary;
   notes: string[];
 }
 

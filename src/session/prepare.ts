@@ -1,7 +1,7 @@
 import { resolveMethod } from "../methods/registry.ts";
 import { at } from "../core/lists.ts";
 import { megabytes } from "../core/format-text.ts";
-import { checkUpLines } from "../datasets/check-up.ts";
+import { formatCheckUp } from "../datasets/check-up.ts";
 import { allModels, type ModelEntry, modelNamed } from "../engines/catalogue.ts";
 import { type EndpointSpec, isServed } from "../engines/server-access.ts";
 import { f32Twin, obstacle } from "../engines/gpu-requirements.ts";
@@ -40,7 +40,7 @@ export async function prepare<Checked>(
   const datasets: PinnedDataset[] = [];
   for (const spec of experiment.datasets) {
     const dataset = await pinDataset(spec, hasUsualInstruction(experiment), data);
-    onEvent({ kind: "check-up", lines: checkUpLines(spec.name, dataset.summary) });
+    onEvent({ kind: "check-up", lines: formatCheckUp(spec.name, dataset.summary) });
     datasets.push(dataset);
   }
   const loaded = datasets.map((dataset) => dataset.loaded);

@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.ts";
 import { noCost } from "../core/item.ts";
 import type { Model } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import type { Opened } from "../datasets/sources/open.ts";
+import type { OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import type { Access } from "../engines/server-access.ts";
 import type { Gpu } from "../engines/gpu.ts";
 import { GpuFault } from "../engines/gpu-fault.ts";
@@ -73,7 +73,7 @@ export interface RunContext extends Transfer {
   /** Keeps the run in the store's place. */
   keeper?: Pick<Store, "createRun" | "updateRun">;
   /** A set that is at hand, and need not be in the store. */
-  held?: Opened;
+  held?: OpenedDataset;
   /** The benchmark puts its own models in place of the usual one. */
   load?: typeof loadModel;
   gate?: Gate;

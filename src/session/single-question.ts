@@ -1,8 +1,8 @@
 // One typed question, on the usual run path, leaving no run or dataset in the store.
 import type { Question } from "../core/question.ts";
 import { checkUp } from "../datasets/check-up.ts";
-import { pinOf } from "../datasets/dataset.ts";
-import type { Summary } from "../datasets/sources/open.ts";
+import { computePin } from "../datasets/dataset.ts";
+import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { type RunContext, runExperiment, type RunOptions } from "./run.ts";
@@ -16,8 +16,8 @@ export async function runTrial(
   context: RunContext,
 ): Promise<RunRecord> {
   const questions = [options.trial];
-  const reference = { source: SOURCE, pin: await pinOf(questions) };
-  const summary: Summary = {
+  const reference = { source: SOURCE, pin: await computePin(questions) };
+  const summary: DatasetSummary = {
     reference,
     demos: null,
     instruction: null,

@@ -1,7 +1,7 @@
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Answer } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import type { Summary } from "../datasets/sources/open.ts";
+import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
@@ -27,7 +27,7 @@ export interface Tables extends DBSchema {
   /** By pin. */
   datasets: { key: string; value: { questions: Question[] } };
   /** Apart from the questions, so that listing them is quick. */
-  summaries: { key: [source: string, pin: string]; value: Summary };
+  summaries: { key: [source: string, pin: string]; value: DatasetSummary };
   /** Also, for each wave of an unfinished run, the shared answers that it needs. */
   answers: { key: AnswerKey | WaveKey; value: { reply: Answer; storedAt: number } | { needs: readonly string[] } };
   /** Tokens a second, by model and GPU. */

@@ -1,7 +1,7 @@
 import { groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
-import type { Reference } from "../datasets/dataset.ts";
-import type { Opened, Summary } from "../datasets/sources/open.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
+import type { OpenedDataset, DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
@@ -35,7 +35,7 @@ export class Store {
     this.answers = new Answers(db);
   }
 
-  async putDataset({ summary, questions }: Opened): Promise<void> {
+  async putDataset({ summary, questions }: OpenedDataset): Promise<void> {
     const { source, pin } = summary.reference;
     const transaction = this.#db().transaction(["datasets", "summaries"], "readwrite");
     await written(transaction, [
@@ -48,12 +48,12 @@ export class Store {
     return (await this.#db().get("datasets", pin))?.questions;
   }
 
-  listDatasets(): Promise<Summary[]> {
+  listDatasets(): Promise<DatasetSummary[]> {
     return this.#db().getAll("summaries");
   }
 
   /** Returns false, and keeps it, if a run was made on it: resuming or extending that would need it. */
-  async forgetDataset({ source, pin }: Reference & { pin: string }): Promise<boolean> {
+  async forgetDataset({ source, pin }: DatasetReference & { pin: string }): Promise<boolean> {
     const transaction = this.#db().transaction(["datasets", "summaries", "runs"], "readwrite");
     const specs = (await transaction.objectStore("runs").getAll()).flatMap(({ experiment }) => experiment.datasets);
     const unused = !specs.some((spec) => spec.pin === pin || spec.demos?.pin === pin);

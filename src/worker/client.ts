@@ -1,5 +1,5 @@
 import { proxy, type Remote, wrap } from "comlink";
-import type { Network } from "../datasets/sources/fetching.ts";
+import type { Network } from "../datasets/sources/fetch-file.ts";
 import type { Access } from "../engines/server-access.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { Site } from "../io/download.ts";

@@ -1,6 +1,6 @@
 // Between stored runs and links.
 import type { Question } from "../core/question.ts";
-import { openLocal } from "../datasets/sources/open.ts";
+import { openLocal } from "../datasets/sources/open-dataset.ts";
 import { modelsOnOffer } from "../engines/catalogue.ts";
 import { probeGpu } from "../engines/gpu.ts";
 import { listDownloads } from "../engines/webllm/downloads/stored-models.ts";

@@ -1,11 +1,11 @@
 // Between stored runs and run files.
 import { InputError } from "../core/errors.ts";
 import { getOrMake } from "../core/lists.ts";
-import { within } from "../datasets/errors.ts";
+import { withErrorPrefix } from "../datasets/errors.ts";
 import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { compareRuns, type RunComparison } from "../results/compare/compare-runs.ts";
-import { objectIn, textIn } from "../io/large-json.ts";
+import { parseJsonObject, readJsonText } from "../io/large-json.ts";
 import { parseRunFile } from "../results/run-file/parse.ts";
 import { type RunFile, toRunFile } from "../results/run-file/run-file.ts";
 import { verifyRun } from "../results/verify/verify-run.ts";
@@ -25,8 +25,8 @@ export async function compareStoredRuns(store: Store, [one, other]: [string, str
 
 /** Checks a run file as `winnow verify` does, and stores it with what was found. It replaces no stored run. */
 export function openRunFile(store: Store, file: File): Promise<RunRecord> {
-  return within(`Cannot open ${file.name}`, async () => {
-    const value = await objectIn(await textIn(file));
+  return withErrorPrefix(`Cannot open ${file.name}`, async () => {
+    const value = await parseJsonObject(await readJsonText(file));
     const { questions, arms, ...rest } = parseRunFile(value);
     const { problems } = await verifyRun(value);
     const record: RunRecord = {

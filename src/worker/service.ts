@@ -1,8 +1,8 @@
 import type { Measurement, Task } from "../benchmark/measurement.ts";
-import type { Reference } from "../datasets/dataset.ts";
-import type { Network } from "../datasets/sources/fetching.ts";
-import type { Opened, Summary } from "../datasets/sources/open.ts";
-import type { Role } from "../datasets/sources/splits.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
+import type { Network } from "../datasets/sources/fetch-file.ts";
+import type { OpenedDataset, DatasetSummary } from "../datasets/sources/open-dataset.ts";
+import type { DatasetRole } from "../datasets/sources/splits.ts";
 import { type Findings, AmbiguousDataError } from "../datasets/errors.ts";
 import { type ModelEntry, modelNamed, modelsOnOffer } from "../engines/catalogue.ts";
 import type { Download } from "../engines/webllm/downloads/stored-models.ts";
@@ -26,14 +26,14 @@ import type { RunEvent, RunOptions } from "../session/run.ts";
 import type { Ending } from "../recovery/supervisor.ts";
 
 export interface DataRequest {
-  reference: Reference;
-  role: Role;
+  reference: DatasetReference;
+  role: DatasetRole;
   /** Empty unless the source is the user's files. */
   files: File[];
 }
 
 /** A set, or what the user has to settle before it is one. */
-export type Imported = { summary: Summary } | { problem: string; findings: Findings };
+export type Imported = { summary: DatasetSummary } | { problem: string; findings: Findings };
 
 /** All that the page can ask of a worker. What the first view does not need is loaded when it is asked for. */
 export class Service {
@@ -42,7 +42,7 @@ export class Service {
   readonly #stopping = new AbortController();
   readonly #gate = new Gate();
   readonly #pulse = new Pulse();
-  readonly #importing: Partial<Record<Role, AbortController>> = {};
+  readonly #importing: Partial<Record<DatasetRole, AbortController>> = {};
 
   /** The name of a lock that is free only once this worker is dead. Null where there are no locks. */
   lifeLock(): Promise<string | null> {
@@ -102,20 +102,20 @@ export class Service {
     }
   }
 
-  cancelImport(role: Role): void {
+  cancelImport(role: DatasetRole): void {
     this.#importing[role]?.abort(new Error("It was cancelled."));
   }
 
   /** Stores a set that the command has read. */
   async adoptDataset(url: string): Promise<void> {
-    await (await this.#store()).putDataset((await (await fetch(url)).json()) as Opened);
+    await (await this.#store()).putDataset((await (await fetch(url)).json()) as OpenedDataset);
   }
 
-  async listDatasets(): Promise<Summary[]> {
+  async listDatasets(): Promise<DatasetSummary[]> {
     return (await this.#store()).listDatasets();
   }
 
-  async forgetDataset(reference: Summary["reference"]): Promise<boolean> {
+  async forgetDataset(reference: DatasetSummary["reference"]): Promise<boolean> {
     return (await this.#store()).forgetDataset(reference);
   }
 

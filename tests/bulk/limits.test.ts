@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { times } from "../../src/core/lists.ts";
-import { file, refusalOf } from "../datasets/files/opening.ts";
+import { file, refusalOf } from "../datasets/files/read-table.ts";
 
 const MEGABYTE = 2 ** 20;
 

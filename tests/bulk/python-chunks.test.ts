@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { chunksOf } from "../../src/datasets/swe-mc/chunks.ts";
-import { linesOf } from "../../src/datasets/swe-mc/edit.ts";
+import { splitIntoChunks } from "../../src/datasets/sources/swe-mc/python-chunks.ts";
+import { splitLines } from "../../src/datasets/sources/swe-mc/parse-patch.ts";
 import { parseJsonLines } from "../support/json-lines.ts";
 
 /** Set PYTHON_SOURCES to a folder to compare its files instead. */
@@ -18,7 +18,7 @@ test("chunks of Python's standard library start and end where ast says, and few 
   const [agreeing, disagreeing, refused] = [[], [], []];
   let compared = 0;
   for (const { path, definitions, chunks } of files) {
-    const spans = chunksOf(linesOf(readFileSync(path, "utf8")))?.map(({ start, end }) => [start, end]);
+    const spans = splitIntoChunks(splitLines(readFileSync(path, "utf8")))?.map(({ start, end }) => [start, end]);
     if (spans) compared += definitions;
     if (!spans) refused.push(path);
     else (isDeepStrictEqual(spans, chunks) ? agreeing : disagreeing).push(path);

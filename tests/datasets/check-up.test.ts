@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { checkUpLines } from "../../src/datasets/check-up.ts";
-import { refersToOthers } from "../../src/datasets/referring.ts";
+import { formatCheckUp } from "../../src/datasets/check-up.ts";
+import { refersToOthers } from "../../src/datasets/referring-options.ts";
 import { read } from "../support/datasets.ts";
 
 test("gives option counts, positions, duplicates, referring options, and each row left out with its reason", async () => {
@@ -19,7 +19,7 @@ test("gives option counts, positions, duplicates, referring options, and each ro
       "Which purrs?,owl,cat,dog,",
     ].join("\n"),
   );
-  expect(checkUpLines("quiz", summary)).toEqual([
+  expect(formatCheckUp("quiz", summary)).toEqual([
     "quiz: 5 questions with 2 (1), 3 (4) options.",
     '  Read with question "question"; options "A", "B", "C"; answer "answer" as a letter or label.',
     "  Right answers by position: 1 / 2 / 1.",
@@ -37,7 +37,7 @@ test("gives option counts, positions, duplicates, referring options, and each ro
 
 test("a user's text cannot act on the terminal", async () => {
   const { summary } = await read([{ id: "\u001b[2J", question: "Which?", options: ["x", "x"], answer: "A" }]);
-  expect(checkUpLines("set", summary).join("")).toMatch(/id {2}\[2J/);
+  expect(formatCheckUp("set", summary).join("")).toMatch(/id {2}\[2J/);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { decodeChunks, decodeText } from "../../src/io/decode-text.ts";
-import { cellsIn, file, fixture, tableIn } from "../datasets/files/opening.ts";
+import { cellsIn, file, fixture, tableIn } from "../datasets/files/read-table.ts";
 
 const TEXT = "question,answer\nWhat costs 5 €?,café 😀\n";
 const HEADER = "question,A,B,answer\n";
@@ -35,14 +35,14 @@ const FOREIGN = [
 describe("decoding", () => {
   it.each([
     ["UTF-8", Buffer.from(TEXT)],
-    ["UTF-8 with a mark", Buffer.from(`\uFEFF${TEXT}`)],
-    ["UTF-16LE with a mark", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
-    ["UTF-16BE with a mark", Buffer.from(`\uFEFF${TEXT}`, "utf16le").swap16()],
-  ])("reads %s without remark", (_, bytes) => {
+    ["UTF-8 with a byte order mark", Buffer.from(`\uFEFF${TEXT}`)],
+    ["UTF-16LE with a byte order mark", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
+    ["UTF-16BE with a byte order mark", Buffer.from(`\uFEFF${TEXT}`, "utf16le").swap16()],
+  ])("reads %s without a note", (_, bytes) => {
     expect(decodeText(bytes)).toEqual({ text: TEXT, notes: [] });
   });
 
-  it("knows UTF-16 with no mark, either way round", () => {
+  it("knows UTF-16 with no byte order mark, in either byte order", () => {
     expect(decodeText(Buffer.from(TEXT, "utf16le")).text).toBe(TEXT);
     expect(decodeText(Buffer.from(TEXT, "utf16le").swap16()).text).toBe(TEXT);
   });
@@ -108,7 +108,7 @@ describe("decoding", () => {
     expect(text).toBe(start + end);
   });
 
-  it("uses the encoding that the user names, unless the file has a mark", () => {
+  it("uses the encoding that the user names, unless the file has a byte order mark", () => {
     expect(decodeText(Uint8Array.of(0xb3), "windows-1250")).toEqual({ text: "ł", notes: [] });
     expect(decodeText(Buffer.from("\uFEFFł"), "windows-1250").text).toBe("ł");
   });
@@ -117,7 +117,7 @@ describe("decoding", () => {
     expect(() => decodeText(Uint8Array.of(65), "klingon")).toThrow(/"klingon" is not a known encoding/);
   });
 
-  it("drops the marks of files that were joined end to end", async () => {
+  it("drops the byte order marks of concatenated files", async () => {
     expect(await cellsIn(file("\uFEFFa,b\n\uFEFFc,d\n"))).toEqual([
       ["a", "b"],
       ["c", "d"],

@@ -20,7 +20,7 @@ const status =
     response.writeHead(code).end(body);
 const cutOff = (response) => response.writeHead(200, { "Content-Length": 5 }).write("wh", () => response.destroy());
 
-test("tries again after a busy server and a cut transfer", async () => {
+test("retries after a busy server and a cut transfer", async () => {
   hurry();
   const { url, site } = await serve(status(503), cutOff, ok);
   expect(await (await download(url, { site })).text()).toBe("whole");
@@ -48,13 +48,13 @@ const more =
     else response.write(text.slice(from, from + count), () => response.socket.end());
   };
 
-test("goes on from where a transfer broke off, for as long as it gets further", async () => {
+test("resumes from where a transfer broke off, while it makes progress", async () => {
   hurry();
   const { url, site } = await serve(...Array(10).fill(more("0123456789", 1)));
   expect(await (await download(url, { site })).text()).toBe("0123456789");
 });
 
-test("a stream goes on from any offset, whether or not the host honours a range", async () => {
+test("a stream resumes from any offset, whether or not the host honours a range", async () => {
   hurry();
   const ignoring = (count) => (response) => more("0123456789", count)(response, { headers: {} });
   const { url, site } = await serve(
@@ -86,14 +86,14 @@ test("gives up on a transfer that always breaks at one place", async () => {
   expect(requests).toHaveLength(6);
 });
 
-test("tries again when a host falls silent", async () => {
+test("retries when a host falls silent", async () => {
   const endMinute = hurry();
   const { url, site } = await serve((response) => response.writeHead(200).write("wh"), ok);
   const onProgress = (bytes) => bytes === 2 && endMinute();
   expect(await (await download(url, { site, onProgress })).text()).toBe("whole");
 });
 
-test("does not try again for a file that is not there", async () => {
+test("does not retry for a file that is not there", async () => {
   const { url, site, requests } = await serve(status(404), ok);
   await expect(download(url, { site })).rejects.toMatchObject({
     status: 404,

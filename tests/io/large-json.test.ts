@@ -3,14 +3,14 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.ts";
-import { objectIn, textIn, toJsonFile } from "../../src/io/large-json.ts";
+import { parseJsonObject, readJsonText, toJsonFile } from "../../src/io/large-json.ts";
 import { holdsTimes } from "../support/property.ts";
 
 const plain = readFileSync("tests/fixtures/experiment-v1.json");
 const forms = [plain, gzipSync(plain), Buffer.from(`\ufeff${plain}`, "utf16le")];
-const read = async (bytes) => objectIn(await textIn(new Blob([bytes])));
+const read = async (bytes) => parseJsonObject(await readJsonText(new Blob([bytes])));
 
-test("a file reads the same packed, or as PowerShell writes it", async () => {
+test("a file reads the same gzipped, or as PowerShell writes it", async () => {
   for (const bytes of forms) expect(await read(bytes)).toEqual(JSON.parse(plain));
 });
 
@@ -26,7 +26,7 @@ test("a changed byte gives an object or a refusal", () =>
   }));
 
 test("a file that is too large, or unpacks to far more, is refused", async () => {
-  await expect(textIn({ size: 2001e6 })).rejects.toThrow("larger than the limit of 2,000 MB");
+  await expect(readJsonText({ size: 2001e6 })).rejects.toThrow("larger than the limit of 2,000 MB");
   await expect(read(gzipSync(" ".repeat(1e6)))).rejects.toThrow("more than 200 times its size");
 });
 

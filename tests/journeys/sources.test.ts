@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { commandNetwork } from "../../src/cli/network.ts";
-import { openRemote } from "../../src/datasets/sources/open.ts";
-import { fileAddress, parseSource } from "../../src/datasets/sources/source.ts";
+import { openRemote } from "../../src/datasets/sources/open-dataset.ts";
+import { rawFileUrl, parseSource } from "../../src/datasets/sources/parse-source.ts";
 import { fileOf, HAS_DATA, openFiles } from "../support/datasets.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { arc, csqa, GSM8K_MC, publishers, SUMS } from "../support/publishers.ts";
@@ -177,7 +177,7 @@ describe("an address", () => {
       "https://huggingface.co/datasets/a/b/resolve/main/q.jsonl",
     ],
     ["https://quiz.example/q.csv?key=1", "https://quiz.example/q.csv?key=1"],
-  ])("%s is fetched as %s", (page, file) => expect(fileAddress(page)).toBe(file));
+  ])("%s is fetched as %s", (page, file) => expect(rawFileUrl(page)).toBe(file));
 });
 
 test("of several files, the shards of the scored split are read in order, and the training split gives examples", async () => {

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { runExperiment } from "../../src/session/run.ts";
 import { seededRandom } from "../../src/core/random.ts";
 import { checkUp } from "../../src/datasets/check-up.ts";
-import { pinOf } from "../../src/datasets/dataset.ts";
+import { computePin } from "../../src/datasets/dataset.ts";
 import { Store } from "../../src/storage/store.ts";
 import { questions } from "../support/runs.ts";
 import { refusal, standIn } from "../support/stand-in.ts";
@@ -18,7 +18,7 @@ const BAD = (text) => (text.startsWith("right") ? 0.9 : 1);
 async function setUp(method = "standard") {
   const [server, store] = [await standIn({ weigh: GOOD }), await Store.open(crypto.randomUUID())];
   const set = questions(40);
-  const reference = { source: "set.jsonl", pin: await pinOf(set) };
+  const reference = { source: "set.jsonl", pin: await computePin(set) };
   const summary = {
     reference,
     demos: null,

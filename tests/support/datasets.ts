@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { openLocal } from "../../src/datasets/sources/open.ts";
+import { openLocal } from "../../src/datasets/sources/open-dataset.ts";
 import { toJsonLines } from "./json-lines.ts";
 
 export const DATA = "../shared/data";

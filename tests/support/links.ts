@@ -1,6 +1,6 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { seededRandom } from "../../src/core/random.ts";
-import { pinOf } from "../../src/datasets/dataset.ts";
+import { computePin } from "../../src/datasets/dataset.ts";
 import { evaluate } from "../../src/session/evaluate.ts";
 import { makeLink } from "../../src/links/make-link.ts";
 import { spellOut } from "../../src/links/abbreviations.ts";
@@ -31,9 +31,9 @@ export async function sharedRun({
   ...given
 } = {}) {
   const run = await evaluate({ model: fakeModel(), shots: 0, cache: null, questions: scored, ...given });
-  const pin = await pinOf(scored);
+  const pin = await computePin(scored);
   Object.assign(run.experiment.datasets[0], { source, pin });
-  run.experiment.models = [{ name, pin: await pinOf(questions(1)), ...(endpoint && { endpoint }) }];
+  run.experiment.models = [{ name, pin: await computePin(questions(1)), ...(endpoint && { endpoint }) }];
   for (const arm of run.arms) arm.model = name;
   const models = [{ name, library: pin, selfCheck }];
   run.environment = { ...run.environment, webllm: "0.2.86", browser: BROWSER, gpu: GPU, models };

@@ -1,7 +1,7 @@
 import { formatPatch, parsePatch, structuredPatch } from "diff";
 import { range, times } from "../../src/core/lists.ts";
-import { definitionsOf } from "../../src/datasets/swe-mc/definitions.ts";
-import { sourceAddress } from "../../src/datasets/swe-mc/repositories.ts";
+import { findDefinitions } from "../../src/datasets/sources/swe-mc/python-definitions.ts";
+import { sourceAddress } from "../../src/datasets/sources/swe-mc/repositories.ts";
 
 const textOf = (lines) => lines.map((line) => `${line}\n`).join("");
 
@@ -97,7 +97,7 @@ function standIn({ oldStart, lines }) {
       if (room < 0) continue;
       const after = endsTheFile ? [] : [...closer.map((line) => last + line), ...filler("after", 120)];
       const file = [...filler("before", room), ...before, ...quoted, ...after];
-      if (definitionsOf(file)) return file;
+      if (findDefinitions(file)) return file;
     }
   }
   return null;

@@ -7,7 +7,7 @@ import type { Forward } from "../../session/endpoints.ts";
 import type { Progress } from "../../session/progress-text.ts";
 import type { RunOptions } from "../../session/run.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
-import type { Opened } from "../../datasets/sources/open.ts";
+import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { Disclosure, MadeLink } from "../../links/make-link.ts";
 import type { Reproduction } from "../../links/reproduction.ts";
@@ -25,8 +25,8 @@ export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
 /** The built page, served and open in a headless browser. */
 export interface Headless {
   /** Goes on from the latest unfinished run of the experiment, and in a new browser if this one dies. */
-  run(experiment: unknown, sets: readonly Opened[], options: RunOptions): Promise<RunRecord>;
-  lookAhead(experiment: unknown, sets: readonly Opened[], options: RunOptions): Promise<Outlook>;
+  run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
+  lookAhead(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<Outlook>;
   link(runId: string, allowed: Disclosure): Promise<MadeLink>;
   /** For a run that was made from a link. */
   reproduction(runId: string): Promise<Reproduction>;
@@ -63,7 +63,7 @@ export async function openHeadless({ profile, onProgress, forward, ...serving }:
 
   try {
     let page = await launch();
-    const jobOf = (experiment: unknown, sets: readonly Opened[], options: RunOptions): Job => {
+    const jobOf = (experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Job => {
       return { experiment, options, sets: sets.map((set) => server.offer(Buffer.from(JSON.stringify(set)))) };
     };
     return {

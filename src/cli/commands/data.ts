@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { Command } from "commander";
 import { groupsOf } from "../../core/lists.ts";
-import { checkUpLines } from "../../datasets/check-up.ts";
-import { nameOf, parseSource } from "../../datasets/sources/source.ts";
+import { formatCheckUp } from "../../datasets/check-up.ts";
+import { datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
 import { type DataFlags, dataOptions, withDataFlags } from "../data-flags.ts";
 import { commandNetwork } from "../network.ts";
 import { progressPrinter } from "../progress-printer.ts";
@@ -27,7 +27,7 @@ async function print(page: string, source: string, flags: DataFlags): Promise<vo
   const { summary, questions } = await openSource(reference, "questions", { folder: ".", network }).finally(
     printer.end,
   );
-  console.error(checkUpLines(nameOf(reference), summary).join("\n"));
+  console.error(formatCheckUp(datasetName(reference), summary).join("\n"));
 
   for (const some of groupsOf(questions, LINES_AT_ONCE)) {
     const shown = flags.withRationales ? some : some.map((question) => ({ ...question, rationale: undefined }));

@@ -1,11 +1,11 @@
 import { Command } from "commander";
-import { aboutSet, CATALOGUE } from "../../datasets/sources/catalogue.ts";
+import { describeCatalogueSet, CATALOGUE } from "../../datasets/sources/catalogue.ts";
 
 export function datasetsCommand(): Command {
   return new Command("datasets").description("list the sets that Winnow knows by name").action(() => {
     for (const set of CATALOGUE) {
       const subjects = set.configs ? ` One subject is ${set.name}:${set.configs.at(1) ?? ""}.` : "";
-      console.log(`${set.name}\n  ${set.title}. ${aboutSet(set)}${subjects}`);
+      console.log(`${set.name}\n  ${set.title}. ${describeCatalogueSet(set)}${subjects}`);
     }
   });
 }

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Command } from "commander";
 import { messageOf } from "../../core/errors.ts";
-import type { Network } from "../../datasets/sources/fetching.ts";
+import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { outlookLines } from "../../estimate/estimate-text.ts";

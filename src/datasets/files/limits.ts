@@ -11,26 +11,28 @@ const MAX_CELLS = 10_000_000;
 /** Nesting of lists and maps. */
 export const MAX_DEPTH = 32;
 /** Nesting of gzip, zip and tar. A `.tar.gz` has two layers. */
-const MAX_PACKING = 4;
+const MAX_ARCHIVE_DEPTH = 4;
 const MAX_MEMBERS = 10_000;
 
 const SIZE = `${MAX_BYTES / MEGABYTE} MB`;
-const SPLIT = "Split it into smaller files.";
+const SPLIT_ADVICE = "Split it into smaller files.";
 
 export function checkSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new InputError(`it is larger than the limit of ${SIZE}. ${SPLIT}`);
+  if (bytes > MAX_BYTES) throw new InputError(`it is larger than the limit of ${SIZE}. ${SPLIT_ADVICE}`);
 }
 
 export function checkUnpackedSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new InputError(`it unpacks to more than the limit of ${SIZE}. ${SPLIT}`);
+  if (bytes > MAX_BYTES) throw new InputError(`it unpacks to more than the limit of ${SIZE}. ${SPLIT_ADVICE}`);
 }
 
 export function checkRows(rows: number): void {
-  if (rows > MAX_ROWS) throw new InputError(`it has more than the limit of ${counted(MAX_ROWS, "row")}. ${SPLIT}`);
+  if (rows > MAX_ROWS)
+    throw new InputError(`it has more than the limit of ${counted(MAX_ROWS, "row")}. ${SPLIT_ADVICE}`);
 }
 
 export function checkCells(cells: number): void {
-  if (cells > MAX_CELLS) throw new InputError(`it has more than the limit of ${counted(MAX_CELLS, "cell")}. ${SPLIT}`);
+  if (cells > MAX_CELLS)
+    throw new InputError(`it has more than the limit of ${counted(MAX_CELLS, "cell")}. ${SPLIT_ADVICE}`);
 }
 
 export function checkDepth(depth: number): void {
@@ -39,9 +41,9 @@ export function checkDepth(depth: number): void {
   }
 }
 
-export function checkPacking(layers: number): void {
-  if (layers > MAX_PACKING) {
-    throw new InputError(`it is packed more than the limit of ${MAX_PACKING} times over. Unpack it first.`);
+export function checkArchiveDepth(layers: number): void {
+  if (layers > MAX_ARCHIVE_DEPTH) {
+    throw new InputError(`it is packed more than the limit of ${MAX_ARCHIVE_DEPTH} times over. Unpack it first.`);
   }
 }
 

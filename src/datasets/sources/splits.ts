@@ -1,17 +1,17 @@
 // Groups a dataset's files by config and split, and chooses among them.
 import { at, getOrMake, groupBy } from "../../core/lists.ts";
 import { nearest } from "../../core/format-text.ts";
-import type { Reference } from "../dataset.ts";
-import { listed, quoted } from "../quote-names.ts";
+import type { DatasetReference } from "../dataset.ts";
+import { quoteList, quoted } from "../quote-names.ts";
 import { AmbiguousDataError, type Findings } from "../errors.ts";
 
 /** Whether the questions are scored or used as examples. */
-export type Role = "questions" | "demos";
+export type DatasetRole = "questions" | "demos";
 
 /** By config, then by split. */
-export type Listing<File> = Map<string, Map<string, File[]>>;
+export type SplitListing<File> = Map<string, Map<string, File[]>>;
 
-export interface Chosen<File> {
+export interface ChosenSplit<File> {
   config: string;
   split: string;
   files: File[];
@@ -22,7 +22,7 @@ export interface Chosen<File> {
 }
 
 /** The default splits for each role, in order of preference. */
-export const USUAL: Record<Role, string[]> = {
+export const DEFAULT_SPLITS: Record<DatasetRole, string[]> = {
   questions: ["test", "validation", "valid", "val", "dev", "eval"],
   demos: ["train", "dev", "validation", "valid", "val"],
 };
@@ -38,13 +38,13 @@ export function isPartFolder(name: string): boolean {
 /** Selects a folder's dataset files by relative path. Subfolders count only if no top-level file names a split. */
 export function filesOfSet<File extends { name: string }>(files: readonly File[]): File[] {
   const top = files.filter(({ name }) => !name.includes("/"));
-  const splits = listingOf(top, ({ name }) => name).get("default");
+  const splits = groupBySplit(top, ({ name }) => name).get("default");
   const hasSplits = [...(splits?.keys() ?? [])].some((split) => split !== "all");
   return hasSplits ? top : files.filter(({ name }) => name.split("/").slice(0, -1).every(isPartFolder));
 }
 
 /** Groups files by the config and split in their paths. Files that are not tables are skipped. */
-export function listingOf<File>(files: readonly File[], pathOf: (file: File) => string): Listing<File> {
+export function groupBySplit<File>(files: readonly File[], pathOf: (file: File) => string): SplitListing<File> {
   const described = files.flatMap((file) => {
     const path = pathOf(file);
     const format = FORMATS.indexOf(/\.(\w+)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "");
@@ -56,7 +56,7 @@ export function listingOf<File>(files: readonly File[], pathOf: (file: File) => 
   });
   described.sort((a, b) => a.format - b.format || a.path.localeCompare(b.path, "en", { numeric: true }));
 
-  const listing: Listing<File> = new Map();
+  const listing: SplitListing<File> = new Map();
   for (const same of groupBy(described, ({ config, split }) => `${config}/${split}`).values()) {
     const { config, split, format } = at(same, 0);
     const inBestFormat = same.filter((other) => other.format === format).map(({ file }) => file);
@@ -65,21 +65,21 @@ export function listingOf<File>(files: readonly File[], pathOf: (file: File) => 
   return listing;
 }
 
-export function choose<File>(
-  listing: Listing<File>,
-  wanted: Pick<Reference, "config" | "split">,
-  role: Role,
-): Chosen<File> {
+export function chooseSplit<File>(
+  listing: SplitListing<File>,
+  wanted: Pick<DatasetReference, "config" | "split">,
+  role: DatasetRole,
+): ChosenSplit<File> {
   const configs = [...listing.keys()];
-  const config = pick("config", wanted.config, configs, ["default"], { configs });
+  const config = pickName("config", wanted.config, configs, ["default"], { configs });
   const bySplit = listing.get(config) ?? new Map<string, File[]>();
   const splits = [...bySplit.keys()];
-  const split = pick("split", wanted.split, splits, USUAL[role], { configs, splits });
-  const demos = USUAL.demos.find((name) => name !== split && splits.includes(name)) ?? null;
+  const split = pickName("split", wanted.split, splits, DEFAULT_SPLITS[role], { configs, splits });
+  const demos = DEFAULT_SPLITS.demos.find((name) => name !== split && splits.includes(name)) ?? null;
   return { config, split, files: bySplit.get(split) ?? [], demos, configs, splits };
 }
 
-export function pick(
+export function pickName(
   key: "config" | "split",
   wanted: string | undefined,
   names: readonly string[],
@@ -95,5 +95,5 @@ export function pick(
     wanted === undefined
       ? `it has several ${key}s.`
       : `it has no ${key} ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, names))}?`;
-  throw new AmbiguousDataError(problem, `--${key} takes ${listed(names)}.`, findings);
+  throw new AmbiguousDataError(problem, `--${key} takes ${quoteList(names)}.`, findings);
 }

@@ -3,7 +3,7 @@ import { type Cost, type Item, removeCalls } from "../../core/item.ts";
 import { at, getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
-import { identityOf } from "../../datasets/copies.ts";
+import { duplicateKey } from "../../datasets/duplicates.ts";
 import { type Comparison, drawsIn, summarise } from "../../stats/summary.ts";
 import { Tally } from "../../stats/tally.ts";
 import { migrateExperiment } from "../../experiment/migrate.ts";
@@ -70,7 +70,7 @@ export function withRepeatsMarked<Asked extends Question & { dataset: string; sp
   const firstIds = new Map<string, string>();
   const repeats = new Set<string>();
   for (const one of questions.filter(({ spare }) => !spare)) {
-    const first = getOrMake(firstIds, `${one.dataset}\n${identityOf(one)}`, () => one.id);
+    const first = getOrMake(firstIds, `${one.dataset}\n${duplicateKey(one)}`, () => one.id);
     if (first !== one.id) repeats.add(`${one.dataset}\n${one.id}`);
   }
   return questions.map((one) => {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
-import { type CheckUp, figuresOf, mappingLine } from "../../datasets/check-up.ts";
+import { type CheckUp, formatFigures, formatMapping } from "../../datasets/check-up.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
 
 interface Props {
@@ -12,7 +12,7 @@ interface Props {
 
 export function CheckUpView({ checkUp, mapping = {}, open }: Props): VNode {
   const { leftOut, positions, findings, notes, first } = checkUp;
-  const { size, baselines } = figuresOf(checkUp);
+  const { size, baselines } = formatFigures(checkUp);
   const remarks = [...notes, ...findings];
   return (
     <details class="check-up" open={open}>
@@ -21,7 +21,7 @@ export function CheckUpView({ checkUp, mapping = {}, open }: Props): VNode {
         {leftOut > 0 && `; ${counted(leftOut, "row")} left out`}
       </summary>
       <p class="hint">
-        {mappingLine(mapping)} {baselines}
+        {formatMapping(mapping)} {baselines}
       </p>
       {positions.length > 0 && <Positions counts={positions} />}
       {remarks.length > 0 && (

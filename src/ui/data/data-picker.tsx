@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { CATALOGUE } from "../../datasets/sources/catalogue.ts";
-import { kindOf, nameOf } from "../../datasets/sources/source.ts";
+import { sourceKind, datasetName } from "../../datasets/sources/parse-source.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { Chips } from "../chips.tsx";
 import { NumberInput, TextInput } from "../inputs.tsx";
@@ -43,13 +43,13 @@ export function DataPicker(): VNode {
 
 function MoreDatasets(): VNode {
   const more = draft.moreDatasets;
-  const taken = [questions.wanted ? nameOf(questions.wanted) : "", ...more.value.map(({ name }) => name)];
+  const taken = [questions.wanted ? datasetName(questions.wanted) : "", ...more.value.map(({ name }) => name)];
   const offered = [
     ...CATALOGUE.map(({ name, title }) => ({ title, reference: { source: name, pin: null } })),
     ...datasets.value.flatMap(({ reference }) =>
-      kindOf(reference.source) === "catalogue" ? [] : { title: nameOf(reference), reference },
+      sourceKind(reference.source) === "catalogue" ? [] : { title: datasetName(reference), reference },
     ),
-  ].filter(({ reference }) => !taken.includes(nameOf(reference)));
+  ].filter(({ reference }) => !taken.includes(datasetName(reference)));
   return (
     <Chips
       label="Add a set"

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { FORM_TITLES } from "../../datasets/check-up.ts";
+import { ANSWER_FORM_TITLES } from "../../datasets/check-up.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import type { Findings, Preview } from "../../datasets/errors.ts";
+import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ChoiceInput, NumberInput } from "../inputs.tsx";
 
 const AUTOMATIC = { "": "Work it out" };
@@ -52,7 +52,7 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
           <Optional
             label="The answer is"
             value={answerAs}
-            titles={FORM_TITLES}
+            titles={ANSWER_FORM_TITLES}
             onChange={(form) => (edited.value = { ...edited.value, answerAs: form })}
           />
         )}
@@ -109,7 +109,7 @@ function Columns({
   mapping,
   onChange,
 }: {
-  preview: Preview;
+  preview: TablePreview;
   mapping: Mapping;
   onChange: (mapping: Mapping) => void;
 }): VNode {

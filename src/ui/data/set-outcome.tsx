@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { aboutSet, catalogueSet } from "../../datasets/sources/catalogue.ts";
-import { kindOf } from "../../datasets/sources/source.ts";
+import { describeCatalogueSet, catalogueSet } from "../../datasets/sources/catalogue.ts";
+import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import type { Findings } from "../../datasets/errors.ts";
 import { Alert } from "../alert.tsx";
 import { ChoiceInput } from "../inputs.tsx";
@@ -31,7 +31,7 @@ export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
       return (
         <>
           <Alert message={state.problem} />
-          {wanted && kindOf(wanted.source) !== "file" && (
+          {wanted && sourceKind(wanted.source) !== "file" && (
             <button type="button" onClick={() => choice.reread({})}>
               Try again
             </button>
@@ -53,7 +53,7 @@ export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
         <>
           {set && (
             <p class="hint">
-              {set.note ?? aboutSet(set)}{" "}
+              {set.note ?? describeCatalogueSet(set)}{" "}
               {set.note &&
                 "Or drop a CSV, JSON, Parquet or xlsx file here: it stays in this browser, unless a server runs the model."}
             </p>

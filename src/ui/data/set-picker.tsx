@@ -2,8 +2,8 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { counted } from "../../core/format-text.ts";
 import { CATALOGUE, catalogueSet } from "../../datasets/sources/catalogue.ts";
-import type { Summary } from "../../datasets/sources/open.ts";
-import { kindOf } from "../../datasets/sources/source.ts";
+import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
+import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import { FileButton } from "../file-button.tsx";
 import type { DataChoice } from "../state/data-choice.ts";
 import { datasets } from "../state/library.ts";
@@ -61,8 +61,8 @@ export function SetPicker({ label, choice, none }: Props): VNode {
 }
 
 function SetList({ label, choice, none }: Props): VNode {
-  const keyOf = ({ source, pin }: Summary["reference"]): string => `${pin} ${source}`;
-  const own = datasets.value.filter(({ reference }) => kindOf(reference.source) !== "catalogue");
+  const keyOf = ({ source, pin }: DatasetSummary["reference"]): string => `${pin} ${source}`;
+  const own = datasets.value.filter(({ reference }) => sourceKind(reference.source) !== "catalogue");
   const source = choice.request.value?.reference.source ?? "";
   const state = choice.state.value;
   const current = state.kind === "ready" && !catalogueSet(source) ? keyOf(state.summary.reference) : source;

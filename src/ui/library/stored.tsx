@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { counted, megabytes } from "../../core/format-text.ts";
-import type { Summary } from "../../datasets/sources/open.ts";
+import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { Alert } from "../alert.tsx";
 import { examples, questions } from "../state/data-choice.ts";
@@ -120,7 +120,7 @@ function Entries({ title, entries }: { title: string; entries: Entry[] }): VNode
   );
 }
 
-async function forget(reference: Summary["reference"]): Promise<void> {
+async function forget(reference: DatasetSummary["reference"]): Promise<void> {
   if (!(await bridge.call((service) => service.forgetDataset(reference)))) {
     throw new Error(
       `A stored run was made on ${reference.source}, and needs it to be resumed or extended. Delete that run first.`,

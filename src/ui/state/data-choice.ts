@@ -1,47 +1,47 @@
 import { signal } from "@preact/signals";
 import type { DataRequest } from "../../worker/service.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Reference } from "../../datasets/dataset.ts";
-import type { Summary } from "../../datasets/sources/open.ts";
-import { HUB_PREFIX, isHubId, kindOf, parseSource, sourceOfFile } from "../../datasets/sources/source.ts";
-import type { Role } from "../../datasets/sources/splits.ts";
+import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
+import { HUB_PREFIX, isHubId, sourceKind, parseSource, sourceOfFile } from "../../datasets/sources/parse-source.ts";
+import type { DatasetRole } from "../../datasets/sources/splits.ts";
 import type { Findings } from "../../datasets/errors.ts";
 import { bridge, datasets, showProblem } from "./library.ts";
 
 export type DataState =
   | { kind: "none" }
   | { kind: "loading"; text: string; fraction: number | null }
-  | { kind: "ready"; summary: Summary }
+  | { kind: "ready"; summary: DatasetSummary }
   | { kind: "unsettled"; problem: string; findings: Findings }
   | { kind: "failed"; problem: string };
 
 /** The set that is chosen for the questions, or for the examples, and how far it has come. */
 export class DataChoice {
-  readonly role: Role;
+  readonly role: DatasetRole;
   /** Null where nothing is chosen. */
   readonly request = signal<DataRequest | null>(null);
   readonly state = signal<DataState>({ kind: "none" });
   /** Stored by this choice and by nothing before it, so that reading the same source another way replaces it. */
-  #trial: Summary["reference"] | null = null;
+  #trial: DatasetSummary["reference"] | null = null;
 
-  constructor(role: Role) {
+  constructor(role: DatasetRole) {
     this.role = role;
   }
 
-  get reference(): Reference | null {
+  get reference(): DatasetReference | null {
     return this.state.value.kind === "ready" ? this.state.value.summary.reference : null;
   }
 
   /** For the experiment. A catalogued set goes by what was asked for, so that it is named as the command names it. */
-  get wanted(): Reference | null {
+  get wanted(): DatasetReference | null {
     const asked = this.request.value?.reference ?? null;
-    return asked && kindOf(asked.source) === "catalogue" ? asked : this.reference;
+    return asked && sourceKind(asked.source) === "catalogue" ? asked : this.reference;
   }
 
   /** A stored file's questions are kept, but not the file. */
   get canReread(): boolean {
     const request = this.request.value;
-    return request !== null && (request.files.length > 0 || kindOf(request.reference.source) !== "file");
+    return request !== null && (request.files.length > 0 || sourceKind(request.reference.source) !== "file");
   }
 
   openFiles(files: File[]): void {
@@ -56,7 +56,7 @@ export class DataChoice {
   openTyped(typed: string): void {
     const text = typed.trim();
     const named = parseSource(isHubId(text.split(":")[0] ?? "") ? HUB_PREFIX + text : text);
-    if (kindOf(named.source) !== "file") {
+    if (sourceKind(named.source) !== "file") {
       this.open({ ...named, pin: null });
       return;
     }
@@ -66,18 +66,18 @@ export class DataChoice {
     });
   }
 
-  open(reference: Reference, files: File[] = []): void {
+  open(reference: DatasetReference, files: File[] = []): void {
     this.#trial = null;
     void this.#load({ reference, role: this.role, files });
   }
 
   /** The same source, read another way. */
-  reread(changes: Pick<Reference, "config" | "split" | "mapping">): void {
+  reread(changes: Pick<DatasetReference, "config" | "split" | "mapping">): void {
     const request = this.request.value;
     if (request) void this.#load({ ...request, reference: { ...request.reference, ...changes, pin: null } });
   }
 
-  useStored(summary: Summary): void {
+  useStored(summary: DatasetSummary): void {
     this.#settle({ reference: summary.reference, role: this.role, files: [] }, { kind: "ready", summary });
   }
 
@@ -114,7 +114,7 @@ export class DataChoice {
     }
   }
 
-  async #replaceTrial(reference: Summary["reference"]): Promise<void> {
+  async #replaceTrial(reference: DatasetSummary["reference"]): Promise<void> {
     const earlier = this.#trial;
     if (earlier?.pin === reference.pin) return;
     const isNew = !datasets.value.some((stored) => stored.reference.pin === reference.pin);

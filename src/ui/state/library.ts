@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { Bridge } from "../../worker/client.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { Summary } from "../../datasets/sources/open.ts";
+import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { BUILT_IN_MODELS } from "../../engines/built-in-models.ts";
 import type { ModelEntry } from "../../engines/catalogue.ts";
 import { type Gpu, probeGpu } from "../../engines/gpu.ts";
@@ -14,7 +14,7 @@ export const gpu = signal<Gpu | null>(null);
 /** Why there is no GPU. */
 export const gpuProblem = signal<string | null>(null);
 export const models = signal<readonly ModelEntry[]>(BUILT_IN_MODELS);
-export const datasets = signal<Summary[]>([]);
+export const datasets = signal<DatasetSummary[]>([]);
 /** Newest first; null until read. */
 export const runs = signal<RunRecord[] | null>(null);
 /** Whether it is known yet which models there are, and what the GPU can run. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { cellsIn, file, keysAt, recordsIn, refusalOf, sheetNames, valuesIn } from "./opening.ts";
+import { cellsIn, file, keysAt, recordsIn, refusalOf, sheetNames, valuesIn } from "./read-table.ts";
 
 const WHO = { question: "Who?", options: ["x", "y"], answer: "A" };
 const WHY = { question: "Why?", options: ["z", "w"], answer: "B" };
@@ -19,7 +19,7 @@ describe("values", () => {
     expect(keysAt(record, "scores")).toEqual(["10", "b", "2"]);
   });
 
-  it("have their escapes undone", async () => {
+  it("are unescaped", async () => {
     expect(await recordsIn(file(String.raw`{"q": "\"\u00e9\ud83d\ude00\\n\n"}`))).toEqual([{ q: '"é😀\\n\n' }]);
   });
 });
@@ -60,7 +60,7 @@ describe("an object", () => {
     [{ version: 1, data: BOTH }, "data"],
     [{ quiz: { title: "Pets", items: BOTH } }, "quiz.items"],
     [{ title: "Pets", questions: { 1: WHO, 2: WHY } }, "questions"],
-  ])("that only wraps a table is no record itself (case %#)", async (wrapper, name) => {
+  ])("that only wraps a table is not itself a record (case %#)", async (wrapper, name) => {
     expect(await sheetNames(json(wrapper))).toEqual([name]);
   });
 
@@ -92,11 +92,11 @@ describe("a passage beside a list of questions", () => {
     expect(await recordsIn(json({ title: "Pets", passage, items: BOTH }))).toEqual(lent);
   });
 
-  it("goes with them from further out", async () => {
+  it("is inherited from an outer object", async () => {
     expect(await recordsIn(json({ version: 1, quiz: { passage, part: { questions: BOTH } } }))).toEqual(lent);
   });
 
-  it("gives way to a question's own", async () => {
+  it("is overridden by a question's own passage", async () => {
     const own = { ...WHO, passage: "Bo has a dog." };
     expect(await recordsIn(json({ passage, items: [own] }))).toEqual([own]);
   });
@@ -129,7 +129,7 @@ describe("broken JSON", () => {
     ['{"question": "Who?",', "it ends too soon"],
     [String.raw`{"question": "\sqrt 2?"}`, String.raw`the backslash in \s must be doubled`],
     ['{"answer": 007}', "0 is not expected there"],
-  ])("spoils only the line %s", async (line, problem) => {
+  ])("invalidates only the line %s", async (line, problem) => {
     expect(await recordsIn(file(`${WHO_LINE}\n${line}\n${WHY_LINE}`))).toEqual([
       WHO,
       `line 2: it is not valid JSON (${problem})`,
@@ -137,7 +137,7 @@ describe("broken JSON", () => {
     ]);
   });
 
-  it("spoils only a first line that is no record", async () => {
+  it("invalidates only a first line that is no record", async () => {
     expect(await recordsIn(file(`Exported today\n${WHO_LINE}\n${WHY_LINE}`))).toEqual([
       expect.stringMatching(/^line 1/),
       WHO,
@@ -145,7 +145,7 @@ describe("broken JSON", () => {
     ]);
   });
 
-  it("spoils only the record that repeats a key", async () => {
+  it("invalidates only the record that repeats a key", async () => {
     expect(await recordsIn(file(`[{"options": {"A": "x", "A": "y"}}, ${WHY_LINE}]`))).toEqual([
       'record 1: it has the key "A" twice',
       WHY,

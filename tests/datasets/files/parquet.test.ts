@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { fixture, keysAt, recordsIn, valuesIn } from "./opening.ts";
+import { fixture, keysAt, recordsIn, valuesIn } from "./read-table.ts";
 
 describe("Parquet", () => {
   it.each(["none", "snappy", "gzip", "zstd", "brotli", "lz4", "groups-v2"])("is read from %s.parquet", async (name) => {

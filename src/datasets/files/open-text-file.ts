@@ -1,0 +1,63 @@
+import { commonest } from "../../core/lists.ts";
+import type { NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
+import { checkIsData } from "./detect-format.ts";
+import { SAMPLE_LENGTH, readTypedQuestions } from "./plain-text-questions.ts";
+
+/**
+ * The start of an object, or of a list of records, rows or strings. It must not match a CSV title like "[Draft] Quiz".
+ */
+const JSON_START = /^(\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*(\{\s*(["'}/]|$)|\[\s*([[\]{"'/]|$))/;
+/** JSON Lines whose first line or two are something else. */
+const LATE_JSON_START = /^(.*\n){1,3}\{\s*"[^"\n]+"\s*:.*\}\s*(\n|$)/;
+
+/** Opens JSON, JSON Lines, typed questions or delimited text. */
+export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: TextSettings): Promise<Sheet[]> {
+  const decoded = isUtf8
+    ? { text: new TextDecoder().decode(bytes), notes: [] }
+    : (await import("../../io/decode-text.ts")).decodeText(bytes, settings.encoding);
+  const text = withoutFence(decoded.text.replace(/\r\n?/g, "\n").replace(/^\uFEFF+/gm, ""));
+  checkIsData(text);
+  const sheet = (name: string | null, read: () => Table): Sheet => ({
+    name,
+    hidden: false,
+    async read() {
+      const table = await Promise.resolve().then(read);
+      return { ...table, notes: [...decoded.notes, ...table.notes] };
+    },
+  });
+
+  if (isJson(name, text)) {
+    const { readJsonTables } = await import("./json/read-json.ts");
+    return readJsonTables(text).map(({ name, read }) => sheet(name, read));
+  }
+  const { readDelimited } = await import("./csv/read-csv.ts");
+  const isTable =
+    settings.delimiter !== undefined ||
+    /\.[ct]sv$/i.test(name) ||
+    (!/\.(ya?ml|gift)$/i.test(name) && hasColumns(readDelimited(text.slice(0, SAMPLE_LENGTH), undefined)));
+  const typed = isTable ? null : readTypedQuestions(text);
+  return [sheet(null, () => typed ?? readDelimited(text, settings.delimiter))];
+}
+
+/** Whether nearly all rows have the same number of cells. Prose that merely contains commas does not. */
+function hasColumns({ rows }: Table): boolean {
+  // A word processor puts a tab after each label.
+  if (rows.some((row) => "cells" in row && /^A[.)]$/.test(row.cells[0] ?? ""))) return false;
+  const widths = rows.map((row) => ("cells" in row ? row.cells.length : 0));
+  const usual = widths.length > 1 ? commonest(widths) : 0;
+  return usual > 1 && widths.filter((width) => width === usual).length >= 0.9 * widths.length;
+}
+
+function isJson(name: string, text: string): boolean {
+  const start = text.trimStart().slice(0, 65_536);
+  return JSON_START.test(start) || LATE_JSON_START.test(start) || (/\.jsonl?$/i.test(name) && /^[[{]/.test(start));
+}
+
+/** Removes a Markdown code fence. A blank line stays in its place, to keep the line numbers. */
+function withoutFence(text: string): string {
+  const [opening, blank = "", fence = ""] = /^(\s*)(`{3,}|~{3,})[\w -]*(?=\n)/.exec(text) ?? [];
+  if (opening === undefined) return text;
+  const body = text.slice(opening.length);
+  const trimmed = body.trimEnd();
+  return blank + (trimmed.endsWith(`\n${fence}`) ? trimmed.slice(0, -fence.length) : body);
+}

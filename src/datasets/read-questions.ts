@@ -1,0 +1,176 @@
+// Reads questions from files: chooses the table, detects its columns and builds the questions.
+import { InputError } from "../core/errors.ts";
+import { at } from "../core/lists.ts";
+import { nearest } from "../core/format-text.ts";
+import { formatLeftOut } from "./check-up.ts";
+import type { ParsedDataset } from "./dataset.ts";
+import { openFile } from "./files/open-file.ts";
+import type { NamedBytes, Sheet } from "./files/table.ts";
+import { detectMapping, hasQuestions } from "./shapes/columns/detect-mapping.ts";
+import { DataFrame } from "./shapes/data-frame.ts";
+import type { Mapping } from "./shapes/mapping.ts";
+import { GATHERED_NOTE, gatherOptions } from "./shapes/rows/merge-option-rows.ts";
+import { buildQuestions } from "./shapes/build-questions.ts";
+import { type Row, tableToRows } from "./shapes/rows/table-to-rows.ts";
+import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts";
+import { quoteList, quoted } from "./quote-names.ts";
+import { isScalar, textOf } from "./shapes/cells/values.ts";
+import { subjectOfFile } from "./sources/mmlu-subjects.ts";
+import { hasSweBenchColumns, readInstances } from "./sources/swe-mc/read-instances.ts";
+import type { SourceFetcher } from "./sources/swe-mc/build-questions.ts";
+import { type Findings, type TablePreview, AmbiguousDataError, withErrorPrefix } from "./errors.ts";
+
+const PREVIEW_ROWS = 4;
+const PREVIEW_CHARACTERS = 200;
+
+/** Natural Questions as "Lost in the Middle" publishes it: the options are passages. */
+const PASSAGES_COLUMN = "ctxs";
+const PASSAGES_INSTRUCTION =
+  "The following are questions, each with several documents as its options. Choose the document that answers the " +
+  "question. Your output should only include options, and nothing else.";
+
+interface ChosenTable {
+  rows: Row[];
+  notes: string[];
+  sheets: string[];
+  /** The table's sheet name and header row. */
+  mapping: Mapping;
+}
+
+/** Several files are shards of one dataset. A bad row is left out and reported, and the rest are read. */
+export async function readQuestions(
+  files: readonly NamedBytes[],
+  given: Mapping,
+  fetcher: SourceFetcher,
+): Promise<ParsedDataset & { preview: TablePreview }> {
+  const parts: ChosenTable[] = [];
+  for (const file of files) {
+    parts.push(
+      await (files.length > 1 ? withErrorPrefix(file.name, () => readTable(file, given)) : readTable(file, given)),
+    );
+  }
+  const rows = parts.flatMap(({ rows }, index) =>
+    files.length > 1 ? rows.map((row) => ({ ...row, place: `${at(files, index).name}, ${row.place}` })) : rows,
+  );
+  const frame = new DataFrame(rows);
+  const { sheets, mapping: found } = at(parts, 0);
+  // If the shards differ in sheet or header row, neither is stored, so each is detected again on the next read.
+  const alike = parts.every(({ mapping }) => JSON.stringify(mapping) === JSON.stringify(found));
+  const mapping = { ...given, ...(alike && found) };
+  const findings = { mapping, preview: buildPreview(frame, sheets) };
+  try {
+    const contents = await parseDataset(frame, mapping, fetcher);
+    const notes = [...new Set(parts.flatMap((part) => part.notes)), ...contents.notes];
+    return { ...contents, notes, preview: findings.preview };
+  } catch (error) {
+    throw error instanceof AmbiguousDataError ? error.with(findings) : error;
+  }
+}
+
+async function parseDataset(frame: DataFrame, given: Mapping, fetcher: SourceFetcher): Promise<ParsedDataset> {
+  if (frame.rows.length === 0) throw new AmbiguousDataError("it has no rows of questions.", "Check the file.");
+  let contents: ParsedDataset;
+  if (hasSweBenchColumns(frame) && given.question === undefined) {
+    contents = await readInstances(frame, given, fetcher);
+  } else if (frame.sample.length === 0) {
+    const leftOut = frame.rows.map(({ place, fault = "" }) => ({ place, reason: fault }));
+    contents = { questions: [], mapping: given, leftOut, notes: [], instruction: null };
+  } else {
+    const { mapping, notes, unused } = detectMapping(frame, given);
+    notes.push(...fillPassagesDown(frame, mapping, given.header !== undefined));
+    const read = buildQuestions(frame, mapping);
+    const instruction = mapping.options[0] === PASSAGES_COLUMN ? PASSAGES_INSTRUCTION : null;
+    contents = { ...read, mapping: { ...given, ...mapping }, notes: [...notes, ...read.notes], unused, instruction };
+  }
+  if (contents.questions.length > 0) return contents;
+  const why = formatLeftOut(contents.leftOut, 3).join(" ");
+  throw new AmbiguousDataError(`it has no usable question. ${why}`.trim(), "", { mapping: contents.mapping });
+}
+
+async function readTable(file: NamedBytes, given: Mapping): Promise<ChosenTable> {
+  const all = await openFile(file, given);
+  const part = await chooseTable(all, file, given);
+  const otherTables = async (): Promise<Row[][]> => {
+    const others = all.filter(({ name }) => name !== (part.mapping.sheet ?? null));
+    const tables = await Promise.allSettled(
+      others.map(async (sheet) => tableToRows(await sheet.read(), undefined).rows),
+    );
+    return tables.flatMap((table) => (table.status === "fulfilled" ? [table.value] : []));
+  };
+  if (given.passage?.length !== 0) {
+    await joinPassages(part.rows, otherTables).catch((error: unknown) => {
+      throw error instanceof AmbiguousDataError
+        ? error.with({ preview: buildPreview(new DataFrame(part.rows), part.sheets) })
+        : error;
+    });
+  }
+  return part;
+}
+
+async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mapping): Promise<ChosenTable> {
+  const sheets = all.flatMap(({ name }) => name ?? []);
+  const read = async (sheet: Sheet): Promise<ChosenTable> => {
+    const table = await sheet.read();
+    const { rows: written, header } = tableToRows(table, given.header);
+    const gathered = gatherOptions(written, given);
+    const rows = gathered ?? written;
+    const subject = header === 0 ? subjectOfFile(sheet.name ?? file.name) : null;
+    if (subject !== null) for (const { fields } of rows) fields.set("subject", subject);
+    const mapping = { ...(sheet.name !== null && { sheet: sheet.name }), ...(header !== undefined && { header }) };
+    return { rows, notes: gathered ? [...table.notes, GATHERED_NOTE] : table.notes, sheets, mapping };
+  };
+  const findings: Findings = { preview: { sheets, columns: [], rows: [] } };
+
+  if (given.sheet !== undefined) {
+    const wanted = given.sheet;
+    const sheet = all.find(({ name }) => name === wanted) ?? all.find(({ name }) => name?.endsWith(`/${wanted}`));
+    if (sheet) return read(sheet);
+    if (sheets.length > 0) {
+      const problem = `it has no sheet ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, sheets))}?`;
+      throw new AmbiguousDataError(problem, `--sheet takes ${quoteList(sheets)}.`, findings);
+    }
+  }
+
+  const visible = all.filter(({ hidden }) => !hidden);
+  if (visible.length === 1) return read(at(visible, 0));
+  let largest: ChosenTable | undefined;
+  let refusal: InputError | undefined;
+  const usable: ChosenTable[] = [];
+  for (const sheet of visible) {
+    if (usable.some(({ mapping }) => sheet.name?.startsWith(`${mapping.sheet ?? ""}.`))) continue;
+    // An archive may hold unreadable files beside its questions.
+    const part = await read(sheet).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      refusal ??= new InputError(`${sheet.name ?? file.name}: ${error.message}`);
+    });
+    if (!part) continue;
+    if (part.rows.length > (largest?.rows.length ?? -1)) largest = part;
+    if (!hasQuestions(new DataFrame(part.rows))) continue;
+    // The unnamed table is a whole JSON object, which includes every list inside it.
+    if (sheet.name === null) return part;
+    if (usable.push(part) > 1) {
+      const names = usable.map(({ mapping }) => quoted(mapping.sheet ?? "")).join(" and ");
+      throw new AmbiguousDataError(
+        `more than one of its tables holds questions, such as ${names}.`,
+        `Choose with --sheet, from ${quoteList(sheets)}.`,
+        findings,
+      );
+    }
+  }
+  const part = usable[0] ?? (refusal ? undefined : largest);
+  if (part) return part;
+  throw (
+    refusal ??
+    new AmbiguousDataError("it has no visible table.", `Name one with --sheet, from ${quoteList(sheets)}.`, findings)
+  );
+}
+
+function buildPreview({ columns, validRows }: DataFrame, sheets: string[]): TablePreview {
+  const top = validRows.slice(0, PREVIEW_ROWS);
+  const cellsOf = (row: Row): string[] =>
+    columns.map(({ get }) => {
+      const text = textOf(get(row)).slice(0, PREVIEW_CHARACTERS);
+      return isScalar(get(row)) ? text : text.replaceAll("\n", " · ");
+    });
+  return { sheets, columns: columns.map(({ name }) => name), rows: top.map(cellsOf) };
+}

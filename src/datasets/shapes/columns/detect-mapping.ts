@@ -1,0 +1,203 @@
+// Completes a mapping from the table's structure, or throws `AmbiguousDataError`.
+import { AmbiguousDataError } from "../../errors.ts";
+import { isUnanswered, REFERRING_FORMS, needsNoOptions } from "../cells/match-answer.ts";
+import { type FoundAnswer, findAnswer } from "./find-answer.ts";
+import { type OptionLayout, candidateLayouts } from "./find-options.ts";
+import { findPassage, likeliestQuestion, namedQuestion } from "./find-question.ts";
+import { type Column, type DataFrame, isTextColumn } from "../data-frame.ts";
+import type { AnswerForm, ColumnMapping, Mapping } from "../mapping.ts";
+import { answerRank, hasWord, filterByName } from "./known-names.ts";
+import { hasOptions, createOptionReader } from "../cells/option-reader.ts";
+import { quoteList, quoted } from "../../quote-names.ts";
+import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
+import { finalAnswer } from "../cells/gsm8k-solution.ts";
+
+const GUESSED_NOTE = "No column is named as the options, so they were found by where they stand and by the answers.";
+
+/** A true-or-false dataset has less than this share of answers that are neither true nor false. */
+const MAX_NON_BINARY_SHARE = 0.05;
+
+type Answer = Omit<FoundAnswer, "form"> & { form: AnswerForm | undefined };
+
+interface MainColumns {
+  question: Column;
+  options: Column[];
+  answer: Answer;
+}
+
+/** `unused` is a note that names the columns with no role, if there are any. */
+export function detectMapping(
+  frame: DataFrame,
+  given: Mapping,
+): { mapping: ColumnMapping; notes: string[]; unused: string[] } {
+  const some = (names: string[] | undefined, flag: string): Column[] | undefined =>
+    names?.map((name) => frame.column(name, flag));
+  const specified = {
+    question: given.question === undefined ? undefined : frame.column(given.question, "--question-column"),
+    passage: some(given.passage, "--passage-column"),
+    options: some(given.options, "--option-columns"),
+    answer: some(given.answer, "--answer-column"),
+  };
+  const taken = Object.values(specified).flatMap((columns) => columns ?? []);
+  const { question, options, answer } = findMainColumns(frame, specified, taken, given.answerAs);
+  taken.push(question, ...options, ...answer.columns);
+  const twin = frame.columns.find((other) => other !== question && other.name.endsWith(".question"));
+  if (twin && question.name.endsWith(".question") && !specified.question) {
+    throw new AmbiguousDataError(
+      `each record holds several questions, such as ${quoted(question.name)} and ${quoted(twin.name)}.`,
+      "Give each question a record of its own, or choose with --question-column, --option-columns and --answer-column.",
+    );
+  }
+
+  const extra = (role: "id" | "subject" | "rationale", fits: (column: Column) => boolean): string | null => {
+    const name = given[role];
+    if (name === null) return null;
+    const column = name ? frame.column(name, `--${role}-column`) : filterByName(role, frame.without(taken)).find(fits);
+    if (column) taken.push(column);
+    return column?.name ?? null;
+  };
+  const known = {
+    question: question.name,
+    options: namesOf(options),
+    answer: namesOf(answer.columns),
+    ...(answer.form && { answerAs: answer.form }),
+    id: extra("id", isTextColumn),
+    subject: extra("subject", (column) => isTextColumn(column) && !mostly(column.texts, isNumber)),
+    rationale: extra("rationale", isTextColumn),
+  };
+
+  const unused = frame
+    .without(taken)
+    .filter((column) => filterByName("passage", [column]).length > 0 || !isAnswerRelated(column));
+  const passage = specified.passage ?? withPartialMapping(known, () => findPassage(frame, question, unused));
+  const left = describeUnused(frame.without([...taken, ...passage]));
+  return { mapping: { ...known, passage: namesOf(passage) }, notes: answer.notes, unused: left };
+}
+
+function describeUnused(columns: readonly Column[]): string[] {
+  const outermost = columns.filter(({ parent }) => !parent || !columns.includes(parent));
+  if (outermost.length === 0) return [];
+  const advice = columns.some(({ words }) => hasWord(words, "picture"))
+    ? "Models here see text alone."
+    : "If the questions need one, make it their passage (--passage-column).";
+  return [`Columns that are not used: ${quoteList(namesOf(outermost))}. ${advice}`];
+}
+
+/** Whether the table has questions at all, even if their mapping is ambiguous. */
+export function hasQuestions(frame: DataFrame): boolean {
+  try {
+    return detectMapping(frame, {}).mapping.question !== "";
+  } catch (error) {
+    if (error instanceof AmbiguousDataError) return error.findings.mapping?.options !== undefined;
+    throw error;
+  }
+}
+
+function findMainColumns(
+  frame: DataFrame,
+  said: { question?: Column; options?: Column[]; answer?: Column[] },
+  taken: readonly Column[],
+  form: AnswerForm | undefined,
+): MainColumns {
+  const named = said.question ?? namedQuestion(frame.without(taken));
+  const free = frame.without([...taken, ...(named ? [named] : [])]);
+
+  const goldText = named && !said.options && form === undefined ? winnowGoldText(named, frame) : undefined;
+  if (named && goldText) {
+    return {
+      question: named,
+      options: [],
+      answer: { columns: said.answer ?? [goldText], form: "open-ended", notes: [] },
+    };
+  }
+
+  const layouts: Iterable<OptionLayout> = said.options
+    ? [{ options: said.options }]
+    : candidateLayouts(frame, free, named, said.answer?.[0]);
+  for (const layout of needsNoOptions(form) ? [] : layouts) {
+    const { options, guessed = false } = layout;
+    const question = layout.question ?? named ?? likeliestQuestion(frame.without([...taken, ...options]));
+    if (!question) continue;
+    const read = createOptionReader(frame, options, question);
+    const wrongOnly = layout.wrongOnly === true || form === "right-option";
+    if (!said.options && !wrongOnly && !mostly(question.rows, (row) => hasOptions(read(row)))) continue;
+
+    const left = frame.without([...taken, question, ...options]);
+    const columns = said.answer ?? layout.answer;
+    const find = (): Answer => {
+      if (wrongOnly) return { columns: columns ?? namedAnswer(left), form: "right-option", notes: [] };
+      if (said.answer && form) return { columns: said.answer, form, notes: [] };
+      const only = form ?? (isWinnowOutput(question, options, left) ? "from-0" : undefined);
+      const forms = REFERRING_FORMS.filter((candidate) => only === undefined || candidate === only);
+      return findAnswer({ frame, read, given: columns, free: left, forms, optionsAreGuessed: guessed });
+    };
+    const answer = withPartialMapping({ question: question.name, options: namesOf(options) }, find);
+    if (!guessed) return { question, options, answer };
+    if (answer.form) return { question, options, answer: { ...answer, notes: [...answer.notes, GUESSED_NOTE] } };
+  }
+
+  const worked = free.find(
+    ({ words, texts }) => answerRank(words) !== null && mostly(texts, (text) => finalAnswer(text) !== null),
+  );
+  const columns =
+    said.answer ?? (worked ? [worked] : [...namedAnswer(free), ...filterByName("truth", free)].slice(0, 1));
+  const answers = columns.flatMap(({ texts }) => texts.filter((text) => !isUnanswered(text, [])));
+  const isBinary =
+    answers.filter((text) => parseTrueOrFalse(text) === null).length < MAX_NON_BINARY_SHARE * answers.length;
+  // 0 and 1 may stand for any two classes, in either order.
+  const isTrueOrFalse = isBinary && !answers.some(isNumber);
+  const found = needsNoOptions(form) ? form : worked ? "open-ended" : isTrueOrFalse ? "true-or-false" : undefined;
+  if (named && found) return { question: named, options: [], answer: { columns, form: found, notes: [] } };
+  if (named && isBinary) {
+    throw new AmbiguousDataError(
+      `it has no options, and its answers in ${quoteList(namesOf(columns))} are 0 or 1.`,
+      "If 1 means true and 0 false, give --answer-as true-or-false.",
+      { mapping: { question: named.name, options: [], answer: namesOf(columns) } },
+    );
+  }
+  throw new AmbiguousDataError(
+    `no ${named ? "options" : "questions"} were found among its columns, ${quoteList(namesOf(frame.columns))}.`,
+    "Name them with --question-column, --option-columns and --answer-column.",
+    { mapping: named && { question: named.name } },
+  );
+}
+
+function isAnswerRelated(column: Column): boolean {
+  const { words } = column;
+  return (
+    answerRank(words) !== null || hasWord(words, "wrong", "option") || filterByName("options", [column]).length > 0
+  );
+}
+
+/** Whether the columns are those that `winnow data` prints. */
+function isWinnowOutput(question: Column, options: readonly Column[], left: readonly Column[]): boolean {
+  const gold = left.find(({ name }) => name === "gold");
+  return question.name === "stem" && options[0]?.name === "options" && gold?.texts.every(isNumber) === true;
+}
+
+/** The answer column in `winnow data`'s output for an open-ended dataset, whose `options` are all empty. */
+function winnowGoldText(question: Column, { columns }: DataFrame): Column | undefined {
+  const hasNoOptions = columns.some(({ name, values }) => name === "options" && values.length === 0);
+  return question.name === "stem" && hasNoOptions ? columns.find(({ name }) => name === "goldText") : undefined;
+}
+
+function namedAnswer(columns: readonly Column[]): Column[] {
+  const rankOf = ({ words }: Column): number => answerRank(words) ?? Infinity;
+  return columns
+    .filter((column) => rankOf(column) < Infinity)
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, 1);
+}
+
+function namesOf(columns: readonly Column[]): string[] {
+  return columns.map(({ name }) => name);
+}
+
+/** If `find` throws, adds the mapping so far to the error, so that the column mapper starts from it. */
+function withPartialMapping<T>(mapping: Mapping, find: () => T): T {
+  try {
+    return find();
+  } catch (error) {
+    throw error instanceof AmbiguousDataError ? error.with({ mapping }) : error;
+  }
+}

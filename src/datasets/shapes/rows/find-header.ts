@@ -1,0 +1,71 @@
+import { at, commonest } from "../../../core/lists.ts";
+import type { GridRow } from "../../files/table.ts";
+import { answerRank, hasWord, filterByName, splitWords } from "../columns/known-names.ts";
+import { isOptionSeries, findSeries } from "../columns/numbered-series.ts";
+import { mostly, wordCount } from "../cells/values.ts";
+
+/** How many leading rows are searched. Titles, instructions and export details take fewer. */
+const SEARCHED_ROWS = 40;
+/** The question, the options and the answer. */
+const ALL_ROLES = 3;
+/** The most words that a column name can have. */
+const MAX_NAME_WORDS = 6;
+
+const ANSWER_LIKE = [/^\(?[a-z][.)]?$/i, /^\d$/];
+
+/** The index of the first row of the table, under any titles, and whether that row is a header. */
+export function findTableStart(rows: readonly GridRow[]): { index: number; isHeader: boolean } {
+  const top = rows.slice(0, SEARCHED_ROWS);
+  const roles = top.map(countNamedRoles);
+  const most = Math.max(...roles);
+  const named = roles.indexOf(most);
+  if (most === ALL_ROLES) return { index: named, isHeader: true };
+
+  // Names alone can mislead: options such as "Vitamin A" to "Vitamin D", or "right" and "wrong", look like a header.
+  const width = commonest(top.map(countFilled));
+  const first = top.findIndex((row) => 2 * countFilled(row) > width);
+  const isNamed = most === 2 && !at(top, named).cells.some(isQuestionText);
+  const index = isNamed ? named : Math.max(first, 0);
+  const body = rows.slice(index + 1, index + SEARCHED_ROWS);
+  const { cells } = at(top, index);
+  for (const pattern of ANSWER_LIKE) {
+    const fits = (row: readonly string[], column: number): boolean => pattern.test(row[column]?.trim() ?? "");
+    const column = cells.findLastIndex((_, column) => mostly(body, (row) => fits(row.cells, column)));
+    if (column < 0) continue;
+    if (!fits(cells, column)) return { index, isHeader: true };
+    // Under a header of A to D, one-digit options are not answers.
+    const isHeader = isNamed && named === first && filterByName("question", namesIn(at(top, index))).length > 0;
+    return { index: isHeader ? index : Math.max(first, 0), isHeader };
+  }
+  // A row with a question mark, or that repeats an option as its answer, is a question.
+  const texts = cells.map((cell) => cell.trim()).filter(Boolean);
+  const isQuestion = texts.some((text) => /[?？]/.test(text)) || new Set(texts).size < texts.length;
+  return { index, isHeader: isNamed || !isQuestion };
+}
+
+function countNamedRoles(row: GridRow): number {
+  const names = namesIn(row);
+  const question = filterByName("question", names).length > 0 || names.some(({ words }) => hasWord(words, "question"));
+  const options =
+    filterByName("options", names).length > 0 ||
+    findSeries(names).some(isOptionSeries) ||
+    names.some(({ words }) => hasWord(words, "wrong"));
+  const answer = names.some(({ words }) => answerRank(words) !== null);
+  return [question, options, answer].filter(Boolean).length;
+}
+
+function namesIn({ cells }: GridRow): { words: string[] }[] {
+  return cells
+    .filter((cell) => !isQuestionText(cell))
+    .map((cell) => ({ words: splitWords(cell) }))
+    .filter(({ words }) => words.length <= MAX_NAME_WORDS);
+}
+
+/** Whether the cell is a real question, and not a column name such as "Correct?" or "Is correct?". */
+function isQuestionText(cell: string): boolean {
+  return /[?？]$/.test(cell.trim()) && wordCount(cell) > 2;
+}
+
+function countFilled({ cells }: GridRow): number {
+  return cells.filter((cell) => cell.trim() !== "").length;
+}

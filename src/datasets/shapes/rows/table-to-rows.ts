@@ -1,0 +1,118 @@
+// Converts any table, grid or records, to rows of named fields.
+import { at, commonest, times, uniqueNames } from "../../../core/lists.ts";
+import { counted } from "../../../core/format-text.ts";
+import type { GridRow, RecordRow, Table, Value } from "../../files/table.ts";
+import { AmbiguousDataError } from "../../errors.ts";
+import { chatFields } from "./chat-messages.ts";
+import { findTableStart } from "./find-header.ts";
+import { hasWord, normaliseName, splitWords } from "../columns/known-names.ts";
+import { isScalar } from "../cells/values.ts";
+
+const GROUP_KEYS = ["questions", "qas"];
+
+export interface Row {
+  place: string;
+  fields: Map<string, Value>;
+  /** Why the row cannot be a question, whatever the mapping. */
+  fault?: string;
+  /** Set on a row with fewer cells than the header: the reason to report if a missing field is needed. */
+  short?: string;
+}
+
+export interface Rows {
+  rows: Row[];
+  /** A grid's header row number, or 0 for none. Undefined for records. */
+  header?: number;
+}
+
+export function tableToRows(table: Table, header: number | undefined): Rows {
+  return table.kind === "grid" ? gridToRows(table.rows, header) : { rows: table.rows.flatMap(recordToRows) };
+}
+
+function gridToRows(grid: readonly GridRow[], wanted: number | undefined): Rows {
+  if (grid.length === 0) return { rows: [] };
+  const { index, isHeader } = wanted ? findHeaderRow(grid, wanted) : findTableStart(grid);
+  const top = isHeader && wanted !== 0 ? grid[index] : undefined;
+  const body = grid.slice(top ? index + 1 : index);
+  const width = top?.cells.length ?? commonest(body.map(({ cells }) => cells.length));
+  const names = columnNames(times(width, (column) => top?.cells[column]?.trim() ?? ""));
+
+  const rows = body.map(({ number, cells, fault }): Row => {
+    const fields = new Map(cells.slice(0, width).map((cell, column) => [names[column] ?? "", cell]));
+    const row = { place: `row ${number}`, fields, fault };
+    const count = `it has ${counted(cells.length, "cell")}, where the table has ${counted(width, "column")}`;
+    if (cells.slice(width).some((cell) => cell.trim() !== "")) row.fault ??= `${count} (a cell may lack its quotes)`;
+    if (top?.cells.every((name, column) => name === cells[column])) row.fault ??= "it repeats the header";
+    return cells.length < width ? { ...row, short: count } : row;
+  });
+  return { rows, header: top?.number ?? 0 };
+}
+
+function columnNames(cells: readonly string[]): string[] {
+  // pandas writes 0, 1, 2 as the header of a table with no column names.
+  const isNameless = cells.filter(Boolean).every((cell, index) => cell === String(index));
+  let spanning = "";
+  const names = cells.map((cell, column) => {
+    // "Wrong answers" is written once, over all its columns.
+    if (cell !== "") spanning = cell.endsWith("s") && hasWord(splitWords(cell), "wrong") ? cell : "";
+    return (!isNameless && cell) || spanning || `column ${column + 1}`;
+  });
+  return uniqueNames(names);
+}
+
+function findHeaderRow(grid: readonly GridRow[], wanted: number): { index: number; isHeader: boolean } {
+  const index = grid.findIndex(({ number }) => number === wanted);
+  if (index < 0)
+    throw new AmbiguousDataError(`row ${wanted} is empty, so it is no header.`, "Give another --header-row.");
+  return { index, isHeader: true };
+}
+
+/** A record that groups several questions, as under a passage, gives a row for each, with the shared fields. */
+function recordToRows(row: RecordRow): Row[] {
+  const { place } = row;
+  if ("fault" in row) return [{ place, fields: new Map(), fault: row.fault }];
+  if (!(row.value instanceof Map)) return [{ place, fields: new Map(), fault: "it is not a record with fields" }];
+
+  const fields = [...row.value];
+  for (const [key, group] of fields) {
+    if (isScalar(group)) continue;
+    const inner = chatFields(group) ?? wrappedGroup(key, group);
+    // The record's own answer overrides a model's reply in the chat.
+    if (inner) return recordToRows({ place, value: new Map([...inner, ...fields.filter(([other]) => other !== key)]) });
+    if (!Array.isArray(group) || !isGroupKey(key)) continue;
+    const isParallel = (value: Value): value is Value[] => Array.isArray(value) && value.length === group.length;
+    const members = (valueAt: (index: number) => Value): Row[] =>
+      group.flatMap((_, index) => recordToRows({ place: `${place}, question ${index + 1}`, value: valueAt(index) }));
+
+    if (group[0] instanceof Map) {
+      const shared = fields.filter(([other]) => other !== key);
+      return members((index) => withShared(at(group, index), shared));
+    }
+    // RACE keeps its questions, their lists of options and their answers in lists side by side.
+    if (fields.some(([, value]) => isParallel(value) && Array.isArray(value[0])))
+      return members(
+        (index) => new Map(fields.map(([name, value]) => [name, isParallel(value) ? at(value, index) : value])),
+      );
+  }
+  return [{ place, fields: row.value }];
+}
+
+function isGroupKey(key: string): boolean {
+  return /q/i.test(key) && GROUP_KEYS.includes(normaliseName(key));
+}
+
+/** MultiRC has its questions inside its passage, beside the `text`. */
+function wrappedGroup(key: string, value: Value): Map<string, Value> | null {
+  if (!(value instanceof Map) || ![...value].some(([name, field]) => Array.isArray(field) && isGroupKey(name)))
+    return null;
+  return new Map([...value].map(([name, field]) => [name === "text" ? key : name, field]));
+}
+
+/** A group's `text` may be the passage where its member's is the question, so neither replaces the other. */
+function withShared(member: Value, shared: readonly [string, Value][]): Value {
+  if (!(member instanceof Map)) return member;
+  return new Map([
+    ...shared.map(([key, value]) => [member.has(key) ? `group ${key}` : key, value] as const),
+    ...member,
+  ]);
+}

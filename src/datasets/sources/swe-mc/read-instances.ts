@@ -1,0 +1,55 @@
+// Recognises SWE-bench records in a table, and builds SWE-MC questions from them.
+import { counted } from "../../../core/format-text.ts";
+import type { ParsedDataset } from "../../dataset.ts";
+import type { DataFrame } from "../../shapes/data-frame.ts";
+import type { Mapping } from "../../shapes/mapping.ts";
+import { AmbiguousDataError } from "../../errors.ts";
+import type { SourceFetcher } from "./build-questions.ts";
+
+const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"] as const;
+const PAPERS_COUNT = 114;
+const INSTRUCTION =
+  "The following are issues from software projects, each with chunks of code as its options. Choose the chunk that " +
+  "must change to resolve the issue. Your output should only include options, and nothing else.";
+
+export function hasSweBenchColumns({ columns }: DataFrame): boolean {
+  return FIELDS.every((field) => columns.some(({ name }) => name === field));
+}
+
+export async function readInstances(
+  frame: DataFrame,
+  mapping: Mapping,
+  fetcher: SourceFetcher,
+): Promise<ParsedDataset> {
+  if (mapping.chunks === undefined) {
+    throw new AmbiguousDataError(
+      "it holds SWE-bench instances. Winnow makes questions of them from source files that it fetches from GitHub, " +
+        "and needs to know how many chunks of code each is to have.",
+      "Give --chunks 10, 20 or 30.",
+      { chunks: true },
+    );
+  }
+  const instances = frame.validRows.map(({ fields }) => {
+    // Not normalised, because spaces and line ends matter in a patch.
+    const field = (name: (typeof FIELDS)[number]): string => {
+      const value = fields.get(name);
+      return typeof value === "string" ? value : "";
+    };
+    const [id, repo, commit] = [field("instance_id"), field("repo"), field("base_commit")];
+    return { id, repo, commit, patch: field("patch"), statement: field("problem_statement") };
+  });
+  const { buildSweMc } = await import("./build-questions.ts");
+  const { questions, leftOut } = await buildSweMc(instances, mapping.chunks, fetcher);
+  return {
+    questions,
+    mapping,
+    leftOut: [
+      ...frame.rows.flatMap(({ place, fault }) => (fault === undefined ? [] : { place, reason: fault })),
+      ...leftOut.map(({ id, reason }) => ({ place: id, reason })),
+    ],
+    notes: [
+      `${questions.length} of ${counted(frame.rows.length, "instance")} gave a question. The SEDE paper's own set has ${PAPERS_COUNT}.`,
+    ],
+    instruction: INSTRUCTION,
+  };
+}
