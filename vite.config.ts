@@ -1,5 +1,5 @@
 import { defineConfig, type Plugin } from "vite";
-import { staticSite, zodWithoutEval } from "./src/site/build.ts";
+import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 import { licences } from "./src/site/licences.ts";
 
 const { note: noteLicences, write: writeLicences } = licences();

@@ -10,8 +10,8 @@ import type { Progress } from "../../src/session/progress-text.ts";
 import type { Measurement, Task } from "../../src/benchmark/measurement.ts";
 import { launchBrowser } from "../../src/cli/browser/launch.ts";
 import { commandNetwork, type Fetch, fetchThroughProxy } from "../../src/cli/network.ts";
-import { attachFiles } from "../../src/cli/question-files.ts";
-import { HEADLESS_HOST, startServer } from "../../src/cli/server.ts";
+import { attachFiles } from "../../src/cli/inputs/resolve-datasets.ts";
+import { HEADLESS_HOST, startServer } from "../../src/cli/server/server.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 
 const PAGE = "dist/page";

@@ -13,7 +13,7 @@ import { presetsCommand } from "./commands/presets.ts";
 import { runCommand } from "./commands/run.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { verifyCommand } from "./commands/verify.ts";
-import { escapeOutput } from "./terminal.ts";
+import { escapeOutput } from "./output/terminal.ts";
 
 const FAILED = 1;
 const BAD_INPUT = 2;

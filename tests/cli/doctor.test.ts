@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { startWithBestGpu } from "../../src/cli/browser/gpu-flags.ts";
-import { aboutAdapter, aboutSelfCheck, findingText } from "../../src/cli/diagnosis.ts";
-import { softwareWarning } from "../../src/cli/gpu-advice.ts";
+import { aboutAdapter, aboutSelfCheck, findingText } from "../../src/cli/output/doctor-findings.ts";
+import { softwareWarning } from "../../src/cli/output/gpu-advice.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 
 const LINUX = { platform: "linux", mayHaveGpu: true };

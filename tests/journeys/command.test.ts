@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
+import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { ARC_FILES, HAS_ARC, MAIN_JOB, QUICK, runnerIn, start, winnow } from "../support/command.ts";
 import { parseJsonLines, toJsonLines } from "../support/json-lines.ts";
 import { distanceBetween, expectAtMost, stepsOf } from "../support/reference.ts";

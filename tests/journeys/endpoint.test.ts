@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
-import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
+import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { runnerIn } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { expectAccessible, exportRun, servedPage } from "../support/page.ts";

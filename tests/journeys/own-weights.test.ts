@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openHeadless } from "../../src/cli/browser/headless.ts";
-import { attachModels } from "../../src/cli/own-models.ts";
+import { attachModels } from "../../src/cli/inputs/resolve-models.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import {
   mlcConfigOf,

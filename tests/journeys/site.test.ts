@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { BlobReader, TextWriter, ZipReader } from "@zip.js/zip.js";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
+import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { sha256 } from "../../src/io/hash.ts";
 import { csvRecords } from "../support/csv.ts";
 import { fileServer, host, hub } from "../support/hosts.ts";

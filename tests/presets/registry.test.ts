@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { applyFlags } from "../../src/cli/flags.ts";
-import { chosenPreset } from "../../src/cli/preset-flags.ts";
+import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
+import { chosenPreset } from "../../src/cli/flags/preset-flags.ts";
 import { catalogueSet } from "../../src/datasets/sources/catalogue.ts";
 import { allModels } from "../../src/engines/catalogue.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { comparisonText } from "../../src/cli/table.ts";
+import { comparisonText } from "../../src/cli/output/format-results.ts";
 import { compareRuns } from "../../src/results/compare/compare-runs.ts";
 import { evaluate } from "../../src/session/evaluate.ts";
 import { fakeModel, questions } from "../support/runs.ts";

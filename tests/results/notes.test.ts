@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resultText } from "../../src/cli/table.ts";
+import { resultText } from "../../src/cli/output/format-results.ts";
 import { findingsOf } from "../../src/results/report/findings.ts";
 import { reportOf } from "../../src/results/report/report.ts";
 import { fakeModel, planOf, questions, runOf } from "../support/runs.ts";

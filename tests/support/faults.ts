@@ -4,8 +4,8 @@ import { readFileSync, readlinkSync } from "node:fs";
 import { createServer, request as forward } from "node:http";
 import { basename, join } from "node:path";
 import { chromium } from "playwright-core";
-import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
-import { startServer } from "../../src/cli/server.ts";
+import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
+import { startServer } from "../../src/cli/server/server.ts";
 
 /** Runs in each worker. It waits for the server's reply to every event, so a kill can fall exactly there. */
 function spy(address) {

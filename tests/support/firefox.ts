@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import envPaths from "env-paths";
 import { afterAll, beforeAll, vi } from "vitest";
-import { startServer } from "../../src/cli/server.ts";
+import { startServer } from "../../src/cli/server/server.ts";
 import { connectToTab } from "./bidi.ts";
 import { scratchFolder } from "./scratch.ts";
 

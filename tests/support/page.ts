@@ -1,7 +1,7 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
+import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { start } from "./command.ts";
 
 /** Runs `npm start`'s server for the file's tests. Returns a function that visits it in a new profile. */

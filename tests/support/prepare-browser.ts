@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { findOrInstallBrowser } from "../../src/cli/browser/find.ts";
+import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 
 export default async function setup() {
   // In a process of its own: Vitest's NODE_ENV would make this a development build.

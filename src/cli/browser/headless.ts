@@ -12,7 +12,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import type { Disclosure, MadeLink } from "../../links/make-link.ts";
 import type { Reproduction } from "../../links/reproduction.ts";
 import type { Outlook } from "../../estimate/estimate-text.ts";
-import { HEADLESS_HOST, type ServerOptions, startServer } from "../server.ts";
+import { HEADLESS_HOST, type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
 import { BrowserQuit, runRelaunching } from "./relaunch.ts";
 

@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import type { BrowserContext } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
 import { isSoftware } from "../../engines/gpu.ts";
-import { HEADLESS_HOST } from "../server.ts";
-import { findOrInstallBrowser } from "./find.ts";
+import { HEADLESS_HOST } from "../server/server.ts";
+import { findOrInstallBrowser } from "./find-or-install.ts";
 import { type Adapter, startWithBestGpu, thisMachine } from "./gpu-flags.ts";
 
 /** A GPU process that is still starting has no adapter yet, and one that hangs never answers. */

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { compareRuns } from "../../results/compare/compare-runs.ts";
-import { openRun } from "../json-files.ts";
-import { comparisonText } from "../table.ts";
+import { openRun } from "../inputs/read-json.ts";
+import { comparisonText } from "../output/format-results.ts";
 
 export function compareCommand(): Command {
   return new Command("compare")

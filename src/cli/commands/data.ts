@@ -3,10 +3,10 @@ import { Command } from "commander";
 import { groupsOf } from "../../core/lists.ts";
 import { formatCheckUp } from "../../datasets/check-up.ts";
 import { datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
-import { type DataFlags, dataOptions, withDataFlags } from "../data-flags.ts";
+import { type DataFlags, dataOptions, withDataFlags } from "../flags/data-flags.ts";
 import { commandNetwork } from "../network.ts";
-import { progressPrinter } from "../progress-printer.ts";
-import { openSource } from "../question-files.ts";
+import { progressPrinter } from "../output/progress-printer.ts";
+import { openSource } from "../inputs/resolve-datasets.ts";
 
 const LINES_AT_ONCE = 1000;
 

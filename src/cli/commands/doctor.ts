@@ -3,13 +3,13 @@ import { version } from "../../../package.json";
 import { isInputError, messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
-import { findOrInstallBrowser } from "../browser/find.ts";
+import { findOrInstallBrowser } from "../browser/find-or-install.ts";
 import { thisMachine } from "../browser/gpu-flags.ts";
 import { type Headless, openHeadless } from "../browser/headless.ts";
 import { profileOf } from "../browser/profile.ts";
-import { aboutAdapter, aboutSelfCheck, type Finding, findingText } from "../diagnosis.ts";
-import { attachModels } from "../own-models.ts";
-import { progressPrinter } from "../progress-printer.ts";
+import { aboutAdapter, aboutSelfCheck, type Finding, findingText } from "../output/doctor-findings.ts";
+import { attachModels } from "../inputs/resolve-models.ts";
+import { progressPrinter } from "../output/progress-printer.ts";
 
 /** The self-check is part of loading a model, which takes a question to ask. */
 const QUESTION: Question = {

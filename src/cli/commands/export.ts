@@ -11,8 +11,8 @@ import { hasPrompts } from "../../exports/lm-eval.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openHeadless } from "../browser/headless.ts";
 import { profileOf } from "../browser/profile.ts";
-import { openRun } from "../json-files.ts";
-import { checkOutput, runFilePath, writeOutput } from "../output.ts";
+import { openRun } from "../inputs/read-json.ts";
+import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
 
 const RUN_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { allModels } from "../../engines/catalogue.ts";
-import { alignColumns } from "../table.ts";
+import { alignColumns } from "../output/format-results.ts";
 
 export function modelsCommand(): Command {
   return new Command("models")

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { InputError } from "../../core/errors.ts";
-import { startServer } from "../server.ts";
+import { startServer } from "../server/server.ts";
 
 /** A browser keeps models and runs per origin, so the port is the same on every start. */
 export const DEFAULT_PORT = 4717;

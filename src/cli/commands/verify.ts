@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { counted } from "../../core/format-text.ts";
 import { verifyRun } from "../../results/verify/verify-run.ts";
-import { readRunFile } from "../json-files.ts";
+import { readRunFile } from "../inputs/read-json.ts";
 
 export function verifyCommand(): Command {
   return new Command("verify")

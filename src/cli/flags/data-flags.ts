@@ -1,0 +1,66 @@
+// The flags that say which part of a dataset to read, and how.
+import { Option } from "commander";
+import type { DatasetReference } from "../../datasets/dataset.ts";
+import { ANSWER_FORMS, type Mapping, mappingSchema } from "../../datasets/shapes/mapping.ts";
+import { sourceKind } from "../../datasets/sources/parse-source.ts";
+import { validate } from "../../experiment/validation.ts";
+
+const NONE = "none";
+const DELIMITER_NAMES: Record<string, string> = { tab: "\t", "\\t": "\t" };
+
+const asTyped = (text: string): string => text;
+const orNone = (text: string): string | null => (text === NONE ? null : text);
+const list = (text: string): string[] => (text === NONE ? [] : text.split(",").map((name) => name.trim()));
+const number = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
+
+const MAPPING_FLAGS: Record<keyof Mapping, [flag: string, help: string, parse: (text: string) => unknown]> = {
+  question: ["--question-column <name>", "the question's column; a nested field is written a.b", asTyped],
+  options: ["--option-columns <list>", "one for each option, or one that holds them all", list],
+  answer: ["--answer-column <name|none>", "the right answer's column", list],
+  answerAs: ["--answer-as <form>", `how it names the option: ${ANSWER_FORMS.join(", ")}`, asTyped],
+  passage: ["--passage-column <list|none>", "text that goes before the question", list],
+  id: ["--id-column <name|none>", "the question's id", orNone],
+  subject: ["--subject-column <name|none>", "its subject", orNone],
+  rationale: ["--rationale-column <name|none>", "its worked solution", orNone],
+  sheet: ["--sheet <name>", "a worksheet, a list in a JSON object, or a file in an archive", asTyped],
+  header: ["--header-row <n|none>", "the row that names the columns", (text) => (text === NONE ? 0 : number(text))],
+  encoding: ["--encoding <name>", "such as windows-1252 or gbk", asTyped],
+  delimiter: [
+    "--delimiter <character|tab>",
+    "between the cells of a text file",
+    (text) => DELIMITER_NAMES[text] ?? text,
+  ],
+  chunks: ["--chunks <n>", "for a file of SWE-bench instances: options in each question", number],
+};
+
+export interface DataFlags extends Record<string, unknown> {
+  config?: string;
+  split?: string;
+}
+
+export function dataOptions(): Option[] {
+  return [
+    new Option("--config <name>", "of a Hugging Face dataset; for mmlu, the subject"),
+    new Option("--split <name>", "the split to score (default: test, or else validation)"),
+    ...Object.values(MAPPING_FLAGS).map(([flag, help]) => new Option(flag, help)),
+  ].map((option) => option.helpGroup("Reading data (what is not given is worked out from the file):"));
+}
+
+/** The reference with the flags laid over it. If they change what is read, its pin no longer holds. */
+export function withDataFlags<Given extends DatasetReference>(reference: Given, flags: DataFlags): Given {
+  const entries = Object.entries(MAPPING_FLAGS).flatMap(([key, [flag, , parse]]) => {
+    const text = flags[new Option(flag).attributeName()];
+    return typeof text === "string" ? [[key, parse(text)] as const] : [];
+  });
+  const mapping = validate(mappingSchema, Object.fromEntries(entries), "mapping");
+  const { config = reference.config, split = reference.split } = flags;
+  // In a run on several sets, columns are named for the user's own.
+  const maps = entries.length > 0 && sourceKind(reference.source) !== "catalogue";
+  const changed = {
+    ...reference,
+    ...(config !== undefined && { config }),
+    ...(split !== undefined && { split }),
+    ...(maps && { mapping: { ...reference.mapping, ...mapping } }),
+  };
+  return JSON.stringify(changed) === JSON.stringify(reference) ? reference : { ...changed, pin: null };
+}

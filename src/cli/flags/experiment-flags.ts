@@ -1,0 +1,164 @@
+import { basename } from "node:path";
+import { Option } from "commander";
+import type { DatasetReference } from "../../datasets/dataset.ts";
+import { sourceKind, datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
+import { withReading } from "../../experiment/reading-compatibility.ts";
+import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../../experiment/schema.ts";
+import { METHOD_INFOS } from "../../methods/registry.ts";
+import { READING_NAMES } from "../../readings/registry.ts";
+import { type DataFlags, dataOptions, withDataFlags } from "./data-flags.ts";
+import { type EndpointFlags, endpointOptions, withEndpoint } from "../endpoints/forward-requests.ts";
+import { settingOptions, toValue, withSettingFlags } from "./method-setting-flags.ts";
+
+/** Besides these there is one for each setting of each method. */
+export interface ExperimentFlags extends DataFlags, EndpointFlags {
+  dataset?: string[];
+  demos?: string;
+  demosSplit?: string;
+  skipReferring?: boolean;
+  methods?: string[];
+  reading?: string;
+}
+
+/** The flags that replace the experiment's key of the same name. */
+const PLAIN_FLAGS = [
+  "layout",
+  "shots",
+  "options",
+  "repeats",
+  "limit",
+  "seed",
+  "context",
+  "instruction",
+  "nonNumeric",
+  "questionsPerDraw",
+  "timed",
+];
+
+export function experimentOptions(): Option[] {
+  const methods = METHOD_INFOS.map(({ name }) => name).join(", ");
+  const names = (text: string, before: string[] = []): string[] => [...before, ...split(text)];
+  const append = (text: string, before: string[] = []): string[] => [...before, text];
+  const values = (text: string): unknown[] => split(text).map(toValue);
+  const experiment = [
+    new Option(
+      "--model <id|url|folder>",
+      'models, from "winnow models", or weights of your own (default: practice)',
+    ).argParser(names),
+    new Option(
+      "--dataset <source>",
+      'a set from "winnow datasets", a file, a folder, an address or hf:owner/name; may be repeated (default: practice for that model, else sample)',
+    ).argParser(append),
+    new Option("--demos <source>", "where examples come from (default: the set's own, or held out of it)"),
+    new Option("--demos-split <name>", "the split that they come from (default: train, or else dev)"),
+    new Option(
+      "--skip-referring",
+      'leave out questions with an option like "none of the above" (default: if the run moves or drops options)',
+    ),
+    new Option("--no-skip-referring", "keep them, as the papers do"),
+    new Option(
+      "--methods <list>",
+      `of ${methods}; the first is the baseline, and sede:cot gives one its reading (default: the first four)`,
+    ).argParser(names),
+    new Option(
+      "--reading <name>",
+      `how a showing becomes probabilities: ${READING_NAMES.join(", ")} (default: direct)`,
+    ),
+    new Option("--layout <name>", "prefill (default), chat or plain"),
+    new Option("--shots <list>", 'examples in each prompt, or "options" (default: 5)').argParser(values),
+    new Option("--questions-per-draw <n|all>", "questions that share a draw of examples (default: 20)").argParser(
+      toValue,
+    ),
+    new Option("--non-numeric", "prefer examples whose options are not numbers"),
+    new Option("--options <list>", "option counts, such as 5,10,20 or -1,+0,+1 (default: +0)").argParser((text) =>
+      split(text).map((count) => (/^[+-]/.test(count) ? count : toValue(count))),
+    ),
+    new Option("--repeats <n>", "times to run, each with new draws (default: 1)").argParser(toValue),
+    new Option("--limit <n|all>", "questions to sample (default: all)").argParser(toValue),
+    new Option("--seed <n>", "seeds every draw (default: 1)").argParser(toValue),
+    new Option("--context <n>", "most tokens in a prompt (default: 4096)").argParser(toValue),
+    new Option("--instruction <text>", "replaces the instruction; {subject} is filled in"),
+    new Option("--timed", "run each method by itself, with no answer cache, so that its seconds are its own"),
+    new Option("--no-timed", "let the methods of a timed experiment share their work"),
+  ];
+  return [
+    ...experiment.map((option) => option.helpGroup("Experiment:")),
+    ...endpointOptions(),
+    ...settingOptions(),
+    ...dataOptions(),
+  ];
+}
+
+/** The experiment of a file, with flags laid over it. What a flag names again keeps what the file says of it. */
+export function applyFlags(file: object, flags: ExperimentFlags): Experiment {
+  const written = parseExperiment(file);
+  const replaced = {
+    models: flags.model?.map((name) => ({ ...written.models.find((spec) => spec.name === name), name })),
+    datasets: flags.dataset?.map((source) => ({
+      ...written.datasets.find((spec) => isSameSource(spec, source)),
+      ...parseSource(source),
+    })),
+    methods: methodsFor(flags, written.methods),
+  };
+  const given = [...Object.entries(replaced), ...PLAIN_FLAGS.map((key) => [key, flags[key]] as const)];
+  const unlimited = ["limit", "questionsPerDraw"]
+    .filter((key) => flags[key] === "all")
+    .map((key) => [key, null] as const);
+  const base = parseExperiment({
+    ...written,
+    // The default set goes with the model, which a flag may change.
+    datasets: "datasets" in file ? written.datasets : undefined,
+    ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+    ...Object.fromEntries(unlimited),
+  });
+
+  const methods = withSettingFlags(base.methods, flags);
+  const datasets = base.datasets.map((spec) => datasetWith(flags, spec));
+  return parseExperiment({ ...base, models: withEndpoint(base.models, flags), methods, datasets });
+}
+
+function methodsFor({ methods, reading: everyReading }: ExperimentFlags, written: readonly MethodSpec[]): object[] {
+  const read = (spec: MethodSpec, reading: string = everyReading ?? spec.reading): object =>
+    reading === spec.reading ? spec : withReading(spec, reading);
+  if (!methods) return written.map((spec) => read(spec));
+  return methods.flatMap((typed) => {
+    const [name = "", reading] = typed.split(":");
+    const uses = written.filter((spec) => spec.name === name);
+    const alike = uses.filter((spec) => reading === undefined || spec.reading === reading);
+    if (uses.length === 0) return [{ name, reading: reading ?? everyReading }];
+    return (alike.length > 0 ? alike : uses.slice(0, 1)).map((spec) => read(spec, reading));
+  });
+}
+
+function datasetWith(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
+  const spec = withDataFlags(given, flags);
+  const isOtherPart = spec.config !== given.config || spec.split !== given.split;
+  // The examples of another config are not this one's.
+  let demos = spec.config !== given.config && given.demos?.source === given.source ? null : given.demos;
+  if (flags.demos !== undefined) {
+    demos = { pin: null, ...(demos && isSameSource(demos, flags.demos) && demos), ...parseSource(flags.demos) };
+  }
+  if (flags.demosSplit !== undefined) {
+    const own = { source: spec.source, pin: null, ...(spec.config !== undefined && { config: spec.config }) };
+    demos = withDataFlags(demos ?? own, { split: flags.demosSplit });
+  }
+  return {
+    ...spec,
+    name: isOtherPart ? datasetName(spec) : spec.name,
+    demos,
+    skipReferring: flags.skipReferring ?? spec.skipReferring,
+    instruction: flags.instruction === undefined ? spec.instruction : null,
+  };
+}
+
+/** A run file names a file without its folder. */
+function isSameSource(written: DatasetReference, typed: string): boolean {
+  const { source, config = written.config, split = written.split } = parseSource(typed);
+  const isSame =
+    written.source === source || (sourceKind(source) === "file" && basename(written.source) === basename(source));
+  return isSame && config === written.config && split === written.split;
+}
+
+function split(list: string): string[] {
+  return list.split(",").map((part) => part.trim());
+}

@@ -1,0 +1,53 @@
+// The link that every run ends with.
+import { Option } from "commander";
+import { messageOf } from "../../core/errors.ts";
+import { publicAddress } from "../../links/addresses.ts";
+import type { Disclosure, MadeLink } from "../../links/make-link.ts";
+import { DEFAULT_PORT } from "../commands/serve.ts";
+
+export interface LinkFlags {
+  yes?: boolean;
+  unpin?: boolean;
+  publicAddress?: string;
+  linkQuestions?: boolean;
+  linkAddresses?: boolean;
+}
+
+export const LINK_FLAGS: readonly string[] = ["yes", "unpin", "publicAddress", "linkQuestions", "linkAddresses"];
+
+export function linkOptions(): Option[] {
+  return [
+    new Option("--yes", "agree without being asked: to a link's downloads, a file's server, or a key over plain http"),
+    new Option("--unpin", "run a link on its models' files as they are now, if those have changed"),
+    new Option("--public-address <url>", `the Winnow page that links point to (default: ${LOCAL_PAGE})`)
+      .env("WINNOW_PUBLIC_ADDRESS")
+      .argParser((typed) => publicAddress(typed || LOCAL_PAGE)),
+    new Option("--link-questions", "put your own questions in the link, if they fit"),
+    new Option(
+      "--link-addresses",
+      "put your server's address, its model's path and signed addresses of questions in the link",
+    ),
+  ].map((option) => option.helpGroup("Links:"));
+}
+
+const LOCAL_PAGE = `http://localhost:${DEFAULT_PORT}/`;
+
+/** A run that has no link has still run. */
+export async function linkLines(flags: LinkFlags, make: (allowed: Disclosure) => Promise<MadeLink>): Promise<string[]> {
+  const { linkQuestions: questions = false, linkAddresses: addresses = false, publicAddress = LOCAL_PAGE } = flags;
+  try {
+    const { hash, inside, left, hasPrivateAddresses, notes } = await make({ questions, addresses });
+    const about = [
+      ...notes,
+      inside.length > 0 && `Whoever has the link can read all of ${inside.join(" and ")}, with the answers.`,
+      left.length > 0 && `The link names ${left.join(" and ")} by a hash, and a visitor is asked for the file.`,
+      left.length > 0 && !questions && "--link-questions puts a small set inside it.",
+      hasPrivateAddresses &&
+        !addresses &&
+        "It leaves out an address or a path that may be private, unless you give --link-addresses.",
+    ].filter(Boolean);
+    return [...(about.length > 0 ? [`Note: ${about.join(" ")}`] : []), `Link: ${publicAddress}${hash}`];
+  } catch (error) {
+    return [`Note: there is no link. ${messageOf(error)}`];
+  }
+}

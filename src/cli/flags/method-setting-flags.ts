@@ -1,0 +1,67 @@
+// A flag for each setting of each method and reading.
+import { Option } from "commander";
+import { InputError } from "../../core/errors.ts";
+import type { MethodSpec } from "../../experiment/schema.ts";
+import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
+import { METHOD_INFOS } from "../../methods/registry.ts";
+import { READINGS } from "../../readings/registry.ts";
+
+interface SettingFlag {
+  /** Null where it is for every method whose reading, or which itself, has the setting. */
+  method: string | null;
+  key: string;
+  option: Option;
+}
+
+export function settingOptions(): Option[] {
+  return settingFlags().map(({ method, option }) =>
+    option.helpGroup(method === null ? "Reading settings:" : "Method settings:"),
+  );
+}
+
+export function withSettingFlags(given: readonly MethodSpec[], flags: Record<string, unknown>): MethodSpec[] {
+  const methods = given.map((spec) => ({ ...spec }));
+  for (const { method, key, option } of settingFlags()) {
+    const value = flags[option.attributeName()];
+    if (value === undefined) continue;
+    const uses = methods.filter((spec) => (method === null ? key in spec : spec.name === method));
+    if (uses.length === 0) {
+      const why = method === null ? "no method or reading here has that setting" : `${method} is not among the methods`;
+      throw new InputError(`--${option.name()} is given, but ${why}.`);
+    }
+    for (const spec of uses) spec[key] = value;
+  }
+  return methods;
+}
+
+/** Whatever is neither a number nor a truth value stays text, for the schema to accept or refuse by name. */
+export function toValue(text: string): unknown {
+  if (text === "true" || text === "false") return text === "true";
+  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+/** The general ones come first, so that a method's own flag overrides them. */
+function settingFlags(): SettingFlag[] {
+  const ofReadings = new Map(
+    Object.values(READINGS)
+      .flatMap(fieldsOf)
+      .map((field) => [field.key, field]),
+  );
+  return [
+    ...Array.from(ofReadings.values(), (field) => flagFor(null, field)),
+    ...METHOD_INFOS.flatMap((method) => method.fields.map((field) => flagFor(method.name, field))),
+  ];
+}
+
+function flagFor(method: string | null, field: Field): SettingFlag {
+  const name =
+    (method === null ? "" : `${method}-`) + field.key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const values =
+    field.kind === "choice"
+      ? field.choices
+      : field.kind === "boolean"
+        ? ["true", "false"]
+        : ["n", field.word ?? []].flat();
+  const help = field.initial === null ? field.description : `${field.description} (default: ${String(field.initial)})`;
+  return { method, key: field.key, option: new Option(`--${name} <${values.join("|")}>`, help).argParser(toValue) };
+}

@@ -1,0 +1,30 @@
+// The flags that choose a preset for the other flags to be laid over.
+import { Option } from "commander";
+import { InputError } from "../../core/errors.ts";
+import { presetNamed, type Size, SIZES } from "../../presets/registry.ts";
+
+export interface PresetFlags {
+  preset?: string;
+  size?: Size;
+}
+
+export function presetOptions(): Option[] {
+  return [
+    new Option("--preset <name>", 'start from an experiment of "winnow presets"; flags override it'),
+    new Option("--size <size>", "of the preset (default: laptop)").choices(SIZES),
+  ];
+}
+
+/** The preset's experiment, and what to tell the user of it. Null where no preset is asked for. */
+export function chosenPreset(
+  { preset: name, size }: PresetFlags,
+  file: string | undefined,
+): { experiment: object; note?: string } | null {
+  if (name === undefined) {
+    if (size !== undefined) throw new InputError("--size is a preset's size. Give --preset too, or use --limit.");
+    return null;
+  }
+  if (file !== undefined) throw new InputError(`--preset and ${file} are both whole experiments. Give one of them.`);
+  const preset = presetNamed(name);
+  return { experiment: preset.experiment(size ?? "laptop"), note: size === "paper" ? preset.missing : undefined };
+}

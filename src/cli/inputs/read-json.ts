@@ -1,0 +1,51 @@
+import { InputError, isInputError, messageOf } from "../../core/errors.ts";
+import { isObject, parseJsonObject, type JsonText, readJsonText } from "../../io/large-json.ts";
+import { looksLikeLink } from "../../links/url-encoding.ts";
+import { type Link, readLink } from "../../links/read-link.ts";
+import { parseRunFile } from "../../results/run-file/parse.ts";
+import type { RunFile } from "../../results/run-file/run-file.ts";
+import { openInput } from "./read-file.ts";
+
+/** `file` is null for a link that was not in one. `runId` is that of a run file. */
+export type Given = { file: string | null } & (
+  { link: Link; runId?: undefined } | { link?: undefined; experiment: object; runId?: string }
+);
+
+/** A link, or a file with a link, an experiment or a run in it. */
+export async function readGiven(argument: string): Promise<Given> {
+  if (looksLikeLink(argument) || /^https?:\/\//i.test(argument)) return { file: null, link: await readLink(argument) };
+  const value = await readText(argument, "an experiment", "A file of questions goes after --dataset.", async (text) =>
+    typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text) ? text : parseJsonObject(text),
+  );
+  if (typeof value === "string") return { file: argument, link: await readLink(value) };
+  if (!("experiment" in value && isObject(value.experiment))) return { file: argument, experiment: value };
+  return { file: argument, experiment: value.experiment, ...("id" in value && { runId: String(value.id) }) };
+}
+
+export function readRunFile(path: string): Promise<object> {
+  return readText(path, "a run file", '"winnow run --out" and the page\'s export make one.', parseJsonObject);
+}
+
+/** A run file whose shape has been checked. */
+export async function openRun(path: string): Promise<RunFile> {
+  const value = await readRunFile(path);
+  try {
+    return parseRunFile(value);
+  } catch (error) {
+    throw isInputError(error) ? new InputError(`${path} cannot be read as a run:\n${messageOf(error)}`) : error;
+  }
+}
+
+async function readText<T>(
+  path: string,
+  kind: string,
+  advice: string,
+  parse: (text: JsonText) => Promise<T>,
+): Promise<T> {
+  const file = await openInput(path, "Check the path.");
+  try {
+    return await parse(await readJsonText(file));
+  } catch (error) {
+    throw isInputError(error) ? new InputError(`${path} is not ${kind}: ${messageOf(error)} ${advice}`) : error;
+  }
+}

@@ -1,0 +1,52 @@
+import { at } from "../../core/lists.ts";
+import { printable } from "../../core/format-text.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { RunComparison } from "../../results/compare/compare-runs.ts";
+import type { Reproduction } from "../../links/reproduction.ts";
+import { costLine, reportOf, type ReportSection } from "../../results/report/report.ts";
+import type { Table } from "../../results/report/table.ts";
+
+export function resultText(record: RunRecord, { details: inFull = false } = {}): string {
+  const sections = reportOf(record).map((section) => {
+    const { overview, details } = section;
+    const more = inFull ? details.map(tableText) : [alignColumns([overview.columns, ...overview.rows]).join("\n")];
+    return [headlineText(section), ...more].join("\n\n");
+  });
+  return [...sections, costLine(record)].join("\n\n");
+}
+
+/** The verdicts, the main table and its notes. */
+export function headlineText({ heading, findings, columns, lines, notes }: ReportSection): string {
+  const table = alignColumns([["Method", ...columns], ...lines.map(({ label, cells }) => [label, ...cells])]);
+  const blocks = [[heading, ...findings].join("\n"), table.join("\n"), notes.join("\n")];
+  return blocks.filter((block) => block !== "").join("\n\n");
+}
+
+export function reproductionText({ kind, findings, differences, tables }: Reproduction): string {
+  const summary = [`${kind}: ${findings.join(" ")}`, ...differences.map((line) => `  ${line}`)];
+  return [...tables.map(tableText), summary.join("\n")].join("\n\n");
+}
+
+export function comparisonText({ findings, tables, differences }: RunComparison): string {
+  const differed =
+    differences.length > 0
+      ? ["What differed", ...differences.map((line) => `  ${line}`)].join("\n")
+      : "Their settings and environments are the same.";
+  return [findings.join("\n"), ...tables.map(tableText), differed].join("\n\n");
+}
+
+export function tableText({ title, caption, columns, rows }: Table): string {
+  return [title, ...(caption ? [caption] : []), "", ...alignColumns([columns, ...rows])].join("\n");
+}
+
+/** The first column to the left, the others to the right. */
+export function alignColumns(rows: readonly string[][]): string[] {
+  const widths = at(rows, 0).map((_, column) => rows.reduce((most, row) => Math.max(most, at(row, column).length), 0));
+  return rows.map((row) =>
+    row
+      .map(printable)
+      .map((cell, column) => (column === 0 ? cell.padEnd(at(widths, 0)) : cell.padStart(at(widths, column))))
+      .join("   ")
+      .trimEnd(),
+  );
+}

@@ -1,0 +1,21 @@
+// What the command says of the GPU that its browser got.
+import { isPractice } from "../../engines/built-in-models.ts";
+import type { Gpu } from "../../engines/gpu.ts";
+import type { Experiment } from "../../experiment/schema.ts";
+import type { Machine } from "../browser/gpu-flags.ts";
+
+/** Said before the run, while there is still time to stop it. The toy is quick anywhere. */
+export function softwareWarning(gpu: Gpu | undefined, { models }: Experiment): string | null {
+  if (!gpu?.software || models.every(({ name, endpoint }) => isPractice(name) || endpoint !== undefined)) return null;
+  return 'Warning: the browser found no real GPU, so this runs on a software one, very slowly. "winnow doctor" has advice.';
+}
+
+export function howToGetTheGpu({ platform, mayHaveGpu }: Machine): string {
+  if (!mayHaveGpu) {
+    return "No GPU device is visible here; a container has to be given one. For large models, use a server (--endpoint).";
+  }
+  return platform === "linux"
+    ? 'Chrome reaches the GPU through Vulkan. Install its driver and libvulkan1, check that "vulkaninfo --summary" ' +
+        "lists the GPU, and that you may read /dev/dri (the render group). WSL has no such driver: run Winnow in Windows."
+    : "Update Chrome and the graphics driver. A virtual machine or a remote session may not offer the GPU at all.";
+}

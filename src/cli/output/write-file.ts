@@ -1,0 +1,73 @@
+import { constants } from "node:fs";
+import { access, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, format, parse, resolve } from "node:path";
+import { InputError, messageOf } from "../../core/errors.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { Experiment } from "../../experiment/schema.ts";
+import { isFile, setsOf } from "../../links/datasets.ts";
+import { readRunFile } from "../inputs/read-json.ts";
+
+/** Finds out before the run, not after it, that its file cannot be written. Makes its folder if need be. */
+export async function checkOutput(path: string, inputs: readonly string[], experiment: Experiment): Promise<void> {
+  const refuse = (cause: string): InputError =>
+    new InputError(`Cannot write --out ${path}: ${cause}. Choose another file.`);
+  if (path === "-") throw refuse("standard output is for the table");
+  const existing = await stat(path).catch(() => null);
+  if (existing?.isDirectory() || !/[^/\\]$/.test(path)) throw refuse("it is a folder");
+  for (const input of existing ? inputs : []) {
+    const { dev, ino } = await stat(input);
+    if (dev === existing?.dev && ino === existing.ino) throw refuse("this run's input is read from it");
+  }
+  if (existing?.isFile() && (await isQuestionFile(path, experiment)))
+    throw refuse("the run's questions came from a file or folder of that name");
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    if (existing) await access(path, constants.W_OK);
+    // Permissions do not tell of a full disk, a name that is too long, or a folder such as /proc.
+    if (!existing || existing.isFile())
+      await withDraft(existing ? await realpath(path) : path, (draft) => writeFile(draft, "{}"));
+  } catch (error) {
+    throw refuse(messageOf(error));
+  }
+}
+
+/** An experiment names its files and folders without their paths, so any file of that name may be one, except a run's. */
+async function isQuestionFile(path: string, experiment: Experiment): Promise<boolean> {
+  const names = [resolve(path), await realpath(path)].flatMap((file) => [basename(file), basename(dirname(file))]);
+  const isNamed = setsOf(experiment).some(
+    ({ reference }) => isFile(reference) && names.includes(basename(reference.source)),
+  );
+  return isNamed && !("experiment" in (await readRunFile(path).catch(() => ({}))));
+}
+
+/** Where a run's file goes. An unfinished run replaces only an earlier state of itself, and otherwise goes beside `out`. */
+export async function runFilePath(out: string, { id, status }: RunRecord): Promise<string> {
+  const existing = await stat(out).catch(() => null);
+  if (status === "finished" || !existing?.isFile() || existing.size === 0) return out;
+  const earlier: Partial<RunRecord> = await readRunFile(out).catch(() => ({}));
+  if (earlier.id === id && earlier.status !== "finished") return out;
+  const { dir, name, ext } = parse(out);
+  const beside = format({ dir, name: `${name}.unfinished-${id.replace(/\W/g, "").slice(0, 8)}`, ext });
+  console.error(`Note: ${out} is left as it was. This unfinished run goes to ${beside}.`);
+  return beside;
+}
+
+/** An earlier file is replaced only by a whole new one. */
+export async function writeOutput(path: string, write: (path: string) => Promise<void>): Promise<void> {
+  const existing = await stat(path).catch(() => null);
+  // A pipe or a device is written to, not replaced.
+  if (existing && !existing.isFile()) return write(path);
+  const target = existing ? await realpath(path) : path;
+  await withDraft(target, (draft) => write(draft).then(() => rename(draft, target))).catch((cause: unknown) => {
+    throw new Error(`Could not write ${path} (${messageOf(cause)}).`, { cause });
+  });
+}
+
+async function withDraft(target: string, use: (draft: string) => Promise<void>): Promise<void> {
+  const draft = `${target}.${process.pid}.partial`;
+  try {
+    await use(draft);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}

@@ -1,0 +1,64 @@
+// The built page, as Winnow's own server gives it out.
+import { readdir, readFile } from "node:fs/promises";
+import { extname, join, sep } from "node:path";
+import { WORKER_POLICY } from "../../site/content-security-policy.ts";
+import { HASHED_FOLDER, RELEASE_PREFIX, SERVICE_WORKER } from "../../site/release.ts";
+
+const RELAY_TAG = /(?<=<meta name="winnow-relay" content=")/;
+/** A browser that once had the static site at this address gets this in place of its service worker. */
+const RETIREMENT = `
+  skipWaiting();
+  onactivate = (event) => event.waitUntil(retire());
+  async function retire() {
+    await registration.unregister();
+    for (const name of await caches.keys()) if (name.startsWith("${RELEASE_PREFIX}")) await caches.delete(name);
+  }`;
+const CONTENT_TYPES: Record<string, string> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".json": "application/json",
+  ".wasm": "application/wasm",
+};
+
+export interface PageFile {
+  content: Buffer | string;
+  headers: Record<string, string>;
+}
+
+export class PageFiles {
+  readonly #folder: string;
+  /** The scripts of every build whose page was served. A rebuild replaces the folder, and an open page still needs them. */
+  readonly #scripts = new Map<string, Buffer>();
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Null where there is none. */
+  async get(pathname: string): Promise<PageFile | null> {
+    const path = pathname === "/" ? "index.html" : pathname.slice(1);
+    const content = path === SERVICE_WORKER ? RETIREMENT : (this.#scripts.get(path) ?? (await this.#read(path)));
+    if (content === null) return null;
+    const type = extname(path);
+    const headers = {
+      "Content-Type": CONTENT_TYPES[type] ?? "application/octet-stream",
+      "Cache-Control": "no-cache",
+      // A page has the rest of its policy in its markup, where this part would not count.
+      "Content-Security-Policy": type === ".html" ? "frame-ancestors 'none'" : WORKER_POLICY,
+    };
+    return { content: type === ".html" ? content.toString().replace(RELAY_TAG, "relay") : content, headers };
+  }
+
+  /** Looked up in the folder's listing, so that no address can reach outside it. */
+  async #read(path: string): Promise<Buffer | null> {
+    const listed = (await readdir(this.#folder, { recursive: true })).map((name) => name.replaceAll(sep, "/"));
+    if (extname(path) === "" || !listed.includes(path)) return null;
+    for (const name of extname(path) === ".html" ? listed : []) {
+      if (name.startsWith(HASHED_FOLDER) && !this.#scripts.has(name))
+        this.#scripts.set(name, await readFile(join(this.#folder, name)));
+    }
+    return readFile(join(this.#folder, path));
+  }
+}

@@ -1,0 +1,74 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { HEADLESS_HOST } from "../../io/download.ts";
+import { type Fetch, fetchThroughProxy } from "../network.ts";
+import { type OwnModelOffer, relayOwn } from "../inputs/resolve-models.ts";
+import { PageFiles } from "./page-files.ts";
+import { relay } from "./download-relay.ts";
+
+export { HEADLESS_HOST };
+
+export interface ServerOptions {
+  /** The folder of the built page. */
+  page: string;
+  /** 0 for any that is free. */
+  port: number;
+  /** How the relay downloads. */
+  fetch?: Fetch;
+  /** Relayed besides the catalogue's. */
+  ownModels?: readonly OwnModelOffer[];
+}
+
+export interface Server {
+  port: number;
+  /** Makes bytes available to the page, and returns their address. */
+  offer(bytes: Uint8Array): string;
+  close(): void;
+}
+
+/** Serves the built page on loopback. Only that page may use the relay and the offered files. */
+export async function startServer({
+  page,
+  port,
+  fetch = fetchThroughProxy(),
+  ownModels = [],
+}: ServerOptions): Promise<Server> {
+  const files = new PageFiles(page);
+  const offered = new Map<string, Uint8Array>();
+
+  async function respond({ method, headers, url = "/" }: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    response.setHeader("Content-Type", "text/plain; charset=utf-8");
+    // Another site's name, pointed at this address, would otherwise count as the page's own.
+    const host = headers.host?.replace(/:\d+$/, "") ?? "";
+    if (!["localhost", "127.0.0.1", HEADLESS_HOST].includes(host)) return response.writeHead(403).end("Unknown host.");
+    if (method !== "GET" && method !== "HEAD") return response.writeHead(405).end("Only GET is answered.");
+
+    const { pathname, searchParams } = new URL(url, "http://localhost");
+    const bytes = offered.get(pathname);
+    if (bytes || pathname === "/relay") {
+      if (headers["sec-fetch-site"] !== "same-origin")
+        return response.writeHead(403).end("This is for Winnow's page only.");
+      if (bytes) return response.end(bytes);
+      const address = searchParams.get("url") ?? "";
+      return relayOwn(address, ownModels, response, fetch) ?? relay(address, response, fetch);
+    }
+
+    const file = await files.get(pathname);
+    return file ? response.writeHead(200, file.headers).end(file.content) : response.writeHead(404).end("Not found.");
+  }
+
+  // A broken transfer is passed on as one, for the page to retry.
+  const server = createServer((request, response) => void respond(request, response).catch(() => response.destroy()));
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return {
+    port: (server.address() as AddressInfo).port,
+    offer(bytes) {
+      const path = `/offered/${crypto.randomUUID()}`;
+      offered.set(path, bytes);
+      return path;
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,40 @@
+// What a flag names is read as it is now, whatever an earlier run's file has pinned.
+import { expect, test } from "vitest";
+import { attach } from "../../../src/cli/inputs/resolve-inputs.ts";
+import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
+import { toJsonLines } from "../../support/json-lines.ts";
+import { writeFolder } from "../../support/own-models.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+
+const scratch = scratchFolder();
+const ready = (file, flags) => attach(applyFlags(file, flags), flags, scratch(""), { onProgress() {} });
+const rows = (word) =>
+  toJsonLines([0, 1, 2].map((answer) => ({ question: `Which ${word} ${answer}?`, choices: ["a", "b", "c"], answer })));
+const stemsOf = ({ sets }) => sets.map(({ questions }) => questions[0].stem);
+
+test("a folder of weights loses the pin of the run file's folder of that name, and only when it is named", async () => {
+  const file = { models: [{ name: "./checkpoint", pin: "old" }] };
+  const folder = writeFolder(scratch("new/checkpoint"), {});
+  expect((await ready(file, { model: [folder] })).experiment.models).toEqual([{ name: "./checkpoint", pin: null }]);
+  expect((await ready(file, {})).experiment.models).toEqual(file.models);
+});
+
+test("a set and its own examples are read anew, and it is not shuffled or left as the old one was", async () => {
+  const folder = writeFolder(scratch("data/set"), { "test.jsonl": rows("old"), "train.jsonl": rows("old example") });
+  const { experiment } = await ready({}, { dataset: [folder] });
+  const last = { ...experiment, datasets: [{ ...experiment.datasets[0], shuffle: false }] };
+  expect((await ready(last, { dataset: [folder] })).experiment).toEqual(last);
+
+  writeFolder(folder, { "test.jsonl": rows("new"), "train.jsonl": rows("new example") });
+  const now = await ready(last, { dataset: [folder] });
+  expect(stemsOf(now)).toEqual(["Which new 0?", "Which new example 0?"]);
+  expect(now.experiment.datasets[0].shuffle).toBeNull();
+});
+
+test.each([
+  [{ dataset: ["gone/test.jsonl"] }, /There is no file .*gone.test.jsonl/],
+  [{ demos: "gone/train.jsonl" }, /There is no file .*gone.train.jsonl/],
+])("%j is refused, and not left to the browser's copy", async (flags, message) => {
+  const file = { datasets: [{ source: "test.jsonl", pin: "a", demos: { source: "train.jsonl", pin: "b" } }] };
+  await expect(ready(file, flags)).rejects.toThrow(message);
+});

@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { afterAll, expect, test } from "vitest";
+import { attachModels } from "../../../src/cli/inputs/resolve-models.ts";
+import { startServer } from "../../../src/cli/server/server.ts";
+import { ownSource } from "../../../src/engines/model-source.ts";
+import { parseExperiment } from "../../../src/experiment/schema.ts";
+import { writeFolder } from "../../support/own-models.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+
+const scratch = scratchFolder();
+const FILES = { "config.json": "{}", "model.safetensors": "weights", "library.wasm": "code", "notes.json": "private" };
+for (const name of ["a/final", "b/final", "practice"]) writeFolder(scratch(name), FILES);
+const attach = (...models) => attachModels(parseExperiment({ models }), scratch(""));
+const namesOf = async (...models) => (await attach(...models)).experiment.models.map(({ name }) => name);
+
+test("a folder is named without its path, and comes after the catalogue but before Hugging Face", async () => {
+  expect(await namesOf("a/final", scratch("b/final/"), "c/final")).toEqual(["./final", "./final#2", "c/final"]);
+  expect(await namesOf("a/final:q4f32_1", "a/final:q4f16_1", "a/final")).toEqual([
+    "./final:q4f32_1",
+    "./final:q4f16_1",
+    "./final",
+  ]);
+  expect(await namesOf("practice", "./practice")).toEqual(["practice", "./practice"]);
+});
+
+test("a path that leads to no folder is refused, unless the profile may have it by its pin", async () => {
+  await expect(attach("./gone")).rejects.toThrow(`There is no folder ${scratch("gone")}`);
+  await expect(attach(scratch("m.gguf", ""))).rejects.toThrow(/is a file.*--endpoint/);
+  expect((await attach({ name: "./gone", pin: "1" })).ownModels).toEqual([]);
+});
+
+const { ownModels } = await attach("a/final", "me/model", "https://models.example/m/");
+const server = await startServer({ page: scratch("a"), port: 0, ownModels, fetch: async (url) => new Response(url) });
+afterAll(() => server.close());
+
+function relayed(url, { method = "GET", site = "same-origin" } = {}) {
+  const options = { host: "127.0.0.1", port: server.port, method, headers: { "Sec-Fetch-Site": site } };
+  return new Promise((resolve, reject) => {
+    const onResponse = async (response) =>
+      resolve({ status: response.statusCode, tag: response.headers.etag, body: await text(response) });
+    request({ ...options, path: `/relay?url=${encodeURIComponent(url)}` }, onResponse)
+      .on("error", reject)
+      .end();
+  });
+}
+const folder = ownSource("./final").address;
+const repository = `https://huggingface.co/me/model/resolve/${"a".repeat(40)}/`;
+
+test("the page gets a model's files, and a file's hash without the file", async () => {
+  expect((await relayed(`${folder}model.safetensors`)).body).toBe("weights");
+  expect((await relayed(`${folder}model.safetensors`, { method: "HEAD" })).tag).toContain(
+    createHash("sha256").update("weights").digest("hex"),
+  );
+  expect((await relayed(`${folder}tokenizer.json`)).status).toBe(404);
+  expect((await relayed(`${folder}config.json`, { site: "cross-site" })).status).toBe(403);
+  for (const url of [`${repository}config.json`, "https://models.example/m/params_shard_0.bin"])
+    expect((await relayed(url)).body).toBe(url);
+});
+
+test.each([
+  `${folder}notes.json`,
+  `${folder}library.wasm`,
+  `${folder}../practice/config.json`,
+  `${folder}..%2f..%2fb%2ffinal%2fmodel.safetensors`,
+  `${ownSource("./practice").address}config.json`,
+  `${repository}library.wasm`,
+  `${repository.replace("me/model", "me/other")}config.json`,
+  "https://models.example/config.json",
+  "https://models.example/m/?/config.json",
+])("the page does not get %s", async (url) => expect((await relayed(url)).status).toBe(403));
