@@ -8,8 +8,8 @@ function inlineModelList(): Plugin {
   return {
     name: "inline-model-list",
     async load(id) {
-      if (!id.endsWith("/src/engines/webllm/model-list.ts")) return null;
-      const { TEXT_MODELS } = await import("./src/engines/webllm/model-list.ts");
+      if (!id.endsWith("/src/engines/catalogue/webllm-models.ts")) return null;
+      const { TEXT_MODELS } = await import("./src/engines/catalogue/webllm-models.ts");
       return `export const TEXT_MODELS = ${JSON.stringify(TEXT_MODELS)};`;
     },
   };

@@ -2,11 +2,10 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const DIST = join(ROOT, "dist");
 const SOURCE_FOLDERS = ["src", "workers", "public"];
 const SOURCE_FILES = [
   "index.html",
@@ -18,41 +17,62 @@ const SOURCE_FILES = [
 ];
 
 /**
- * Builds unless dist/ was made from these very sources.
+ * Builds unless the output was made from these very sources. Tests and benchmarks give `variant`, to build a copy
+ * whose worker starts from another file and so can have other engines.
+ * @param {{ evaluator: string, dist: string }} [variant] paths from the repository's root
  * @returns {Promise<string>} the command's entry point
  */
-export async function buildIfStale() {
-  const stamp = await sourceStamp();
-  if (stamp !== (await builtStamp())) {
+export async function buildIfStale(variant) {
+  const dist = join(ROOT, variant?.dist ?? "dist");
+  const stamp = await sourceStamp(variant ? [...SOURCE_FOLDERS, dirname(variant.evaluator)] : SOURCE_FOLDERS);
+  if (stamp !== (await builtStamp(dist))) {
     console.error("Building Winnow...");
-    // Built aside, so that two commands started together do not write over each other.
-    const draft = `${DIST}-${process.pid}`;
+    // Built in another folder, so that two commands started together do not write over each other.
+    const draft = `${dist}-${process.pid}`;
     try {
       const { build } = await import("vite");
-      await build({ root: ROOT, logLevel: "error", build: { outDir: join(draft, "page") } });
+      const worker = variant && { plugins: () => [replaceEvaluator(join(ROOT, variant.evaluator))] };
+      await build({ root: ROOT, logLevel: "error", worker, build: { outDir: join(draft, "page") } });
       await build({ root: ROOT, logLevel: "error", build: { outDir: join(draft, "node"), ssr: true } });
       await writeFile(join(draft, "stamp"), stamp);
-      if (stamp !== (await builtStamp())) {
-        await rm(DIST, { recursive: true, force: true });
-        await rename(draft, DIST);
+      if (stamp !== (await builtStamp(dist))) {
+        await rm(dist, { recursive: true, force: true });
+        await rename(draft, dist);
       }
     } finally {
       await rm(draft, { recursive: true, force: true });
     }
   }
-  return join(DIST, "node", "main.js");
+  return join(dist, "node", "main.js");
 }
 
-/** @returns {Promise<string | null>} */
-async function builtStamp() {
-  const path = join(DIST, "stamp");
+/**
+ * @param {string} path
+ * @returns {import("vite").Plugin}
+ */
+function replaceEvaluator(path) {
+  return {
+    name: "replace-evaluator",
+    load: (id) => (id.endsWith("/workers/evaluator.ts") ? `import ${JSON.stringify(path)};` : null),
+  };
+}
+
+/**
+ * @param {string} dist
+ * @returns {Promise<string | null>}
+ */
+async function builtStamp(dist) {
+  const path = join(dist, "stamp");
   return existsSync(path) ? readFile(path, "utf8") : null;
 }
 
-/** @returns {Promise<string>} a hash of every source's name, size and time of change */
-async function sourceStamp() {
+/**
+ * @param {string[]} folders
+ * @returns {Promise<string>} a hash of every source's name, size and time of change
+ */
+async function sourceStamp(folders) {
   const paths = [...SOURCE_FILES];
-  for (const folder of SOURCE_FOLDERS) {
+  for (const folder of folders) {
     paths.push(...(await readdir(join(ROOT, folder), { recursive: true })).map((name) => join(folder, name)));
   }
   const hash = createHash("sha256");

@@ -1,4 +1,5 @@
-import { expose } from "comlink";
-import { Service } from "../src/worker/service.ts";
+// The Web Worker that reads datasets, runs models and keeps the results.
+import { ENGINES } from "../src/engines/registry.ts";
+import { exposeService } from "../src/worker/service/service.ts";
 
-expose(new Service());
+exposeService(ENGINES);

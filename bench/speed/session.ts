@@ -5,16 +5,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { Page } from "playwright-core";
-import type {} from "../../src/worker/driver.ts";
+import type {} from "../../src/worker/driver/driver.ts";
 import type { Progress } from "../../src/session/progress-text.ts";
-import type { Measurement, Task } from "../../src/benchmark/measurement.ts";
+import { buildIfStale } from "../../bin/build.js";
+import type { BenchMeasurement, BenchTask } from "../counting/task.ts";
 import { launchBrowser } from "../../src/cli/browser/launch.ts";
 import { commandNetwork, type Fetch, fetchThroughProxy } from "../../src/cli/network.ts";
 import { attachFiles } from "../../src/cli/inputs/resolve-datasets.ts";
 import { HEADLESS_HOST, startServer } from "../../src/cli/server/server.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 
-const PAGE = "dist/page";
+const PAGE = "dist-bench/page";
 
 export interface Settings {
   /** The folder that the workloads' files are in. */
@@ -31,13 +32,14 @@ export interface Session extends Settings {
   scratch: string;
   /** Files on disk that are served in place of a download, by its address. */
   localCopies: Map<string, string>;
-  measure(task: Task, onProgress?: (progress: Progress) => void): Promise<Measurement>;
+  measure(task: BenchTask, onProgress?: (progress: Progress) => void): Promise<BenchMeasurement>;
   /** Gives the address at which the worker finds it. */
   offer(value: unknown): string;
   close(): Promise<void>;
 }
 
 export async function openSession(settings: Settings): Promise<Session> {
+  await buildIfStale({ evaluator: "bench/counting/evaluator.ts", dist: "dist-bench" });
   const scratch = await mkdtemp(join(tmpdir(), "winnow-bench-"));
   const localCopies = new Map<string, string>();
   const download = settings.fetch ?? fetchThroughProxy();

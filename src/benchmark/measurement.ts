@@ -13,19 +13,6 @@ export type Way = keyof typeof WAYS;
 export interface Task {
   experiment: unknown;
   way: Way;
-  /** Addresses of sets that were read elsewhere. */
-  sets?: string[];
-  /** Has a backend that only counts stand in for the GPU. */
-  counting?: {
-    /** The room in its KV cache. */
-    tokens: number;
-    /** Works out the floor too, which takes time. */
-    floor?: boolean;
-    /** The address of `{ file, config }`: a tokenizer to use in place of the model's. */
-    tokenizer?: string;
-  };
-  /** Runs it a second time on the answer cache, and then on the counting backend with the same replies. */
-  recheck?: boolean;
 }
 
 export interface Measurement {
@@ -34,14 +21,10 @@ export interface Measurement {
   environment: Environment;
   /** The part of `cost.seconds` in which a pass was under way. */
   gpuSeconds: number;
-  /** With a real model: GPU memory after each wave. */
+  /** GPU memory after each wave. */
   gpuBytes: number[];
-  /** With a real model: by a hash of the request, the probabilities of its labels. */
+  /** By a hash of the request, the probabilities of its labels. */
   probabilities: Record<string, number[]>;
-  /** With the counting backend: the most tokens' worth of pages in use at once. */
-  peakTokens?: number;
-  floor?: number;
-  recheck?: { again: Cost; counted: Cost };
 }
 
 /** The largest difference in any label's probability, over the requests that both runs made. NaN if there are none. */

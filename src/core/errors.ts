@@ -3,6 +3,11 @@ import type { Outcome } from "./item.ts";
 /** The user gave something that cannot be used. The message names it and says what to do. */
 export class InputError extends Error {
   override name = "InputError";
+
+  /** The same error, with `prefix` saying where it arose. */
+  withPrefix(prefix: string): InputError {
+    return new InputError(prefix + this.message);
+  }
 }
 
 /** One question cannot be answered in one arm. The run goes on. */
@@ -16,9 +21,8 @@ export class ItemError extends Error {
   }
 }
 
-/** Goes by name, because an error that has crossed from a worker keeps its name but not its class. */
 export function isInputError(error: unknown): boolean {
-  return error instanceof Error && error.name === "InputError";
+  return error instanceof InputError;
 }
 
 export function messageOf(error: unknown): string {

@@ -32,6 +32,10 @@ export class AmbiguousDataError extends InputError {
     this.findings = findings;
   }
 
+  override withPrefix(prefix: string): AmbiguousDataError {
+    return new AmbiguousDataError(prefix + this.problem, this.advice, this.findings);
+  }
+
   with({ mapping, ...others }: Findings): AmbiguousDataError {
     const findings = { ...others, ...this.findings, mapping: { ...mapping, ...this.findings.mapping } };
     return new AmbiguousDataError(this.problem, this.advice, findings);
@@ -47,8 +51,6 @@ export async function withErrorPrefix<T>(place: string, read: () => Promise<T>):
   try {
     return await read();
   } catch (error) {
-    if (error instanceof AmbiguousDataError)
-      throw new AmbiguousDataError(`${place}: ${error.problem}`, error.advice, error.findings);
-    throw error instanceof InputError ? new InputError(`${place}: ${error.message}`) : error;
+    throw error instanceof InputError ? error.withPrefix(`${place}: `) : error;
   }
 }

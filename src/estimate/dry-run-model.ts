@@ -1,10 +1,10 @@
+import { contextNeeded } from "../core/context-needed.ts";
 import { sum, times } from "../core/lists.ts";
 import type { Answer, Model, Prompt, Reply, Request } from "../core/model.ts";
 import { seededRandom } from "../core/random.ts";
-import { contextNeeded } from "../core/context-needed.ts";
-import type { Counter } from "../engines/webllm/tokenizer/load-tokenizer.ts";
-import { Floor } from "./token-floor.ts";
 import { concatenate } from "../core/token-ids.ts";
+import type { TokenCounter } from "../engines/engine.ts";
+import { Floor } from "./token-floor.ts";
 
 /** A `sure` model ends EoT at once and writes little. An `unsure` one takes every round and every token allowed. */
 export type Temper = "sure" | "unsure";
@@ -18,13 +18,13 @@ export class Rehearsal implements Model {
   readonly context: number;
   /** Computed tokens that came before the question: those are paid for once, and not by each question. */
   exampleTokens = 0;
-  readonly #encoder: Counter["encoder"];
+  readonly #encoder: TokenCounter["encoder"];
   readonly #temper: Temper;
   readonly #reuse: boolean;
   /** The engine comes within a few percent of it. */
   #floor = new Floor();
 
-  constructor({ encoder, context }: Counter, temper: Temper, reuse: boolean) {
+  constructor({ encoder, context }: TokenCounter, temper: Temper, reuse: boolean) {
     this.context = context;
     this.#encoder = encoder;
     this.#temper = temper;

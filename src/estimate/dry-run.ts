@@ -1,14 +1,14 @@
 // What a run will cost, from a rehearsal of its first questions with the real runner and tokenizer.
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
 import { at, range, sum } from "../core/lists.ts";
-import type { Counter } from "../engines/webllm/tokenizer/load-tokenizer.ts";
-import { memoryCache } from "../runner/answer-cache.ts";
+import type { TokenCounter } from "../engines/engine.ts";
 import type { Arm } from "../experiment/arms.ts";
-import { cohortsOf } from "../runner/schedule.ts";
 import type { DatasetPlan, LoadedDataset } from "../experiment/dataset-plan.ts";
 import { makePlan, type Plan } from "../experiment/plan.ts";
-import { Rehearsal, type Temper } from "./dry-run-model.ts";
+import { memoryCache } from "../runner/answer-cache.ts";
+import { cohortsOf } from "../runner/schedule.ts";
 import { runModel } from "../runner/runner.ts";
+import { Rehearsal, type Temper } from "./dry-run-model.ts";
 
 /** A rehearsal takes about this many calls, but these many questions at least and at most. */
 const REHEARSED = { calls: 800, least: 3, most: 40 };
@@ -33,7 +33,7 @@ export async function forecast(
   whole: Plan,
   loaded: readonly LoadedDataset[],
   model: string,
-  counter: Counter,
+  counter: TokenCounter,
   reuse: boolean,
 ): Promise<Forecast> {
   const totals = { sure: noCost(), unsure: noCost() };
@@ -123,7 +123,7 @@ function bytesOf(items: readonly Item[][], replacer?: (key: string, value: unkno
 /** The cost is split by what it grows with. `items` are by arm and position. */
 async function rehearse(
   plan: Plan,
-  counter: Counter,
+  counter: TokenCounter,
   temper: Temper,
   reuse: boolean,
 ): Promise<{ cost: Record<"preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {

@@ -1,6 +1,6 @@
 // What a visitor's run had that the sender's did not.
-import { isWithheld } from "../engines/server-access.ts";
-import { isOwnName } from "../engines/model-source.ts";
+import { isWithheld } from "../engines/servers/access.ts";
+import { isOwnName } from "../engines/catalogue/model-source.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { changedExperiment } from "../results/compare/changed-settings.ts";

@@ -1,10 +1,10 @@
 // Another model, for a visitor who cannot run the link's.
 import { distance } from "fastest-levenshtein";
-import { isPractice } from "../engines/built-in-models.ts";
-import type { ModelEntry } from "../engines/catalogue.ts";
-import { f32Twin, obstacle } from "../engines/gpu-requirements.ts";
+import { isPractice } from "../engines/catalogue/built-in-models.ts";
+import { f32Twin, obstacle } from "../engines/catalogue/gpu-requirements.ts";
+import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
+import { isOwnName } from "../engines/catalogue/model-source.ts";
 import type { Gpu } from "../engines/gpu.ts";
-import { isOwnName } from "../engines/model-source.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 import { entryFor } from "./models.ts";
 
@@ -21,10 +21,8 @@ export function standInFor(spec: ModelSpec, models: readonly ModelEntry[], gpu: 
   const entry = entryFor(spec, models);
   // What weights of somebody's own need is known only once they are opened.
   if (endpoint !== undefined || (!entry && isOwnName(name))) return null;
-  const objection = entry ? obstacle(entry, gpu) : `This Winnow has no model ${name}.`;
-  if (objection === null) return null;
-  // Its advice is to choose a model, which is done here.
-  const reason = objection.replace(/\. (Choose|Convert) .*$/, ".");
+  const reason = entry ? obstacle(entry, gpu)?.problem : `This Winnow has no model ${name}.`;
+  if (reason === undefined) return null;
 
   // The toy says nothing about any other model.
   const runnable = models.filter((model) => !isPractice(model.name) && obstacle(model, gpu) === null);

@@ -1,10 +1,10 @@
 // The models that a link names.
-import { InputError, messageOf } from "../core/errors.ts";
-import { UNPIN_ADVICE } from "../core/pin.ts";
-import type { ModelEntry } from "../engines/catalogue.ts";
-import { isOwnName, ownSource } from "../engines/model-source.ts";
-import { splitQuantization, withQuantization } from "../engines/quantization.ts";
-import type { Experiment, ModelSpec } from "../experiment/schema.ts";
+import { InputError } from "../core/errors.ts";
+import { PinMismatchError } from "../core/pin.ts";
+import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
+import { isOwnName, ownSource } from "../engines/catalogue/model-source.ts";
+import { splitQuantization, withQuantization } from "../engines/catalogue/quantization.ts";
+import type { ModelSpec } from "../experiment/schema.ts";
 
 /** Weights of the user's own are known by their pin, whatever they are called. */
 export function entryFor({ name, pin }: ModelSpec, models: readonly ModelEntry[]): ModelEntry | undefined {
@@ -25,12 +25,12 @@ export function withoutQuery(spec: ModelSpec): ModelSpec {
   };
 }
 
-/** A visitor has no experiment to edit. `how` is the way to run a model that has changed; a set that has is another set. */
-export function withVisitorsAdvice(error: unknown, { models }: Experiment, how: string): unknown {
-  const message = messageOf(error);
-  if (!message.includes(UNPIN_ADVICE)) return error;
-  const advice = models.some(({ name }) => message.startsWith(`${name} has changed`))
-    ? `For a replication on it as it is now, ${how}.`
-    : "Ask the sender for the run file, which has the questions as they were.";
-  return new InputError(message.replace(UNPIN_ADVICE, advice));
+/** A visitor has no experiment to edit. `how` is the way to run a model that has changed. */
+export function withVisitorsAdvice(error: unknown, how: string): unknown {
+  if (!(error instanceof PinMismatchError)) return error;
+  const advice =
+    error.subject === "model"
+      ? `For a replication on it as it is now, ${how}.`
+      : "Ask the sender for the run file, which has the questions as they were.";
+  return new InputError(`${error.problem} ${advice}`);
 }

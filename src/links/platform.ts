@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { printable } from "../core/format-text.ts";
 import type { Gpu } from "../engines/gpu.ts";
-import type { SelfCheck } from "../engines/webllm/runtime/self-check.ts";
+import type { SelfCheck } from "../engines/report.ts";
 import type { RunRecord } from "../results/run-record.ts";
 
 /** How far 16-bit logits usually differ between GPUs. A model with no self-check is taken to have this noise. */

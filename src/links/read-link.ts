@@ -5,7 +5,7 @@ import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import { printable } from "../core/format-text.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
-import { ownSource } from "../engines/model-source.ts";
+import { ownSource } from "../engines/catalogue/model-source.ts";
 import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
 import { STATUSES } from "../results/run-record.ts";
 import { type Experiment, parseExperiment } from "../experiment/schema.ts";

@@ -3,17 +3,17 @@ import { counted, megabytes } from "../core/format-text.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import { rawFileUrl, sourceKind, datasetName } from "../datasets/sources/parse-source.ts";
-import type { ModelEntry } from "../engines/catalogue.ts";
-import { isWithheld } from "../engines/server-access.ts";
-import { originsOf } from "../engines/webllm/download-hosts.ts";
-import { unopenedEntry } from "../engines/webllm/custom-models/catalogue-entry.ts";
-import { isOwnName } from "../engines/model-source.ts";
-import { splitQuantization } from "../engines/quantization.ts";
+import { unopenedEntry } from "../engines/catalogue/custom-models.ts";
+import { originsOf } from "../engines/catalogue/download-hosts.ts";
+import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
+import { isOwnName } from "../engines/catalogue/model-source.ts";
+import { splitQuantization } from "../engines/catalogue/quantization.ts";
+import { isWithheld } from "../engines/servers/access.ts";
 import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { amount } from "../results/report/format-numbers.ts";
+import { isFile, type NamedSet, setsOf } from "./datasets.ts";
 import { entryFor, isFolder } from "./models.ts";
 import type { Link, LinkedSet } from "./read-link.ts";
-import { isFile, type NamedSet, setsOf } from "./datasets.ts";
 
 export interface Need {
   what: string;

@@ -2,7 +2,7 @@
 import { at, sum } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
-import { BUILT_IN_MODELS } from "../engines/built-in-models.ts";
+import { BUILT_IN_MODELS } from "../engines/catalogue/built-in-models.ts";
 import { methodResults } from "../results/method-result.ts";
 import { aboutNoSkill } from "../results/report/notes.ts";
 import { reportOf, type ReportSection } from "../results/report/report.ts";

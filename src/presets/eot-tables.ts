@@ -1,4 +1,5 @@
 // Results laid out as in the Exclusion of Thought paper.
+import { reusesPrefixes } from "../engines/report-warnings.ts";
 import { times } from "../core/lists.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { signed, span } from "../results/report/format-numbers.ts";
@@ -122,11 +123,7 @@ export function thresholdTables(results: readonly GridResult[]): Table[] {
 }
 
 export function timeTables(results: readonly GridResult[], { experiment, environment }: RunRecord): Table[] {
-  const examples =
-    !environment.endpoints &&
-    environment.models.every(({ strategy }) => strategy === "batched" || strategy === "rewind")
-      ? " A batch of questions computes its examples once."
-      : "";
+  const examples = reusesPrefixes(environment) ? " A batch of questions computes its examples once." : "";
   return pivot(results, {
     title: "EoT Table 5",
     caption: experiment.timed

@@ -1,4 +1,4 @@
-/** What a run's worker says of itself when it is asked. */
+/** What a run's worker tells the watchdog. */
 export interface Beat {
   /** Goes up with every step of a model's work. Null while the run may wait for any length of time. */
   step: number | null;
@@ -8,8 +8,8 @@ export interface Beat {
   largestPass: number;
 }
 
-/** Counts the steps of a model on the GPU. Downloads and servers have time limits of their own. */
-export class Pulse {
+/** Counts a model's steps on the GPU, so that a hang can be noticed. Downloads and servers have their own timeouts. */
+export class Heartbeat {
   #step = 0;
   #pace: "idle" | "usual" | "slow" = "idle";
   #largestPass = 0;

@@ -1,20 +1,20 @@
-/** Holds a run between two replies, with its model loaded. */
-export class Gate {
-  #closed: { opened: Promise<void>; open: () => void } | null = null;
+/** Pauses a run between two replies, with its model loaded. */
+export class PauseController {
+  #pause: { resumed: Promise<void>; resume: () => void } | null = null;
 
-  close(): void {
-    let open = (): void => undefined;
-    const opened = new Promise<void>((resolve) => (open = resolve));
-    this.#closed ??= { opened, open };
+  pause(): void {
+    let resume = (): void => undefined;
+    const resumed = new Promise<void>((resolve) => (resume = resolve));
+    this.#pause ??= { resumed, resume };
   }
 
-  open(): void {
-    this.#closed?.open();
-    this.#closed = null;
+  resume(): void {
+    this.#pause?.resume();
+    this.#pause = null;
   }
 
-  /** Null while it is open. */
-  get waiting(): Promise<void> | null {
-    return this.#closed?.opened ?? null;
+  /** Resolves when the pause ends. Null unless the run is paused. */
+  get resumed(): Promise<void> | null {
+    return this.#pause?.resumed ?? null;
   }
 }

@@ -1,17 +1,19 @@
+import { isOutOfSpace } from "../io/out-of-space.ts";
+
 export const STORAGE_IS_FULL = "The browser's storage for Winnow is full.";
 
 type Write = () => Promise<void>;
 
-/** Gets a run's writes stored when storage is full: the answer cache gives way, and then the user is asked. */
-export class Space {
-  readonly #giveWay: () => Promise<boolean>;
+/** Retries a run's writes when storage is full: first after evicting cached answers, then after asking the user. */
+export class QuotaGuard {
+  readonly #evict: () => Promise<boolean>;
   readonly #askUser: () => Promise<void>;
-  /** In the order in which they are to be made. */
+  /** Writes that did not fit, oldest first. */
   readonly #backlog = new Set<Write>();
 
-  /** `giveWay` says whether it freed anything. `askUser` resolves to try again, or rejects to give up. */
-  constructor(giveWay: () => Promise<boolean>, askUser: () => Promise<void>) {
-    this.#giveWay = giveWay;
+  /** `evict` says whether it freed anything. `askUser` resolves to try again, or rejects to give up. */
+  constructor(evict: () => Promise<boolean>, askUser: () => Promise<void>) {
+    this.#evict = evict;
     this.#askUser = askUser;
   }
 
@@ -19,21 +21,21 @@ export class Space {
     return this.#backlog.size > 0;
   }
 
-  /** A write that does not fit is held until `catchUp`. */
+  /** A write that does not fit is queued until `flush`. */
   async write(write: Write): Promise<void> {
     if (this.isFull || !(await this.#attempt(write))) this.#backlog.add(write);
   }
 
-  /** Resolves once every write that was held is stored. */
-  async catchUp(): Promise<void> {
+  /** Resolves once every queued write is stored. */
+  async flush(): Promise<void> {
     for (const write of this.#backlog) {
-      await this.insist(write);
+      await this.retry(write);
       this.#backlog.delete(write);
     }
   }
 
-  /** For work that the run cannot go on without. It is done again from its start until it fits. */
-  async insist<T>(work: () => Promise<T>): Promise<T> {
+  /** For work that the run cannot continue without. The work is repeated from its start until it fits. */
+  async retry<T>(work: () => Promise<T>): Promise<T> {
     for (;;) {
       const done = await this.#attempt(work);
       if (done) return done.value;
@@ -48,21 +50,13 @@ export class Space {
       } catch (error) {
         if (!isOutOfSpace(error)) throw error;
       }
-      // On a disk with no room at all, even deleting can fail.
-      if (!(await this.#giveWay().catch(() => false))) return null;
+      // On a disk with no space at all, even deleting can fail.
+      if (!(await this.#evict().catch(() => false))) return null;
     }
   }
 }
 
-export function isOutOfSpace(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  // Chromium reports some writes to a full disk under other names.
-  return (
-    error.name === "QuotaExceededError" || /\bFILE_ERROR_NO_SPACE\b/.test(error.message) || isOutOfSpace(error.cause)
-  );
-}
-
-/** Without this, a browser that is short of disk space may delete runs and models. Some ask the user; some just decide. */
-export function askToPersist(): void {
+/** Asks the browser not to delete runs and models when the disk is nearly full. Some browsers ask the user. */
+export function requestPersistence(): void {
   void (navigator as Partial<Navigator>).storage?.persist().catch(() => undefined);
 }

@@ -1,11 +1,11 @@
-// When a run that has failed is started again, how, and what is said of it.
+// Whether a failed run is restarted, with what settings, and what the user is told.
 import { groupBy } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
-import { FIRST_CHUNK } from "../engines/webllm/inference/chunk-sizer.ts";
+import { FIRST_CHUNK } from "../engines/engine.ts";
 import type { Restart } from "../results/run-record.ts";
 
 /** Failures in a row, with no progress between them. */
-const MOST_FAILURES = 4;
+const MAX_FAILURES = 4;
 const SMALLEST_CHUNK = 16;
 
 const CAUSES: Record<Restart["cause"], string> = {
@@ -15,8 +15,8 @@ const CAUSES: Record<Restart["cause"], string> = {
   browser: "the browser quit",
 };
 
-export class Restarts {
-  readonly all: Restart[] = [];
+export class RestartPolicy {
+  readonly restarts: Restart[] = [];
   #furthest = 0;
   #failures = 0;
   #largestChunk: number | undefined;
@@ -29,22 +29,22 @@ export class Restarts {
     return this.#largestChunk;
   }
 
-  /** Only coming further than ever before counts as progress. */
-  reached(mark: number): void {
+  /** Only getting further than every earlier attempt counts as progress. */
+  noteProgress(mark: number): void {
     if (mark <= this.#furthest) return;
     this.#furthest = mark;
     this.#failures = 0;
   }
 
   /** Null if it is time to give up. `largestPass` is 0 where no pass was seen. */
-  after(cause: Restart["cause"], message: string, largestPass: number): Restart | null {
-    if (++this.#failures >= MOST_FAILURES) return null;
+  afterFailure(cause: Restart["cause"], message: string, largestPass: number): Restart | null {
+    if (++this.#failures >= MAX_FAILURES) return null;
     if (largestPass > 0 || cause === "gpu") {
       const failedAt = Math.min(this.#largestChunk ?? Infinity, Math.max(largestPass, FIRST_CHUNK));
       this.#largestChunk = Math.max(SMALLEST_CHUNK, 2 ** Math.floor(Math.log2(failedAt / 2)));
     }
     const restart = { at: new Date().toISOString(), cause, message, largestChunk: this.#largestChunk };
-    this.all.push(restart);
+    this.restarts.push(restart);
     return restart;
   }
 }
@@ -54,17 +54,17 @@ export function mayBatch(restarts: readonly Restart[]): boolean {
   return restarts.filter(({ cause }) => cause === "gpu").length < 2;
 }
 
-export function givingUp(message: string): string {
-  return `The run failed ${MOST_FAILURES} times in a row without getting further, so Winnow gave up. ${message}`;
+export function giveUpMessage(message: string): string {
+  return `The run failed ${MAX_FAILURES} times in a row without getting further, so Winnow gave up. ${message}`;
 }
 
-export function aboutRestart({ cause, largestChunk }: Restart): string {
+export function restartMessage({ cause, largestChunk }: Restart): string {
   const chunks = largestChunk ? `, with at most ${largestChunk} tokens in a GPU pass` : "";
   return `The run was cut off: ${CAUSES[cause]}. It goes on from where it was${chunks}.`;
 }
 
 /** A note for the run's record, if there is anything to note. */
-export function aboutRestarts(restarts: readonly Restart[]): string[] {
+export function restartNotes(restarts: readonly Restart[]): string[] {
   if (restarts.length === 0) return [];
   const causes = Array.from(groupBy(restarts, ({ cause }) => cause)).map(
     ([cause, { length }]) => `${CAUSES[cause]} (${length})`,
@@ -72,8 +72,8 @@ export function aboutRestarts(restarts: readonly Restart[]): string[] {
   return [`The run was restarted ${counted(restarts.length, "time")}, and went on where it was: ${causes.join(", ")}.`];
 }
 
-/** Each once, oldest first. */
-export function joinRestarts(...lists: (readonly Restart[] | undefined)[]): Restart[] {
+/** Without duplicates, oldest first. */
+export function mergeRestarts(...lists: (readonly Restart[] | undefined)[]): Restart[] {
   const byTime = new Map(lists.flatMap((list) => list ?? []).map((restart) => [restart.at, restart]));
   return [...byTime.values()].sort((a, b) => a.at.localeCompare(b.at));
 }

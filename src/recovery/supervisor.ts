@@ -1,137 +1,134 @@
-import { proxy, type Remote } from "comlink";
-import { isInputError, messageOf } from "../core/errors.ts";
+// Restarts a run in a new worker after a lost GPU, a crash or a hang.
+import { InputError, messageOf } from "../core/errors.ts";
 import { duration } from "../core/format-text.ts";
+import { GpuFault } from "../engines/errors.ts";
 import type { Restart, RunRecord } from "../results/run-record.ts";
-import type { Site } from "../io/download.ts";
-import { givingUp, joinRestarts, Restarts } from "./restarts.ts";
-import type { RunEvent, RunOptions } from "../session/run.ts";
-import type { Service } from "../worker/service.ts";
+import type { Beat } from "./heartbeat.ts";
+import { giveUpMessage, mergeRestarts, RestartPolicy } from "./restarts.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** A GPU process that has crashed takes a moment to come back. */
-const REST_MS = 500;
+const RESTART_DELAY_MS = 500;
 
-export interface Connection {
-  service: Remote<Service>;
-  /** Rejects with `WorkerLost` if the worker cannot start, crashes or is killed. Comlink would wait for ever. */
-  broken: Promise<never>;
-  end: () => void;
+export const STOPPED_EARLY = "The run was stopped before it began.";
+
+/** What a worker is told of the run's earlier attempts. */
+export interface RestartState {
+  /** The run's id. If that run is stored it is resumed, with the experiment, `reuse` and `fresh` that it had. */
+  resumes?: string;
+  restarts?: Restart[];
+  /** The cap on the tokens in a GPU pass that the restarts have led to. */
+  largestChunk?: number;
+}
+
+/** What the supervisor needs of a worker. */
+export interface RunWorker {
+  /** Rejects with `WorkerLost` if the worker cannot start, crashes or is killed. */
+  run(state: RestartState, onRecord: (record: RunRecord) => void): Promise<RunRecord>;
+  heartbeat(): Promise<Beat>;
+  setPaused(paused: boolean): unknown;
+  stop(): unknown;
+  terminate(): void;
 }
 
 export class WorkerLost extends Error {}
 
-export type Ending = Pick<RunRecord, "status" | "error" | "restarts">;
+export type RunEnding = Pick<RunRecord, "status" | "error" | "restarts">;
 
-export interface Surroundings {
-  connect: () => Connection;
-  site: Site;
-  /** Gives the stored record, if there is one. */
-  endRun: (id: string, ending: Ending) => Promise<RunRecord | undefined>;
+export interface SupervisorOptions {
+  startWorker: () => RunWorker;
+  /** Stores the ending of a run whose worker could not. Returns the stored record, if there is one. */
+  storeEnding: (id: string, ending: RunEnding) => Promise<RunRecord | undefined>;
+  onRestart: (restart: Restart) => void;
 }
 
 interface Failure extends Pick<Restart, "cause" | "message"> {
   largestPass: number;
 }
 
-/** Sees one run to its end, through as many workers as that takes. */
 export class Supervisor {
-  readonly #surroundings: Surroundings;
-  #current: { service: Remote<Service>; watchdog: Watchdog } | undefined;
+  readonly #options: SupervisorOptions;
+  #current: { worker: RunWorker; watchdog: Watchdog } | undefined;
   #paused = false;
-  #stopped = false;
+  readonly #stopping = new AbortController();
 
-  constructor(surroundings: Surroundings) {
-    this.#surroundings = surroundings;
+  constructor(options: SupervisorOptions) {
+    this.#options = options;
   }
 
-  async run(experiment: unknown, options: RunOptions, onEvent: (event: RunEvent) => void): Promise<RunRecord> {
-    const restarts = new Restarts(options.largestChunk);
-    // Chosen here, since a worker can die between storing a run and telling of it.
-    let id = options.resumes ?? (options.trial ? undefined : crypto.randomUUID());
+  async run(initial: RestartState): Promise<RunRecord> {
+    const policy = new RestartPolicy(initial.largestChunk);
+    // Chosen here, since a worker can die between storing a run and reporting it.
+    let id = initial.resumes ?? crypto.randomUUID();
     let latest: RunRecord | undefined;
-    const watch = (event: RunEvent): void => {
-      if (event.kind === "record") {
-        latest = event.record;
-        id = latest.id;
-        restarts.reached(latest.cost.calls);
-      }
-      onEvent(event);
+    const onRecord = (record: RunRecord): void => {
+      latest = record;
+      id = record.id;
+      policy.noteProgress(record.cost.calls);
     };
-    const soFar = (): Restart[] => joinRestarts(latest?.restarts, options.restarts, restarts.all);
+    const restarts = (): Restart[] => mergeRestarts(latest?.restarts, initial.restarts, policy.restarts);
+    const isStopped = (): boolean => this.#stopping.signal.aborted;
 
     const end = async (status: "stopped" | "failed", error?: string): Promise<RunRecord> => {
-      const ending = { status, error, ...(soFar().length > 0 && { restarts: soFar() }) };
-      const stored = id === undefined ? undefined : await this.#surroundings.endRun(id, ending).catch(() => undefined);
+      const ending = { status, error, ...(restarts().length > 0 && { restarts: restarts() }) };
+      const stored = await this.#options.storeEnding(id, ending).catch(() => undefined);
       const record = stored ?? (latest && { ...latest, ...ending });
-      if (!record) throw new Error(error ?? "The run was stopped before it began.");
+      if (!record) throw new Error(error ?? STOPPED_EARLY);
       return record;
     };
 
-    for (;;) {
-      const { largestChunk } = restarts;
-      const next = { ...options, resumes: id, restarts: soFar(), largestChunk };
-      const outcome = await this.#inNewWorker(experiment, next, watch, restarts.all.length > 0);
+    while (!isStopped()) {
+      const state = { resumes: id, restarts: restarts(), largestChunk: policy.largestChunk };
+      const outcome = await this.#runInNewWorker(state, onRecord, policy.restarts.length > 0);
       if ("id" in outcome) return outcome;
-      if (this.#isStopped()) return end("stopped");
-      const restart = restarts.after(outcome.cause, outcome.message, outcome.largestPass);
-      if (!restart) return end("failed", givingUp(outcome.message));
-      onEvent({ kind: "restart", restart });
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
-      if (this.#isStopped()) return end("stopped");
+      if (isStopped()) break;
+      const restart = policy.afterFailure(outcome.cause, outcome.message, outcome.largestPass);
+      if (!restart) return end("failed", giveUpMessage(outcome.message));
+      this.#options.onRestart(restart);
+      await new Promise((resolve) => setTimeout(resolve, RESTART_DELAY_MS));
     }
+    return end("stopped");
   }
 
   setPaused(paused: boolean): void {
     this.#paused = paused;
-    void this.#current?.service.setPaused(paused);
+    this.#current?.worker.setPaused(paused);
   }
 
   stop(): void {
-    this.#stopped = true;
-    void this.#current?.service.stop();
-    this.#current?.watchdog.hurry();
+    this.#stopping.abort();
+    this.#current?.worker.stop();
+    this.#current?.watchdog.expectStop();
   }
 
-  #isStopped(): boolean {
-    return this.#stopped;
-  }
-
-  /** Throws whatever another worker would do no better with. */
-  async #inNewWorker(
-    experiment: unknown,
-    options: RunOptions,
-    onEvent: (event: RunEvent) => void,
+  /** Throws any error that a new worker would meet again. */
+  async #runInNewWorker(
+    state: RestartState,
+    onRecord: (record: RunRecord) => void,
     isRestart: boolean,
   ): Promise<RunRecord | Failure> {
-    const { connect, site } = this.#surroundings;
-    const { service, broken, end } = connect();
-    const watchdog = new Watchdog(() => service.pulse());
-    const current = (this.#current = { service, watchdog });
+    const worker = this.#options.startWorker();
+    const watchdog = new Watchdog(() => worker.heartbeat());
+    this.#current = { worker, watchdog };
     const failure = (cause: Failure["cause"], message: string): Failure => {
       return { cause, message, largestPass: watchdog.largestPass };
     };
-    // Events travel on a channel of their own, so one can arrive after the result.
-    const whileCurrent = (event: RunEvent): void => {
-      if (this.#current === current) onEvent(event);
-    };
-    if (this.#paused) void service.setPaused(true);
+    if (this.#paused) worker.setPaused(true);
     try {
       return await Promise.race([
-        service.run(experiment, options, site, proxy(whileCurrent)),
-        broken,
+        worker.run(state, onRecord),
         watchdog.hung.then((seconds) => failure("hang", `Winnow's worker got no further for ${duration(seconds)}.`)),
       ]);
     } catch (error) {
-      // Its class does not cross from the worker.
-      if (error instanceof Error && error.name === "GpuFault") return failure("gpu", error.message);
-      // What worked a moment ago, such as finding the GPU, may well work again.
-      if (error instanceof WorkerLost || (isRestart && !isInputError(error)))
+      if (error instanceof GpuFault) return failure("gpu", error.message);
+      // What worked before the restart, such as finding the GPU, may well work again.
+      if (error instanceof WorkerLost || (isRestart && !(error instanceof InputError)))
         return failure("worker", messageOf(error));
       throw error;
     } finally {
       this.#current = undefined;
-      watchdog.end();
-      end();
+      watchdog.dispose();
+      worker.terminate();
     }
   }
 }

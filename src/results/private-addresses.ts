@@ -1,9 +1,9 @@
 // Takes private addresses and paths out of a run, before it goes into a link, a run file or an export.
 import { at, uniqueNames } from "../core/lists.ts";
 import { fileNameOfUrl, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
-import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/server-access.ts";
-import { nameOfFolder } from "../engines/model-source.ts";
-import { splitQuantization, withQuantization } from "../engines/quantization.ts";
+import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/servers/access.ts";
+import { nameOfFolder } from "../engines/catalogue/model-source.ts";
+import { splitQuantization, withQuantization } from "../engines/catalogue/quantization.ts";
 import type { RunRecord } from "./run-record.ts";
 import { hasPassword, isSigned } from "../links/addresses.ts";
 import { withoutQuery } from "../links/models.ts";

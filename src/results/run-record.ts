@@ -1,8 +1,6 @@
 import type { Cost, Flag, Outcome } from "../core/item.ts";
 import type { Question } from "../core/question.ts";
-import type { EndpointReport } from "../engines/openai/report.ts";
-import type { Gpu } from "../engines/gpu.ts";
-import type { ModelReport } from "../engines/webllm/report.ts";
+import type { EngineReport } from "../engines/report.ts";
 import type { Summary } from "../stats/summary.ts";
 import type { AnswerSet } from "../runner/server-answer-set.ts";
 import type { Arm } from "../experiment/arms.ts";
@@ -15,22 +13,16 @@ import type { WrittenExamples } from "../runner/write-examples.ts";
 export const STATUSES = ["running", "finished", "stopped", "failed"] as const;
 export type Status = (typeof STATUSES)[number];
 
-export interface Environment {
+export interface Environment extends EngineReport {
   winnow: string;
-  /** These three are absent where the library ran a model of its caller's. With only endpoints, there is just `browser`. */
-  webllm?: string;
+  /** Absent where the library ran a model of its caller's. */
   browser?: string;
-  gpu?: Gpu;
   /** False where every prompt was computed whole, with no answer cache. */
   reuse: boolean;
   /** Set where it took no answer that another run had cached. */
   fresh?: true;
   /** The hash of the link that the run was made from. */
   reproduces?: string;
-  /** Each model as it was loaded, with its self-check. */
-  models: ModelReport[];
-  /** Each model that a server ran, with what the server was seen to do. */
-  endpoints?: EndpointReport[];
 }
 
 export interface ArmResult extends Arm {

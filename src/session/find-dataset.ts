@@ -1,4 +1,4 @@
-// Finds a set in this browser's storage, or else gets it and keeps it.
+// Finds a dataset in the browser's storage, or else reads it from its source and stores it.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
@@ -22,10 +22,10 @@ import type { Store } from "../storage/store.ts";
 
 export interface DataContext {
   store: Store;
-  /** A set that is at hand, and need not be in the store. */
-  held?: OpenedDataset;
-  /** The questions go to a server. A link could then pass a private set off as a public one, by giving that its pin. */
-  isSent?: boolean;
+  /** A dataset that need not be in the store. */
+  inMemoryDataset?: OpenedDataset;
+  /** If so, a link must not be able to leak a private dataset by giving its pin to a public source. */
+  goesToServer?: boolean;
   site: Site;
   signal?: AbortSignal;
   onProgress: Network["onProgress"];
@@ -36,19 +36,19 @@ export async function findDataset(
   role: DatasetRole,
   context: DataContext,
 ): Promise<OpenedDataset> {
-  if (context.held?.summary.reference.pin === reference.pin) return context.held;
+  if (context.inMemoryDataset?.summary.reference.pin === reference.pin) return context.inMemoryDataset;
   const stored = await findStored(reference, role, context);
   if (stored) return stored;
   if (sourceKind(reference.source) === "file") {
     const flag = role === "demos" ? "--demos" : "--dataset";
     throw new InputError(`The questions of "${reference.source}" are not here. Give that file again (${flag}).`);
   }
-  const opened = await openRemote(reference, role, networkOf(context));
+  const opened = await openRemote(reference, role, createNetwork(context));
   await context.store.putDataset(opened);
   return opened;
 }
 
-/** Gets a set ready for a run, with its own examples. `files` are the user's, where it is not at an address. */
+/** Stores a dataset and its own examples. `files` are the user's files, if the dataset has no address. */
 export async function importDataset(
   reference: DatasetReference,
   role: DatasetRole,
@@ -63,7 +63,7 @@ export async function importDataset(
     return summary;
   }
 
-  const network = networkOf(context);
+  const network = createNetwork(context);
   const local = localFiles(files);
   const open = (wanted: DatasetReference, as: DatasetRole): Promise<OpenedDataset> =>
     local.length > 0 ? openLocal(wanted, as, local, network) : openRemote(wanted, as, network);
@@ -84,17 +84,17 @@ export function localFiles(files: readonly File[]): LocalFile[] {
 async function findStored(
   reference: DatasetReference,
   role: DatasetRole,
-  { store, isSent }: DataContext,
+  { store, goesToServer }: DataContext,
 ): Promise<OpenedDataset | undefined> {
   const { source, pin } = reference;
   const summaries = await store.listDatasets();
   const named = summaries.filter((summary) => summary.reference.source === source);
   let summary;
   if (pin === null) {
-    const isCurrent = await withSourceName(source, () => Promise.resolve(currentCopyOf(reference, role)));
+    const isCurrent = await withSourceName(source, () => Promise.resolve(isCurrentCopyOf(reference, role)));
     summary = named.find(isCurrent);
   } else {
-    const others = isSent && sourceKind(source) !== "file" ? [] : summaries;
+    const others = goesToServer && sourceKind(source) !== "file" ? [] : summaries;
     const found = [...named, ...others].find((candidate) => candidate.reference.pin === pin);
     summary = found && { ...found, reference: { ...(named.includes(found) && found.reference), ...reference, pin } };
   }
@@ -103,7 +103,7 @@ async function findStored(
 }
 
 /** Without a pin, only the catalogue's downloads are known not to have changed. */
-function currentCopyOf(reference: DatasetReference, role: DatasetRole): (summary: DatasetSummary) => boolean {
+function isCurrentCopyOf(reference: DatasetReference, role: DatasetRole): (summary: DatasetSummary) => boolean {
   const set = catalogueSet(reference.source);
   if (!set) return () => false;
   const { files, split } = chooseCatalogueSplit(set, reference, role);
@@ -116,7 +116,7 @@ function currentCopyOf(reference: DatasetReference, role: DatasetRole): (summary
 }
 
 /** Winnow's own server relays the catalogue's files. It is no general proxy, so other addresses are asked directly. */
-export function networkOf({ site, signal, onProgress }: DataContext): Network {
+export function createNetwork({ site, signal, onProgress }: DataContext): Network {
   return {
     signal,
     onProgress,

@@ -4,18 +4,25 @@ import { withoutPrivateAddresses } from "../results/private-addresses.ts";
 import { toRunFile } from "../results/run-file/run-file.ts";
 import type { Store } from "../storage/store.ts";
 import type { Recorder } from "./recorder.ts";
-import type { RunContext } from "./run.ts";
-import { STORAGE_IS_FULL } from "../recovery/quota-guard.ts";
+import type { RunContext } from "./context.ts";
+import { QuotaGuard, STORAGE_IS_FULL } from "../recovery/quota-guard.ts";
 
-/** Offers all that is done, and waits to be told to go on. Rejects if the run is stopped instead. */
-export async function waitForSpace(context: RunContext, id: string, recorder?: Recorder): Promise<void> {
-  const { store, keeper, gate, signal, onEvent } = context;
-  // A trial has nothing to lose.
-  if (!gate || keeper) throw new Error(`${STORAGE_IS_FULL} Delete something in the Library.`);
+export function createQuotaGuard(context: RunContext, id: string, recorder?: () => Recorder): QuotaGuard {
+  return new QuotaGuard(
+    () => context.store.answers.giveWay(),
+    () => waitForSpace(context, id, recorder?.()),
+  );
+}
+
+/** Pauses the run and offers its results so far. Rejects if the user stops the run instead of resuming it. */
+async function waitForSpace(context: RunContext, id: string, recorder?: Recorder): Promise<void> {
+  const { store, runSink, pauses, signal, onEvent } = context;
+  // A run that is not stored has nothing to lose.
+  if (!pauses || runSink) throw new Error(`${STORAGE_IS_FULL} Delete something in the Library.`);
   signal?.throwIfAborted();
-  gate.close();
+  pauses.pause();
   onEvent({ kind: "full", file: await runFileSoFar(store, id, recorder?.unstored) });
-  await gate.waiting;
+  await pauses.resumed;
   signal?.throwIfAborted();
 }
 

@@ -1,8 +1,9 @@
 import { counted, duration, megabytes } from "../core/format-text.ts";
-import { splitQuantization } from "../engines/quantization.ts";
+import { splitQuantization } from "../engines/catalogue/quantization.ts";
+import { hasReadyModel } from "../engines/report.ts";
 import type { RunRecord } from "../results/run-record.ts";
-import { aboutRestart } from "../recovery/restarts.ts";
-import type { RunEvent } from "./run.ts";
+import { restartMessage } from "../recovery/restarts.ts";
+import type { RunEvent } from "./context.ts";
 
 export interface Progress {
   /** Changes only when the run moves on to something else. */
@@ -10,23 +11,27 @@ export interface Progress {
   text: string;
   /** From 0 to 1, where it is known. */
   fraction: number | null;
-  /** For a terminal to keep, where `text` is soon replaced. */
+  /** Lines for a terminal to keep, since `text` is soon overwritten. */
   lines?: string[];
 }
 
-/** What a run is doing, in words. */
-export function progressOf(event: RunEvent): Progress {
+/** Returns a function that puts one run's events into words. It remembers enough of them to tell the time left. */
+export function createProgressFormatter(): (event: RunEvent) => Progress {
+  const formatPace = createPaceFormatter();
+  return (event) => formatEvent(event, formatPace);
+}
+
+function formatEvent(event: RunEvent, formatPace: (record: RunRecord) => string): Progress {
   if (event.kind === "data") return { stage: "data", text: event.text, fraction: event.fraction };
   if ("lines" in event) return { stage: "planning", text: "Planning the run", fraction: null, lines: event.lines };
   if (event.kind === "restart") {
-    return { stage: "restarting", text: "Starting again", fraction: null, lines: [aboutRestart(event.restart)] };
+    return { stage: "restarting", text: "Starting again", fraction: null, lines: [restartMessage(event.restart)] };
   }
   if (event.kind === "full") return { stage: "full", text: "Storage is full", fraction: null };
   if (event.kind === "record") {
     const { progress, cost, environment } = event.record;
-    if (environment.models.length === 0 && !environment.endpoints)
-      return { stage: "preparing", text: "Fetching the model", fraction: null };
-    const text = `${progress.done} of ${counted(progress.total, "answer")}, ${counted(cost.calls, "call")} so far${paceOf(event.record)}`;
+    if (!hasReadyModel(environment)) return { stage: "preparing", text: "Fetching the model", fraction: null };
+    const text = `${progress.done} of ${counted(progress.total, "answer")}, ${counted(cost.calls, "call")} so far${formatPace(event.record)}`;
     return { stage: "asking", text, fraction: progress.done / progress.total };
   }
   const { model, progress } = event;
@@ -44,16 +49,17 @@ export function progressOf(event: RunEvent): Progress {
   }
 }
 
-/** The first answers say little of the rest: they pay for the examples. */
-const ENOUGH_SECONDS = 2;
+/** The first answers are slower than the rest, since they also compute the examples. */
+const MIN_SECONDS = 2;
 
-/** Where the run stood before it computed anything: answers up to there came from the cache, in no time. */
-let start = { id: "", computedTokens: 0, seconds: 0, done: 0 };
-
-function paceOf({ id, cost: { seconds, computedTokens }, progress: { done, total } }: RunRecord): string {
-  if (id !== start.id || computedTokens === start.computedTokens) start = { id, computedTokens, seconds, done };
-  const spent = seconds - start.seconds;
-  if (spent < ENOUGH_SECONDS) return "";
-  const left = done > start.done ? `, about ${duration((spent * (total - done)) / (done - start.done))} left` : "";
-  return `, ${counted(Math.round((computedTokens - start.computedTokens) / spent), "token")} a second${left}`;
+function createPaceFormatter(): (record: RunRecord) => string {
+  /** Where the run stood before it computed anything: answers up to there came from the cache, in no time. */
+  let start: { computedTokens: number; seconds: number; done: number } | undefined;
+  return ({ cost: { seconds, computedTokens }, progress: { done, total } }) => {
+    if (!start || computedTokens === start.computedTokens) start = { computedTokens, seconds, done };
+    const spent = seconds - start.seconds;
+    if (spent < MIN_SECONDS) return "";
+    const left = done > start.done ? `, about ${duration((spent * (total - done)) / (done - start.done))} left` : "";
+    return `, ${counted(Math.round((computedTokens - start.computedTokens) / spent), "token")} a second${left}`;
+  };
 }

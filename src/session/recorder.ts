@@ -2,34 +2,34 @@ import type { EnteredItem, RunAggregator } from "../results/run-aggregator.ts";
 import type { RunRecord, Status } from "../results/run-record.ts";
 import { withoutExamples } from "../storage/examples.ts";
 import type { Store } from "../storage/store.ts";
-import type { Space } from "../recovery/quota-guard.ts";
+import type { QuotaGuard } from "../recovery/quota-guard.ts";
 
-/** Between the ends of waves, which are always stored and reported. */
-const QUIET_MS = 250;
+/** Within a wave. The end of a wave is always saved. */
+const SAVE_INTERVAL_MS = 250;
 
-export interface Recording {
+export interface RecorderOptions {
   aggregator: RunAggregator;
   store: Pick<Store, "updateRun">;
-  space: Space;
-  report: (record: RunRecord) => void;
-  /** A resumed run, as it was stored. It stands until this one has come further. */
-  earlier?: RunRecord;
-  /** Goes into every record. */
-  facts?: Partial<RunRecord>;
+  quota: QuotaGuard;
+  onRecord: (record: RunRecord) => void;
+  /** A resumed run, as it was stored. Its results are kept until the resumed run passes them. */
+  resumed?: RunRecord;
+  /** Added to every record. */
+  extraFields?: Partial<RunRecord>;
 }
 
 /** Stores a run's items as they arrive, and tells the page how it is going. */
 export class Recorder {
-  readonly #recording: Recording;
-  /** Those that are in no record yet. */
+  readonly #options: RecorderOptions;
+  /** Items that no record counts yet. */
   readonly #arrived: EnteredItem[] = [];
   #unstored: { record: RunRecord; items: EnteredItem[] } | undefined;
-  #earlier: RunRecord | undefined;
+  #resumed: RunRecord | undefined;
   #lastSave = 0;
 
-  constructor(recording: Recording) {
-    this.#recording = recording;
-    this.#earlier = recording.earlier;
+  constructor(options: RecorderOptions) {
+    this.#options = options;
+    this.#resumed = options.resumed;
   }
 
   /** The last record, and its items that the store lacks, while there is no room for them. */
@@ -42,28 +42,28 @@ export class Recorder {
   }
 
   async saveIfDue(): Promise<void> {
-    if (performance.now() - this.#lastSave >= QUIET_MS) await this.save("running");
+    if (performance.now() - this.#lastSave >= SAVE_INTERVAL_MS) await this.save("running");
   }
 
   async save(status: Status, { error, unloadable }: Pick<RunRecord, "error" | "unloadable"> = {}): Promise<RunRecord> {
-    const { aggregator, space, report, facts } = this.#recording;
+    const { aggregator, quota, onRecord, extraFields } = this.#options;
     const current = aggregator.record(status);
-    if (this.#earlier && hasCaughtUp(current, this.#earlier)) this.#earlier = undefined;
-    const record = { ...(this.#earlier ?? current), ...facts, status, error, unloadable };
-    const items = [...(this.#unstored?.items ?? []), ...(this.#earlier ? [] : this.#arrived.splice(0))];
+    if (this.#resumed && hasCaughtUp(current, this.#resumed)) this.#resumed = undefined;
+    const record = { ...(this.#resumed ?? current), ...extraFields, status, error, unloadable };
+    const items = [...(this.#unstored?.items ?? []), ...(this.#resumed ? [] : this.#arrived.splice(0))];
     this.#unstored = { record, items };
-    await space.write(this.#store);
-    // Nobody is told that a run is finished until it is safe.
-    if (status === "finished") await space.catchUp();
+    await quota.write(this.#store);
+    // A run is reported as finished only once all of it is stored.
+    if (status === "finished") await quota.flush();
     const reported = withoutExamples(record);
-    report(reported);
+    onRecord(reported);
     this.#lastSave = performance.now();
     return reported;
   }
 
   readonly #store = async (): Promise<void> => {
     if (!this.#unstored) return;
-    await this.#recording.store.updateRun(this.#unstored.record, this.#unstored.items);
+    await this.#options.store.updateRun(this.#unstored.record, this.#unstored.items);
     this.#unstored = undefined;
   };
 }

@@ -1,62 +1,104 @@
-// The stored run that a new one goes on from.
-import type { Cost } from "../core/item.ts";
-import type { Plan } from "../experiment/plan.ts";
-import type { RunRecord } from "../results/run-record.ts";
-import type { Experiment } from "../experiment/schema.ts";
-import type { Store } from "../storage/store.ts";
+// Decides which stored run a new one continues, and what it takes over. These functions are pure.
+import { type Cost, noCost } from "../core/item.ts";
+import { type Experiment, parseExperiment } from "../experiment/schema.ts";
+import { mayBatch, mergeRestarts } from "../recovery/restarts.ts";
+import type { Restart, RunRecord } from "../results/run-record.ts";
+import type { AnswerSet } from "../runner/server-answer-set.ts";
+import type { RunOptions } from "./context.ts";
 
-/** `experiment` is pinned. */
-export async function latestUnfinished(
-  store: Pick<Store, "listRuns">,
+/** The first of `runs` that is an unfinished run of this pinned experiment, with the same use of the cache. */
+export function findUnfinishedRun(
+  runs: readonly RunRecord[],
   experiment: Experiment,
-  { reuse, fresh }: { reuse: boolean; fresh: boolean },
-): Promise<RunRecord | undefined> {
-  const wanted = inOneOrder(experiment);
-  return (await store.listRuns()).find(
+  { reuse = true, fresh = false }: RunOptions,
+): RunRecord | undefined {
+  return runs.find(
     (run) =>
       run.status !== "finished" &&
       !run.opened &&
       run.environment.reuse === reuse &&
       (run.environment.fresh ?? false) === fresh &&
-      inOneOrder(run.experiment) === wanted,
+      isSameExperiment(run.experiment, experiment),
   );
 }
 
-/** The run of that id, unless `experiment` adds nothing to it: that is the same experiment run anew. */
-export async function extendedRun(
-  store: Pick<Store, "getRecord">,
-  id: string | undefined,
-  experiment: Experiment,
-): Promise<RunRecord | undefined> {
-  const run = id === undefined ? undefined : await store.getRecord(id);
-  // A run file leaves out a served model's path and address, so those may differ in a run that adds nothing.
-  const described = ({ models, ...rest }: Experiment): string =>
-    inOneOrder({ ...rest, models: models.map((model) => (model.endpoint === undefined ? model : "served")) });
-  const isRepeated = run?.status === "finished" && described(run.experiment) === described(experiment);
-  return isRepeated ? undefined : run;
+export interface RunState {
+  experiment: Experiment;
+  options: RunOptions;
+  /** The stored run that this one resumes. */
+  resumed?: RunRecord;
+  /** The stored run that `options.extends` names. */
+  extended?: RunRecord;
+  /** Whether `resumed` was found by its experiment, and not by its id. */
+  isResumedByMatch?: boolean;
 }
 
-/**
- * The stored run with this id. One that an earlier release began is deleted if a correction has changed its questions,
- * since its items point into their list. Its cached answers are still found.
- */
-export async function storedRun(store: Store, id: string, { questions }: Plan): Promise<RunRecord | undefined> {
-  const run = await store.getRecord(id);
-  if (!run?.migratedFrom || run.status === "finished") return run;
-  if (inOneOrder(await store.getAskedQuestions(id)) === inOneOrder(questions)) return run;
-  await store.deleteRun(id);
-  return undefined;
+export interface RunSettings {
+  reuse: boolean;
+  fresh: boolean;
+  reproduces: string | undefined;
+  /** No answer is reused, but each is kept in a journal so that the run can be resumed. */
+  usesJournal: boolean;
+  /** Whether the run reads and writes the answers that all runs share. */
+  sharesAnswers: boolean;
+  /** Servers' earlier answers, which may be reused if the servers still answer the same. */
+  answerSets: AnswerSet[];
+  restarts: Restart[];
+  batch: boolean;
+  /** The work that the run starts with, since it will not be done again. */
+  cost: Cost;
+  /** Whether the run's tokens and seconds tell the device's speed. */
+  measuresSpeed: boolean;
 }
 
-/** The work that is not counted again. A journal gives back what each of its answers took. */
-export function carriedCost({ cost }: RunRecord, journals: boolean): Cost {
-  return journals ? { ...cost, computedTokens: 0, passes: 0 } : cost;
+export function decideSettings({ experiment, options, resumed, extended, isResumedByMatch }: RunState): RunSettings {
+  const { reuse = true, fresh = false } = resumed?.environment ?? options;
+  const { restarts = [], reproduces = resumed?.environment.reproduces } = options;
+  const usesJournal = !reuse || experiment.timed;
+  const sharesAnswers = !usesJournal && !fresh;
+  const continued = resumed ?? (sharesAnswers && extended && !repeats(experiment, extended) ? extended : undefined);
+  // A command counts only its own work, whether the shared answers that it finds are from this run or another.
+  const countsAnew = isResumedByMatch && sharesAnswers && restarts.length === 0;
+  const cost = resumed && !countsAnew ? resumed.cost : noCost();
+  return {
+    reuse,
+    fresh,
+    reproduces,
+    usesJournal,
+    sharesAnswers,
+    answerSets: continued?.answerSets ?? [],
+    restarts: mergeRestarts(resumed?.restarts, restarts),
+    batch: mayBatch(restarts),
+    // An answer from a journal counts its tokens and passes again, but takes no time.
+    cost: usesJournal ? { ...cost, computedTokens: 0, passes: 0 } : cost,
+    measuresSpeed: reuse && !options.singleQuestion && !(usesJournal && resumed),
+  };
 }
 
-function inOneOrder(whole: object): string {
-  return JSON.stringify(whole, (_, value: unknown) =>
+/** Whether the experiment adds nothing to a finished run, and so is that run made anew. */
+function repeats(experiment: Experiment, run: RunRecord): boolean {
+  // A run file leaves out a served model's path and address, so those may differ.
+  const withoutServers = ({ models, ...rest }: Experiment): object => {
+    return { ...rest, models: models.map((model) => (model.endpoint === undefined ? model : "served")) };
+  };
+  return run.status === "finished" && isSameExperiment(run.experiment, experiment, withoutServers);
+}
+
+/** Both are parsed first, so that a run stored before a key existed has that key's default. */
+function isSameExperiment(stored: unknown, wanted: Experiment, select = (all: Experiment): object => all): boolean {
+  try {
+    return isSameJson(select(parseExperiment(stored)), select(parseExperiment(wanted)));
+  } catch {
+    // An experiment that this release cannot read is not the one that it is running.
+    return false;
+  }
+}
+
+/** Ignores the order of keys. */
+export function isSameJson(a: object, b: object): boolean {
+  const sortKeys = (_: string, value: unknown): unknown =>
     typeof value === "object" && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
+      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+      : value;
+  return JSON.stringify(a, sortKeys) === JSON.stringify(b, sortKeys);
 }

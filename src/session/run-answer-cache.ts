@@ -1,50 +1,53 @@
 import type { Answer } from "../core/model.ts";
+import type { QuotaGuard } from "../recovery/quota-guard.ts";
 import type { AnswerCache } from "../runner/answer-cache.ts";
 import type { Answers } from "../storage/answers.ts";
 import type { AnswerKey } from "../storage/database.ts";
-import type { Space } from "../recovery/quota-guard.ts";
 
-export interface Filing {
-  /** Null for a trial, which is not stored. */
+/** The stored prefixes of the keys that only one run may read. */
+const KEY_PREFIXES = { own: "own", unreliable: "doubted" };
+
+export interface CacheOwner {
+  /** Null for a run that is not stored. */
   run: string | null;
   model: string;
   /**
-   * - `shared`: with every run's answers.
-   * - `own`: for this run alone.
-   * - `doubted`: the same, and apart from those, since prompts in pieces are wrong on this GPU, or may be.
+   * - `shared`: every run reads and writes these answers.
+   * - `own`: only this run does.
+   * - `unreliable`: the same, and apart from `own`, since the model may give wrong replies on this GPU.
    */
-  shelf: "shared" | "own" | "doubted";
+  scope: "shared" | keyof typeof KEY_PREFIXES;
 }
 
-/** One model's answers in one run, and where they are filed. */
-export class RunAnswers implements AnswerCache {
+/** The stored answer cache, as one model in one run sees it. */
+export class RunAnswerCache implements AnswerCache {
   readonly #answers: Answers;
-  readonly #space: Space;
-  readonly #filing: Filing;
+  readonly #quota: QuotaGuard;
+  readonly #owner: CacheOwner;
   #wave = 0;
 
-  constructor(answers: Answers, space: Space, filing: Filing) {
+  constructor(answers: Answers, quota: QuotaGuard, owner: CacheOwner) {
     this.#answers = answers;
-    this.#space = space;
-    this.#filing = filing;
+    this.#quota = quota;
+    this.#owner = owner;
   }
 
   async getAnswers(hashes: readonly string[]): Promise<(Answer | undefined)[]> {
-    const { run, model, shelf } = this.#filing;
+    const { run, model, scope } = this.#owner;
     const wave = this.#wave++;
-    if (run !== null && shelf === "shared")
-      await this.#space.write(() => this.#answers.reserve([run, wave, model], hashes));
+    if (run !== null && scope === "shared")
+      await this.#quota.write(() => this.#answers.reserve([run, wave, model], hashes));
     return this.#answers.get(hashes.map((hash) => this.#keyOf(hash)));
   }
 
   async putAnswers(entries: readonly [string, Answer][]): Promise<void> {
-    if (this.#filing.run === null && this.#filing.shelf !== "shared") return;
-    const filed = entries.map(([hash, reply]): [AnswerKey, Answer] => [this.#keyOf(hash), reply]);
-    await this.#space.write(() => this.#answers.put(filed));
+    if (this.#owner.run === null && this.#owner.scope !== "shared") return;
+    const keyed = entries.map(([hash, reply]): [AnswerKey, Answer] => [this.#keyOf(hash), reply]);
+    await this.#quota.write(() => this.#answers.put(keyed));
   }
 
   #keyOf(hash: string): AnswerKey {
-    const { run, shelf } = this.#filing;
-    return shelf === "shared" ? hash : [run ?? "", `${shelf} ${hash}`];
+    const { run, scope } = this.#owner;
+    return scope === "shared" ? hash : [run ?? "", `${KEY_PREFIXES[scope]} ${hash}`];
   }
 }

@@ -1,21 +1,22 @@
-// One typed question, on the usual run path, leaving no run or dataset in the store.
+// Runs one question that the user has typed, and stores neither a run nor a dataset.
 import type { Question } from "../core/question.ts";
 import { checkUp } from "../datasets/check-up.ts";
 import { computePin } from "../datasets/dataset.ts";
 import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import type { EnteredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
-import { type RunContext, runExperiment, type RunOptions } from "./run.ts";
+import type { RunContext, RunOptions } from "./context.ts";
+import { runExperiment } from "./run.ts";
 
 const SOURCE = "Your question";
 
 /** `experiment` names the model and the methods. Each "record" event has the items so far, by arm, with their prompts. */
-export async function runTrial(
+export async function runSingleQuestion(
   experiment: object,
-  options: RunOptions & { trial: Question },
+  options: RunOptions & { singleQuestion: Question },
   context: RunContext,
 ): Promise<RunRecord> {
-  const questions = [options.trial];
+  const questions = [options.singleQuestion];
   const reference = { source: SOURCE, pin: await computePin(questions) };
   const summary: DatasetSummary = {
     reference,
@@ -25,7 +26,7 @@ export async function runTrial(
     findings: {},
   };
   const items: EnteredItem["item"][] = [];
-  const keeper: RunContext["keeper"] = {
+  const runSink: RunContext["runSink"] = {
     createRun: () => Promise.resolve(),
     updateRun(_, entered) {
       for (const { arm, position, item } of entered) if (position >= 0) items[arm] = item;
@@ -37,8 +38,8 @@ export async function runTrial(
     { ...options, withPrompts: true },
     {
       ...context,
-      keeper,
-      held: { summary, questions },
+      runSink,
+      inMemoryDataset: { summary, questions },
       onEvent: (event) => context.onEvent(event.kind === "record" ? { ...event, items } : event),
     },
   );

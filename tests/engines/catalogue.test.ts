@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BUILT_IN_MODELS } from "../../src/engines/built-in-models.ts";
-import { allModels, modelNamed } from "../../src/engines/catalogue.ts";
-import { f32Twin, obstacle } from "../../src/engines/gpu-requirements.ts";
+import { BUILT_IN_MODELS } from "../../src/engines/catalogue/built-in-models.ts";
+import { allModels, modelNamed } from "../../src/engines/catalogue/catalogue.ts";
+import { f32Twin, obstacle } from "../../src/engines/catalogue/gpu-requirements.ts";
 
 const models = await allModels();
 const GPU = { f16: true, maxBufferBytes: 2 ** 30 };
@@ -52,13 +52,16 @@ test("an f16 model that does not declare the feature is still turned away, towar
   const model = await modelNamed("Llama-3.2-1B-Instruct-q4f16_1-MLC");
   expect(model.record.required_features).toBeUndefined();
   expect(obstacle(model, GPU)).toBeNull();
-  expect(obstacle(model, { ...GPU, f16: false }, f32Twin(model, models))).toMatch(
-    /shader-f16.*Use Llama-3.2-1B-Instruct-q4f32_1-MLC/,
-  );
+  expect(obstacle(model, { ...GPU, f16: false }, f32Twin(model, models))).toEqual({
+    problem: expect.stringContaining("shader-f16"),
+    advice: "Use Llama-3.2-1B-Instruct-q4f32_1-MLC instead.",
+  });
 });
 
 test("a model whose buffers exceed the adapter's limit is turned away", async () => {
-  expect(obstacle(await modelNamed("smollm2-360m"), { ...GPU, maxBufferBytes: 2 ** 27 })).toMatch(/larger buffer/);
+  expect(obstacle(await modelNamed("smollm2-360m"), { ...GPU, maxBufferBytes: 2 ** 27 }).problem).toMatch(
+    /larger buffer/,
+  );
 });
 
 test.each([

@@ -65,7 +65,7 @@ const small = (reference, model) => ({
   methods: ["standard"],
   limit: 1,
 });
-const planOf = async (model) => (await headless.lookAhead(small("random", model), [], {})).models[0];
+const planOf = async (model) => (await headless.estimate(small("random", model), [], {})).models[0];
 const weightsAt = (start) => requested.filter((url) => url.startsWith(start) && url.endsWith(".bin"));
 
 async function run(reference, model) {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BUILT_IN_CHECKPOINTS } from "../../src/engines/built-in-models.ts";
-import { allModels } from "../../src/engines/catalogue.ts";
+import { BUILT_IN_CHECKPOINTS } from "../../src/engines/catalogue/built-in-models.ts";
+import { allModels } from "../../src/engines/catalogue/catalogue.ts";
 import { isNearTie } from "../../src/runner/near-tie.ts";
 import { BUILT_IN_MEGABYTES, needsOf } from "../../src/links/required-downloads.ts";
 import { readLink } from "../../src/links/read-link.ts";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
 import { chosenPreset } from "../../src/cli/flags/preset-flags.ts";
 import { catalogueSet } from "../../src/datasets/sources/catalogue.ts";
-import { allModels } from "../../src/engines/catalogue.ts";
+import { allModels } from "../../src/engines/catalogue/catalogue.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { presetNamed, PRESETS, SIZES } from "../../src/presets/registry.ts";
 import { fakeModel, planOf, runOf } from "../support/runs.ts";

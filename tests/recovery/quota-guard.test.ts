@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { Space } from "../../src/recovery/quota-guard.ts";
+import { QuotaGuard } from "../../src/recovery/quota-guard.ts";
 
 /** A disk with room for `room` writes, on which giving way frees `spare` and asking the user frees one. */
 function disk({ room, spare = 0, userAgrees = true }) {
   const log = [];
-  const space = new Space(
+  const quota = new QuotaGuard(
     async () => {
       const freed = spare;
       [room, spare] = [room + freed, 0];
@@ -22,23 +22,23 @@ function disk({ room, spare = 0, userAgrees = true }) {
     room--;
     log.push(name);
   };
-  return { space, write, log };
+  return { quota, write, log };
 }
 
 test("the cache gives way before the user is asked, and what was held is then stored in order", async () => {
-  const { space, write, log } = disk({ room: 1, spare: 1 });
-  for (const name of "abcd") await space.write(write(name));
-  expect([space.isFull, ...log]).toEqual([true, "a", "gave way", "b"]);
-  await space.catchUp();
-  expect([space.isFull, ...log.slice(3)]).toEqual([false, "asked", "c", "asked", "d"]);
+  const { quota, write, log } = disk({ room: 1, spare: 1 });
+  for (const name of "abcd") await quota.write(write(name));
+  expect([quota.isFull, ...log]).toEqual([true, "a", "gave way", "b"]);
+  await quota.flush();
+  expect([quota.isFull, ...log.slice(3)]).toEqual([false, "asked", "c", "asked", "d"]);
 });
 
 test("a user who gives up ends the wait", async () => {
-  const { space, write } = disk({ room: 0, userAgrees: false });
-  await expect(space.insist(write("a"))).rejects.toThrow("Stopped.");
+  const { quota, write } = disk({ room: 0, userAgrees: false });
+  await expect(quota.retry(write("a"))).rejects.toThrow("Stopped.");
 });
 
 test("any other failure is not taken for full storage", async () => {
-  const { space } = disk({ room: 1 });
-  await expect(space.write(() => Promise.reject(new Error("Closed.")))).rejects.toThrow("Closed.");
+  const { quota } = disk({ room: 1 });
+  await expect(quota.write(() => Promise.reject(new Error("Closed.")))).rejects.toThrow("Closed.");
 });

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Pulse } from "../../src/recovery/heartbeat.ts";
+import { Heartbeat } from "../../src/recovery/heartbeat.ts";
 import { Supervisor, WorkerLost } from "../../src/recovery/supervisor.ts";
 import { runRelaunching, BrowserQuit } from "../../src/cli/browser/relaunch.ts";
 import { InputError } from "../../src/core/errors.ts";
-import { GpuFault } from "../../src/engines/gpu-fault.ts";
+import { GpuFault } from "../../src/engines/errors.ts";
 
 const MINUTE = 60_000;
 const never = () => new Promise(() => undefined);
@@ -16,37 +16,38 @@ function supervised(...lives) {
   const workers = [];
   const events = [];
   const supervisor = new Supervisor({
-    endRun: async () => undefined,
-    connect() {
-      const worker = { pulse: new Pulse(), paused: false, deaf: false, ended: false };
+    storeEnding: async () => undefined,
+    onRestart: (restart) => events.push({ restart }),
+    startWorker() {
+      const worker = { heartbeat: new Heartbeat(), paused: false, deaf: false, ended: false };
       const life = lives[Math.min(workers.push(worker), lives.length) - 1];
-      const service = {
-        pulse: async () => (worker.deaf ? never() : worker.pulse.read(worker.paused)),
+      const lost = new Promise((_, reject) => (worker.kill = () => reject(new WorkerLost("It was killed."))));
+      return {
+        heartbeat: async () => (worker.deaf ? never() : worker.heartbeat.read(worker.paused)),
         setPaused: (paused) => (worker.paused = paused),
         stop() {},
-        async run(_, options, __, onEvent) {
+        terminate: () => (worker.ended = true),
+        async run(options, onRecord) {
           worker.options = options;
           const recordAt = (calls, status = "running") => ({ id: options.resumes, status, cost: { calls } });
-          worker.reach = (calls) => onEvent({ kind: "record", record: recordAt(calls) });
-          return recordAt(await life(worker), "finished");
+          worker.reach = (calls) => onRecord(recordAt(calls));
+          return recordAt(await Promise.race([life(worker), lost]), "finished");
         },
       };
-      const broken = new Promise((_, reject) => (worker.kill = () => reject(new WorkerLost("It was killed."))));
-      return { service, broken, end: () => (worker.ended = true) };
     },
   });
-  const result = supervisor.run({}, {}, (event) => events.push(event)).catch((error) => error);
+  const result = supervisor.run({}).catch((error) => error);
   const after = (milliseconds) => vi.advanceTimersByTimeAsync(milliseconds).then(() => workers.length);
   return { supervisor, workers, events, result, after };
 }
 
 const faultAt = (calls) => async (worker) => {
   worker.reach(calls);
-  worker.pulse.beat("usual", 256);
+  worker.heartbeat.beat("usual", 256);
   await new Promise((resolve) => setTimeout(resolve, 2000));
   throw new GpuFault("The GPU failed.");
 };
-const stuck = (pace) => (worker) => (worker.reach(1), worker.pulse.beat(pace), never());
+const stuck = (pace) => (worker) => (worker.reach(1), worker.heartbeat.beat(pace), never());
 
 test("goes on as the same run with halved passes, for as long as each worker gets further", async () => {
   const { workers, result, after } = supervised(...[1, 2, 3, 4, 5, 6].map(faultAt), () => 7);

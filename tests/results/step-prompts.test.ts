@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { resolveMethod } from "../../src/methods/registry.ts";
-import { promptRenderer } from "../../src/engines/webllm/tokenizer/render-prompt.ts";
+import { createRenderer } from "../../src/engines/webllm/tokenizer/render-prompt.ts";
 import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/model-config.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
@@ -81,7 +81,7 @@ test("the contests that fitted keep their own prompts when another was too long"
 
 test("a prompt is spelled without a loaded model as it is with one", async () => {
   const { encoder } = await encoderFor(RANDOM_FILES);
-  const spell = await promptRenderer({
+  const spell = await createRenderer({
     tokenizerFile: tokenizerFile.parse(RANDOM_FILES.file),
     tokenizerConfig: tokenizerConfig.parse(RANDOM_FILES.config),
     chatConfig: { conv_template: CHATML },

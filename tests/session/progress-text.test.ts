@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { progressOf } from "../../src/session/progress-text.ts";
+import { createProgressFormatter } from "../../src/session/progress-text.ts";
 
 test("the time left goes by the answers that were computed, and not by those from the cache", () => {
+  const format = createProgressFormatter();
   const at = (done, computedTokens, seconds) =>
-    progressOf({
+    format({
       kind: "record",
       record: {
         id: "a",

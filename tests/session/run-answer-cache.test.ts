@@ -1,8 +1,8 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { beforeEach, expect, test } from "vitest";
-import { RunAnswers } from "../../src/session/run-answer-cache.ts";
-import { Space } from "../../src/recovery/quota-guard.ts";
+import { RunAnswerCache } from "../../src/session/run-answer-cache.ts";
+import { QuotaGuard } from "../../src/recovery/quota-guard.ts";
 import { Store } from "../../src/storage/store.ts";
 import { fakeModel, planOf, runOf } from "../support/runs.ts";
 
@@ -12,13 +12,15 @@ beforeEach(async () => {
   store = await Store.open();
 });
 
-const answersOf = (run, shelf) => new RunAnswers(store.answers, new Space(), { run, model: "practice", shelf });
+const answersOf = (run, scope) =>
+  new RunAnswerCache(store.answers, new QuotaGuard(), { run, model: "practice", scope });
 const found = async (answers, keys) => (await answers.getAnswers([...keys])).join("");
 
 test("a run's own answers, and those of a GPU that failed its self-check, serve nobody else", async () => {
-  for (const shelf of ["shared", "own", "doubted"]) await answersOf("one", shelf).putAnswers([[shelf[0], shelf[0]]]);
-  const seen = (run) => Promise.all(["shared", "own", "doubted"].map((shelf) => found(answersOf(run, shelf), "sod")));
-  expect(await seen("one")).toEqual(["s", "o", "d"]);
+  for (const scope of ["shared", "own", "unreliable"]) await answersOf("one", scope).putAnswers([[scope[0], scope[0]]]);
+  const seen = (run) =>
+    Promise.all(["shared", "own", "unreliable"].map((scope) => found(answersOf(run, scope), "sou")));
+  expect(await seen("one")).toEqual(["s", "o", "u"]);
   expect(await seen("two")).toEqual(["s", "", ""]);
 });
 

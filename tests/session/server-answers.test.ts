@@ -5,6 +5,7 @@ import { runExperiment } from "../../src/session/run.ts";
 import { seededRandom } from "../../src/core/random.ts";
 import { checkUp } from "../../src/datasets/check-up.ts";
 import { computePin } from "../../src/datasets/dataset.ts";
+import { ENGINES } from "../../src/engines/registry.ts";
 import { Store } from "../../src/storage/store.ts";
 import { questions } from "../support/runs.ts";
 import { refusal, standIn } from "../support/stand-in.ts";
@@ -37,7 +38,11 @@ async function setUp(method = "standard") {
     };
     server.requests.length = 0;
     const access = [{ endpoint: server.url, concurrency: 1 }];
-    const record = await runExperiment(experiment, { access, ...options }, { store, site: {}, onEvent() {} });
+    const record = await runExperiment(
+      experiment,
+      { access, ...options },
+      { engines: ENGINES, store, site: {}, onEvent() {} },
+    );
     return { ...record, accuracy: record.arms[0].accuracy, asked: server.questions().length };
   }
   return { server, run };

@@ -3,13 +3,14 @@ import { readFileSync } from "node:fs";
 import { IDBFactory } from "fake-indexeddb";
 import { openDB } from "idb";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { storedRunFile } from "../../src/worker/run-files.ts";
-import { latestUnfinished, storedRun } from "../../src/session/resume.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { toRunFile } from "../../src/results/run-file/run-file.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
+import { findUnfinishedRun } from "../../src/session/resume.ts";
+import { loadRunToResume } from "../../src/session/run.ts";
 import { Store } from "../../src/storage/store.ts";
+import { storedRunFile } from "../../src/storage/stored-run-file.ts";
 
 beforeEach(() => void (globalThis.indexedDB = new IDBFactory()));
 
@@ -63,8 +64,8 @@ test("a run's examples are stored apart from its record, which stays small, and 
 test("a migrated run is resumed only if today's rules ask the same questions", async () => {
   const store = await Store.open();
   await store.createRun({ ...run("a"), status: "stopped", migratedFrom: 1 }, [{ id: "1" }, { id: "2" }]);
-  expect(await storedRun(store, "a", { questions: [{ id: "1" }, { id: "2" }] })).toBeDefined();
-  expect(await storedRun(store, "a", { questions: [{ id: "1" }] })).toBeUndefined();
+  expect(await loadRunToResume(store, "a", { questions: [{ id: "1" }, { id: "2" }] })).toBeDefined();
+  expect(await loadRunToResume(store, "a", { questions: [{ id: "1" }] })).toBeUndefined();
 });
 
 test("gives way to a newer release's upgrade, says so, and leaves that database alone", async () => {
@@ -118,8 +119,8 @@ test("opens the whole of a database that the first release wrote", async () => {
       expect(new Set(file[part])).toEqual(new Set(stored[part]));
   }
   const again = parseExperiment(runs[0].experiment);
-  expect(await latestUnfinished(store, again, { reuse: true, fresh: false })).toEqual(runs[0]);
-  expect(await latestUnfinished(store, again, { reuse: false, fresh: false })).toBeUndefined();
+  expect(findUnfinishedRun(await store.listRuns(), again, { reuse: true, fresh: false })).toEqual(runs[0]);
+  expect(findUnfinishedRun(await store.listRuns(), again, { reuse: false, fresh: false })).toBeUndefined();
 
   expect(await store.answers.get(tables.answers.map(([key]) => key))).toEqual(
     tables.answers.map(([, { reply }]) => reply),

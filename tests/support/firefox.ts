@@ -61,7 +61,7 @@ export function inFirefox(fetch) {
       await open("driver.html");
       const job = { experiment, options: { withPrompts: true, ...options }, sets: [] };
       const { value, error } = await tab.evaluate((job) => window.winnow.run(job), job);
-      if (!value) throw new Error(error);
+      if (!value) throw new Error(error.fields.message);
       await tab.evaluate((id) => window.winnow.save(id), value.id);
       return savedJson();
     },

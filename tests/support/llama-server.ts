@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { promisify } from "node:util";
 import { onTestFinished, vi } from "vitest";
 import { fetchThroughProxy } from "../../src/cli/network.ts";
-import { modelNamed } from "../../src/engines/catalogue.ts";
+import { modelNamed } from "../../src/engines/catalogue/catalogue.ts";
 
 const LLAMA_CPP = "llama.cpp=9222=cpu*";
 const FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"];

@@ -1,7 +1,7 @@
 // The Cache API and Web Locks, which Node lacks, in memory.
 import { onTestFinished, vi } from "vitest";
 import { getOrMake } from "../../src/core/lists.ts";
-import { WEBLLM_CACHES } from "../../src/engines/webllm/downloads/cache-names.ts";
+import { WEBLLM_CACHES } from "../../src/engines/files/cache-names.ts";
 
 /** `entries` has the model cache's responses by address. A write that would pass `quota` bytes fails as a browser's does. */
 export function memoryCaches() {

@@ -1,4 +1,6 @@
-import { connectEndpoints } from "../../src/session/endpoints.ts";
+import { openai } from "../../src/engines/openai/index.ts";
+import { resolveModel } from "../../src/engines/openai/resolve.ts";
+import { resolveModels } from "../../src/session/prepare.ts";
 import { memoryCache, planOf, runOf } from "./runs.ts";
 
 /** Connects to a server as a run does, but notes the waits in place of sitting them out. */
@@ -12,15 +14,16 @@ export async function connectTo(
     { models: [{ name: "practice", servedAs, endpoint: server.url, pin }], shots: 1, limit: 4, ...given },
     data,
   );
-  const [notes, waits, told] = [[], [], []];
-  const [{ model, report }] = await connectEndpoints(
-    { endpoints: plan.experiment.models, plan, notes },
-    {
-      access: [{ endpoint: server.url, ...access }],
-      sleep: async (seconds) => void waits.push(seconds),
-      onWait: (text) => told.push(text),
-    },
+  const [waits, told] = [[], []];
+  const sleep = async (seconds) => void waits.push(seconds);
+  const engine = { ...openai, resolve: (source, host) => resolveModel(source, host, sleep) };
+  const { models, notes } = await resolveModels(
+    { plan, notes: [] },
+    { engines: [engine], onEvent: ({ text }) => told.push(text) },
+    { access: [{ endpoint: server.url, ...access }] },
   );
+  const { model } = await models[0].load({});
+  const [report] = models[0].report.endpoints;
   return { plan, model, report, notes, waits, told, run: () => runOf(plan, model, { cache }) };
 }
 

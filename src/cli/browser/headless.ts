@@ -1,20 +1,21 @@
-import { createWriteStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import type { BrowserContext, Page } from "playwright-core";
-import type { CleanUp, Stored } from "../../worker/clean-up.ts";
-import type { Job, JobResult, Probe } from "../../worker/driver.ts";
-import type { Forward } from "../../session/endpoints.ts";
-import type { Progress } from "../../session/progress-text.ts";
-import type { RunOptions } from "../../session/run.ts";
-import { InputError, messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/errors.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
-import type { RunRecord } from "../../results/run-record.ts";
+import type { Forward } from "../../engines/servers/forwarding.ts";
+import type { Outlook } from "../../estimate/estimate-text.ts";
 import type { Disclosure, MadeLink } from "../../links/make-link.ts";
 import type { Reproduction } from "../../links/reproduction.ts";
-import type { Outlook } from "../../estimate/estimate-text.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { RunOptions } from "../../session/context.ts";
+import type { Progress } from "../../session/progress-text.ts";
+import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
+import type { Job, JobResult, Probe } from "../../worker/driver/driver.ts";
+import { deserializeError } from "../../worker/typed-errors.ts";
 import { HEADLESS_HOST, type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
 import { BrowserQuit, runRelaunching } from "./relaunch.ts";
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import type { BrowserContext, Page } from "playwright-core";
 
 export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   profile: string;
@@ -26,7 +27,7 @@ export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
 export interface Headless {
   /** Goes on from the latest unfinished run of the experiment, and in a new browser if this one dies. */
   run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
-  lookAhead(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<Outlook>;
+  estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<Outlook>;
   link(runId: string, allowed: Disclosure): Promise<MadeLink>;
   /** For a run that was made from a link. */
   reproduction(runId: string): Promise<Reproduction>;
@@ -69,7 +70,7 @@ export async function openHeadless({ profile, onProgress, forward, ...serving }:
     return {
       run(experiment, sets, options) {
         stopped = false;
-        const job = jobOf(experiment, sets, { takesOver: true, ...options });
+        const job = jobOf(experiment, sets, { resumeLatest: true, ...options });
         return runRelaunching({
           run(more, watching) {
             listener = watching;
@@ -81,7 +82,7 @@ export async function openHeadless({ profile, onProgress, forward, ...serving }:
           onProgress,
         });
       },
-      lookAhead: (...parts) => valueOf(page.evaluate((job) => window.winnow.lookAhead(job), jobOf(...parts))),
+      estimate: (...parts) => valueOf(page.evaluate((job) => window.winnow.estimate(job), jobOf(...parts))),
       link: (...parts) => valueOf(page.evaluate((given) => window.winnow.link(...given), parts)),
       reproduction: (runId) => valueOf(page.evaluate((id) => window.winnow.reproduction(id), runId)),
       stop() {
@@ -112,5 +113,5 @@ async function valueOf<T>(underWay: Promise<JobResult<T>>): Promise<T> {
     throw new BrowserQuit(`The browser quit during the run (${cause}). Run the same command to go on.`);
   });
   if ("value" in result) return result.value;
-  throw result.badInput ? new InputError(result.error) : new Error(result.error);
+  throw deserializeError(result.error);
 }

@@ -1,7 +1,7 @@
-import type { Progress } from "../../session/progress-text.ts";
-import { aboutRestart, givingUp, Restarts } from "../../recovery/restarts.ts";
-import type { RunOptions } from "../../session/run.ts";
+import { giveUpMessage, restartMessage, RestartPolicy } from "../../recovery/restarts.ts";
 import type { RunRecord } from "../../results/run-record.ts";
+import type { RunOptions } from "../../session/context.ts";
+import type { Progress } from "../../session/progress-text.ts";
 
 /** A browser that has quit cannot say how large its passes were. */
 const ASSUMED_PASS = 512;
@@ -18,22 +18,22 @@ export interface Relaunching {
 
 /** The page looks after its workers; this looks after the page. */
 export async function runRelaunching({ run, relaunch, isStopped, onProgress }: Relaunching): Promise<RunRecord> {
-  const restarts = new Restarts();
+  const policy = new RestartPolicy();
   for (;;) {
     let largestPass = 0;
     try {
-      return await run({ restarts: restarts.all, largestChunk: restarts.largestChunk }, (progress) => {
+      return await run({ restarts: policy.restarts, largestChunk: policy.largestChunk }, (progress) => {
         if (progress.stage === "asking") {
           largestPass = ASSUMED_PASS;
-          restarts.reached(progress.fraction ?? 0);
+          policy.noteProgress(progress.fraction ?? 0);
         }
         onProgress(progress);
       });
     } catch (error) {
       if (!(error instanceof BrowserQuit) || isStopped()) throw error;
-      const restart = restarts.after("browser", error.message, largestPass);
-      if (!restart) throw new Error(givingUp(error.message), { cause: error });
-      onProgress({ stage: "restarting", text: "", fraction: null, lines: [aboutRestart(restart)] });
+      const restart = policy.afterFailure("browser", error.message, largestPass);
+      if (!restart) throw new Error(giveUpMessage(error.message), { cause: error });
+      onProgress({ stage: "restarting", text: "", fraction: null, lines: [restartMessage(restart)] });
       await relaunch();
       if (isStopped()) throw error;
     }

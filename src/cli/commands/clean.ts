@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
 import { Command } from "commander";
-import type { CleanUp, Stored } from "../../worker/clean-up.ts";
+import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
 import { counted, megabytes } from "../../core/format-text.ts";
-import { builtInModel } from "../../engines/built-in-models.ts";
-import { nameOfFolder } from "../../engines/model-source.ts";
-import { QUANTIZATIONS } from "../../engines/quantization.ts";
+import { builtInModel } from "../../engines/catalogue/built-in-models.ts";
+import { nameOfFolder } from "../../engines/catalogue/model-source.ts";
+import { QUANTIZATIONS } from "../../engines/catalogue/quantization.ts";
 import { type Headless, openHeadless } from "../browser/headless.ts";
 import { profileOf } from "../browser/profile.ts";
 

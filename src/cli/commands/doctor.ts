@@ -81,7 +81,9 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
 }
 
 async function selfCheck(headless: Headless, { models }: Experiment): Promise<Finding> {
-  const { environment, error } = await headless.run({ models, methods: ["standard"] }, [], { trial: QUESTION });
+  const { environment, error } = await headless.run({ models, methods: ["standard"] }, [], {
+    singleQuestion: QUESTION,
+  });
   const [loaded] = environment.models;
   if (error || !loaded) throw new Error(error ?? "The model did not load.");
   return aboutSelfCheck(loaded);

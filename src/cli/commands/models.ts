@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { allModels } from "../../engines/catalogue.ts";
+import { allModels } from "../../engines/catalogue/catalogue.ts";
 import { alignColumns } from "../output/format-results.ts";
 
 export function modelsCommand(): Command {

@@ -61,7 +61,7 @@ export function runCommand(page: string): Command {
 async function begin(page: string, argument: string | undefined, flags: RunFlags): Promise<void> {
   const source = argument === undefined ? undefined : await readGiven(argument);
   await run(page, source, flags).catch((error: unknown) => {
-    throw source?.link ? withVisitorsAdvice(error, source.link.experiment, "add --unpin") : error;
+    throw source?.link ? withVisitorsAdvice(error, "add --unpin") : error;
   });
 }
 
@@ -89,7 +89,7 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
   const recording = { reuse: flags.reuse, withPrompts: flags.withPrompts, writesFile: flags.out !== undefined };
   if (flags.dryRun) {
     const outlook = await headless
-      .lookAhead(experiment, sets, recording)
+      .estimate(experiment, sets, recording)
       .finally(() => (printer.end(), headless.close()));
     for (const note of outlook.notes) console.error(`Note: ${note}`);
     console.log(outlookLines(outlook).join("\n"));
@@ -110,7 +110,7 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
   try {
     const options = {
       ...recording,
-      announce: true,
+      showEstimate: true,
       access,
       extends: source?.runId,
       ...(source?.link && { fresh: true, reproduces: source.link.hash }),

@@ -1,6 +1,6 @@
 // What the command asks before it sends anything to a server.
 import { InputError } from "../../core/errors.ts";
-import { isUnencrypted } from "../../engines/server-access.ts";
+import { isUnencrypted } from "../../engines/servers/access.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { API_KEY, type EndpointFlags, typedEndpoint } from "./forward-requests.ts";
 import { type Conversation, isYes, onTerminal } from "../output/terminal.ts";

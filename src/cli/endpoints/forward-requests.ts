@@ -1,7 +1,6 @@
 // The command's side of an endpoint. It makes the requests itself, so the browser never has the key.
 import { Option } from "commander";
 import { Agent, EnvHttpProxyAgent, fetch } from "undici";
-import type { Forward } from "../../session/endpoints.ts";
 import { InputError } from "../../core/errors.ts";
 import {
   type Access,
@@ -13,8 +12,9 @@ import {
   isServed,
   isWithheld,
   pace,
-} from "../../engines/server-access.ts";
-import { OPERATIONS, sender } from "../../engines/openai/send-request.ts";
+} from "../../engines/servers/access.ts";
+import type { Forward } from "../../engines/servers/forwarding.ts";
+import { OPERATIONS, sender } from "../../engines/servers/send-request.ts";
 import type { ModelSpec } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
 import { toValue } from "../flags/method-setting-flags.ts";

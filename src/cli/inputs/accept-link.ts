@@ -2,7 +2,7 @@
 import { InputError, isInputError } from "../../core/errors.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
-import { allModels } from "../../engines/catalogue.ts";
+import { allModels } from "../../engines/catalogue/catalogue.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { claimedSections, claimNotes, UNCHECKED } from "../../links/sender-results.ts";
 import { type Need, needsOf, setsToSupply } from "../../links/required-downloads.ts";

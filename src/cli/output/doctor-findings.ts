@@ -1,8 +1,7 @@
 // What `winnow doctor` makes of what it found.
 import { megabytes } from "../../core/format-text.ts";
 import type { Gpu } from "../../engines/gpu.ts";
-import type { ModelReport } from "../../engines/webllm/report.ts";
-import { batchPassed } from "../../engines/webllm/runtime/self-check.ts";
+import { batchPassed, type ModelReport } from "../../engines/report.ts";
 import type { Machine } from "../browser/gpu-flags.ts";
 import { howToGetTheGpu } from "./gpu-advice.ts";
 

@@ -1,5 +1,5 @@
 // What the command says of the GPU that its browser got.
-import { isPractice } from "../../engines/built-in-models.ts";
+import { isPractice } from "../../engines/catalogue/built-in-models.ts";
 import type { Gpu } from "../../engines/gpu.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { Machine } from "../browser/gpu-flags.ts";

@@ -4,16 +4,14 @@ import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../core/errors.ts";
 import { isCatalogueAddress } from "../../datasets/sources/catalogue.ts";
 import { isSourceAddress } from "../../datasets/sources/swe-mc/repositories.ts";
-import { BUILT_IN_MODELS } from "../../engines/built-in-models.ts";
-import { allModels, libraryConfigsOf, type ModelEntry } from "../../engines/catalogue.ts";
-import { isPlainFileName } from "../../engines/model-source.ts";
+import { isCatalogueFile } from "../../engines/catalogue/catalogue.ts";
 import type { Fetch } from "../network.ts";
 
 const BAD_GATEWAY = 502;
 
 export async function relay(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
   const isData = address.startsWith("https://") && (isCatalogueAddress(address) || isSourceAddress(address));
-  if (!isData && !isModelFile(address, BUILT_IN_MODELS) && !isModelFile(address, await allModels())) {
+  if (!isData && !(await isCatalogueFile(address))) {
     response.writeHead(403).end("Only the files of Winnow's models and catalogue are relayed.");
     return;
   }
@@ -41,13 +39,4 @@ export async function passOn(address: string, response: ServerResponse, fetchFil
   // Whatever it is, the browser must not run it as a page of this origin.
   response.writeHead(upstream.status, { "Content-Type": "application/octet-stream", "Cache-Control": "no-store" });
   await pipeline(response.req.method === "HEAD" ? [] : (upstream.body ?? []), response);
-}
-
-function isModelFile(address: string, models: readonly ModelEntry[]): boolean {
-  if (!address.startsWith("https://")) return false;
-  return models.some(
-    (model) =>
-      [...model.libraries, ...libraryConfigsOf(model)].includes(address) ||
-      (address.startsWith(model.folder) && isPlainFileName(address.slice(model.folder.length))),
-  );
 }

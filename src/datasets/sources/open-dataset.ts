@@ -238,7 +238,7 @@ async function summarise(
   const named = { source, ...(config !== undefined && { config }) };
   const read = mapping && { mapping };
   const pin = await computePin(contents.questions);
-  checkPin("it", wanted.pin, pin);
+  checkPin("it", wanted.pin, pin, "dataset");
   const summary = {
     reference: { ...named, pin, ...(split !== undefined && { split }), ...read },
     demos: chosen?.demos ? { ...named, pin: null, split: chosen.demos, ...read } : null,

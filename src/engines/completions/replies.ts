@@ -1,8 +1,8 @@
 // From a server's completion to what a Model answers.
 import type { Generated, GenerateRequest, LabelsAnswer } from "../../core/model.ts";
 import { logSumExp } from "../../core/probability.ts";
+import { CHARACTERS_A_TOKEN } from "../approximate-tokenizer.ts";
 import type { Completion, ListedToken } from "./completion.ts";
-import { CHARACTERS_A_TOKEN } from "../openai/adapt-messages.ts";
 
 /** OpenAI and vLLM write this for a probability that they do not give. */
 const NOT_GIVEN = -9999;

@@ -1,9 +1,9 @@
-import { InputError, isInputError, messageOf } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 
-/** For `catch`. What is said of a model's files does not name it, and an experiment may have several. */
+/** For `catch`. Errors about a model's files do not name the model, and an experiment may have several. */
 export function inTheNameOf(name: string): (error: unknown) => never {
   return (error) => {
-    throw isInputError(error) ? new InputError(`The model ${name} cannot be used. ${messageOf(error)}`) : error;
+    throw error instanceof InputError ? error.withPrefix(`The model ${name} cannot be used. `) : error;
   };
 }
 

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { download, DownloadError } from "../../io/download.ts";
-import type { Transfer } from "../webllm/downloads/fetch-cached.ts";
+import { HUB, type HubSource } from "../catalogue/model-source.ts";
+import type { Transfer } from "../engine.ts";
 import type { ModelFolder } from "./model-folder.ts";
 import { parseJson } from "./parse-json.ts";
-import { HUB, type HubSource } from "../model-source.ts";
 import { webFolder } from "./web-folder.ts";
 
 const repository = z.object({

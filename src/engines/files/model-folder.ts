@@ -2,8 +2,8 @@
 import { createSHA256 } from "hash-wasm";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { sha256 } from "../../io/hash.ts";
-import { WEBLLM_CACHES } from "../webllm/downloads/cache-names.ts";
-import { keep } from "../webllm/downloads/fetch-cached.ts";
+import { WEBLLM_CACHES } from "./cache-names.ts";
+import { keep } from "./fetch-cached.ts";
 import { type FileFacts, keyOfFile } from "./model-store.ts";
 
 const SLICE_BYTES = 2 ** 22;

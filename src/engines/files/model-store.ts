@@ -1,6 +1,6 @@
 // The user's own models in this browser. A file is kept under its hash, so new content can never find an old copy.
-import type { Quantization } from "../quantization.ts";
-import { WEBLLM_CACHES } from "../webllm/downloads/cache-names.ts";
+import type { Quantization } from "../catalogue/quantization.ts";
+import { WEBLLM_CACHES } from "./cache-names.ts";
 import { keptFile } from "./checked-cache.ts";
 
 /** No such host exists, so whatever is missing from the cache is not asked of anyone. */

@@ -1,6 +1,6 @@
 // A model's folder on any web server.
 import { download, DownloadError, downloadStream, HEADLESS_HOST, routeTo } from "../../io/download.ts";
-import type { Transfer } from "../webllm/downloads/fetch-cached.ts";
+import type { Transfer } from "../engine.ts";
 import { type FileReader, hashStream, type Identifying, type ModelFolder, shelveFile } from "./model-folder.ts";
 import { type FileFacts, recallFile, rememberFile, shelvedFile } from "./model-store.ts";
 

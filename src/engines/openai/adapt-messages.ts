@@ -1,13 +1,10 @@
 // A prompt as the messages that one server can take.
 import { asMessages } from "../../core/messages-as-text.ts";
 import type { Message, Prompt } from "../../core/model.ts";
-import type { Abilities } from "./report.ts";
+import type { Abilities } from "../report.ts";
 
 type Chat = Extract<Prompt, { kind: "chat" }>;
 export type Manner = Pick<Abilities, "systemRole" | "prefill">;
-
-/** Nobody has counted a token of this model's, so this many characters stand for one. */
-export const CHARACTERS_A_TOKEN = 4;
 
 export function adapted({ messages, prefill }: Chat, manner: Manner): Chat {
   const [first, ...rest] = messages;

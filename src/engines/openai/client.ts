@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { duration } from "../../core/format-text.ts";
-import type { Failure, Operation, Send } from "./send-request.ts";
+import type { Failure, Operation, Send } from "../servers/send-request.ts";
 import { describe, EndpointError, mayPass, TOO_MANY_REQUESTS } from "./errors.ts";
 
 const ATTEMPTS = { usual: 8, few: 4 };

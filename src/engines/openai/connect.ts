@@ -3,12 +3,13 @@ import { InputError } from "../../core/errors.ts";
 import { checkPin } from "../../core/pin.ts";
 import { nearest } from "../../core/format-text.ts";
 import { sha256 } from "../../io/hash.ts";
-import { type EndpointSpec, withoutFolders } from "../server-access.ts";
+import type { ModelSource } from "../engine.ts";
+import { withoutFolders } from "../servers/access.ts";
 import type { Client } from "./client.ts";
 import { EndpointError } from "./errors.ts";
 import type { EndpointParts } from "./model.ts";
 import { isAbsence, probe } from "./probe.ts";
-import type { Abilities, EndpointReport } from "./report.ts";
+import type { Abilities, EndpointReport } from "../report.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
 const REVISION = 1;
@@ -41,13 +42,13 @@ interface Survey {
 
 /** Finds out what the server has and can do. The pin is of what it tells of the weights, wherever they are served. */
 export async function connect(
-  spec: EndpointSpec,
+  spec: ModelSource,
   client: Client,
   signal?: AbortSignal,
 ): Promise<Omit<EndpointParts, "concurrency"> & { pin: string }> {
-  const { name, endpoint } = spec;
+  const { endpoint } = client;
   const { model, report, abilities, weights } = await confirmed(endpoint, () => survey(spec, client, signal));
-  const pin = checkPin(name, spec.pin, await sha256(JSON.stringify(weights)));
+  const pin = checkPin(spec.name, spec.pin, await sha256(JSON.stringify(weights)));
   const identity = await sha256(JSON.stringify([REVISION, endpoint, pin, stableJson(abilities)]));
   return { identity, client, model, report, pin };
 }
@@ -72,8 +73,9 @@ function stableJson(findings: object): string {
   return JSON.stringify(findings, (key, value: unknown) => (key === "listed" ? undefined : value));
 }
 
-async function survey(spec: EndpointSpec, client: Client, signal?: AbortSignal): Promise<Survey> {
-  const { name, endpoint, servedAs: model = name } = spec;
+async function survey(spec: ModelSource, client: Client, signal?: AbortSignal): Promise<Survey> {
+  const { name, servedAs: model = name } = spec;
+  const { endpoint } = client;
   let probed;
   try {
     probed = await probe(client, model, signal);

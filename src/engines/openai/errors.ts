@@ -1,6 +1,6 @@
 // What a failed request means, and what the user can do about it.
 import { duration } from "../../core/format-text.ts";
-import type { Failure } from "./send-request.ts";
+import type { Failure } from "../servers/send-request.ts";
 
 export const TOO_MANY_REQUESTS = 429;
 /** Seconds. A run that is asked to wait longer ends, and can be resumed. */

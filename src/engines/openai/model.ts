@@ -13,14 +13,15 @@ import type {
 } from "../../core/model.ts";
 import { inPrefixOrder } from "../../core/prefix-order.ts";
 import { seededRandom } from "../../core/random.ts";
-import { generatedIn, labelsIn } from "../completions/replies.ts";
-import type { Client } from "./client.ts";
+import { CHARACTERS_A_TOKEN } from "../approximate-tokenizer.ts";
 import { type Completion, completion } from "../completions/completion.ts";
-import { describe, EndpointError, isFiltered, isTooLong } from "./errors.ts";
+import { generatedIn, labelsIn } from "../completions/replies.ts";
+import type { Dialect, EndpointReport } from "../report.ts";
+import { asSent } from "./adapt-messages.ts";
+import type { Client } from "./client.ts";
 import { inFlight } from "./concurrency.ts";
-import { asSent, CHARACTERS_A_TOKEN } from "./adapt-messages.ts";
+import { describe, EndpointError, isFiltered, isTooLong } from "./errors.ts";
 import { echoesPrompt } from "./probe.ts";
-import type { Dialect, EndpointReport } from "./report.ts";
 import { type Asking, requestFor } from "./request-bodies.ts";
 
 const SEEDS = 2 ** 31 - 1;

@@ -1,6 +1,6 @@
 // The bodies of requests.
 import type { Prompt } from "../../core/model.ts";
-import type { Operation } from "./send-request.ts";
+import type { Operation } from "../servers/send-request.ts";
 import { adapted, type Manner } from "./adapt-messages.ts";
 
 /** Beyond OpenAI's fields. They turn off a server's own sampling defaults and a model's thinking, as in the browser. */

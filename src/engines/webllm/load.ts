@@ -1,54 +1,33 @@
 import { messageOf } from "../../core/errors.ts";
-import type { Model } from "../../core/model.ts";
 import { sha256 } from "../../io/hash.ts";
-import type { ModelEntry } from "../catalogue.ts";
+import type { ModelEntry } from "../catalogue/model-entry.ts";
+import type { LoadedModel, LoadOptions, Transfer } from "../engine.ts";
+import { GpuFault } from "../errors.ts";
+import { webLLMFolder } from "../files/cache-names.ts";
 import type { Gpu } from "../gpu.ts";
-import { webLLMFolder } from "./downloads/cache-names.ts";
-import { chooseChatTemplate } from "./tokenizer/chat-template.ts";
-import { contextsOf } from "./runtime/context-limit.ts";
-import { GpuFault } from "../gpu-fault.ts";
-import { fetchLibrary, fetchWeights, type ModelDescription, type Transfer } from "./downloads/model-files.ts";
-import { prepareMergeBarrier } from "./runtime/merge-barrier.ts";
-import type { ModelReport } from "./report.ts";
+import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
+import { fetchWeights, type ModelDescription } from "./downloads/model-files.ts";
 import { WebLLMModel } from "./inference/model.ts";
-import type { PaceOptions } from "./inference/pacer.ts";
+import { publicApiModel } from "./public-api-model.ts";
+import { contextsOf } from "./runtime/context-limit.ts";
+import { prepareMergeBarrier } from "./runtime/merge-barrier.ts";
 import { WebLLMBackend } from "./runtime/pipeline.ts";
-import { PromptEncoder } from "./tokenizer/prompt-encoder.ts";
 import { type Runtime, start } from "./runtime/start.ts";
+import { chooseChatTemplate } from "./tokenizer/chat-template.ts";
+import { PromptEncoder } from "./tokenizer/prompt-encoder.ts";
 import { createTokenizer } from "./tokenizer/tokenizer.ts";
 import { vocabularyOf } from "./tokenizer/vocabulary.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
 const ENGINE_REVISION = 1;
 
-export type LoadProgress = { stage: "downloading"; bytes: number; total: number } | { stage: "loading" | "checking" };
-
-export interface LoadOptions extends Transfer, Omit<PaceOptions, "softwareGpu"> {
-  gpu: Gpu;
-  /** The context wanted. The model may allow less. */
-  context: number;
-  reuse: boolean;
-  mergeBarrier: boolean;
-  /** False keeps to one sequence. Default true. */
-  batch?: boolean;
-  onProgress: (progress: LoadProgress) => void;
-}
-
-export interface LoadedModel {
-  model: Model;
-  report: ModelReport;
-  /** For the benchmark. */
-  backend?: Pick<WebLLMBackend, "allocatedBytes" | "publicChat">;
-  unload: () => Promise<void>;
-}
-
 /** Built-in and official models alike come this way. */
 export async function loadModel(
   entry: ModelEntry,
   files: ModelDescription,
-  options: LoadOptions,
+  options: LoadOptions & Transfer & { gpu: Gpu },
 ): Promise<LoadedModel> {
-  const { site, signal, gpu, onProgress } = options;
+  const { site, signal, gpu, onProgress = () => undefined } = options;
   const transfer = { site, signal };
   const { hash, chatConfig, manifest, tokenizerFile, tokenizerConfig } = files;
   const library = await fetchLibrary(entry, transfer);
@@ -62,7 +41,7 @@ export async function loadModel(
       const message = `WebLLM could not load ${entry.name} (${messageOf(error)}). A smaller model or context may fit.`;
       throw error instanceof GpuFault ? new GpuFault(message) : new Error(message);
     });
-  const mergeBarrier = await prepareMergeBarrier(library.bytes, options.mergeBarrier);
+  const mergeBarrier = await prepareMergeBarrier(library.bytes, options.mergeBarrier ?? true);
   async function loadRuntime(): Promise<Runtime> {
     const backend = await load();
     const tokenizer = await createTokenizer(tokenizerFile, tokenizerConfig, (json) => backend.replaceTokenizer(json));
@@ -70,8 +49,8 @@ export async function loadModel(
     return { backend, tokenizer };
   }
   const { backend, tokenizer, check, strategy, slidingWindow, scheduler } = await start(loadRuntime, {
-    batch: true,
     ...options,
+    batch: options.batch ?? true,
     context,
     f16: entry.f16,
     mergeBarrier,
@@ -90,21 +69,25 @@ export async function loadModel(
   const encoder = new PromptEncoder(tokenizer, template);
   const vocabulary = vocabularyOf(tokenizer, tokenizerConfig, chatConfig.conv_template);
   const confirmHealthy = (): Promise<void> => backend.confirmHealthy();
+  const model = new WebLLMModel({ identity, encoder, vocabulary, scheduler, context, maxContext, confirmHealthy });
+  const report = {
+    name: entry.name,
+    builtIn: entry.record === undefined,
+    library: library.hash,
+    template: template.source,
+    systemRole: template.systemRole,
+    context,
+    ...(slidingWindow !== undefined && { slidingWindow }),
+    mergeBarrier,
+    selfCheck: check,
+    strategy,
+  };
   return {
-    model: new WebLLMModel({ identity, encoder, vocabulary, scheduler, context, maxContext, confirmHealthy }),
-    report: {
-      name: entry.name,
-      builtIn: entry.record === undefined,
-      library: library.hash,
-      template: template.source,
-      systemRole: template.systemRole,
-      context,
-      ...(slidingWindow !== undefined && { slidingWindow }),
-      mergeBarrier,
-      selfCheck: check,
-      strategy,
-    },
-    backend,
-    unload: () => backend.unload(),
+    model,
+    report: { models: [report] },
+    noise: check.noise,
+    isUnreliable: strategy === "largest-chunks",
+    benchmark: { gpuBytes: () => backend.allocatedBytes, publicApi: publicApiModel(backend.publicChat, model) },
+    close: () => backend.unload(),
   };
 }

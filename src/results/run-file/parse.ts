@@ -3,20 +3,20 @@ import { z } from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { FLAGS, OUTCOMES } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
-import { endpointReport } from "../../experiment/server-compatibility.ts";
+import { endpointReport } from "../../engines/report.ts";
 import { checkGrid } from "../../experiment/arms.ts";
-import { CORRECTIONS } from "../../experiment/corrections.ts";
-import { STATUSES } from "../run-record.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
 import { methodInfo } from "../../methods/registry.ts";
 import { READING_NAMES } from "../../readings/registry.ts";
-import { claims, item, question } from "../verify/claims.ts";
-import { cost, count } from "./figure-schemas.ts";
 import { fittedShape } from "../method-result.ts";
+import { CORRECTIONS } from "../../experiment/corrections.ts";
 import { migrateRunFile } from "../migrations/run-file.ts";
-import type { RunFile } from "./run-file.ts";
+import { STATUSES } from "../run-record.ts";
+import { claims, item, question } from "../verify/claims.ts";
 import { TRACES } from "../verify/trace-schemas.ts";
+import { cost, count } from "./figure-schemas.ts";
+import type { RunFile } from "./run-file.ts";
 
 /** How far a round or a position can be past a question's options: a method may write candidates of its own. */
 const SPARE_PLACES = 2000;

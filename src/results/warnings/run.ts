@@ -1,7 +1,8 @@
 import { OUTCOMES } from "../../core/item.ts";
 import { at, groupBy, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import type { ModelReport } from "../../engines/webllm/report.ts";
+import { loadWarnings } from "../../engines/report-warnings.ts";
+import type { ModelReport } from "../../engines/report.ts";
 import type { Row } from "../../stats/summary.ts";
 import type { Tally } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
@@ -20,7 +21,7 @@ export function warningsOf(
 ): string[] {
   const byModel = groupBy(tallies.entries(), ([index]) => at(arms, index).model);
   return [
-    ...environment.models.flatMap(aboutLoading),
+    ...environment.models.flatMap(loadWarnings),
     ...[...byModel].flatMap(([model, entries]) =>
       aboutItems(
         entries.map(([, tally]) => tally),
@@ -40,35 +41,6 @@ export function aboutWriting({ model, dataset, tried, wanted, kept }: WrittenExa
     `${dataset} has too few worked solutions, so ${model} wrote its own: ` +
     `${counted(kept, "example")} from ${counted(tried, "question")} tried${short}.`
   );
-}
-
-function aboutLoading({ name, mergeBarrier, selfCheck, strategy, slidingWindow, template }: ModelReport): string[] {
-  const warnings = [];
-  if (!selfCheck.passed) {
-    const deviation = Math.max(selfCheck.pieces, selfCheck.rewind ?? 0).toPrecision(2);
-    warnings.push(
-      `${name}: on this GPU a prompt computed in pieces differs from the same prompt computed whole (by ${deviation}, ` +
-        `where ${selfCheck.tolerance} is allowed). Every prompt is computed whole instead, which is much slower.`,
-    );
-  } else if (strategy === "largest-chunks") {
-    warnings.push(
-      `${name}: its library may have a race that Winnow could not mend (${mergeBarrier}). The self-check saw no harm, ` +
-        "but a race can come and go, so every prompt is computed whole, which is much slower.",
-    );
-  }
-  if (slidingWindow !== undefined) {
-    warnings.push(
-      `${name}: some of its layers see only the last ${counted(slidingWindow, "token")}, and prompts that share a pass ` +
-        `would be wrong past that, so they go one at a time. With a context of ${slidingWindow} they can share passes.`,
-    );
-  }
-  if (selfCheck.batch !== undefined && strategy !== "batched") {
-    warnings.push(`${name}: it failed the self-check with several prompts in one pass, so they go one at a time.`);
-  }
-  if (template === "conv_template") {
-    warnings.push(`${name}: it has no usable chat template of its own, so chat prompts use MLC's approximation.`);
-  }
-  return warnings;
 }
 
 function aboutItems(tallies: readonly Tally[], report?: ModelReport): string[] {

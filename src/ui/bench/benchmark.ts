@@ -1,16 +1,15 @@
 // The benchmark on this device: one workload, in each way in turn.
-import { signal } from "@preact/signals";
-import { proxy } from "comlink";
-import { progressOf } from "../../session/progress-text.ts";
-import type { RunEvent } from "../../session/run.ts";
 import { type Measurement, type Task, type Way, WAYS } from "../../benchmark/measurement.ts";
 import { clockTable } from "../../benchmark/tables.ts";
 import { messageOf } from "../../core/errors.ts";
-import type { ModelEntry } from "../../engines/catalogue.ts";
+import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import type { Table } from "../../results/report/table.ts";
+import type { RunEvent } from "../../session/context.ts";
+import { createProgressFormatter } from "../../session/progress-text.ts";
+import { inNewWorker } from "../../worker/client.ts";
 import { draft } from "../state/draft.ts";
-import { bridge } from "../state/library.ts";
 import { stayAwake } from "../state/wake-lock.ts";
+import { signal } from "@preact/signals";
 
 export const status = signal<string | null>(null);
 export const report = signal<{ table: Table; notes: string[] } | null>(null);
@@ -33,10 +32,11 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
 
   function measure(task: Omit<Task, "experiment">, name: string): Promise<Measurement> {
     status.value = name;
+    const formatProgress = createProgressFormatter();
     const show = (event: RunEvent): void => {
-      if (status.value !== null) status.value = `${name}: ${progressOf(event).text}`;
+      if (status.value !== null) status.value = `${name}: ${formatProgress(event).text}`;
     };
-    return bridge.apart((service, site) => service.measure({ ...task, experiment }, site, proxy(show)), signal);
+    return inNewWorker((service) => service.benchmark.measure({ ...task, experiment }, show), signal);
   }
 
   report.value = null;

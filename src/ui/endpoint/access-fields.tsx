@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT } from "../../engines/server-access.ts";
+import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT } from "../../engines/servers/access.ts";
 import { CheckInput, NumberInput, TextInput } from "../inputs.tsx";
 import { exposesKey, isSameHost, type Typed } from "./access-form.ts";
 import "./endpoint.css";

@@ -1,7 +1,7 @@
 // What the user types about a server, and what comes of it.
 import { InputError } from "../../core/errors.ts";
-import { type Access, addressProblem, baseAddress, isUnencrypted, pace } from "../../engines/server-access.ts";
-import { checkedKey } from "../../engines/openai/api-key.ts";
+import { type Access, addressProblem, baseAddress, isUnencrypted, pace } from "../../engines/servers/access.ts";
+import { checkedKey } from "../../engines/servers/api-key.ts";
 import { validate } from "../../experiment/validation.ts";
 import { chooseModel } from "../state/draft.ts";
 import { models } from "../state/library.ts";

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
-import { isWithheld } from "../../engines/server-access.ts";
+import { isWithheld } from "../../engines/servers/access.ts";
 import { Alert } from "../alert.tsx";
 import { allow } from "../state/served.ts";
 import { AccessFields, AddressField } from "./access-fields.tsx";

@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { messageOf } from "../../core/errors.ts";
-import type { EndpointSpec } from "../../engines/server-access.ts";
+import type { ServedModel } from "../../engines/engine.ts";
 import { Alert } from "../alert.tsx";
 import { TextInput } from "../inputs.tsx";
 import { AccessFields, AddressField } from "./access-fields.tsx";
 import { chooseServed, typedFor } from "./access-form.ts";
 
 /** `chosen` is the served model to start from, if there is one. */
-export function ServerForm({ chosen, onDone }: { chosen?: EndpointSpec; onDone: () => void }): VNode {
+export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: () => void }): VNode {
   const address = useSignal(chosen?.endpoint ?? "");
   const name = useSignal(chosen?.servedAs ?? chosen?.name ?? "");
   const typed = useSignal(typedFor(address.value));

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { letterOf } from "../../readings/prompts/labels.ts";
-import type { Columns } from "../../worker/explorer.ts";
+import type { Columns } from "../../worker/question-explorer.ts";
 import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import { Alert } from "../alert.tsx";
-import { bridge } from "../state/library.ts";
+import { service } from "../state/library.ts";
 import { Decision } from "./decision.tsx";
 import { useLoaded } from "./use-loaded.ts";
 
@@ -17,10 +17,7 @@ interface DetailProps {
 }
 
 export function QuestionDetail({ columns, arms, position }: DetailProps): VNode {
-  const { value, problem } = useLoaded(
-    () => bridge.call((service) => service.openQuestion(columns, position)),
-    [columns, position],
-  );
+  const { value, problem } = useLoaded(() => service.explorer.question(columns, position), [columns, position]);
   if (!value) return <Alert message={problem} />;
   const { question, items } = value;
   return (
@@ -31,7 +28,7 @@ export function QuestionDetail({ columns, arms, position }: DetailProps): VNode 
           key={column}
           {...{ question, item }}
           arm={at(arms, column)}
-          prompts={() => bridge.call((service, site) => service.stepPrompts(columns, position, column, site))}
+          prompts={() => service.explorer.prompts(columns, position, column)}
         />
       ))}
     </div>

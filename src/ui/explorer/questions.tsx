@@ -4,7 +4,7 @@ import { at } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
-import { bridge } from "../state/library.ts";
+import { service } from "../state/library.ts";
 import { query } from "../state/route.ts";
 import { Filters } from "./filters.tsx";
 import { Pager } from "./pager.tsx";
@@ -18,7 +18,7 @@ export function Questions({ record }: { record: RunRecord }): VNode {
   const { filter, search, page } = place;
   const { value, problem, stale } = useLoaded(async () => {
     const columns = { run: record.id, arms: place.arms };
-    return { columns, ...(await bridge.call((service) => service.questionPage(columns, { filter, search, page }))) };
+    return { columns, ...(await service.explorer.page(columns, { filter, search, page })) };
   }, [record.id, place.arms, filter, search, page, record.progress.cohorts]);
 
   const section = useRef<HTMLElement>(null);

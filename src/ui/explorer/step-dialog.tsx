@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { letterOf } from "../../readings/prompts/labels.ts";
-import type { Prompts } from "../../worker/explorer.ts";
+import type { Prompts } from "../../worker/question-explorer.ts";
 import type { GenerateStep } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import { Alert } from "../alert.tsx";
 import { Bars } from "./bars.tsx";
 import type { Options } from "./figure.ts";

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { RunComparison } from "../../results/compare/compare-runs.ts";
 import { Alert } from "../alert.tsx";
-import { bridge, runs } from "../state/library.ts";
+import { service, runs } from "../state/library.ts";
 import { addressOf } from "../state/route.ts";
 import { TableView } from "../table-view.tsx";
 import { useAttempt } from "../use-attempt.ts";
@@ -12,7 +12,7 @@ import { timeOf, titleOf } from "./past-runs.tsx";
 export function Comparison({ ids }: { ids: [string, string] }): VNode {
   const [problem, attempt] = useAttempt();
   const result = useSignal<RunComparison | null>(null);
-  useEffect(() => attempt(bridge.call(async (service) => (result.value = await service.compareRuns(ids)))), []);
+  useEffect(() => attempt(service.runFiles.compare(ids).then((found) => (result.value = found))), []);
 
   return (
     <>

@@ -8,7 +8,7 @@ import { catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { Alert } from "../alert.tsx";
 import { examples, questions } from "../state/data-choice.ts";
 import { deleteDownload, downloads } from "../state/downloads.ts";
-import { bridge, datasets, runs } from "../state/library.ts";
+import { service, datasets, runs } from "../state/library.ts";
 import { active } from "../state/running.ts";
 import { isWaitingForSpace } from "../state/trouble.ts";
 import { useAttempt } from "../use-attempt.ts";
@@ -45,7 +45,7 @@ export function StorageUsed(): VNode {
   const { storage } = navigator as Partial<Navigator>;
   async function look(): Promise<void> {
     const [estimate, persisted] = await Promise.all([storage?.estimate(), storage?.persisted()]);
-    found.value = { answers: await bridge.call((service) => service.countAnswers()), estimate, persisted };
+    found.value = { answers: await service.answers.count(), estimate, persisted };
   }
   async function persist(): Promise<void> {
     if (await storage?.persist()) return look();
@@ -56,7 +56,7 @@ export function StorageUsed(): VNode {
   const { usage, quota } = found.value?.estimate ?? {};
   const clear = (): unknown =>
     confirm("Clear the cached answers? Runs are kept, but resuming or extending one will compute its answers again.") &&
-    attempt(bridge.call((service) => service.clearAnswers()).then(look));
+    attempt(service.answers.clear().then(look));
   return (
     <section aria-label="Storage">
       <h2>Storage</h2>
@@ -121,11 +121,11 @@ function Entries({ title, entries }: { title: string; entries: Entry[] }): VNode
 }
 
 async function forget(reference: DatasetSummary["reference"]): Promise<void> {
-  if (!(await bridge.call((service) => service.forgetDataset(reference)))) {
+  if (!(await service.datasets.remove(reference))) {
     throw new Error(
       `A stored run was made on ${reference.source}, and needs it to be resumed or extended. Delete that run first.`,
     );
   }
   for (const choice of [questions, examples]) if (choice.reference?.pin === reference.pin) choice.clear();
-  datasets.value = await bridge.call((service) => service.listDatasets());
+  datasets.value = await service.datasets.list();
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../alert.tsx";
 import { useLoaded } from "../explorer/use-loaded.ts";
-import { bridge } from "../state/library.ts";
+import { service } from "../state/library.ts";
 import { TableView } from "../table-view.tsx";
 import "./link.css";
 
@@ -14,7 +14,7 @@ export function AgainstLink({ record }: { record: RunRecord }): VNode | null {
 }
 
 function Comparison({ id, done }: { id: string; done: number }): VNode {
-  const { value, problem } = useLoaded(() => bridge.call((service) => service.reproductionOf(id)), [id, done]);
+  const { value, problem } = useLoaded(() => service.links.reproduction(id), [id, done]);
   if (!value) return <Alert message={problem} />;
   const { kind, findings, differences, tables, hash } = value;
   return (

@@ -1,7 +1,7 @@
 // Where links point. It is kept in this browser.
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
-import { isLocal } from "../../engines/server-access.ts";
+import { isLocal } from "../../engines/servers/access.ts";
 import { publicAddress } from "../../links/addresses.ts";
 
 const KEY = "winnow-public-address";

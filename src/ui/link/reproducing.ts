@@ -1,7 +1,7 @@
 // What a visitor can do with a link, given what this browser has.
 import { InputError } from "../../core/errors.ts";
-import { obstacle } from "../../engines/gpu-requirements.ts";
-import { splitQuantization } from "../../engines/quantization.ts";
+import { obstacle } from "../../engines/catalogue/gpu-requirements.ts";
+import { splitQuantization } from "../../engines/catalogue/quantization.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import { entryFor, isFolder, withVisitorsAdvice } from "../../links/models.ts";
 import { type Need, needsOf, setsToSupply } from "../../links/required-downloads.ts";
@@ -9,7 +9,7 @@ import type { Link } from "../../links/read-link.ts";
 import type { NamedSet } from "../../links/datasets.ts";
 import { standInFor } from "../../links/fallback-model.ts";
 import { downloads } from "../state/downloads.ts";
-import { bridge, datasets, gpu, gpuProblem, models } from "../state/library.ts";
+import { service, datasets, gpu, gpuProblem, models } from "../state/library.ts";
 import { openFolder } from "../state/own-weights.ts";
 import { startRun } from "../state/running.ts";
 
@@ -78,10 +78,8 @@ export function offerFor(link: Link, choices: Choices): Offer {
 
 export async function supply(set: NamedSet, files: File[]): Promise<void> {
   const { reference, role } = set;
-  await bridge.call(async (service, site) => {
-    await service.supplySet({ reference, role }, files, site);
-    datasets.value = await service.listDatasets();
-  });
+  await service.links.supplyDataset({ reference, role }, files);
+  datasets.value = await service.datasets.list();
 }
 
 /** Throws unless the folder holds the weights that the link names. They are kept all the same. */
@@ -93,8 +91,8 @@ export async function supplyFolder({ experiment }: Link, name: string, files: Fi
 
 /** This is the visitor's agreement: nothing of the link's is stored or fetched before it. */
 export async function reproduce({ hash }: Link, experiment: Experiment): Promise<void> {
-  await bridge.call((service) => service.adoptLink(hash));
+  await service.links.storeDatasets(hash);
   await startRun(experiment, undefined, { fresh: true, reproduces: hash }).catch((error: unknown) => {
-    throw withVisitorsAdvice(error, experiment, 'choose that under "Run it on another model"');
+    throw withVisitorsAdvice(error, 'choose that under "Run it on another model"');
   });
 }

@@ -6,7 +6,7 @@ import type { Disclosure, MadeLink } from "../../links/make-link.ts";
 import { Alert } from "../alert.tsx";
 import { useLoaded } from "../explorer/use-loaded.ts";
 import { CheckInput, TextInput } from "../inputs.tsx";
-import { bridge } from "../state/library.ts";
+import { service } from "../state/library.ts";
 import { ownAddress, setAddress, typedAddress, whereLinksPoint } from "./public-address.ts";
 import "./link.css";
 
@@ -24,11 +24,7 @@ function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNod
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const allowed = useSignal<Disclosure>({ questions: false, addresses: false });
-  const {
-    value: made,
-    problem,
-    stale,
-  } = useLoaded(() => bridge.call((service, site) => service.linkToRun(id, allowed.value, site)), [id, allowed.value]);
+  const { value: made, problem, stale } = useLoaded(() => service.links.make(id, allowed.value), [id, allowed.value]);
   const allow = (changes: Partial<Disclosure>): void => void (allowed.value = { ...allowed.value, ...changes });
   const { address, remark } = whereLinksPoint();
 

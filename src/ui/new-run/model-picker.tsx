@@ -1,8 +1,6 @@
-import { useSignal } from "@preact/signals";
-import type { ComponentChildren, VNode } from "preact";
 import { megabytes } from "../../core/format-text.ts";
-import type { ModelEntry } from "../../engines/catalogue.ts";
-import { f32Twin } from "../../engines/gpu-requirements.ts";
+import { f32Twin } from "../../engines/catalogue/gpu-requirements.ts";
+import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../alert.tsx";
 import { Chips } from "../chips.tsx";
 import { NumberInput, TextInput } from "../inputs.tsx";
@@ -13,6 +11,8 @@ import { gpu, models } from "../state/library.ts";
 import { active } from "../state/running.ts";
 import { served, servedEntry, servedSpec } from "../state/served.ts";
 import { useAttempt } from "../use-attempt.ts";
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
 
 const OwnWeights = onDemand(async () => (await import("./own-weights.tsx")).OwnWeights);
 const ServerForm = onDemand(async () => (await import("../endpoint/server-form.tsx")).ServerForm);
@@ -117,9 +117,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
           Use {twin.title}
         </button>
       )}
-      {chosen && !obstacle && chosen.folder.startsWith("https://") && (
-        <DownloadState key={chosen.name} model={chosen} />
-      )}
+      {chosen && !obstacle && !shipsWithWinnow(chosen) && <DownloadState key={chosen.name} model={chosen} />}
       {children}
     </fieldset>
   );

@@ -1,11 +1,10 @@
+import { inNewWorker } from "../../worker/client.ts";
 import { useSignal } from "@preact/signals";
-import { proxy } from "comlink";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import { type Outlook, outlookLines } from "../../estimate/estimate-text.ts";
 import { dataIsReady, draft, plannedExperiment, unopenedModel } from "../state/draft.ts";
-import { bridge } from "../state/library.ts";
 import { active } from "../state/running.ts";
 
 /** Typing has stopped. */
@@ -29,17 +28,10 @@ export function PlanView(): VNode {
       if (!outdated.signal.aborted) state.value = next;
     };
     const timer = setTimeout(() => {
-      bridge
-        .apart(
-          (service, site) =>
-            service.lookAhead(
-              JSON.parse(experiment),
-              { measure: measuring },
-              site,
-              proxy(() => undefined),
-            ),
-          outdated.signal,
-        )
+      inNewWorker(
+        (service) => service.session.estimate(JSON.parse(experiment), { testSpeed: measuring }, () => undefined),
+        outdated.signal,
+      )
         .then((outlook) => show({ outlook }))
         .catch((error: unknown) => show({ text: `There is no plan yet. ${messageOf(error)}` }));
     }, QUIET_MS);

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
-import type { DataRequest } from "../../worker/service.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { DatasetReference } from "../../datasets/dataset.ts";
+import { AmbiguousDataError, type Findings } from "../../datasets/errors.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { HUB_PREFIX, isHubId, sourceKind, parseSource, sourceOfFile } from "../../datasets/sources/parse-source.ts";
 import type { DatasetRole } from "../../datasets/sources/splits.ts";
-import type { Findings } from "../../datasets/errors.ts";
-import { bridge, datasets, showProblem } from "./library.ts";
+import type { DataRequest } from "../../worker/service/datasets.ts";
+import { datasets, service, showProblem } from "./library.ts";
 
 export type DataState =
   | { kind: "none" }
@@ -86,7 +86,7 @@ export class DataChoice {
   }
 
   #settle(request: DataRequest | null, state: DataState): void {
-    bridge.call((service) => service.cancelImport(this.role)).catch(showProblem);
+    service.datasets.cancelAdd(this.role).catch(showProblem);
     this.#trial = null;
     this.request.value = request;
     this.state.value = state;
@@ -99,18 +99,16 @@ export class DataChoice {
     this.request.value = request;
     this.state.value = { kind: "loading", text: `Opening ${request.reference.source}`, fraction: null };
     try {
-      const imported = await bridge.importDataset(request, (text, fraction) =>
+      const summary = await service.datasets.add(request, (text, fraction) =>
         show({ kind: "loading", text, fraction }),
       );
-      if ("problem" in imported) {
-        show({ kind: "unsettled", ...imported });
-        return;
-      }
-      if (this.request.value === request) await this.#replaceTrial(imported.summary.reference);
-      datasets.value = await bridge.call((service) => service.listDatasets());
-      show({ kind: "ready", summary: imported.summary });
+      if (this.request.value === request) await this.#replaceTrial(summary.reference);
+      datasets.value = await service.datasets.list();
+      show({ kind: "ready", summary });
     } catch (error) {
-      show({ kind: "failed", problem: messageOf(error) });
+      if (error instanceof AmbiguousDataError)
+        show({ kind: "unsettled", problem: error.problem, findings: error.findings });
+      else show({ kind: "failed", problem: messageOf(error) });
     }
   }
 
@@ -121,7 +119,7 @@ export class DataChoice {
     this.#trial = isNew ? reference : null;
     const isSamePart = earlier && earlier.config === reference.config && earlier.split === reference.split;
     const inUse = [questions, examples].some((choice) => choice.reference?.pin === earlier?.pin);
-    if (isSamePart && !inUse) await bridge.call((service) => service.forgetDataset(earlier));
+    if (isSamePart && !inUse) await service.datasets.remove(earlier);
   }
 }
 

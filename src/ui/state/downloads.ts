@@ -1,12 +1,12 @@
+import type { StoredModel } from "../../engines/engine.ts";
+import { requestPersistence } from "../../recovery/quota-guard.ts";
+import { inNewWorker } from "../../worker/client.ts";
+import { models, service, showProblem } from "./library.ts";
 import { signal } from "@preact/signals";
-import { proxy } from "comlink";
-import { askToPersist } from "../../recovery/quota-guard.ts";
-import type { Download } from "../../engines/webllm/downloads/stored-models.ts";
-import { bridge, models, showProblem } from "./library.ts";
 
 /** The models that are in this browser, in whole or in part. */
-export const downloads = signal<Download[]>([]);
-export const downloading = signal<(Omit<Download, "storedBytes"> & { cancel: () => void }) | null>(null);
+export const downloads = signal<StoredModel[]>([]);
+export const downloading = signal<(Omit<StoredModel, "storedBytes"> & { cancel: () => void }) | null>(null);
 
 export function isWhole(name: string): boolean {
   return downloads.value.some((download) => download.name === name && download.bytes === download.total);
@@ -16,14 +16,14 @@ export async function refreshDownloads(): Promise<void> {
   // Without the Cache API, as on a page that is not secure, nothing can have been downloaded.
   if (!("caches" in globalThis)) return;
   // The user's own models come and go with their files.
-  models.value = await bridge.call((service) => service.listModels());
-  downloads.value = (await bridge.call((service, site) => service.listDownloads(site))).filter(
+  models.value = await service.models.list();
+  downloads.value = (await service.models.listStored()).filter(
     ({ name, bytes }) => bytes > 0 || models.value.some((model) => model.family === "own" && model.name === name),
   );
 }
 
 export async function download(name: string): Promise<void> {
-  askToPersist();
+  requestPersistence();
   const cancelling = new AbortController();
   const cancel = (): void => cancelling.abort();
   const onProgress = (bytes: number, total: number): void => {
@@ -31,7 +31,7 @@ export async function download(name: string): Promise<void> {
   };
   downloading.value = { name, bytes: 0, total: 0, cancel };
   try {
-    await bridge.apart((service, site) => service.downloadModel(name, site, proxy(onProgress)), cancelling.signal);
+    await inNewWorker((service) => service.models.download(name, onProgress), cancelling.signal);
   } catch (error) {
     if (!cancelling.signal.aborted) throw error;
   } finally {
@@ -41,6 +41,6 @@ export async function download(name: string): Promise<void> {
 }
 
 export async function deleteDownload(name: string): Promise<void> {
-  await bridge.call((service, site) => service.deleteModel(name, site));
+  await service.models.remove(name);
   await refreshDownloads();
 }

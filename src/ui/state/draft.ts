@@ -1,13 +1,13 @@
 // The experiment that the form is building. It outlives the form, so that a visit to a run loses nothing.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import type { DataRequest } from "../../worker/service.ts";
-import type { ModelEntry } from "../../engines/catalogue.ts";
-import { isServed } from "../../engines/server-access.ts";
-import { f32Twin, obstacle } from "../../engines/gpu-requirements.ts";
-import { unopenedEntry } from "../../engines/webllm/custom-models/catalogue-entry.ts";
-import { isOwnName } from "../../engines/model-source.ts";
+import { unopenedEntry } from "../../engines/catalogue/custom-models.ts";
+import { f32Twin, obstacle } from "../../engines/catalogue/gpu-requirements.ts";
+import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
+import { isOwnName } from "../../engines/catalogue/model-source.ts";
+import { isServed } from "../../engines/servers/access.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { presetNamed, type Size } from "../../presets/registry.ts";
+import type { DataRequest } from "../../worker/service/datasets.ts";
 import { examples, questions } from "./data-choice.ts";
 import { gpu, models } from "./library.ts";
 import { served, servedEntry, servedSpec } from "./served.ts";
@@ -82,7 +82,8 @@ export function obstacleTo(model: ModelEntry): string | null {
   if (model.family === "own" && !model.own)
     return `${model.name} is not in this browser. Load it, or choose its folder.`;
   if (servedSpec(model.name)) return null;
-  return gpu.value && obstacle(model, gpu.value, f32Twin(model, models.value));
+  const found = gpu.value && obstacle(model, gpu.value, f32Twin(model, models.value));
+  return found && `${found.problem} ${found.advice}`;
 }
 
 export function changeSettings(changes: Partial<Settings>): void {

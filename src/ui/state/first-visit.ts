@@ -1,6 +1,6 @@
 // What the form starts with, and how it comes back after a reload.
 import { computed, effect, untracked } from "@preact/signals";
-import { isPractice } from "../../engines/built-in-models.ts";
+import { isPractice } from "../../engines/catalogue/built-in-models.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { questions } from "./data-choice.ts";
 import { chosenModel, dataIsReady, draft, draftExperiment, loadExperiment } from "./draft.ts";

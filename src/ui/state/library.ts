@@ -1,14 +1,15 @@
 // What this browser has: its GPU, the models on offer, and stored datasets and runs.
 import { signal } from "@preact/signals";
-import { Bridge } from "../../worker/client.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
-import { BUILT_IN_MODELS } from "../../engines/built-in-models.ts";
-import type { ModelEntry } from "../../engines/catalogue.ts";
+import { BUILT_IN_MODELS } from "../../engines/catalogue/built-in-models.ts";
+import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import { type Gpu, probeGpu } from "../../engines/gpu.ts";
 import type { RunRecord } from "../../results/run-record.ts";
+import { WorkerClient } from "../../worker/client.ts";
 
-export const bridge = new Bridge();
+export const client = new WorkerClient();
+export const { service } = client;
 
 export const gpu = signal<Gpu | null>(null);
 /** Why there is no GPU. */
@@ -27,12 +28,12 @@ export async function loadLibrary(): Promise<void> {
     (found) => (gpu.value = found),
     (error: unknown) => (gpuProblem.value = messageOf(error)),
   );
-  const reading = bridge.call(async (service) => {
-    runs.value = await service.listRuns();
-    datasets.value = await service.listDatasets();
-    models.value = await service.listModels();
-  });
-  await Promise.all([probing, reading.catch(showProblem)]);
+  const read = async (): Promise<void> => {
+    runs.value = await service.runs.list();
+    datasets.value = await service.datasets.list();
+    models.value = await service.models.list();
+  };
+  await Promise.all([probing, read().catch(showProblem)]);
   loaded.value = true;
 }
 

@@ -1,7 +1,7 @@
 // Runs that are stored as running, and are not this tab's: either another tab has them, or their tab has died.
 import { signal } from "@preact/signals";
 import { runsUnderWay } from "../../recovery/locks.ts";
-import { bridge, runs } from "./library.ts";
+import { service, runs } from "./library.ts";
 
 const LOOK_EVERY_MS = 2000;
 
@@ -18,7 +18,7 @@ export function watchOtherTabs(own: () => { id: string | null } | null): void {
     const others = underWay.filter((id) => id !== own()?.id);
     if (others.length + before.length === 0) return;
     elsewhere.value = others;
-    const stored = await bridge.call((service) => service.listRuns());
+    const stored = await service.runs.list();
     runs.value = stored.map((run) => (run.id === own()?.id && runs.value?.find(({ id }) => id === run.id)) || run);
   }
   const lookQuietly = (): void => void look().catch(() => undefined);

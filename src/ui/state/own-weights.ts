@@ -1,11 +1,10 @@
 // Opens weights of the user's own, and adds them to the models on offer.
+import { inNewWorker } from "../../worker/client.ts";
 import { signal } from "@preact/signals";
-import { proxy } from "comlink";
-import { nameOfFolder } from "../../engines/model-source.ts";
-import { type Quantization, withQuantization } from "../../engines/quantization.ts";
+import { nameOfFolder } from "../../engines/catalogue/model-source.ts";
+import { type Quantization, withQuantization } from "../../engines/catalogue/quantization.ts";
 import { refreshDownloads } from "./downloads.ts";
 import { chooseModel } from "./draft.ts";
-import { bridge } from "./library.ts";
 
 /** It has a `total` while it is being quantised. */
 export const opening = signal<{ name: string; bytes: number; total?: number; cancel: () => void } | null>(null);
@@ -28,10 +27,7 @@ export async function openWeights(name: string, files?: File[]): Promise<void> {
   };
   opening.value = { name, bytes: 0, cancel };
   try {
-    const opened = await bridge.apart(
-      (service, site) => service.openModel(name, files, site, proxy(onProgress)),
-      cancelling.signal,
-    );
+    const opened = await inNewWorker((service) => service.models.add(name, files, onProgress), cancelling.signal);
     await refreshDownloads();
     chooseModel(opened);
   } catch (error) {

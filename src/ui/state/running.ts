@@ -1,17 +1,17 @@
 import { signal } from "@preact/signals";
-import { type Progress, progressOf } from "../../session/progress-text.ts";
-import { aboutRestart } from "../../recovery/restarts.ts";
-import type { RunOptions } from "../../session/run.ts";
-import { saveFile } from "../../io/save-file.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import type { ExportFormat, ExportOptions } from "../../exports/formats.ts";
+import { saveFile } from "../../io/save-file.ts";
+import { restartMessage } from "../../recovery/restarts.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { RunOptions } from "../../session/context.ts";
+import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { refreshDownloads } from "./downloads.ts";
 import { draft } from "./draft.ts";
-import { bridge, datasets, problem, runs, showProblem } from "./library.ts";
+import { client, datasets, problem, runs, service, showProblem } from "./library.ts";
 import { elsewhere } from "./other-tabs.ts";
 import { addressOf, route } from "./route.ts";
-import { isWaitingForSpace, trouble } from "./trouble.ts";
 import { askLeave } from "./served.ts";
+import { isWaitingForSpace, trouble } from "./trouble.ts";
 import { stayAwake } from "./wake-lock.ts";
 
 /** The run that this tab is working on. It has no id until its input has been checked. */
@@ -37,23 +37,24 @@ export async function startRun(given: unknown, resumes?: string, options?: RunOp
     if (options?.extends === draft.extends.peek()) draft.extends.value = undefined;
   }
 
+  const formatProgress = createProgressFormatter();
   const from = addressOf(route.value);
   problem.value = null;
   active.value = { id, progress: null };
   trouble.value = null;
   letSleep = stayAwake();
   try {
-    const last = await bridge.run(experiment, { ...options, resumes }, (event) => {
+    const last = await client.run(experiment, { ...options, resumes }, (event) => {
       if (event.kind === "record") show(event.record);
       if (event.kind === "restart") {
         if (isWaitingForSpace()) paused.value = false;
-        trouble.value = { kind: "restart", text: aboutRestart(event.restart) };
+        trouble.value = { kind: "restart", text: restartMessage(event.restart) };
       }
       if (event.kind === "full") {
         trouble.value = { kind: "full", file: event.file, waiting: true };
         paused.value = true;
       }
-      active.value = { id, progress: progressOf(event) };
+      active.value = { id, progress: formatProgress(event) };
     });
     show(last);
   } catch (error) {
@@ -67,7 +68,7 @@ export async function startRun(given: unknown, resumes?: string, options?: RunOp
     trouble.value = left?.kind === "full" && left.file ? { ...left, waiting: false } : null;
     letSleep();
     void refreshDownloads().catch(showProblem);
-    void bridge.call(async (service) => (datasets.value = await service.listDatasets())).catch(showProblem);
+    void service.datasets.list().then((stored) => (datasets.value = stored), showProblem);
   }
 }
 
@@ -78,28 +79,28 @@ export function resumeRun({ experiment, id }: RunRecord): Promise<void> {
 export function setPaused(value: boolean): void {
   paused.value = value;
   if (!value && trouble.value?.kind === "full") trouble.value = null;
-  bridge.setPaused(value);
+  client.setPaused(value);
   letSleep();
   if (!value) letSleep = stayAwake();
 }
 
 export function stopRun(): void {
-  bridge.stop();
+  client.stop();
 }
 
 export async function exportRun(id: string, format: ExportFormat = "run", options: ExportOptions = {}): Promise<void> {
-  const { path, content } = await bridge.call((service, site) => service.exportAs(id, format, options, site));
+  const { path, content } = await service.runFiles.exportAs(id, format, options);
   saveFile(content, path);
 }
 
 export async function openRunFile(file: File): Promise<void> {
-  const record = await bridge.call((service) => service.openRunFile(file));
+  const record = await service.runFiles.open(file);
   runs.value = [record, ...(runs.value ?? [])];
   location.hash = addressOf({ view: "run", id: record.id });
 }
 
 export async function deleteRun({ id }: RunRecord): Promise<void> {
-  await bridge.call((service) => service.deleteRun(id));
+  await service.runs.remove(id);
   runs.value = runs.value?.filter((run) => run.id !== id) ?? null;
 }
 

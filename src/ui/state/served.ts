@@ -1,15 +1,16 @@
 // The models that servers run, and the user's leave to contact those servers.
 import { signal } from "@preact/signals";
 import { z } from "zod";
-import type { ModelEntry } from "../../engines/catalogue.ts";
-import { type Access, type EndpointSpec, isServed } from "../../engines/server-access.ts";
+import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
+import type { ServedModel } from "../../engines/engine.ts";
+import { type Access, isServed } from "../../engines/servers/access.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { bridge, gpu } from "./library.ts";
+import { client, gpu } from "./library.ts";
 
 /** Those that the form offers. */
-export const served = signal<EndpointSpec[]>([]);
+export const served = signal<ServedModel[]>([]);
 
-export function servedSpec(name: string | undefined): EndpointSpec | undefined {
+export function servedSpec(name: string | undefined): ServedModel | undefined {
   return served.value.find((spec) => spec.name === name);
 }
 
@@ -37,14 +38,14 @@ export function hasGpuFor({ models }: Pick<Experiment, "models">): boolean {
 }
 
 export function accessTo(endpoint: string): Access | undefined {
-  return bridge.access.find((given) => given.endpoint === endpoint);
+  return client.access.find((given) => given.endpoint === endpoint);
 }
 
 export function allow(access: Access): void {
-  bridge.access = [...bridge.access.filter(({ endpoint }) => endpoint !== access.endpoint), access];
+  client.access = [...client.access.filter(({ endpoint }) => endpoint !== access.endpoint), access];
 }
 
-const naming = z.object({ models: z.array(z.custom<Partial<EndpointSpec> | undefined>()) });
+const naming = z.object({ models: z.array(z.custom<Partial<ServedModel> | undefined>()) });
 
 /**
  * Asks about each server, unless the user has just typed it into the form. Null if they decline. Otherwise the

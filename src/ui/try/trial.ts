@@ -1,6 +1,6 @@
 // The question that is being tried. It outlives the view, but not the page.
 import { signal } from "@preact/signals";
-import { type Progress, progressOf } from "../../session/progress-text.ts";
+import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -8,7 +8,7 @@ import type { MethodInfo } from "../../methods/method-info.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";
 import type { ShownItem } from "../explorer/showings.ts";
 import { draft } from "../state/draft.ts";
-import { bridge } from "../state/library.ts";
+import { client } from "../state/library.ts";
 import { askLeave, servedSpec } from "../state/served.ts";
 
 const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
@@ -54,9 +54,10 @@ export async function startTrial(model: string): Promise<void> {
     };
     const agreed = await askLeave(experiment);
     if (!agreed) return;
-    const record = await bridge.run(agreed, { trial: question }, (event) => {
+    const formatProgress = createProgressFormatter();
+    const record = await client.run(agreed, { singleQuestion: question }, (event) => {
       if (event.kind === "record") trial.value = latest = { ...latest, record: event.record, items: event.items ?? [] };
-      progress.value = progressOf(event);
+      progress.value = formatProgress(event);
     });
     trial.value = { ...latest, record };
     problem.value = record.error ?? null;
@@ -68,7 +69,7 @@ export async function startTrial(model: string): Promise<void> {
 }
 
 export function stopTrial(): void {
-  if (progress.value) bridge.stop();
+  if (progress.value) client.stop();
 }
 
 /** Empty options are left out. */

@@ -125,8 +125,8 @@ test("a stored set of the user's does not go to a server under a public name", a
   const { reference } = link.sets[0];
   const store = { listDatasets: async () => [{ reference }], getQuestions: async () => questions(6) };
   const site = { base: "https://winnow.example/", relay: null };
-  const find = (source, isSent) =>
-    findDataset({ source, pin: reference.pin }, "questions", { store, site, isSent, onProgress() {} });
+  const find = (source, goesToServer) =>
+    findDataset({ source, pin: reference.pin }, "questions", { store, site, goesToServer, onProgress() {} });
   vi.stubGlobal("fetch", async () => new Response(toJsonLines(questions(5))));
   onTestFinished(() => vi.unstubAllGlobals());
 

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
 import { attachModels } from "../../../src/cli/inputs/resolve-models.ts";
 import { startServer } from "../../../src/cli/server/server.ts";
-import { ownSource } from "../../../src/engines/model-source.ts";
+import { ownSource } from "../../../src/engines/catalogue/model-source.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { writeFolder } from "../../support/own-models.ts";
 import { scratchFolder } from "../../support/scratch.ts";

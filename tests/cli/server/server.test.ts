@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
 import { startServer } from "../../../src/cli/server/server.ts";
-import { modelNamed } from "../../../src/engines/catalogue.ts";
+import { modelNamed } from "../../../src/engines/catalogue/catalogue.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 const scratch = scratchFolder();

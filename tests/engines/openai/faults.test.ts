@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Client } from "../../../src/engines/openai/client.ts";
-import { retryAfterOf } from "../../../src/engines/openai/retry-after.ts";
+import { retryAfterOf } from "../../../src/engines/servers/retry-after.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
 import { z } from "zod";
 import { distanceBetween } from "../../support/reference.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { forwardingFor } from "../../../src/cli/endpoints/forward-requests.ts";
 import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
-import { errorWithoutKey } from "../../../src/engines/openai/api-key.ts";
+import { errorWithoutKey } from "../../../src/engines/servers/api-key.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { connectTo } from "../../support/served-runs.ts";
 import { failingOnce, FAULTS, refusal, standIn } from "../../support/stand-in.ts";

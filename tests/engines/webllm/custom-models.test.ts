@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { modelNamed } from "../../../src/engines/catalogue.ts";
-import { originsOf } from "../../../src/engines/webllm/download-hosts.ts";
+import { modelNamed } from "../../../src/engines/catalogue/catalogue.ts";
+import { originsOf } from "../../../src/engines/catalogue/download-hosts.ts";
 import { hubConfig } from "../../../src/engines/webllm/custom-models/architectures.ts";
 import {
   checkVocabulary,
@@ -12,7 +12,7 @@ import {
 import { FLOAT_TYPES } from "../../../src/engines/webllm/custom-models/float-types.ts";
 import { blobReader } from "../../../src/engines/files/model-folder.ts";
 import { checkTiedHead, readCheckpoint } from "../../../src/engines/webllm/custom-models/safetensors.ts";
-import { ownSource } from "../../../src/engines/model-source.ts";
+import { ownSource } from "../../../src/engines/catalogue/model-source.ts";
 import { identifyWeights } from "../../../src/engines/webllm/custom-models/weight-files.ts";
 import {
   jsonAt,

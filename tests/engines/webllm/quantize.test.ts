@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { isOutOfSpace } from "../../../src/recovery/quota-guard.ts";
-import { hubConfig } from "../../../src/engines/webllm/custom-models/architectures.ts";
 import { blobReader } from "../../../src/engines/files/model-folder.ts";
+import { folderOnShelf, quantizingProgress } from "../../../src/engines/files/model-store.ts";
+import { hubConfig } from "../../../src/engines/webllm/custom-models/architectures.ts";
 import { quantizeCheckpoint } from "../../../src/engines/webllm/quantize/checkpoint.ts";
 import { MODEL_TYPES, quantizeGroups } from "../../../src/engines/webllm/quantize/groups.ts";
-import { folderOnShelf, quantizingProgress } from "../../../src/engines/files/model-store.ts";
+import { isOutOfSpace } from "../../../src/io/out-of-space.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
 import { jsonAt, QUANTIZED, safetensorsOf, tensorsIn } from "../../support/own-models.ts";
 

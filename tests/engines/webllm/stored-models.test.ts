@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
-import { modelNamed, modelsOnOffer } from "../../../src/engines/catalogue.ts";
+import { modelNamed } from "../../../src/engines/catalogue/catalogue.ts";
 import { openOwnModel } from "../../../src/engines/webllm/custom-models/open.ts";
-import { WEBLLM_CACHES, webLLMFolder } from "../../../src/engines/webllm/downloads/cache-names.ts";
-import { deleteDownload, listDownloads } from "../../../src/engines/webllm/downloads/stored-models.ts";
+import { WEBLLM_CACHES, webLLMFolder } from "../../../src/engines/files/cache-names.ts";
+import { deleteStoredModel, listStoredModels } from "../../../src/engines/webllm/downloads/stored-models.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
 import { practiceTensors, safetensorsFolder } from "../../support/own-models.ts";
 
@@ -18,7 +18,7 @@ const open = (name, { tensors, ...more } = {}) => {
   const files = Object.entries(safetensorsFolder(["BF16"], tensors)).map(([file, bytes]) => new File([bytes], file));
   return openOwnModel(name, null, { site, files, ...more });
 };
-const listed = async () => listDownloads(await modelsOnOffer(), site);
+const listed = () => listStoredModels(site);
 const ownFiles = () => [...storage.entries.keys()].filter((key) => key.includes("own-models")).sort();
 
 test("a built-in model's download is not listed for its quantised forms too", async () => {
@@ -32,7 +32,7 @@ test("deleting a model frees its weights, though its quantised form stays", asyn
   await open("./mine:q4f32_1");
   const alone = ownFiles();
   await open("./mine");
-  await deleteDownload(await modelNamed("./mine"), site);
+  await deleteStoredModel("./mine", site);
   expect(ownFiles()).toEqual(alone);
 });
 

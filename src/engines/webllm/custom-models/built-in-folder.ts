@@ -1,9 +1,9 @@
 // A built-in model's checkpoint, as a folder to quantise from.
-import type { BuiltInCheckpoint } from "../../built-in-models.ts";
-import type { Transfer } from "../downloads/fetch-cached.ts";
-import { HUB_CONFIG } from "./config-files.ts";
+import type { BuiltInCheckpoint } from "../../catalogue/built-in-models.ts";
+import type { Transfer } from "../../engine.ts";
 import type { ModelFolder } from "../../files/model-folder.ts";
 import { webFolder } from "../../files/web-folder.ts";
+import { HUB_CONFIG } from "./config-files.ts";
 
 /** Asking for any other would fail offline, where the page's own files are still there. */
 const SMALL_FILES = [HUB_CONFIG, "tokenizer.json", "tokenizer_config.json"];

@@ -1,7 +1,9 @@
 // Decides how a user's weights will run: on which library, and whether they are quantised first.
 import { InputError, isInputError, messageOf } from "../../../core/errors.ts";
 import { at } from "../../../core/lists.ts";
-import type { ModelEntry } from "../../catalogue.ts";
+import type { ModelEntry } from "../../catalogue/model-entry.ts";
+import { type Quantization, QUANTIZATIONS } from "../../catalogue/quantization.ts";
+import { UNQUANTIZED } from "../libraries/compiled-settings.ts";
 import {
   fitting,
   hasQuantization,
@@ -12,11 +14,9 @@ import {
   rankLibraries,
   type Weights,
 } from "../libraries/match.ts";
-import { UNQUANTIZED } from "../libraries/compiled-settings.ts";
-import { type Quantization, QUANTIZATIONS } from "../../quantization.ts";
+import { shardOf } from "../quantize/shards.ts";
 import { type HubConfig, parametersOf, toMlcConfig } from "./architectures.ts";
 import type { Layout } from "./config-files.ts";
-import { shardOf } from "../quantize/shards.ts";
 
 export interface Choice {
   /** The model of the catalogue whose library they run on. */

@@ -6,7 +6,7 @@ import * as formats from "../model-config.ts";
 import { type HubConfig, hubConfig } from "./architectures.ts";
 import type { ModelFolder } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";
-import { isPlainFileName } from "../../model-source.ts";
+import { isPlainFileName } from "../../catalogue/model-source.ts";
 
 export const MLC_CONFIG = "mlc-chat-config.json";
 export const HUB_CONFIG = "config.json";

@@ -1,20 +1,22 @@
 // Leaves a model on the shelf where WebLLM will look, in the form that it reads.
 import { groupBy } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
-import { builtInModel } from "../../built-in-models.ts";
-import { modelNamed } from "../../catalogue.ts";
-import { WEBLLM_CACHES } from "../downloads/cache-names.ts";
+import { builtInModel } from "../../catalogue/built-in-models.ts";
+import { modelNamed } from "../../catalogue/catalogue.ts";
+import type { Transfer } from "../../engine.ts";
+import { WEBLLM_CACHES } from "../../files/cache-names.ts";
 import { keptFile } from "../../files/checked-cache.ts";
-import { checkJson, fetchShards, keep, modelFile, obtain, type Transfer } from "../downloads/fetch-cached.ts";
+import { inTheNameOf } from "../../files/errors.ts";
+import { keep, obtain } from "../../files/fetch-cached.ts";
+import { blobReader, type FileReader } from "../../files/model-folder.ts";
+import { folderOnShelf, keyOfFile, type OwnModel, shelvedFile } from "../../files/model-store.ts";
+import { ownTransfer, webFolder } from "../../files/web-folder.ts";
+import { checkJson, fetchShards, modelFile } from "../downloads/libraries-and-shards.ts";
+import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
 import type { HubConfig } from "./architectures.ts";
 import { type Layout, MLC_CONFIG, type Shard } from "./config-files.ts";
 import { describeOwn, lostError } from "./describe.ts";
-import { blobReader, type FileReader } from "../../files/model-folder.ts";
-import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
-import { inTheNameOf } from "../../files/errors.ts";
 import { checkTiedHead, readCheckpoint, type Tensor } from "./safetensors.ts";
-import { folderOnShelf, keyOfFile, type OwnModel, shelvedFile } from "../../files/model-store.ts";
-import { ownTransfer, webFolder } from "../../files/web-folder.ts";
 
 type OnProgress = (bytes: number, total: number) => void;
 

@@ -2,20 +2,16 @@
 import { InputError, isInputError } from "../../../core/errors.ts";
 import { checkPin } from "../../../core/pin.ts";
 import { sha256 } from "../../../io/hash.ts";
-import { BUILT_IN_CHECKPOINTS } from "../../built-in-models.ts";
-import { allModels, type ModelEntry } from "../../catalogue.ts";
-import { publishedLibraries } from "../libraries/published.ts";
-import { refuseUnknownQuantization, splitQuantization, withQuantization } from "../../quantization.ts";
-import type { Transfer } from "../downloads/fetch-cached.ts";
-import { builtInFolder } from "./built-in-folder.ts";
-import { chooseLibrary } from "./choose-library.ts";
-import { checkVocabulary, type Layout, parseLayout, parseTokens, readLayout, readTokens } from "./config-files.ts";
-import { ownEntry, shelvedEntry } from "./catalogue-entry.ts";
-import { chosenFolder, type ModelFolder, shelveFile } from "../../files/model-folder.ts";
-import { hubFolder } from "../../files/hub-folder.ts";
-import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
+import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
+import { allModels } from "../../catalogue/catalogue.ts";
+import { ownEntry, shelvedEntry } from "../../catalogue/custom-models.ts";
+import type { ModelEntry } from "../../catalogue/model-entry.ts";
+import { ownSource } from "../../catalogue/model-source.ts";
+import { refuseUnknownQuantization, splitQuantization, withQuantization } from "../../catalogue/quantization.ts";
+import type { Transfer } from "../../engine.ts";
 import { inTheNameOf } from "../../files/errors.ts";
-import { readCheckpoint } from "./safetensors.ts";
+import { hubFolder } from "../../files/hub-folder.ts";
+import { chosenFolder, type ModelFolder, shelveFile } from "../../files/model-folder.ts";
 import {
   changingShelf,
   type FileFacts,
@@ -25,9 +21,14 @@ import {
   sweep,
   unshelve,
 } from "../../files/model-store.ts";
-import { ownSource } from "../../model-source.ts";
-import { shelvedTensors, shelvedWeights } from "./copy-to-cache.ts";
 import { ownTransfer, webFolder } from "../../files/web-folder.ts";
+import { publishedLibraries } from "../libraries/published.ts";
+import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
+import { builtInFolder } from "./built-in-folder.ts";
+import { chooseLibrary } from "./choose-library.ts";
+import { checkVocabulary, type Layout, parseLayout, parseTokens, readLayout, readTokens } from "./config-files.ts";
+import { shelvedTensors, shelvedWeights } from "./copy-to-cache.ts";
+import { readCheckpoint } from "./safetensors.ts";
 import { identifyWeights } from "./weight-files.ts";
 
 export interface Opening extends Transfer {

@@ -1,7 +1,7 @@
 // Which files hold a model's weights, and their hashes.
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
-import { inParallel } from "../downloads/fetch-cached.ts";
+import { inParallel } from "../downloads/libraries-and-shards.ts";
 import { fileName, type Layout } from "./config-files.ts";
 import type { Identifying, ModelFolder } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";

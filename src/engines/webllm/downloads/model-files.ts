@@ -1,12 +1,12 @@
 // A model's files, whether it is from the catalogue or the user's own.
 import { sha256 } from "../../../io/hash.ts";
-import type { ModelEntry } from "../../catalogue.ts";
+import type { ModelEntry } from "../../catalogue/model-entry.ts";
+import type { Transfer } from "../../engine.ts";
+import { WEBLLM_CACHES } from "../../files/cache-names.ts";
+import { obtain, type Wanted } from "../../files/fetch-cached.ts";
 import { type MlcConfig, mlcConfig } from "../libraries/compiled-settings.ts";
-import { WEBLLM_CACHES } from "./cache-names.ts";
+import { checkJson, fetchShards, modelFile } from "./libraries-and-shards.ts";
 import * as formats from "../model-config.ts";
-import { checkJson, fetchShards, modelFile, obtain, type Transfer, type Wanted } from "./fetch-cached.ts";
-
-export { fetchLibrary, type Transfer } from "./fetch-cached.ts";
 
 /** A model's small files: all that is needed to pin it. */
 export interface ModelDescription {

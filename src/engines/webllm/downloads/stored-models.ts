@@ -1,28 +1,21 @@
 // The models whose weights are in this browser.
 import { sum } from "../../../core/lists.ts";
 import type { Site } from "../../../io/download.ts";
-import type { ModelEntry } from "../../catalogue.ts";
+import { modelNamed, modelsOnOffer } from "../../catalogue/catalogue.ts";
+import { type ModelEntry, shipsWithWinnow } from "../../catalogue/model-entry.ts";
+import type { StoredModel } from "../../engine.ts";
 import { keyOfFile, type OwnModel, quantizingProgress, unshelve } from "../../files/model-store.ts";
-import { WEBLLM_CACHES, webLLMFolder } from "./cache-names.ts";
+import { WEBLLM_CACHES, webLLMFolder } from "../../files/cache-names.ts";
 
-export interface Download {
-  name: string;
-  /** Of its weights: how many bytes are here, and how many there are. */
-  bytes: number;
-  total: number;
-  /** The room that they take, which is less once they are quantised. */
-  storedBytes: number;
-}
-
-export function shipsWithWinnow({ folder }: ModelEntry): boolean {
-  return !folder.startsWith("https://");
+export async function listStoredModels(site: Site): Promise<StoredModel[]> {
+  return measureStored(await modelsOnOffer(), site);
 }
 
 /** One for each model whose list of weights has been fetched. */
-export async function listDownloads(models: readonly ModelEntry[], site: Site): Promise<Download[]> {
+export async function measureStored(models: readonly ModelEntry[], site: Site): Promise<StoredModel[]> {
   const cache = await caches.open(WEBLLM_CACHES.model);
   const stored = new Set((await cache.keys()).map(({ url }) => url));
-  const downloads: Download[] = [];
+  const downloads: StoredModel[] = [];
   for (const entry of models.filter((model) => !shipsWithWinnow(model))) {
     if (entry.own) {
       downloads.push({ name: entry.name, ...(await shelvedBytes(entry.own, stored)) });
@@ -44,7 +37,7 @@ export async function listDownloads(models: readonly ModelEntry[], site: Site): 
   return downloads;
 }
 
-async function shelvedBytes(own: OwnModel, stored: ReadonlySet<string>): Promise<Omit<Download, "name">> {
+async function shelvedBytes(own: OwnModel, stored: ReadonlySet<string>): Promise<Omit<StoredModel, "name">> {
   const weights = Object.values(own.weights);
   const total = sum(weights.map(({ size }) => size));
   if (own.quantization) {
@@ -55,11 +48,12 @@ async function shelvedBytes(own: OwnModel, stored: ReadonlySet<string>): Promise
   return { bytes, total, storedBytes: bytes };
 }
 
-export async function deleteDownload(entry: ModelEntry, site: Site): Promise<void> {
+export async function deleteStoredModel(name: string, site: Site): Promise<void> {
+  const entry = await modelNamed(name);
   if (entry.family === "own" || entry.quantization) return unshelve(entry.name);
   const libraries = entry.libraries.map((address) => new URL(address, site.base).href);
-  for (const name of Object.values(WEBLLM_CACHES)) {
-    const cache = await caches.open(name);
+  for (const cacheName of Object.values(WEBLLM_CACHES)) {
+    const cache = await caches.open(cacheName);
     for (const request of await cache.keys()) {
       if (request.url.startsWith(webLLMFolder(entry, site)) || libraries.includes(request.url))
         await cache.delete(request);

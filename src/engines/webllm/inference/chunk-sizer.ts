@@ -1,7 +1,7 @@
+import { FIRST_CHUNK } from "../../engine.ts";
+
 /** Official kernels pad their rows to this. */
 const STEP = 32;
-/** Small enough for laptop GPUs that are known to lose the device at 256. */
-export const FIRST_CHUNK = 64;
 /** Longer passes freeze the screen and tempt the driver's watchdog. */
 const TARGET_SECONDS = 0.5;
 /** A pass should take at least this many times its fixed cost, even where that exceeds the target. */

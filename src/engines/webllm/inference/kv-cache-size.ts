@@ -1,10 +1,9 @@
 // How many tokens the KV cache gets.
+import { EXTRA_BYTES } from "../../catalogue/model-entry.ts";
 import { PAGE_SIZE } from "./backend.ts";
 
 /** Enough for a cohort's stems beside its examples. */
 const USUAL_TOKENS = 12_288;
-/** What the cache may take beyond the one context that WebLLM's memory figures allow for. */
-export const EXTRA_BYTES = 256 * 2 ** 20;
 
 /** More than this is never kept. Two long prompts' worth lets one set of examples wait while another is in use. */
 export function tokensWorthKeeping(longestPrompt: number): number {

@@ -1,6 +1,6 @@
 import { at } from "../../../core/lists.ts";
 import { logSumExp } from "../../../core/probability.ts";
-import { GpuFault } from "../../gpu-fault.ts";
+import { GpuFault } from "../../errors.ts";
 
 /** Running out of GPU memory can give non-finite or constant logits with no other sign. */
 export function checkLogits(logits: Float32Array): Float32Array {

@@ -1,7 +1,7 @@
+import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
+import type { Strategy } from "../../report.ts";
 import type { Job, Scheduler, Walk } from "./job.ts";
 import type { Sequence } from "./sequence.ts";
-import type { Strategy } from "../runtime/choose-strategy.ts";
-import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
 
 /** One job at a time, on one sequence. */
 export class SerialScheduler implements Scheduler {

@@ -1,10 +1,10 @@
 // Finds the library for a model's weights. It is always one of Winnow's or WebLLM's: a library is code.
 import { InputError } from "../../../core/errors.ts";
 import { at, groupBy } from "../../../core/lists.ts";
-import type { ModelEntry } from "../../catalogue.ts";
+import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import type { Shard } from "../custom-models/config-files.ts";
-import { differencesFromLibrary, metadataOf, takesAnyVocabulary } from "./metadata.ts";
 import { differences, type MlcConfig, settingsOf } from "./compiled-settings.ts";
+import { differencesFromLibrary, metadataOf, takesAnyVocabulary } from "./metadata.ts";
 
 const MOST_SHOWN = 8;
 

@@ -1,10 +1,11 @@
 // The libraries of the catalogue's models, and what each was compiled for.
-import { BUILT_IN_CHECKPOINTS } from "../../built-in-models.ts";
+import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
+import { splitQuantization } from "../../catalogue/quantization.ts";
+import type { Transfer } from "../../engine.ts";
 import { hubConfig, toMlcConfig } from "../custom-models/architectures.ts";
-import { splitQuantization } from "../../quantization.ts";
-import { fetchLibrary, fetchLibraryConfig, type Transfer } from "../downloads/fetch-cached.ts";
-import type { Libraries } from "./match.ts";
+import { fetchLibrary, fetchLibraryConfig } from "../downloads/libraries-and-shards.ts";
 import { mlcConfig, UNQUANTIZED } from "./compiled-settings.ts";
+import type { Libraries } from "./match.ts";
 
 export function publishedLibraries(transfer: Transfer): Libraries {
   return {

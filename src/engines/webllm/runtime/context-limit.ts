@@ -1,4 +1,4 @@
-import type { ModelEntry } from "../../catalogue.ts";
+import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import type { ChatConfig } from "../model-config.ts";
 import { isSet, modelWindowOf } from "./sliding-window.ts";
 

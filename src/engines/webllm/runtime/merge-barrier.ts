@@ -1,6 +1,7 @@
 // TVM's attention merge has a data race: several threads read a row's log-sum and then overwrite it, with no barrier
 // between. It corrupts any prompt that is computed in more than one piece. One barrier before the store mends it.
-import { GpuFault } from "../../gpu-fault.ts";
+import { GpuFault } from "../../errors.ts";
+import type { BarrierStatus } from "../../report.ts";
 
 const MERGE_KERNEL = /\bfn \w*merge_state\w*\(/;
 /** A library holds each shader as text, from this heading to the closing brace of its one function. */
@@ -13,15 +14,6 @@ const RACE_FREE_FORMS = [
   // Winnow's own kernel, which names the log-sum `lse`, gives each row to one thread.
   /@workgroup_size\(\d+, 1, 1\)[^]*^ {2}lse(?:_\w+)?\[.*\] = .*log2.*;\n\}\s*$/m,
 ];
-
-/**
- * - `added`: the library's merge kernel has the race, and is mended.
- * - `not-needed`: the kernel has a form that is known to have no race.
- * - `no-match`: the library has no merge kernel of a form that Winnow knows.
- * - `rejected`: the mended kernel does not compile, so the original is in use.
- * - `withheld`: the kernel has the race, and the caller asked to leave it.
- */
-export type BarrierStatus = "added" | "not-needed" | "no-match" | "rejected" | "withheld";
 
 /** A race can come and go, so passing the self-check once does not clear any other kernel. */
 export function isRaceFree(status: BarrierStatus): boolean {

@@ -1,6 +1,7 @@
 import { at, mean, range } from "../../../core/lists.ts";
 import { type BatchBackend, PAGE_SIZE } from "../inference/backend.ts";
-import { FIRST_CHUNK } from "../inference/chunk-sizer.ts";
+import { FIRST_CHUNK } from "../../engine.ts";
+import type { SelfCheck } from "../../report.ts";
 import { checkLogits } from "../inference/logits.ts";
 import type { ComputeOptions, Sequence } from "../inference/sequence.ts";
 import { concatenate } from "../../../core/token-ids.ts";
@@ -24,26 +25,6 @@ const PROMPT =
   "Question: Which of these animals lays eggs?\nOptions:\nA. Cow\nB. Bat\nC. Hen\nD. Whale\nE. Fox\nAnswer:";
 const DETOUR = "and now for some other words";
 const LABELS = ["A", "B", "C", "D", "E"];
-
-export interface SelfCheck {
-  /** The largest change in a label's logit, less the labels' mean, when the prompt is computed in pieces. */
-  pieces: number;
-  /** The same after a rewind; null for a model that cannot rewind. */
-  rewind: number | null;
-  /** The same on forked sequences that share passes; "failed" if the runtime broke. Absent where it was not tried. */
-  batch?: number | "failed";
-  /** For `pieces` and `rewind`. */
-  tolerance: number;
-  /** For `batch`, where that is allowed more than `tolerance`. */
-  batchTolerance?: number;
-  /**
-   * The largest change in the gap between two likely tokens' logits, by any route within the tolerance. A choice that
-   * hangs on less is a near-tie. Absent from older run files.
-   */
-  noise?: number;
-  /** Whether `pieces` and `rewind` are within the tolerance. */
-  passed: boolean;
-}
 
 /** Tests whether this library, on this GPU, gives the same answer however a prompt is put together. */
 export async function selfCheck(
@@ -103,10 +84,6 @@ export async function selfCheck(
 }
 
 /** Whether batches were tried, and came within their tolerance. */
-export function batchPassed({ batch, tolerance, batchTolerance = tolerance }: SelfCheck): boolean {
-  return typeof batch === "number" && batch <= batchTolerance;
-}
-
 /** In tenths, so that it is the same on most GPUs. */
 function toleranceInF16(scaled: number): number {
   return Math.max(F16_TOLERANCE.least, Math.round(10 * scaled) / 10);

@@ -1,15 +1,16 @@
+import type { BarrierStatus, SelfCheck, Strategy } from "../../report.ts";
 import { BatchScheduler } from "../inference/batch-scheduler.ts";
-import { pagesToAllocate } from "../inference/kv-cache-size.ts";
 import type { Scheduler } from "../inference/job.ts";
-import { type BarrierStatus, isRaceFree } from "./merge-barrier.ts";
+import { pagesToAllocate } from "../inference/kv-cache-size.ts";
 import { type PaceOptions, Pacer } from "../inference/pacer.ts";
-import type { WebLLMBackend } from "./pipeline.ts";
-import { type SelfCheck, selfCheck } from "./self-check.ts";
 import { Sequence } from "../inference/sequence.ts";
 import { SerialScheduler } from "../inference/serial-scheduler.ts";
-import { layerWindowOf, type Windows } from "./sliding-window.ts";
-import { chooseStrategy, type Strategy } from "./choose-strategy.ts";
 import type { Tokenizer } from "../tokenizer/tokenizer.ts";
+import { chooseStrategy } from "./choose-strategy.ts";
+import { isRaceFree } from "./merge-barrier.ts";
+import type { WebLLMBackend } from "./pipeline.ts";
+import { selfCheck } from "./self-check.ts";
+import { layerWindowOf, type Windows } from "./sliding-window.ts";
 
 export interface Runtime {
   backend: WebLLMBackend;

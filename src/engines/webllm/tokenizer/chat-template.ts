@@ -1,3 +1,4 @@
+import type { ModelReport } from "../../report.ts";
 import type { Message } from "../../../core/model.ts";
 import { renderConvTemplate } from "./conv-template.ts";
 import { compileJinja, type Render } from "./jinja-template.ts";
@@ -7,8 +8,7 @@ import type { ConvTemplate, TokenizerConfig } from "../model-config.ts";
 const END_OF_PREFILL = "\uFDD2";
 
 export interface ChatTemplate {
-  /** `chat_template` is the model's own; `conv_template` is MLC's approximation of it. */
-  source: "chat_template" | "conv_template";
+  source: ModelReport["template"];
   /** False where the instruction goes at the top of the first user turn instead. */
   systemRole: boolean;
   /** The conversation up to the end of `prefill`, inside the assistant's turn. */

@@ -1,8 +1,9 @@
 // A model's tokenizer and template without its weights: enough to say what a run will cost.
-import type { ModelEntry } from "../../catalogue.ts";
-import { type ChatTemplate, chooseChatTemplate } from "./chat-template.ts";
-import { contextsOf } from "../runtime/context-limit.ts";
+import type { ModelEntry } from "../../catalogue/model-entry.ts";
+import type { TokenCounter } from "../../engine.ts";
 import type { ModelDescription } from "../downloads/model-files.ts";
+import { contextsOf } from "../runtime/context-limit.ts";
+import { type ChatTemplate, chooseChatTemplate } from "./chat-template.ts";
 import { PromptEncoder } from "./prompt-encoder.ts";
 import { createTokenizer, type RawTokenizer, type Tokenizer } from "./tokenizer.ts";
 
@@ -10,17 +11,16 @@ interface Library {
   Tokenizer: { fromJSON: (json: ArrayBuffer) => Promise<RawTokenizer> };
 }
 
-export interface Counter {
-  encoder: Pick<PromptEncoder, "encodePrompt" | "render">;
-  context: number;
-}
-
 export interface TextTools {
   tokenizer: Tokenizer;
   template: ChatTemplate;
 }
 
-export async function loadCounter(entry: ModelEntry, files: ModelDescription, wantedContext: number): Promise<Counter> {
+export async function loadCounter(
+  entry: ModelEntry,
+  files: ModelDescription,
+  wantedContext: number,
+): Promise<TokenCounter> {
   const { tokenizer, template } = await loadTextTools(files);
   const { context } = contextsOf(entry, files.chatConfig, wantedContext);
   return { encoder: new PromptEncoder(tokenizer, template), context };

@@ -5,7 +5,7 @@ import { PromptEncoder } from "./prompt-encoder.ts";
 import { createTokenizer, type RawTokenizer } from "./tokenizer.ts";
 
 /** Spells prompts as the loaded model would, from its small files alone. */
-export async function promptRenderer(
+export async function createRenderer(
   files: Pick<ModelDescription, "tokenizerFile" | "tokenizerConfig" | "chatConfig">,
 ): Promise<(prompt: Prompt) => string> {
   const tokenizer = await createTokenizer(files.tokenizerFile, files.tokenizerConfig, withoutIds);

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { BUILT_IN_CHECKPOINTS } from "../../../../src/engines/built-in-models.ts";
-import { allModels, libraryConfigsOf, modelNamed } from "../../../../src/engines/catalogue.ts";
-import { withFittingLibrary } from "../../../../src/engines/webllm/libraries/match.ts";
-import { metadataOf } from "../../../../src/engines/webllm/libraries/metadata.ts";
-import { publishedLibraries } from "../../../../src/engines/webllm/libraries/published.ts";
+import { BUILT_IN_CHECKPOINTS } from "../../../../src/engines/catalogue/built-in-models.ts";
+import { allModels, modelNamed } from "../../../../src/engines/catalogue/catalogue.ts";
+import { libraryConfigsOf } from "../../../../src/engines/catalogue/model-entry.ts";
 import { contextOf, hubConfig } from "../../../../src/engines/webllm/custom-models/architectures.ts";
 import { chooseLibrary } from "../../../../src/engines/webllm/custom-models/choose-library.ts";
 import { parseLayout } from "../../../../src/engines/webllm/custom-models/config-files.ts";
+import { withFittingLibrary } from "../../../../src/engines/webllm/libraries/match.ts";
+import { metadataOf } from "../../../../src/engines/webllm/libraries/metadata.ts";
+import { publishedLibraries } from "../../../../src/engines/webllm/libraries/published.ts";
 import { jsonAt, mlcConfigOf, PRACTICE, QUANTIZED, RANDOM } from "../../../support/own-models.ts";
 
 const catalogue = await allModels();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modelNamed } from "../../../../src/engines/catalogue.ts";
+import { modelNamed } from "../../../../src/engines/catalogue/catalogue.ts";
 import { describeOwn } from "../../../../src/engines/webllm/custom-models/describe.ts";
 import { shelveFile } from "../../../../src/engines/files/model-folder.ts";
 import { contextsOf } from "../../../../src/engines/webllm/runtime/context-limit.ts";

@@ -1,0 +1,80 @@
+import type { ModelRecord } from "@mlc-ai/web-llm";
+import { InputError } from "../../core/errors.ts";
+import { nearest } from "../../core/format-text.ts";
+import { BUILT_IN_MODELS, builtInModel } from "./built-in-models.ts";
+import { shelvedEntries, unopenedEntry } from "./custom-models.ts";
+import { EXTRA_BYTES, libraryConfigsOf, type ModelEntry } from "./model-entry.ts";
+import { isPlainFileName, ownSource } from "./model-source.ts";
+import { refuseUnknownQuantization, splitQuantization } from "./quantization.ts";
+
+const LIBRARY_COMMIT = "00fe7a40e57e5e8eb9fef87526a4bf28ad5846c0";
+/** Most of WebLLM's records name this context to save memory; a smaller one is the model's real limit. */
+const USUAL_CONTEXT = 4096;
+/** Phi-3-mini-4k attends to only so many tokens. MLC leaves that window out, so longer prompts would be wrong. */
+const PHI_3_WINDOW = 2047;
+
+/** The built-in models, then WebLLM's text models. */
+export async function allModels(): Promise<ModelEntry[]> {
+  const { TEXT_MODELS } = await import("./webllm-models.ts");
+  return [...BUILT_IN_MODELS, ...TEXT_MODELS.map(official)];
+}
+
+/** With the user's own models that this browser has. */
+export async function modelsOnOffer(): Promise<ModelEntry[]> {
+  const catalogue = await allModels();
+  // A built-in model that has been opened takes the place of its unopened entry.
+  const entries = [...catalogue, ...(await shelvedEntries(catalogue))];
+  return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
+}
+
+/** Undefined unless it is a built-in model or one of WebLLM's. */
+export async function listedModel(name: string): Promise<ModelEntry | undefined> {
+  return builtInModel(name) ?? (await allModels()).find((entry) => entry.name === name);
+}
+
+/** It fetches nothing, so weights of the user's own are left unopened. */
+export async function modelNamed(name: string): Promise<ModelEntry> {
+  refuseUnknownQuantization(name);
+  if (ownSource(name)) return unopenedEntry(name);
+  const entry = await listedModel(name);
+  if (entry) return entry;
+  const names = (await allModels()).map((model) => model.name);
+  const { checkpoint } = splitQuantization(name);
+  if (names.includes(checkpoint)) throw new InputError(`${checkpoint} is in MLC's format already. Name it as it is.`);
+  throw new InputError(
+    `Unknown model "${name}". Did you mean "${nearest(name, names)}"? "winnow models" lists them all. ` +
+      "Name weights of your own as owner/name on Hugging Face, by their address, or by their folder's path.",
+  );
+}
+
+/** Whether the address is of a file that one of the listed models needs. */
+export async function isCatalogueFile(address: string): Promise<boolean> {
+  const isNeededBy = (model: ModelEntry): boolean =>
+    [...model.libraries, ...libraryConfigsOf(model)].includes(address) ||
+    (address.startsWith(model.folder) && isPlainFileName(address.slice(model.folder.length)));
+  return address.startsWith("https://") && (await allModels()).some(isNeededBy);
+}
+
+function official(record: ModelRecord): ModelEntry {
+  const name = record.model_id;
+  const folder = `${record.model.replace(/\/$/, "")}/resolve/main/`;
+  const window = name.startsWith("Phi-3-mini-4k") ? PHI_3_WINDOW : Infinity;
+  const context = Math.min(record.overrides?.context_window_size ?? USUAL_CONTEXT, window);
+  // TVM picks Phi's long-context position factors by chunk length, so longer prompts would be computed wrongly.
+  const capped = context < USUAL_CONTEXT || /^Phi-[34]/.test(name);
+  return {
+    name,
+    title: name.replace(/-MLC/, ""),
+    family: /^llama-/i.test(name) ? "Llama" : /^phi-/i.test(name) ? "Phi" : "other",
+    folder,
+    manifests: folder,
+    libraries: [record.model_lib.replace("/main/", `/${LIBRARY_COMMIT}/`), record.model_lib],
+    // WebLLM's figure allows for one context, and Winnow's KV cache is larger.
+    memoryMB: record.vram_required_MB === undefined ? null : record.vram_required_MB + EXTRA_BYTES / 2 ** 20,
+    // Most f16 records do not declare the feature, and would fail only after the download.
+    f16: /q\df16/.test(name) || (record.required_features?.includes("shader-f16") ?? false),
+    bufferBytes: record.buffer_size_required_bytes,
+    contextCap: capped ? context : undefined,
+    record,
+  };
+}

@@ -1,0 +1,29 @@
+import type { Gpu } from "../gpu.ts";
+import type { ModelEntry } from "./model-entry.ts";
+
+export interface Obstacle {
+  problem: string;
+  advice: string;
+}
+
+/** Why this GPU cannot run the model, or null if nothing is known to prevent it. */
+export function obstacle(model: ModelEntry, gpu: Gpu, twin?: ModelEntry): Obstacle | null {
+  if (model.f16 && !gpu.f16) {
+    const own = model.quantization
+      ? "Choose q4f32_1 if a library takes that, or else run it on a server."
+      : "Convert it with --quantization q4f32_1.";
+    const otherwise = model.family === "own" ? own : "Choose a model with f32 in its name.";
+    const advice = twin ? `Use ${twin.name} instead.` : otherwise;
+    return { problem: `${model.name} needs 16-bit shaders (shader-f16), which this GPU lacks.`, advice };
+  }
+  if ((model.bufferBytes ?? 0) > gpu.maxBufferBytes) {
+    return { problem: `${model.name} needs a larger buffer than this GPU allows.`, advice: "Choose a smaller model." };
+  }
+  return null;
+}
+
+/** The same model for a GPU without 16-bit shaders, if WebLLM has one. */
+export function f32Twin({ name }: ModelEntry, models: readonly ModelEntry[]): ModelEntry | undefined {
+  const twin = name.replace(/(q\d)f16/, "$1f32");
+  return models.find((model) => model.name === twin && !model.f16);
+}

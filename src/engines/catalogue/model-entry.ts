@@ -1,0 +1,42 @@
+// One model of the catalogue: what the picker shows, and where its files are.
+import type { OwnModel } from "../files/model-store.ts";
+import type { Quantization } from "./quantization.ts";
+
+/** What the KV cache may take beyond the one context that WebLLM's memory figures allow for. */
+export const EXTRA_BYTES = 256 * 2 ** 20;
+
+export interface ModelEntry {
+  name: string;
+  title: string;
+  family: "built-in" | "Llama" | "Phi" | "other" | "own";
+  /** What a user should know before choosing it. */
+  note?: string;
+  /** The folder with the weights and tokenizer. Addresses that are not absolute start at the page's folder. */
+  folder: string;
+  /** The folder with WebLLM's two manifests. */
+  manifests: string;
+  /** Addresses of the compiled library, to be tried in order. Empty where it has yet to be matched with one. */
+  libraries: string[];
+  /** GPU memory needed at the usual context, where known. */
+  memoryMB: number | null;
+  f16: boolean;
+  /** The largest single buffer that it binds, where that exceeds WebGPU's default. */
+  bufferBytes?: number;
+  /** A cap on the context, below the one in the model's own configuration. */
+  contextCap?: number;
+  /** WebLLM's record, for the settings that are passed through to it. Its type would tie the library's users to WebLLM. */
+  record?: { model_id: string; model_manifest?: string };
+  /** What Winnow quantises its checkpoint to, if it does. */
+  quantization?: Quantization;
+  /** The user's own weights, or a checkpoint to be quantised, once they have been opened. */
+  own?: OwnModel;
+}
+
+/** Where its library's publisher keeps the config that the library was compiled for. Empty for a built-in one. */
+export function libraryConfigsOf({ record, libraries }: ModelEntry): string[] {
+  return record ? libraries.map((address) => address.replace(/\/\w+\/([^/]+)\.wasm$/, "/configs/$1.json")) : [];
+}
+
+export function shipsWithWinnow({ folder }: ModelEntry): boolean {
+  return !folder.startsWith("https://");
+}

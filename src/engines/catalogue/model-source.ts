@@ -1,0 +1,67 @@
+// How an experiment names weights of the user's own, and where such a name leads.
+import { InputError } from "../../core/errors.ts";
+import { splitQuantization } from "./quantization.ts";
+
+export const HUB = "https://huggingface.co";
+
+/** Stands for the folders that the command reads from disk. No such host exists: only its server answers. */
+const DISK = "https://folders.invalid/";
+
+const ADDRESS = /^https?:\/\//i;
+const HUB_ID = /^(?:hf:(?:\/\/)?)?(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w./-]*))?$/;
+const HUB_PATH = /^\/(\w[\w.-]*\/\w[\w.-]*)(?:\/(?:tree|blob|resolve)\/([^/]+)((?:\/[^/]+)*))?\/$/;
+const FILE_OF_A_MODEL = /\/[^/]+\.(?:json|safetensors|bin)$/;
+
+export interface HubSource {
+  kind: "hub";
+  id: string;
+  /** As it is written in an address. */
+  revision: string;
+  /** Empty, or a folder inside the repository with a slash before it. */
+  path: string;
+}
+
+/** An `address` is a folder's, with a closing slash. */
+export type OwnSource = HubSource | { kind: "address" | "folder"; address: string };
+
+/** Null unless the name is `owner/name`, an address, or `./name` for a folder, with or without a quantisation. */
+export function ownSource(model: string): OwnSource | null {
+  const name = splitQuantization(model).checkpoint;
+  const folder = /^\.\/(?!\.\.?$)([^/]+)$/.exec(name)?.[1];
+  if (folder) return { kind: "folder", address: `${DISK}${encodeURIComponent(folder.toWellFormed())}/` };
+  const [, id, revision = "main"] = HUB_ID.exec(name) ?? [];
+  if (id) return { kind: "hub", id, revision: encodeURIComponent(revision), path: "" };
+  return ADDRESS.test(name) ? sourceAt(name) : null;
+}
+
+/** Unlike `ownSource`, it does not mind a bad address. */
+export function isOwnName(name: string): boolean {
+  return ADDRESS.test(name) || ownSource(name) !== null;
+}
+
+/** What an experiment calls a folder. It says nothing of where the folder is. */
+export function nameOfFolder(folderName: string): string {
+  return `./${folderName}`;
+}
+
+/** A file in the folder itself, whose name needs no escaping. Nothing else is ever asked for. */
+export function isPlainFileName(name: string): boolean {
+  return /^\w[\w.-]*$/.test(name);
+}
+
+function sourceAt(address: string): OwnSource {
+  if (!URL.canParse(address)) throw new InputError(`The model's address ${address} is not a valid one.`);
+  const { origin, hostname, pathname, username, password, search } = new URL(address);
+  const folder = pathname.replace(FILE_OF_A_MODEL, "").replace(/\/*$/, "/");
+  const onHub = ["huggingface.co", "hf.co"].includes(hostname);
+  if (username || password || (search && !onHub)) {
+    throw new InputError(
+      `The address of the model at ${origin}${folder} has a password or a query, which would end up in links and run ` +
+        "files. Give it without, or download the model and give its folder.",
+    );
+  }
+  if (!onHub) return { kind: "address", address: origin + folder };
+  const [, id, revision = "main", path = ""] = HUB_PATH.exec(folder) ?? [];
+  if (!id) throw new InputError(`${address} is not a model's page on Hugging Face. Name the model as owner/name.`);
+  return { kind: "hub", id, revision, path };
+}

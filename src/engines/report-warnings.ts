@@ -1,0 +1,44 @@
+// What an engine's report means for a reader of the results.
+import { counted } from "../core/format-text.ts";
+import type { EngineReport, ModelReport } from "./report.ts";
+
+/** Whether every model is known to compute a shared prefix only once. */
+export function reusesPrefixes({ models, endpoints }: EngineReport): boolean {
+  return !endpoints && models.every(({ strategy }) => strategy === "batched" || strategy === "rewind");
+}
+
+export function loadWarnings({
+  name,
+  mergeBarrier,
+  selfCheck,
+  strategy,
+  slidingWindow,
+  template,
+}: ModelReport): string[] {
+  const warnings = [];
+  if (!selfCheck.passed) {
+    const deviation = Math.max(selfCheck.pieces, selfCheck.rewind ?? 0).toPrecision(2);
+    warnings.push(
+      `${name}: on this GPU a prompt computed in pieces differs from the same prompt computed whole (by ${deviation}, ` +
+        `where ${selfCheck.tolerance} is allowed). Every prompt is computed whole instead, which is much slower.`,
+    );
+  } else if (strategy === "largest-chunks") {
+    warnings.push(
+      `${name}: its library may have a race that Winnow could not mend (${mergeBarrier}). The self-check saw no harm, ` +
+        "but a race can come and go, so every prompt is computed whole, which is much slower.",
+    );
+  }
+  if (slidingWindow !== undefined) {
+    warnings.push(
+      `${name}: some of its layers see only the last ${counted(slidingWindow, "token")}, and prompts that share a pass ` +
+        `would be wrong past that, so they go one at a time. With a context of ${slidingWindow} they can share passes.`,
+    );
+  }
+  if (selfCheck.batch !== undefined && strategy !== "batched") {
+    warnings.push(`${name}: it failed the self-check with several prompts in one pass, so they go one at a time.`);
+  }
+  if (template === "conv_template") {
+    warnings.push(`${name}: it has no usable chat template of its own, so chat prompts use MLC's approximation.`);
+  }
+  return warnings;
+}

@@ -1,0 +1,75 @@
+// Where a server is, and what the user has allowed to be sent there.
+import { z } from "zod";
+
+/** The user's leave to send questions to one endpoint. It is no part of an experiment, and is never stored. */
+export interface Access {
+  endpoint: string;
+  key?: string;
+  /** The command makes the requests, and has the key. */
+  forwarded?: boolean;
+  /** The most requests in flight. */
+  concurrency?: number;
+  /** Seconds to wait for one reply. */
+  timeout?: number;
+}
+
+export const DEFAULT_CONCURRENCY = 4;
+export const DEFAULT_TIMEOUT = 120;
+
+export const pace = z.object({
+  concurrency: z.int().min(1).max(1000).optional(),
+  timeout: z.number().positive().max(86_400).optional(),
+});
+
+export function isServed<Spec extends { endpoint?: string }>(spec: Spec): spec is Spec & { endpoint: string } {
+  return spec.endpoint !== undefined;
+}
+
+/** Why this cannot be an endpoint's address, or null. It never repeats the text, which may hold a secret. */
+export function addressProblem(typed: string): string | null {
+  if (!/^https?:\/\/[^/]/i.test(typed.trim()) || !URL.canParse(typed)) {
+    return "must be an http or https address, such as http://localhost:8080/v1.";
+  }
+  const { username, password, search, hash } = new URL(typed);
+  if (username || password || search || hash) {
+    return (
+      'cannot hold a user name, a password, or anything after "?" or "#", since Winnow stores and shows it. ' +
+      "Give a key in WINNOW_API_KEY, or in the page's key field."
+    );
+  }
+  return null;
+}
+
+/** One spelling for each endpoint: a bare host gets `/v1`, and the address of one of its operations is cut back. */
+export function baseAddress(typed: string): string {
+  const { origin, pathname } = new URL(typed);
+  const path = pathname.replace(/\/+$/, "");
+  return origin + (path.replace(/\/((chat\/)?completions|models)$/, "") || "/v1");
+}
+
+/** Whether the address is of this machine. Servers print 0.0.0.0 as their own. */
+export function isLocal(address: string): boolean {
+  return /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(new URL(address).hostname);
+}
+
+/** Whether a request to this address crosses a network in plain text. */
+export function isUnencrypted(address: string): boolean {
+  return URL.canParse(address) && new URL(address).protocol === "http:" && !isLocal(address);
+}
+
+/** Stands for a private address in what is shared. No such host exists: the user is asked for the real one. */
+const WITHHELD = "https://address-withheld.invalid/server-";
+
+export function withheldAddress(number: number): string {
+  return WITHHELD + String(number);
+}
+
+export function isWithheld(endpoint: string | undefined): boolean {
+  return endpoint?.startsWith(WITHHELD) ?? false;
+}
+
+/** Servers often call a model by its path. This leaves the last part of a path, and any other name as it is. */
+export function withoutFolders(name: string): string {
+  const isPath = /^(?:~[^/\\]*|\.{0,2}|[a-z]:)[/\\]/i.test(name);
+  return (isPath && name.split(/[/\\]/).findLast(Boolean)) || name;
+}

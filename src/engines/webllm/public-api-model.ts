@@ -1,0 +1,42 @@
+import type { MLCEngine } from "@mlc-ai/web-llm";
+import { logSumExp } from "../../core/probability.ts";
+import type { Model } from "../../core/model.ts";
+
+/** The most that the API gives. */
+const TOP = 5;
+/** For a label that is not among them. */
+const UNSEEN = -30;
+
+/** Reads labels as a program on WebLLM's public API would. It is for timing only, since it sees just five tokens. */
+export function publicApiModel(chat: MLCEngine["chat"], { identity, context }: Model): Model {
+  return {
+    identity,
+    context,
+    async *answer(requests, signal) {
+      for (const [index, request] of requests.entries()) {
+        signal?.throwIfAborted();
+        if (request.kind !== "labels" || request.prompt.kind !== "chat" || request.prompt.prefill !== "")
+          throw new Error("WebLLM's public API can only read labels in the chat layout.");
+        const began = performance.now();
+        const { choices, usage } = await chat.completions.create({
+          messages: request.prompt.messages,
+          max_tokens: 1,
+          temperature: 1,
+          top_p: 1,
+          repetition_penalty: 1,
+          frequency_penalty: 0,
+          presence_penalty: 0,
+          logprobs: true,
+          top_logprobs: TOP,
+        });
+        const top = choices[0]?.logprobs?.content?.[0]?.top_logprobs;
+        if (!top || !usage) throw new Error("WebLLM's public API gave no log-probabilities.");
+        const logMasses = request.labels.map((label) =>
+          logSumExp([UNSEEN, ...top.filter(({ token }) => token.trim() === label).map(({ logprob }) => logprob)]),
+        );
+        const work = { computedTokens: usage.prompt_tokens, passes: 0, seconds: (performance.now() - began) / 1000 };
+        yield [index, { kind: "labels", logMasses, promptTokens: usage.prompt_tokens, work }];
+      }
+    },
+  };
+}

@@ -1,0 +1,107 @@
+// From a model's name to its pinned files, and a library that fits them.
+import { devDependencies } from "../../../package.json";
+import { InputError } from "../../core/errors.ts";
+import { megabytes } from "../../core/format-text.ts";
+import { sum } from "../../core/lists.ts";
+import { checkPin } from "../../core/pin.ts";
+import { DownloadError } from "../../io/download.ts";
+import { isOutOfSpace } from "../../io/out-of-space.ts";
+import { allModels, modelNamed } from "../catalogue/catalogue.ts";
+import { shelvedEntry } from "../catalogue/custom-models.ts";
+import { f32Twin, obstacle } from "../catalogue/gpu-requirements.ts";
+import { type ModelEntry, shipsWithWinnow } from "../catalogue/model-entry.ts";
+import { ALL_CAPABILITIES, type Host, type ModelSource, type ResolvedModel, type Transfer } from "../engine.ts";
+import { GpuFault, ModelLoadError } from "../errors.ts";
+import { inTheNameOf } from "../files/errors.ts";
+import { type Gpu, probeGpu } from "../gpu.ts";
+import type { Opening } from "./custom-models/open.ts";
+import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
+import { describeModel, fetchWeights, type ModelDescription } from "./downloads/model-files.ts";
+import { measureStored } from "./downloads/stored-models.ts";
+import { withFittingLibrary } from "./libraries/match.ts";
+import { publishedLibraries } from "./libraries/published.ts";
+
+export async function checkModel({ name }: ModelSource, host: Host): Promise<void> {
+  await gpuFor(await modelNamed(name), host);
+}
+
+export async function resolveModel({ name, pin }: ModelSource, host: Host): Promise<ResolvedModel> {
+  const { site, signal, onStatus } = host;
+  const named = await modelNamed(name);
+  const { entry, files } = await pinModel(named, pin, {
+    site,
+    signal,
+    admit: (opened) => gpuFor(opened, host),
+    onProgress: (bytes) => onStatus?.(`Reading ${named.name}: ${megabytes(bytes)} MB`),
+  });
+  const gpu = await gpuFor(entry, host);
+  return {
+    source: { name: entry.name, pin: files.hash },
+    capabilities: ALL_CAPABILITIES,
+    report: { webllm: devDependencies["@mlc-ai/web-llm"], gpu },
+    notes: entry.note === undefined ? [] : [entry.note],
+    tokenizer: async (context) => (await import("./tokenizer/load-tokenizer.ts")).loadCounter(entry, files, context),
+    async bytesToDownload() {
+      if (shipsWithWinnow(entry)) return 0;
+      const [stored] = await measureStored([entry], site);
+      return sum(files.manifest.records.map(({ nbytes }) => nbytes)) - (stored?.bytes ?? 0);
+    },
+    async load(options) {
+      const { loadModel } = await import("./load.ts");
+      return loadModel(entry, files, { ...options, site, signal, gpu: gpu ?? (await probeGpu()) }).catch(
+        (error: unknown) =>
+          Promise.reject(
+            mayBeDueToStoredFiles(error, entry) ? new ModelLoadError(entry.name, error) : (error as Error),
+          ),
+      );
+    },
+  };
+}
+
+export async function downloadModel(
+  name: string,
+  transfer: Transfer,
+  onProgress: (bytes: number, total: number) => void,
+): Promise<void> {
+  const stored = await shelvedEntry(name, null, await allModels());
+  const { entry, files } = await pinModel(await modelNamed(name), stored?.own?.pin ?? null, transfer);
+  await fetchLibrary(entry, transfer);
+  await fetchWeights(entry, files.manifest, transfer, onProgress);
+}
+
+/** Whether nothing about a failure to load rules out damage to the model's downloaded files. */
+export function mayBeDueToStoredFiles(error: unknown, entry: ModelEntry): boolean {
+  const hasOtherCause = [GpuFault, DownloadError, InputError].some((kind) => error instanceof kind);
+  return !hasOtherCause && !isOutOfSpace(error) && !shipsWithWinnow(entry);
+}
+
+/** Returns the files that the pin was taken from, so that the same files are loaded. */
+export async function pinModel(
+  named: ModelEntry,
+  pin: string | null,
+  opening: Opening,
+): Promise<{ entry: ModelEntry; files: ModelDescription }> {
+  const transfer = { site: opening.site, signal: opening.signal };
+  const entry =
+    named.family === "own" || named.quantization
+      ? await (await import("./custom-models/open.ts")).openOwnModel(named.name, pin, opening)
+      : named;
+  const files = await describeModel(entry, transfer);
+  checkPin(entry.name, pin, files.hash);
+  if (!entry.record || !files.mlcConfig) return { entry, files };
+  const fitted = withFittingLibrary(entry, files.mlcConfig, await allModels(), publishedLibraries(transfer));
+  return { entry: await fitted.catch(inTheNameOf(entry.name)), files };
+}
+
+/** This browser's GPU. If it cannot run the model, a run is refused and an estimate goes without. */
+async function gpuFor(entry: ModelEntry, { estimateOnly }: Host): Promise<Gpu | undefined> {
+  try {
+    const gpu = await probeGpu();
+    const found = obstacle(entry, gpu, entry.f16 ? f32Twin(entry, await allModels()) : undefined);
+    if (found) throw new Error(`${found.problem} ${found.advice}`);
+    return gpu;
+  } catch (error) {
+    if (estimateOnly) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,16 @@
+import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import { at } from "../core/lists.ts";
+import type { RunFile } from "../results/run-file/run-file.ts";
+import { type ExportedFile, type ExportFormat, fileStemOf } from "./formats.ts";
+
+/** A page can have the browser save only one file, so several are zipped. */
+export async function asDownload(
+  run: RunFile,
+  format: ExportFormat,
+  files: readonly ExportedFile[],
+): Promise<ExportedFile> {
+  if (files.length === 1) return at(files, 0);
+  const zip = new ZipWriter(new BlobWriter("application/zip"), { useWebWorkers: false });
+  for (const { path, content } of files) await zip.add(path, new BlobReader(content));
+  return { path: `${fileStemOf(run)}-${format}.zip`, content: await zip.close() };
+}

@@ -1,0 +1,27 @@
+// How many tokens a second a model computes on this device, for estimating how long a run will take.
+import type { Cost } from "../core/item.ts";
+import type { ResolvedModel } from "../engines/engine.ts";
+import type { Store } from "../storage/store.ts";
+
+/** With fewer computed tokens, the time says more about the cache than about the GPU. */
+const MIN_TOKENS = 100;
+
+/** `before` and `after` are a run's cost on either side of the model's turn. Only a GPU's speed is stored. */
+export async function storeSpeed(store: Store, model: ResolvedModel, before: Cost, after: Cost): Promise<void> {
+  const tokens = after.computedTokens - before.computedTokens;
+  const seconds = after.seconds - before.seconds;
+  const generates = (after.generatedTokens ?? 0) > (before.generatedTokens ?? 0);
+  if (model.report.gpu && tokens >= MIN_TOKENS && seconds > 0)
+    await store.putSpeed(speedKey(model, generates), tokens / seconds);
+}
+
+/** Generating takes a pass for each token, so it has a speed of its own. Either speed serves until both are known. */
+export async function loadSpeed(store: Store, model: ResolvedModel, generates: boolean): Promise<number | null> {
+  return (
+    (await store.getSpeed(speedKey(model, generates))) ?? (await store.getSpeed(speedKey(model, !generates))) ?? null
+  );
+}
+
+function speedKey({ source, report: { gpu } }: ResolvedModel, generates: boolean): string {
+  return JSON.stringify([source.name, gpu?.vendor, gpu?.architecture, gpu?.description, generates]);
+}

@@ -1,0 +1,43 @@
+import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { Network } from "../../datasets/sources/fetch-file.ts";
+import type { OpenedDataset, DatasetSummary } from "../../datasets/sources/open-dataset.ts";
+import type { DatasetRole } from "../../datasets/sources/splits.ts";
+import { importDataset } from "../../session/find-dataset.ts";
+import type { ServiceContext } from "./context.ts";
+
+export interface DataRequest {
+  reference: DatasetReference;
+  role: DatasetRole;
+  /** Empty unless the source is the user's files. */
+  files: File[];
+}
+
+export function list({ store }: ServiceContext): Promise<DatasetSummary[]> {
+  return store.listDatasets();
+}
+
+/** Reads and stores a dataset. A later call cancels an earlier one for the same role. */
+export function add(
+  context: ServiceContext,
+  request: DataRequest,
+  onProgress: Network["onProgress"],
+): Promise<DatasetSummary> {
+  const { reference, role, files } = request;
+  cancelAdd(context, role);
+  const { signal } = (context.state.imports[role] = new AbortController());
+  return importDataset(reference, role, files, { ...context, signal, onProgress });
+}
+
+export function cancelAdd({ state }: ServiceContext, role: DatasetRole): void {
+  state.imports[role]?.abort(new Error("It was cancelled."));
+}
+
+/** Stores a dataset that the command has read, and serves at `url`. */
+export async function addFromCommand({ store }: Pick<ServiceContext, "store">, url: string): Promise<void> {
+  await store.putDataset((await (await fetch(url)).json()) as OpenedDataset);
+}
+
+/** False if a stored run needs the dataset. */
+export function remove({ store }: ServiceContext, reference: DatasetSummary["reference"]): Promise<boolean> {
+  return store.forgetDataset(reference);
+}

@@ -1,0 +1,40 @@
+import { modelsOnOffer } from "../../engines/catalogue/catalogue.ts";
+import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
+import { type AddProgress, engineFor, type StoredFiles, type StoredModel } from "../../engines/engine.ts";
+import type { ServiceContext } from "./context.ts";
+
+export function list(): Promise<ModelEntry[]> {
+  return modelsOnOffer();
+}
+
+/** A page that is not secure has no Cache API, and so no stored models. */
+export async function listStored({ engines, site }: ServiceContext): Promise<StoredModel[]> {
+  if (!("caches" in globalThis)) return [];
+  return (await Promise.all(engines.flatMap(({ files }) => files?.list(site) ?? []))).flat();
+}
+
+export function download(
+  context: ServiceContext,
+  name: string,
+  onProgress: (bytes: number, total: number) => void,
+): Promise<void> {
+  return filesFor(context, name).download(name, { site: context.site }, onProgress);
+}
+
+export function add(
+  context: ServiceContext,
+  name: string,
+  files: File[] | undefined,
+  onProgress: AddProgress,
+): Promise<string> {
+  return filesFor(context, name).add(name, files, context.site, onProgress);
+}
+
+export function remove(context: ServiceContext, name: string): Promise<void> {
+  return filesFor(context, name).delete(name, context.site);
+}
+
+function filesFor({ engines }: ServiceContext, name: string): StoredFiles {
+  const storing = engines.filter(({ files }) => files);
+  return engineFor(storing, { name, pin: null }).files as StoredFiles;
+}
