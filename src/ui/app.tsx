@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Alert } from "./alert.tsx";
-import { NewRun } from "./new-run/new-run.tsx";
-import { onDemand } from "./on-demand.tsx";
-import { TroubleView } from "./run/trouble-view.tsx";
+import { Alert } from "./components/alert.tsx";
+import { NewRun } from "./new-run/new-run-form.tsx";
+import { onDemand } from "./components/lazy-component.tsx";
+import { TroubleView } from "./run/recovery-banner.tsx";
 import { problem } from "./state/library.ts";
 import { addressOf, type Route, route } from "./state/route.ts";
 import { active } from "./state/running.ts";
 import { trouble } from "./state/trouble.ts";
 
 const RunView = onDemand(async () => (await import("./run/run-view.tsx")).RunView);
-const TryQuestion = onDemand<object>(async () => (await import("./try/try-question.tsx")).TryQuestion);
+const TryQuestion = onDemand<object>(async () => (await import("./single-question/single-question-view.tsx")).TryQuestion);
 const LibraryView = onDemand<object>(async () => (await import("./library/library-view.tsx")).LibraryView);
 const LinkView = onDemand(async () => (await import("./link/link-view.tsx")).LinkView);
-const BenchView = onDemand<object>(async () => (await import("./bench/bench-view.tsx")).BenchView);
-const Comparison = onDemand(async () => (await import("./library/comparison.tsx")).Comparison);
+const BenchView = onDemand<object>(async () => (await import("./benchmark/benchmark-view.tsx")).BenchView);
+const Comparison = onDemand(async () => (await import("./library/run-comparison-view.tsx")).Comparison);
 
 const TITLES = {
   new: "New run",

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { OfflineNote } from "./offline-note.tsx";
+import { OfflineNote } from "./offline-status.tsx";
 import { questions } from "./state/data-choice.ts";
 import { refreshDownloads } from "./state/downloads.ts";
 import { draft } from "./state/draft.ts";
@@ -13,7 +13,7 @@ import { active } from "./state/running.ts";
 import { keepScrollPlaces } from "./state/scroll.ts";
 import "./style.css";
 import "./new-run/new-run.css";
-import "./data/data.css";
+import "./dataset-picker/dataset-picker.css";
 
 render(
   <>

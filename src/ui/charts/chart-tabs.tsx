@@ -5,7 +5,7 @@ import { withPublicModelNames } from "../../results/private-addresses.ts";
 import { query, setQuery } from "../state/route.ts";
 import "./charts.css";
 import { FigureView } from "./figure-view.tsx";
-import { type Selector, type View, viewOf } from "./shape/view.ts";
+import { type Selector, type View, viewOf } from "./select-chart.ts";
 
 /** The selectors' keys in the address start with this, and so keep clear of other views' keys. */
 const PREFIX = "chart-";

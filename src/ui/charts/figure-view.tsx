@@ -3,11 +3,11 @@ import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { saveFile } from "../../io/save-file.ts";
 import { messageOf } from "../../core/errors.ts";
-import { Alert } from "../alert.tsx";
-import { TableView } from "../table-view.tsx";
-import { type Format, imageOf } from "./draw/export.ts";
-import { drawSheet } from "./draw/sheet.ts";
-import type { Figure } from "./shape/figure.ts";
+import { Alert } from "../components/alert.tsx";
+import { TableView } from "../components/table-view.tsx";
+import { type Format, imageOf } from "./svg/export-image.ts";
+import { drawSheet } from "./svg/draw-figure.ts";
+import type { Figure } from "./figure-types.ts";
 
 interface Props {
   figure: Figure;

@@ -4,10 +4,10 @@ import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
-import { Alert } from "../alert.tsx";
+import { Alert } from "../components/alert.tsx";
 import { service } from "../state/library.ts";
-import { Decision } from "./decision.tsx";
-import { useLoaded } from "./use-loaded.ts";
+import { Decision } from "../method-decision/decision-view.tsx";
+import { useLoaded } from "../hooks/use-async-value.ts";
 
 interface DetailProps {
   columns: Columns;

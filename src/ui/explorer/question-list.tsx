@@ -4,7 +4,7 @@ import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { QuestionRow } from "../../results/question-index.ts";
 import { setQuery } from "../state/route.ts";
-import { MarkView } from "./mark.tsx";
+import { MarkView } from "../method-decision/answer-mark.tsx";
 import { QuestionDetail } from "./question-detail.tsx";
 
 /** With more methods, or longer names, each row names them in a line of its own. */

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { PastRuns } from "./past-runs.tsx";
-import { StoredDatasets, StoredModels, StorageUsed } from "./stored.tsx";
+import { StoredDatasets, StoredModels, StorageUsed } from "./storage-sections.tsx";
 import "./library.css";
 
 export function LibraryView(): VNode {

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
 import type { RunRecord } from "../../results/run-record.ts";
-import { Alert } from "../alert.tsx";
-import { FileButton } from "../file-button.tsx";
+import { Alert } from "../components/alert.tsx";
+import { FileButton } from "../components/file-button.tsx";
 import { runs } from "../state/library.ts";
 import { addressOf, query, setQuery } from "../state/route.ts";
 import { active, canResume, deleteRun, exportRun, openRunFile, resumeRun, statusOf } from "../state/running.ts";
 import { hasGpuFor } from "../state/served.ts";
-import { useAttempt } from "../use-attempt.ts";
+import { useAttempt } from "../hooks/use-action.ts";
 
 export function PastRuns(): VNode | null {
   const [problem, attempt] = useAttempt();

@@ -3,11 +3,11 @@ import { useMemo } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import { claimedSections, claimNotes, UNCHECKED } from "../../links/sender-results.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
-import { Alert } from "../alert.tsx";
-import { useLoaded } from "../explorer/use-loaded.ts";
+import { Alert } from "../components/alert.tsx";
+import { useLoaded } from "../hooks/use-async-value.ts";
 import { ResultTable } from "../run/result-table.tsx";
-import { OpenLink } from "./open-link.tsx";
-import { Reproduce } from "./reproduce.tsx";
+import { OpenLink } from "./open-link-form.tsx";
+import { Reproduce } from "./reproduce-section.tsx";
 import "./link.css";
 
 /** `hash` is null where there is no link yet. */

@@ -1,21 +1,21 @@
 import { megabytes } from "../../core/format-text.ts";
 import { f32Twin } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
-import { Alert } from "../alert.tsx";
-import { Chips } from "../chips.tsx";
+import { Alert } from "../components/alert.tsx";
+import { Chips } from "../components/chip-list.tsx";
 import { NumberInput, TextInput } from "../inputs.tsx";
-import { onDemand } from "../on-demand.tsx";
+import { onDemand } from "../components/lazy-component.tsx";
 import { deleteDownload, download, downloading, isWhole } from "../state/downloads.ts";
 import { changeSettings, chooseModel, chosenModel, draft, obstacleTo, unopenedModel } from "../state/draft.ts";
 import { gpu, models } from "../state/library.ts";
 import { active } from "../state/running.ts";
 import { served, servedEntry, servedSpec } from "../state/served.ts";
-import { useAttempt } from "../use-attempt.ts";
+import { useAttempt } from "../hooks/use-action.ts";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 
-const OwnWeights = onDemand(async () => (await import("./own-weights.tsx")).OwnWeights);
-const ServerForm = onDemand(async () => (await import("../endpoint/server-form.tsx")).ServerForm);
+const OwnWeights = onDemand(async () => (await import("./custom-model-form.tsx")).OwnWeights);
+const ServerForm = onDemand(async () => (await import("../model-server/server-form.tsx")).ServerForm);
 
 const FAMILIES: [ModelEntry["family"], string][] = [
   ["own", "Your own"],

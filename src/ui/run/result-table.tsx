@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { ReportLine, ReportSection } from "../../results/report/report.ts";
-import { TableView } from "../table-view.tsx";
+import { TableView } from "../components/table-view.tsx";
 
 export function ResultTable({ section, isTitle }: { section: ReportSection; isTitle: boolean }): VNode {
   const { heading, findings, columns, lines, notes, overview, details } = section;

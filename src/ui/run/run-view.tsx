@@ -3,15 +3,15 @@ import { counted } from "../../core/format-text.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { costLine, reportOf } from "../../results/report/report.ts";
-import { Alert } from "../alert.tsx";
-import { Charts } from "../charts/charts.tsx";
+import { Alert } from "../components/alert.tsx";
+import { Charts } from "../charts/lazy-charts.tsx";
 import { Explorer } from "../explorer/explorer.tsx";
-import { AgainstLink } from "../link/against-link.tsx";
+import { AgainstLink } from "../link/reproduction-result.tsx";
 import { runs } from "../state/library.ts";
-import { TableView } from "../table-view.tsx";
-import { Controls } from "./controls.tsx";
+import { TableView } from "../components/table-view.tsx";
+import { Controls } from "./run-controls.tsx";
 import { ResultTable } from "./result-table.tsx";
-import { Unloadable } from "./unloadable.tsx";
+import { Unloadable } from "./damaged-model-notice.tsx";
 
 export function RunView({ id }: { id: string }): VNode | null {
   if (runs.value === null) return null;

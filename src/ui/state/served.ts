@@ -60,7 +60,7 @@ export async function askLeave(experiment: unknown): Promise<unknown> {
   if (untyped.length === 0) return experiment;
   const agreed = new Map<string | undefined, string>();
   for (const endpoint of new Set(untyped)) {
-    const address = await (await import("../endpoint/leave-dialog.tsx")).askAbout(endpoint);
+    const address = await (await import("../model-server/consent-dialog.tsx")).askAbout(endpoint);
     if (address === null) return null;
     agreed.set(endpoint, address);
   }

@@ -1,0 +1,90 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { toMarkdown } from "../../exports/markdown.ts";
+import { Alert } from "../components/alert.tsx";
+import { ChoiceInput, NumberInput } from "../inputs.tsx";
+import { ModelPicker } from "../new-run/model-picker.tsx";
+import { chosenModel, obstacleTo } from "../state/draft.ts";
+import { gpu, gpuProblem } from "../state/library.ts";
+import { servedSpec } from "../state/served.ts";
+import { TableView } from "../components/table-view.tsx";
+import { useAttempt } from "../hooks/use-action.ts";
+import { report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
+
+const SETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };
+
+export function BenchView(): VNode {
+  const [problem, attempt] = useAttempt();
+  const dataset = useSignal("arc-challenge");
+  const limit = useSignal<number | null>(20);
+  const copied = useSignal<unknown>(null);
+  const model = chosenModel.value;
+  const refusal = servedSpec(model?.name)
+    ? "The benchmark times this GPU. Choose a model that runs here."
+    : gpuProblem.value;
+  const ready =
+    model !== undefined && gpu.value !== null && !refusal && obstacleTo(model) === null && status.value === null;
+  const shown = report.value;
+
+  function onSubmit(event: Event): void {
+    event.preventDefault();
+    if (ready) attempt(runBenchmark(model, dataset.value, limit.value));
+  }
+  async function copy({ table, notes }: NonNullable<typeof shown>): Promise<void> {
+    await navigator.clipboard.writeText(toMarkdown({ tables: [table], notes }));
+    copied.value = shown;
+  }
+  return (
+    <>
+      <h1>Benchmark</h1>
+      <p class="lead">
+        Times the four main methods on this GPU: as Winnow runs them, without its batches, without its reuse, and
+        through WebLLM's public API. The last two take about ten times as long. Your runs and cached answers are not
+        touched.
+      </p>
+      <form onSubmit={onSubmit}>
+        <ModelPicker servers={false} />
+        <fieldset>
+          <legend>Workload</legend>
+          <div class="source">
+            <ChoiceInput
+              label="Data"
+              choices={SETS}
+              value={dataset.value}
+              onChange={(name) => (dataset.value = name)}
+            />
+            <NumberInput
+              label="Questions"
+              empty="All"
+              value={limit.value}
+              onChange={(count) => (limit.value = count)}
+            />
+          </div>
+        </fieldset>
+        <Alert message={refusal ?? problem} />
+        <div class="actions">
+          <button class="primary" disabled={!ready}>
+            Run the benchmark
+          </button>
+          {status.value !== null && (
+            <button type="button" onClick={stopBenchmark}>
+              Stop
+            </button>
+          )}
+          {shown && status.value === null && (
+            <button type="button" onClick={() => attempt(copy(shown))}>
+              Copy the report
+            </button>
+          )}
+          <span role="status">{status.value ?? (shown && copied.value === shown && "Copied, as Markdown.")}</span>
+        </div>
+      </form>
+      {shown && <TableView table={shown.table} />}
+      {shown?.notes.map((note) => (
+        <p key={note} class="hint">
+          {note}
+        </p>
+      ))}
+    </>
+  );
+}

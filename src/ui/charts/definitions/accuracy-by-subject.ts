@@ -1,0 +1,76 @@
+import { at, groupBy } from "../../../core/lists.ts";
+import { counted } from "../../../core/format-text.ts";
+import { type Chart, overlaid } from "./chart-definition.ts";
+import { scopeOf, scoredIn } from "../result-groups.ts";
+import { amount, percent, shareAxis } from "./number-formats.ts";
+
+/** A column that was mistaken for the subject can have a value for every question. */
+const MOST_SUBJECTS = 80;
+
+export const subjectsChart: Chart = {
+  id: "subjects",
+  tab: "Subjects",
+  has: (group) => scoredIn(group).some(({ row }) => row.details.subjects.length > 1),
+
+  shape(group, choose) {
+    const entries = overlaid(scoredIn(group), choose);
+    const results = entries.flatMap(({ series, row, repeats }) =>
+      row.details.subjects.map((result) => ({
+        ...result,
+        series,
+        questions: Math.ceil(result.answers / repeats.length),
+      })),
+    );
+    const all = Array.from(groupBy(results, ({ subject }) => subject).values(), (marks) => ({
+      ...at(marks, 0),
+      marks,
+    }));
+    const order = choose("order", "Order by", [
+      ["accuracy", "Accuracy"],
+      ["name", "Name"],
+    ]);
+    const subjects = all
+      .sort((a, b) => b.questions - a.questions)
+      .slice(0, MOST_SUBJECTS)
+      .sort((a, b) => (order === "accuracy" ? b.accuracy - a.accuracy : 0) || a.subject.localeCompare(b.subject, "en"));
+    const cut = all.length > subjects.length ? `: the ${subjects.length} largest of ${amount(all.length)}` : "";
+
+    return {
+      title: `Accuracy by subject${cut}`,
+      scope: scopeOf(group),
+      aid: "The number of questions is in brackets: with few of them, a wide gap between methods may be luck.",
+      layout: "whole",
+      panels: [
+        {
+          kind: "rows",
+          x: shareAxis(
+            "Accuracy",
+            subjects.flatMap(({ marks }) => marks.map(({ accuracy }) => accuracy)),
+          ),
+          rows: subjects.map(({ subject, questions, marks }) => ({
+            label: subject,
+            note: `(${amount(questions)})`,
+            marks: marks.map(({ series, accuracy, answers }) => ({
+              series,
+              value: accuracy,
+              tip: `${percent(accuracy)} of ${counted(answers, "answer")}`,
+            })),
+          })),
+          guides: [],
+        },
+      ],
+      legend: entries.map(({ series }) => series),
+      table: {
+        columns: ["Subject", "Questions", ...entries.map(({ series }) => series.label)],
+        rows: subjects.map(({ subject, questions, marks }) => [
+          subject,
+          amount(questions),
+          ...entries.map(({ series }) => {
+            const mark = marks.find((candidate) => candidate.series === series);
+            return mark ? percent(mark.accuracy) : "";
+          }),
+        ]),
+      },
+    };
+  },
+};

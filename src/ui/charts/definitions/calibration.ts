@@ -1,0 +1,53 @@
+import { counted } from "../../../core/format-text.ts";
+import type { Details } from "../../../stats/accuracy-details.ts";
+import type { Chart } from "./chart-definition.ts";
+import type { Series } from "../figure-types.ts";
+import { type Group, scopeOf } from "../result-groups.ts";
+import { amount, percent } from "./number-formats.ts";
+
+export const calibrationChart: Chart = {
+  id: "calibration",
+  tab: "Calibration",
+  has: (group) => calibrationsIn(group).length > 0,
+
+  shape(group) {
+    const calibrations = calibrationsIn(group);
+    const most = Math.max(...calibrations.flatMap(({ bins }) => bins.map(({ answers }) => answers)));
+    return {
+      title: "Calibration",
+      scope: scopeOf(group),
+      aid: "Below the diagonal a method is surer than it is right. Larger symbols hold more answers; the error is the mean gap (ECE).",
+      layout: "multiples",
+      panels: calibrations.map(({ series, error, bins }) => {
+        const points = bins.map(({ confidence, accuracy, answers }) => ({
+          x: confidence,
+          y: accuracy,
+          weight: answers / most,
+          tip: `${percent(accuracy)} of ${counted(answers, "answer")} right at ${percent(confidence)} confidence`,
+        }));
+        return {
+          kind: "xy",
+          title: series.label,
+          note: `error ${(100 * error).toFixed(1)} points`,
+          x: { label: "Confidence", format: "percent", domain: [0, 1] },
+          y: { label: "Accuracy", format: "percent", domain: [0, 1] },
+          traces: [{ series, look: "line", points }],
+          guides: [{ label: "Perfectly calibrated", look: "dotted", points: [0, 1].map((x) => ({ x, y: x })) }],
+        };
+      }),
+      legend: [],
+      table: {
+        columns: ["Method", "Confidence", "Accuracy", "Answers"],
+        rows: calibrations.flatMap(({ series, bins }) =>
+          bins.map((bin) => [series.label, percent(bin.confidence), percent(bin.accuracy), amount(bin.answers)]),
+        ),
+      },
+    };
+  },
+};
+
+function calibrationsIn({ entries }: Group): (NonNullable<Details["calibration"]> & { series: Series })[] {
+  return entries.flatMap(({ series, row: { details } }) =>
+    details.calibration ? [{ series, ...details.calibration }] : [],
+  );
+}

@@ -1,0 +1,80 @@
+import { at } from "../../../core/lists.ts";
+import type { Chart } from "./chart-definition.ts";
+import type { Axis } from "../figure-types.ts";
+import { scopeOf, type Scored, scoredIn } from "../result-groups.ts";
+import { amount, estimate, shareAxis } from "./number-formats.ts";
+
+const MEASURES = {
+  promptTokens: "Prompt tokens",
+  calls: "Calls",
+  computedTokens: "Computed tokens",
+  generatedTokens: "Generated tokens",
+  seconds: "Seconds",
+} as const;
+type Measure = keyof typeof MEASURES;
+
+/** Beyond this ratio a linear axis would pile the cheap methods on one spot. */
+const WIDEST_LINEAR = 20;
+
+export const costChart: Chart = {
+  id: "cost",
+  tab: "Cost",
+  has: (group) => scoredIn(group).length > 1,
+
+  shape(group, choose) {
+    const scored = scoredIn(group);
+    const offered = (Object.entries(MEASURES) as [Measure, string][])
+      .filter(([measure]) => group.timed || (measure !== "computedTokens" && measure !== "seconds"))
+      .filter(([measure]) => measure === "calls" || scored.some(({ row }) => row.cost[measure]));
+    const measure = choose("cost", "Cost in", offered);
+    const costOf = ({ row }: Scored): number => (row.cost[measure] ?? 0) / row.items;
+    const label = `${MEASURES[measure]} per question`;
+
+    return {
+      title: "Accuracy against cost",
+      scope: scopeOf(group),
+      aid: "Higher is more accurate, and further left is cheaper. Lines are 95% intervals.",
+      layout: "whole",
+      panels: [
+        {
+          kind: "xy",
+          x: costAxis(label, scored.map(costOf)),
+          y: shareAxis(
+            "Accuracy",
+            scored.flatMap(({ row }) => row.interval ?? []),
+          ),
+          traces: scored.map((entry) => {
+            const { series, accuracy: y, row } = entry;
+            const tip = `${estimate(y, row.interval)} for ${amount(costOf(entry))} ${label.toLowerCase()}`;
+            const points = [{ x: costOf(entry), y, interval: row.interval, tip }];
+            return { series, look: "dots", points, name: nameOf(entry, scored) };
+          }),
+          guides: [],
+        },
+      ],
+      legend: scored.map(({ series }) => series),
+      table: {
+        columns: ["Method", "Accuracy (95% interval)", label],
+        rows: scored.map((entry) => [
+          entry.series.label,
+          estimate(entry.accuracy, entry.row.interval),
+          amount(costOf(entry)),
+        ]),
+      },
+    };
+  },
+};
+
+/** The points of a sweep are too close for whole labels, so each has its value alone. The legend has the rest. */
+function nameOf({ series: { label, method } }: Scored, all: readonly Scored[]): string {
+  const isSweep = all.filter(({ series }) => series.method === method).length > 3;
+  return (isSweep && /\(\w+ ([\d.]+)\)$/.exec(label)?.[1]) || label;
+}
+
+function costAxis(label: string, costs: readonly number[]): Axis {
+  const sorted = costs.toSorted((a, b) => a - b);
+  const [least, most] = [at(sorted, 0), at(sorted, sorted.length - 1)];
+  return least > 0 && most / least > WIDEST_LINEAR
+    ? { label: `${label} (log scale)`, format: "number", log: true, domain: [least / 1.5, most * 1.5] }
+    : { label, format: "number", domain: [0, most * 1.1 || 1] };
+}

@@ -1,0 +1,87 @@
+import { keyAlong } from "../../../core/axes.ts";
+import { at, groupBy } from "../../../core/lists.ts";
+import { type Chart, overlaid } from "./chart-definition.ts";
+import type { Trace } from "../figure-types.ts";
+import { type Group, scopeOf, scoredIn } from "../result-groups.ts";
+import { estimate, percent, shareAxis } from "./number-formats.ts";
+
+export const optionCountChart: Chart = {
+  id: "options",
+  tab: "Option count",
+  spans: "options",
+  has: (group, all) => scoredIn(group).length > 0 && sizesOf(group, all).length > 1,
+
+  shape(group, choose, all) {
+    const stops = stopsOf(sizesOf(group, all));
+    const results = stops.flatMap((stop) => scoredIn(stop.group).map((entry) => ({ ...entry, stop })));
+    const everyTrace = Array.from(groupBy(results, ({ series }) => series.variant).values(), (ofMethod): Trace => ({
+      series: at(ofMethod, 0).series,
+      look: "line",
+      name: at(ofMethod, 0).series.label,
+      points: ofMethod.map(({ stop, accuracy: y, row: { interval } }) => ({
+        x: stop.value,
+        y,
+        interval,
+        tip: `${estimate(y, interval)} with ${stop.label} options`,
+      })),
+    })).sort((a, b) => a.series.variant - b.series.variant);
+    const traces = overlaid(everyTrace, choose);
+    const chance = stops.flatMap(({ value: x, chance: y }) => (y === null ? [] : [{ x, y }]));
+    const relative = stops.every(({ label }) => isRelative(label));
+
+    return {
+      title: "Accuracy against option count",
+      scope: scopeOf(group, "options"),
+      aid: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
+      layout: "whole",
+      panels: [
+        {
+          kind: "xy",
+          x: {
+            label: relative ? "Options added or removed" : "Options per question",
+            format: "number",
+            domain: [at(stops, 0).value, at(stops, stops.length - 1).value],
+            ticks: stops.map(({ value, label }) => ({ value, label })),
+          },
+          y: shareAxis("Accuracy", [
+            ...traces.flatMap(({ points }) => points.flatMap(({ interval }) => interval ?? [])),
+            ...chance.map(({ y }) => y),
+          ]),
+          traces,
+          guides: [{ label: "Chance", look: "dotted", points: chance }],
+        },
+      ],
+      legend: traces.map(({ series }) => series),
+      table: {
+        columns: ["Method", "Options", "Accuracy (95% interval)", "Chance"],
+        rows: results.map(({ series, stop, accuracy, row }) => [
+          series.label,
+          stop.label,
+          estimate(accuracy, row.interval),
+          stop.chance === null ? "" : percent(stop.chance),
+        ]),
+      },
+    };
+  },
+};
+
+/** The groups that differ from this one in option count alone. */
+function sizesOf(own: Group, all: readonly Group[]): Group[] {
+  return all
+    .filter(({ place }) => keyAlong("options", place) === keyAlong("options", own.place))
+    .filter((group) => scoredIn(group).length > 0);
+}
+
+function isRelative(options: string): boolean {
+  return /^[+-]/.test(options);
+}
+
+/** From fewest options to most. Counts and changes share no scale, so a mix of them is spaced evenly, by chance. */
+function stopsOf(groups: readonly Group[]): { group: Group; value: number; label: string; chance: number | null }[] {
+  const stops = groups.map((group) => {
+    const label = group.place.options;
+    return { group, label, value: Number(label), chance: at(scoredIn(group), 0).row.details.chance };
+  });
+  if (new Set(stops.map(({ label }) => isRelative(label))).size === 1) return stops.sort((a, b) => a.value - b.value);
+  return stops.sort((a, b) => (b.chance ?? 0) - (a.chance ?? 0)).map((stop, value) => ({ ...stop, value }));
+}

@@ -1,0 +1,137 @@
+import { at, groupBy, mean } from "../../../core/lists.ts";
+import { counted } from "../../../core/format-text.ts";
+import { letterOf } from "../../../readings/prompts/labels.ts";
+import type { Chart, Choose } from "./chart-definition.ts";
+import type { Axis, Figure, XyPanel } from "../figure-types.ts";
+import { type Entry, type Group, scopeOf } from "../result-groups.ts";
+import { amount, percent, shareAxis } from "./number-formats.ts";
+
+/** One method's share at each position, and what it would be with no bias. */
+interface Profile {
+  entry: Entry;
+  note: string;
+  /** What the `fair` shares are. */
+  guide: string;
+  bars: { position: number; share: number; fair: number; count: number }[];
+}
+
+type Measure = "picks" | "recall";
+
+export const positionChart: Chart = {
+  id: "position",
+  tab: "Position bias",
+  has: (group) => measuresOf(group).length > 0,
+
+  shape(group, choose) {
+    return choose("bias", "Show", measuresOf(group)) === "picks" ? picksFigure(group, choose) : recallFigure(group);
+  },
+};
+
+function measuresOf({ entries }: Group): [Measure, string][] {
+  const measures: [Measure, string][] = [
+    ["picks", "Positions picked"],
+    ["recall", "Accuracy by position"],
+  ];
+  return measures.filter(([measure]) => entries.some(({ row }) => row.details[measure].length > 0));
+}
+
+function picksFigure(group: Group, choose: Choose): Figure {
+  const all = group.entries.flatMap(({ row }) => row.details.picks);
+  const counts = [...groupBy(all, ({ options }) => options).keys()].sort((a, b) => a - b).map(String);
+  const choices = counts.map((count): [string, string] => [count, count]);
+  const shown = choose(
+    "shown",
+    "Options shown",
+    counts.length > 1 ? [["usual", "Each method's usual"], ...choices] : choices,
+  );
+
+  const profiles = group.entries.flatMap((entry) =>
+    entry.row.details.picks
+      .filter(({ options }) => shown === "usual" || String(options) === shown)
+      .sort((a, b) => b.showings - a.showings || b.options - a.options)
+      .slice(0, 1)
+      .map(({ options, showings, shares, rightShares }) => ({
+        entry,
+        note: `${options} options, ${counted(showings, "prompt")}`,
+        guide: rightShares ? "Right answer there" : "Even share",
+        bars: shares.map((share, position) => ({
+          position,
+          share,
+          fair: rightShares?.[position] ?? 1 / options,
+          count: showings,
+        })),
+      })),
+  );
+  return {
+    title: "Position bias: the positions picked",
+    scope: scopeOf(group),
+    aid: "How often each position got the highest probability. Bars far from the line mean that the model favours a letter.",
+    ...barsOf(profiles, { value: "Picked", position: "Position", count: "Prompts" }),
+  };
+}
+
+function recallFigure(group: Group): Figure {
+  const profiles = group.entries
+    .filter(({ row }) => row.details.recall.length > 0)
+    .map((entry) => {
+      const { recall, rstd } = entry.row.details;
+      const fair = mean(recall.map((place) => place.recall));
+      return {
+        entry,
+        note: rstd === null ? "" : `deviation ${(100 * rstd).toFixed(1)}`,
+        guide: "Mean of the bars",
+        bars: recall.map(({ position, recall: share, answers: count }) => ({ position, share, fair, count })),
+      };
+    });
+  return {
+    title: "Position bias: accuracy by the right answer's position",
+    scope: scopeOf(group),
+    aid: "With no bias the bars are level. The deviation is their standard deviation in points (RStd).",
+    ...barsOf(profiles, { value: "Accuracy", position: "Right answer", count: "Answers" }),
+  };
+}
+
+function barsOf(
+  profiles: readonly Profile[],
+  words: Record<"value" | "position" | "count", string>,
+): Omit<Figure, "title" | "scope" | "aid"> {
+  const panels = profiles.map(({ entry: { series }, note, guide, bars }): XyPanel => {
+    const x: Axis = {
+      label: words.position,
+      format: "number",
+      domain: [-0.5, at(bars, bars.length - 1).position + 0.5],
+      ticks: bars.map(({ position }) => ({ value: position, label: letterOf(position) })),
+    };
+    // On the scale of a choice between two, a bias among thirty would not show.
+    const alike = profiles.filter((other) => other.bars.length === bars.length);
+    const y = shareAxis(words.value, [
+      0,
+      ...alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair])),
+    ]);
+    const points = bars.map(({ position, share, count }) => {
+      const tip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${words.count.toLowerCase()}`;
+      return { x: position, y: share, tip };
+    });
+    const steps = bars.flatMap(({ position, fair }) => [-0.5, 0.5].map((side) => ({ x: position + side, y: fair })));
+    return {
+      kind: "xy",
+      title: series.label,
+      note,
+      x,
+      y,
+      traces: [{ series, look: "bars", points }],
+      guides: [{ label: guide, look: "dotted", points: steps }],
+    };
+  });
+  const rows = profiles.flatMap(({ entry, bars }) =>
+    bars.map(({ position, share, fair, count }) => [
+      entry.series.label,
+      letterOf(position),
+      amount(count),
+      percent(share),
+      percent(fair),
+    ]),
+  );
+  const columns = ["Method", words.position, words.count, words.value, at(profiles, 0).guide];
+  return { layout: "multiples", panels, legend: [], table: { columns, rows } };
+}

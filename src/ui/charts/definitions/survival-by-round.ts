@@ -1,0 +1,69 @@
+import { times } from "../../../core/lists.ts";
+import { counted } from "../../../core/format-text.ts";
+import type { Chart } from "./chart-definition.ts";
+import type { Axis } from "../figure-types.ts";
+import { type Entry, type Group, scopeOf } from "../result-groups.ts";
+import { amount, percent } from "./number-formats.ts";
+
+export const survivalChart: Chart = {
+  id: "rounds",
+  tab: "Rounds",
+  has: (group) => excludersIn(group).length > 0,
+
+  shape(group) {
+    const entries = excludersIn(group);
+    return {
+      title: "Survival of the right answer, by round",
+      scope: scopeOf(group),
+      aid: "Of the questions that had a round, the share whose right answer got through it. Small symbols rest on few questions.",
+      layout: "multiples",
+      panels: entries.map(({ series, row }) => {
+        const rounds = row.details.survival;
+        const points = rounds.map(({ round, share, chance, answers }) => ({
+          x: round,
+          y: share,
+          weight: answers / row.items,
+          tip: `${percent(share)} of ${counted(answers, "answer")} after round ${round}; ${percent(chance)} by chance`,
+        }));
+        return {
+          kind: "xy",
+          title: series.label,
+          x: roundAxis(Math.max(...rounds.map(({ round }) => round))),
+          y: { label: "Still in", format: "percent", domain: [0, 1] },
+          traces: [
+            { series, look: "line", points: [{ x: 0, y: 1, weight: 0, tip: "all are in at the start" }, ...points] },
+          ],
+          guides: [
+            {
+              label: "Chance",
+              look: "dotted",
+              points: [{ x: 0, y: 1 }, ...rounds.map(({ round, chance }) => ({ x: round, y: chance }))],
+            },
+          ],
+        };
+      }),
+      legend: [],
+      table: {
+        columns: ["Method", "Round", "Answers", "Still in", "By chance"],
+        rows: entries.flatMap(({ series, row }) =>
+          row.details.survival.map(({ round, answers, share, chance }) => [
+            series.label,
+            String(round),
+            amount(answers),
+            percent(share),
+            percent(chance),
+          ]),
+        ),
+      },
+    };
+  },
+};
+
+function excludersIn({ entries }: Group): Entry[] {
+  return entries.filter(({ row }) => row.details.survival.length > 0);
+}
+
+function roundAxis(last: number): Axis {
+  const ticks = times(last + 1, (value) => ({ value, label: String(value) }));
+  return { label: "Round", format: "number", domain: [0, last], ticks };
+}

@@ -1,0 +1,33 @@
+import { signal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { messageOf } from "../../core/errors.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { Alert } from "../components/alert.tsx";
+
+const loaded = signal<typeof import("./chart-tabs.tsx") | "failed" | null>(null);
+
+/** A run's charts. Their code, with Plot, is fetched when a run first has figures. */
+export function Charts({ record }: { record: RunRecord }): VNode | null {
+  const hasFigures = record.rows.some(({ items }) => items > 0);
+  useEffect(() => {
+    if (!hasFigures) return;
+    import("./chart-tabs.tsx").then(
+      (module) => (loaded.value = module),
+      () => (loaded.value = "failed"),
+    );
+  }, [hasFigures]);
+
+  // A run opened from a file can hold anything, and must not take the rest of its page down.
+  const [error, retry] = useErrorBoundary() as [unknown, () => void];
+  useEffect(retry, [record.id]);
+
+  const module = loaded.value;
+  if (error) return <Alert message={`The charts could not be drawn: ${messageOf(error)}`} />;
+  if (!hasFigures || module === null) return null;
+  if (module === "failed")
+    return (
+      <Alert message="The charts could not be fetched. Check the connection, and reload when no run is under way." />
+    );
+  return <module.ChartTabs record={record} />;
+}

@@ -1,0 +1,62 @@
+import { type Axis, coordinatesAsText, groupHeading, HEADING_AXES } from "../../core/axes.ts";
+import { at, groupBy } from "../../core/lists.ts";
+import { counted } from "../../core/format-text.ts";
+import type { ArmResult, RunRecord } from "../../results/run-record.ts";
+import type { Comparison, Row } from "../../stats/summary.ts";
+import type { Series } from "./figure-types.ts";
+
+export type Results = Pick<RunRecord, "arms" | "rows" | "comparisons"> & {
+  experiment: Pick<RunRecord["experiment"], "shots" | "timed">;
+};
+
+/** One method's results in one group. */
+export interface Entry {
+  series: Series;
+  row: Row;
+  arm: ArmResult;
+  repeats: ArmResult[];
+  comparison: Comparison | undefined;
+}
+
+export type Scored = Entry & { accuracy: number };
+
+/** The methods that are compared with each other. The baseline is first. */
+export interface Group {
+  place: Record<Axis, string>;
+  entries: Entry[];
+  /** Each method ran by itself, so that its computed tokens and seconds are its own. */
+  timed: boolean;
+}
+
+export function groupsIn({ arms, rows, comparisons, experiment: { shots, timed } }: Results): Group[] {
+  const repeatsOf = groupBy(arms, ({ group, label }) => `${group} ${label}`);
+  const comparisonOf = new Map(comparisons.map((comparison) => [comparison.arm, comparison]));
+  return Array.from(
+    groupBy(rows, ({ arm }) => at(arms, arm).group),
+    ([group, members]) => {
+      const entries = members.map((row, variant): Entry => {
+        const arm = at(arms, row.arm);
+        const series = { label: arm.label, method: arm.method, variant };
+        const repeats = repeatsOf.get(`${group} ${arm.label}`) ?? [];
+        return { series, row, arm, repeats, comparison: comparisonOf.get(row.arm) };
+      });
+      return { place: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed };
+    },
+  );
+}
+
+export function scoredIn({ entries }: Group): Scored[] {
+  return entries.flatMap((entry) => (entry.row.accuracy === null ? [] : [{ ...entry, accuracy: entry.row.accuracy }]));
+}
+
+export function scopeOf({ entries }: Group, without?: Axis): string {
+  const { arm, repeats } = at(entries, 0);
+  const asked = Math.ceil(Math.max(...entries.map(({ row }) => row.items)) / repeats.length);
+  const questions = `${asked < arm.size ? `${asked.toLocaleString("en-US")} of ` : ""}${counted(arm.size, "question")}`;
+  return groupHeading(
+    arm,
+    questions,
+    repeats.length,
+    HEADING_AXES.filter((axis) => axis !== without),
+  );
+}

@@ -1,0 +1,72 @@
+import { AXES, type Axis, HEADING_AXES } from "../../core/axes.ts";
+import { at } from "../../core/lists.ts";
+import { accuracyChart } from "./definitions/accuracy.ts";
+import { calibrationChart } from "./definitions/calibration.ts";
+import type { Chart, Choose } from "./definitions/chart-definition.ts";
+import { costChart } from "./definitions/cost.ts";
+import type { Figure } from "./figure-types.ts";
+import { groupsIn, type Results } from "./result-groups.ts";
+import { optionCountChart } from "./definitions/option-count.ts";
+import { positionChart } from "./definitions/position-bias.ts";
+import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
+import { survivalChart } from "./definitions/survival-by-round.ts";
+import { thresholdChart } from "./definitions/threshold.ts";
+
+const CHARTS: readonly Chart[] = [
+  accuracyChart,
+  costChart,
+  optionCountChart,
+  thresholdChart,
+  survivalChart,
+  positionChart,
+  calibrationChart,
+  subjectsChart,
+];
+
+export interface Selector {
+  key: string;
+  label: string;
+  value: string;
+  choices: [value: string, title: string][];
+}
+
+export interface View {
+  tabs: { id: string; tab: string }[];
+  chosen: string;
+  selectors: Selector[];
+  figure: Figure;
+}
+
+/** What to show, given the user's wishes by selector key. A wish with no data is passed over. Null if no chart has any. */
+export function viewOf(results: Results, wanted: { chart?: string } & Record<string, string>): View | null {
+  const all = groupsIn(results);
+  const charts = CHARTS.filter((chart) => all.some((group) => chart.has(group, all)));
+  const chart = charts.find(({ id }) => id === wanted.chart) ?? charts[0];
+  if (!chart) return null;
+
+  const selectors: Selector[] = [];
+  const choose: Choose = (key, label, choices) => {
+    const [value] = choices.find(([choice]) => choice === wanted[key]) ?? at(choices, 0);
+    if (choices.length > 1) selectors.push({ key, label, value, choices });
+    return value;
+  };
+
+  let groups = all.filter((group) => chart.has(group, all));
+  for (const axis of HEADING_AXES) {
+    if (axis === chart.spans) continue;
+    const values = new Set(groups.map(({ place }) => place[axis]));
+    const chosen = choose(
+      axis,
+      AXES[axis].title,
+      Array.from(values, (value) => [value, titleOf(axis, value)]),
+    );
+    groups = groups.filter(({ place }) => place[axis] === chosen);
+  }
+  const figure = chart.shape(at(groups, 0), choose, all);
+  return { tabs: charts.map(({ id, tab }) => ({ id, tab })), chosen: chart.id, selectors, figure };
+}
+
+function titleOf(axis: Axis, value: string): string {
+  if (axis === "options" && value === "+0") return "As in the set";
+  return axis === "shots" && value === "options" ? "One per option" : value;
+}

@@ -1,0 +1,90 @@
+// Lays a figure out as one SVG: its words, its legend and its panels.
+import { groupsOf } from "../../../core/lists.ts";
+import type { Figure } from "../figure-types.ts";
+import { drawLegend } from "./legend.ts";
+import { drawRows } from "./rows-panel.ts";
+import { type Block, element, FONT, measurer, TEXT_SIZE } from "./elements.ts";
+import { printable, wrap } from "./wrap-text.ts";
+import { drawXy } from "./xy-panel.ts";
+
+const GUTTER = 14;
+const PANEL_WIDTHS = { whole: { least: 380, most: Infinity }, multiples: { least: 150, most: 470 } };
+const MOST_COLUMNS = 4;
+/** What each round or position needs of a panel's width. */
+const TICK_WIDTH = 13;
+
+/** On the page the words are HTML beside the drawing. A `standalone` sheet carries them, and its own background. */
+export function drawSheet(figure: Figure, width: number, { standalone = false } = {}): SVGElement {
+  const margin = standalone ? 20 : 0;
+  const inner = width - 2 * margin;
+  const muted = { fill: "var(--muted)" };
+  const above = [paragraph(figure.title, inner, { size: 16, weight: 600 }), paragraph(figure.scope, inner, muted)];
+  const body = [drawLegend(figure, inner), ...drawPanels(figure, inner)].filter(({ height }) => height > 0);
+  const content = stacked(standalone ? [stacked(above, 2), ...body, paragraph(figure.aid, inner, muted)] : body, 10);
+  const height = Math.ceil(content.height) + 2 * margin;
+  content.node.setAttribute("transform", `translate(${margin},${margin})`);
+
+  const sheet = element("svg", {
+    width,
+    height,
+    viewBox: `0 0 ${width} ${height}`,
+    role: "img",
+    "aria-label": printable(`${figure.title}. ${figure.scope}. ${figure.aid}`),
+    fill: "var(--ink)",
+    "font-family": FONT,
+    "font-size": TEXT_SIZE,
+  });
+  if (standalone) sheet.append(element("rect", { width, height, fill: "var(--paper)" }));
+  sheet.append(content.node);
+  return sheet;
+}
+
+function drawPanels({ panels, layout }: Figure, width: number): Block[] {
+  const { least, most } = PANEL_WIDTHS[layout];
+  const needs = Math.max(least, ...panels.map(({ x }) => Math.min(most, (x.ticks?.length ?? 0) * TICK_WIDTH)));
+  const columns = Math.max(1, Math.min(panels.length, MOST_COLUMNS, Math.floor((width + GUTTER) / (needs + GUTTER))));
+  const each = Math.floor(Math.min(most, (width + GUTTER) / columns - GUTTER));
+  const height = layout === "whole" ? Math.max(280, Math.min(340, each * 0.7)) : Math.max(190, each * 0.58);
+
+  return groupsOf(panels, columns).map((row) => {
+    const titles = row.map((panel) => {
+      if (panel.kind === "rows" || !panel.title) return stacked([], 0);
+      const title = paragraph(panel.title, each, { weight: 600, fill: "var(--method)" });
+      title.node.setAttribute("data-method", panel.traces[0]?.series.method ?? "");
+      return stacked([title, ...(panel.note ? [paragraph(panel.note, each, {})] : [])], 0);
+    });
+    // Panels side by side start level, however their titles wrap.
+    const titleHeight = Math.max(...titles.map((title) => title.height));
+    const cells = row.map((panel, column) => {
+      const drawn = panel.kind === "rows" ? drawRows(panel, each) : drawXy(panel, each, height);
+      const cell = stacked([{ node: titles[column]?.node ?? element("g", {}), height: titleHeight }, drawn], 2);
+      cell.node.setAttribute("transform", `translate(${column * (each + GUTTER)},0)`);
+      return cell;
+    });
+    return {
+      node: element("g", {}, ...cells.map(({ node }) => node)),
+      height: Math.max(...cells.map((cell) => cell.height)),
+    };
+  });
+}
+
+function paragraph(text: string, width: number, { size = TEXT_SIZE, weight = 400, fill = "var(--ink)" }): Block {
+  const step = Math.round(size * 1.35);
+  const lines = wrap(text, width, measurer(size, weight)).map((line, index) =>
+    element("text", { y: size + index * step }, line),
+  );
+  return {
+    node: element("g", { "font-size": size, "font-weight": weight, fill }, ...lines),
+    height: lines.length * step,
+  };
+}
+
+function stacked(blocks: readonly Block[], gap: number): Block {
+  const node = element("g", {});
+  let top = 0;
+  for (const block of blocks) {
+    node.append(element("g", { transform: `translate(0,${top})` }, block.node));
+    top += block.height + gap;
+  }
+  return { node, height: Math.max(0, top - gap) };
+}

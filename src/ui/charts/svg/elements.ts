@@ -1,0 +1,32 @@
+import type { Measure } from "./wrap-text.ts";
+
+export const FONT = "Inter, system-ui, sans-serif";
+export const TEXT_SIZE = 12;
+
+export function element(
+  name: string,
+  attributes: Record<string, string | number>,
+  ...children: (Node | string)[]
+): SVGElement {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
+  made.append(...children);
+  return made;
+}
+
+let context: CanvasRenderingContext2D | null | undefined;
+
+export function measurer(size = TEXT_SIZE, weight = 400): Measure {
+  return (text) => {
+    context ??= document.createElement("canvas").getContext("2d");
+    if (!context) return 0.6 * size * text.length;
+    context.font = `${weight} ${size}px ${FONT}`;
+    return context.measureText(text).width;
+  };
+}
+
+/** Something drawn from the origin, for the sheet to put in its place. */
+export interface Block {
+  node: SVGElement;
+  height: number;
+}

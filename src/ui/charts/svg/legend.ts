@@ -1,0 +1,64 @@
+import * as Plot from "@observablehq/plot";
+import type { Figure, Series } from "../figure-types.ts";
+import { dashesOf, GUIDE, GUIDE_DASHES, inColourOf, plotted, symbolOf } from "./plot-styles.ts";
+import { type Block, element, measurer } from "./elements.ts";
+import { wrap } from "./wrap-text.ts";
+
+const LINE = 18;
+
+interface Key {
+  label: string;
+  /** The sample, and its width. */
+  marks: Plot.Markish[];
+  width: number;
+}
+
+/** The series and guides, flowing from left to right. */
+export function drawLegend({ legend, panels }: Figure, width: number): Block {
+  const guides = new Map(panels.flatMap(({ guides }) => guides.map(({ label, look }) => [label, look] as const)));
+  const keys: Key[] = [
+    ...legend.map((series) => keyOf(series, panels)),
+    ...Array.from(guides, ([label, look]) => ({
+      label,
+      marks: [Plot.ruleY([0], { ...GUIDE, strokeDasharray: GUIDE_DASHES[look] })],
+      width: 22,
+    })),
+  ];
+
+  const measure = measurer();
+  const node = element("g", {});
+  let [x, y, height] = [0, 0, 0];
+  for (const key of keys) {
+    const lines = wrap(key.label, width - key.width - 5, measure);
+    const needs = key.width + 5 + Math.max(...lines.map(measure));
+    if (x > 0 && x + needs > width) [x, y] = [0, height];
+    const sample = plotted({
+      width: key.width,
+      height: LINE,
+      margin: 0,
+      axis: null,
+      y: { domain: [-1, 1] },
+      marks: key.marks,
+    });
+    const text = lines.map((line, index) => element("text", { x: key.width + 5, y: 13 + index * LINE }, line));
+    node.append(element("g", { transform: `translate(${x},${y})` }, sample.node, ...text));
+    x += needs + 16;
+    height = Math.max(height, y + lines.length * LINE);
+  }
+  return { node, height };
+}
+
+function keyOf(series: Series, panels: Figure["panels"]): Key {
+  const traces = panels.flatMap((panel) => (panel.kind === "xy" ? [panel.traces] : []))[0] ?? [];
+  const look = traces.find((trace) => trace.series.label === series.label)?.look ?? "dots";
+  const strokeDasharray = dashesOf(series, traces);
+  const line = { ...inColourOf(series), stroke: "var(--method)", strokeWidth: 1.5, strokeDasharray };
+  return {
+    label: series.label,
+    marks: [
+      look === "dots" ? null : Plot.ruleY([0], line),
+      look === "curve" ? null : Plot.dot([0], { ...symbolOf(series), frameAnchor: "middle" }),
+    ],
+    width: look === "dots" ? 12 : 34,
+  };
+}

@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import { CATALOGUE } from "../../datasets/sources/catalogue.ts";
+import { sourceKind, datasetName } from "../../datasets/sources/parse-source.ts";
+import { parseExperiment } from "../../experiment/schema.ts";
+import { Chips } from "../components/chip-list.tsx";
+import { NumberInput, TextInput } from "../inputs.tsx";
+import { examples, questions } from "../state/data-choice.ts";
+import { changeSettings, draft } from "../state/draft.ts";
+import { datasets } from "../state/library.ts";
+import { SetPicker } from "./dataset-picker.tsx";
+
+export function DataPicker(): VNode {
+  const { limit, shots } = draft.settings.value;
+  const state = questions.state.value;
+  const own = state.kind === "ready" ? state.summary.demos : null;
+  return (
+    <fieldset>
+      <legend>Questions</legend>
+      <SetPicker label="Questions from" choice={questions} />
+      <SetPicker
+        label="Examples from"
+        choice={examples}
+        none={own ? `The set's own (${own.split ?? ""})` : "Held out of the questions"}
+      />
+      <div class="fields">
+        <NumberInput
+          label="Questions to ask"
+          empty="all"
+          value={limit}
+          onChange={(value) => changeSettings({ limit: value })}
+        />
+        <TextInput
+          label="Examples per prompt"
+          empty="5, or 0, 1, 5"
+          value={shots}
+          onChange={(value) => changeSettings({ shots: value })}
+        />
+      </div>
+      <MoreDatasets />
+    </fieldset>
+  );
+}
+
+function MoreDatasets(): VNode {
+  const more = draft.moreDatasets;
+  const taken = [questions.wanted ? datasetName(questions.wanted) : "", ...more.value.map(({ name }) => name)];
+  const offered = [
+    ...CATALOGUE.map(({ name, title }) => ({ title, reference: { source: name, pin: null } })),
+    ...datasets.value.flatMap(({ reference }) =>
+      sourceKind(reference.source) === "catalogue" ? [] : { title: datasetName(reference), reference },
+    ),
+  ].filter(({ reference }) => !taken.includes(datasetName(reference)));
+  return (
+    <Chips
+      label="Add a set"
+      names={taken.slice(1)}
+      choices={Object.fromEntries(offered.map(({ title }, index) => [index, title]))}
+      onAdd={(index) =>
+        (more.value = [...more.value, ...parseExperiment({ datasets: [offered[Number(index)]?.reference] }).datasets])
+      }
+      onRemove={(index) => (more.value = more.value.toSpliced(index, 1))}
+    />
+  );
+}

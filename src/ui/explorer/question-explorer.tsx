@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { at } from "../../core/lists.ts";
+import { counted } from "../../core/format-text.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { Alert } from "../components/alert.tsx";
+import { service } from "../state/library.ts";
+import { query } from "../state/route.ts";
+import { Filters } from "./question-filters.tsx";
+import { Pager } from "./pagination.tsx";
+import { placeOf } from "./url-state.ts";
+import { QuestionList } from "./question-list.tsx";
+import { useLoaded } from "../hooks/use-async-value.ts";
+import "./explorer.css";
+
+export function Questions({ record }: { record: RunRecord }): VNode {
+  const place = placeOf(query.value, record.arms);
+  const { filter, search, page } = place;
+  const { value, problem, stale } = useLoaded(async () => {
+    const columns = { run: record.id, arms: place.arms };
+    return { columns, ...(await service.explorer.page(columns, { filter, search, page })) };
+  }, [record.id, place.arms, filter, search, page, record.progress.cohorts]);
+
+  const section = useRef<HTMLElement>(null);
+  const heading = useRef<HTMLHeadingElement>(null);
+  const arrived = value !== null;
+  // The browser cannot scroll back to a question that was not there when the page loaded.
+  useLayoutEffect(
+    () => section.current?.querySelector(".question-row[aria-expanded=true]")?.scrollIntoView(),
+    [arrived],
+  );
+
+  const count = value?.counts[filter] ?? 0;
+  const narrowed = filter !== "all" || search.trim() !== "";
+  const none = narrowed
+    ? "No question matches."
+    : "Questions appear here in batches, once every method has answered them.";
+  return (
+    <section ref={section} class="explorer" aria-labelledby="explorer-title" aria-busy={stale}>
+      <h2 ref={heading} id="explorer-title" tabIndex={-1}>
+        Questions
+      </h2>
+      <Filters record={record} place={place} counts={value?.counts} />
+      <Alert message={problem} />
+      <div class="explorer-summary hint">
+        <span aria-live="polite">
+          {!value ? !problem && "Reading the answers…" : count > 0 ? counted(count, "question") : none}
+        </span>
+        {count > 0 && <span>✓ right · ✗ wrong · – unanswered · † flagged</span>}
+      </div>
+      {value && value.rows.length > 0 && (
+        <QuestionList
+          columns={value.columns}
+          arms={value.columns.arms.map((arm) => at(record.arms, arm))}
+          rows={value.rows}
+          open={place.open}
+        />
+      )}
+      {value && value.pages > 1 && (
+        <Pager page={value.page} pages={value.pages} onTurn={() => heading.current?.focus()} />
+      )}
+    </section>
+  );
+}

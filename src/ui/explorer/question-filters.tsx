@@ -1,0 +1,81 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { at, times } from "../../core/lists.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { filtersFor, type QuestionPage } from "../../results/question-index.ts";
+import { ChoiceInput } from "../inputs.tsx";
+import { setQuery } from "../state/route.ts";
+import { filterTitle, groupTitles, type Place } from "./url-state.ts";
+
+/** Browsers limit how often the address may be rewritten. */
+const TYPING_MS = 150;
+
+interface FiltersProps {
+  record: RunRecord;
+  place: Place;
+  counts: QuestionPage["counts"] | undefined;
+}
+
+export function Filters({ record: { arms, experiment }, place, counts }: FiltersProps): VNode {
+  const groups = groupTitles(arms);
+  const labels = place.arms.map((arm) => at(arms, arm).label);
+  const filters = filtersFor(labels.length).map((filter) => {
+    const count = counts?.[filter]?.toLocaleString("en-US");
+    return [filter, filterTitle(filter, labels) + (count ? ` (${count})` : "")] as const;
+  });
+  return (
+    <div class="explorer-filters">
+      {Object.keys(groups).length > 1 && (
+        <ChoiceInput
+          label="Results of"
+          value={String(place.group + 1)}
+          choices={groups}
+          onChange={(group) => narrow({ group })}
+        />
+      )}
+      {experiment.repeats > 1 && (
+        <ChoiceInput
+          label="Repeat"
+          value={String(place.repeat + 1)}
+          choices={times(experiment.repeats, (repeat) => String(repeat + 1))}
+          onChange={(repeat) => setQuery({ repeat })}
+        />
+      )}
+      <ChoiceInput
+        label="Show"
+        value={place.filter}
+        choices={Object.fromEntries(filters)}
+        onChange={(filter) => narrow({ filter: filter === "all" ? null : filter })}
+      />
+      <Search search={place.search} />
+    </div>
+  );
+}
+
+function Search({ search }: { search: string }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  const typing = useRef<ReturnType<typeof setTimeout>>(undefined);
+  // Set by hand, since a live run draws again between a key and its arrival in the address.
+  useEffect(() => {
+    if (input.current && typing.current === undefined) input.current.value = search;
+  }, [search]);
+  useEffect(() => () => clearTimeout(typing.current), []);
+
+  function onInput(): void {
+    clearTimeout(typing.current);
+    typing.current = setTimeout(() => {
+      typing.current = undefined;
+      narrow({ search: input.current?.value || null });
+    }, TYPING_MS);
+  }
+  return (
+    <label class="field">
+      <span>Search</span>
+      <input ref={input} type="search" placeholder="Question, option, subject or id" onInput={onInput} />
+    </label>
+  );
+}
+
+function narrow(changes: Record<string, string | null>): void {
+  setQuery({ ...changes, page: null, question: null });
+}

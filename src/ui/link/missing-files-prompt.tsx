@@ -1,0 +1,29 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { Alert } from "../components/alert.tsx";
+import { FileButton } from "../components/file-button.tsx";
+import { useAttempt } from "../hooks/use-action.ts";
+
+interface MissingProps {
+  text: string;
+  label: string;
+  isFolder?: boolean;
+  onFiles: (files: File[]) => Promise<void>;
+}
+
+/** Asks for something that a link names and does not hold. */
+export function Missing({ text, label, isFolder = false, onFiles }: MissingProps): VNode {
+  const [problem, attempt] = useAttempt();
+  const reading = useSignal(false);
+  function read(files: File[]): void {
+    reading.value = true;
+    attempt(onFiles(files.sort((a, b) => a.name.localeCompare(b.name))).finally(() => (reading.value = false)));
+  }
+  return (
+    <div class="notice">
+      <p>{text} It stays in this browser, unless a server runs the model.</p>
+      <FileButton text={reading.value ? "Reading…" : label} picks={isFolder ? "folder" : "files"} onFiles={read} />
+      <Alert message={problem} />
+    </div>
+  );
+}

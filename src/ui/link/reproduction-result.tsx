@@ -1,0 +1,43 @@
+import type { VNode } from "preact";
+import type { RunRecord } from "../../results/run-record.ts";
+import { Alert } from "../components/alert.tsx";
+import { useLoaded } from "../hooks/use-async-value.ts";
+import { service } from "../state/library.ts";
+import { TableView } from "../components/table-view.tsx";
+import "./link.css";
+
+/** For a run that was made from a link. */
+export function AgainstLink({ record }: { record: RunRecord }): VNode | null {
+  if (record.environment.reproduces === undefined) return null;
+  if (record.status !== "running") return <Comparison id={record.id} done={record.progress.done} />;
+  return <p class="notice">This run is from a link, and is compared with it when it ends.</p>;
+}
+
+function Comparison({ id, done }: { id: string; done: number }): VNode {
+  const { value, problem } = useLoaded(() => service.links.reproduction(id), [id, done]);
+  if (!value) return <Alert message={problem} />;
+  const { kind, findings, differences, tables, hash } = value;
+  return (
+    <section class="notice" aria-label="Against the link">
+      <p role="status">
+        <strong>{kind}:</strong> {findings.join(" ")}
+      </p>
+      <ul class="notes" aria-label="What differed">
+        {differences.map((difference) => (
+          <li key={difference}>{difference}</li>
+        ))}
+      </ul>
+      {tables.length > 0 && (
+        <details>
+          <summary>By method and question</summary>
+          {tables.map((table) => (
+            <TableView key={table.title} table={table} />
+          ))}
+        </details>
+      )}
+      <a class="hint" href={hash}>
+        The sender's claim
+      </a>
+    </section>
+  );
+}

@@ -1,0 +1,119 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { counted } from "../../core/format-text.ts";
+import type { Disclosure, MadeLink } from "../../links/make-link.ts";
+import { Alert } from "../components/alert.tsx";
+import { useLoaded } from "../hooks/use-async-value.ts";
+import { CheckInput, TextInput } from "../inputs.tsx";
+import { service } from "../state/library.ts";
+import { ownAddress, setAddress, typedAddress, whereLinksPoint } from "./public-address.ts";
+import "./link.css";
+
+export function ShareButton({ id }: { id: string }): VNode {
+  const open = useSignal(false);
+  return (
+    <>
+      <button onClick={() => (open.value = true)}>Share</button>
+      {open.value && <ShareDialog id={id} onClose={() => (open.value = false)} />}
+    </>
+  );
+}
+
+function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const allowed = useSignal<Disclosure>({ questions: false, addresses: false });
+  const { value: made, problem, stale } = useLoaded(() => service.links.make(id, allowed.value), [id, allowed.value]);
+  const allow = (changes: Partial<Disclosure>): void => void (allowed.value = { ...allowed.value, ...changes });
+  const { address, remark } = whereLinksPoint();
+
+  return (
+    <dialog ref={dialog} class="share-dialog" aria-label="Share this run" onClose={onClose} closedby="any">
+      <div class="controls compact">
+        <h2>Share this run</h2>
+        <button onClick={() => dialog.current?.close()}>Close</button>
+      </div>
+      <p class="hint">
+        The link holds the experiment, its figures and answers, and the names of your GPU and browser. Nothing is
+        uploaded.
+      </p>
+      <Alert message={problem} />
+      {made && <Privacy made={made} allowed={allowed.value} allow={allow} />}
+      <TextInput
+        label="Public address of Winnow"
+        value={typedAddress.value}
+        empty={ownAddress()}
+        onChange={setAddress}
+      />
+      <p class="hint">{remark}</p>
+      {/* A link that was made before the last change of mind is never on offer. */}
+      {made && address && !stale && <Copyable key={address + made.hash} link={address + made.hash} />}
+    </dialog>
+  );
+}
+
+interface PrivacyProps {
+  made: MadeLink;
+  allowed: Disclosure;
+  allow: (changes: Partial<Disclosure>) => void;
+}
+
+function Privacy({ made: { inside, left, hasPrivateAddresses, notes }, allowed, allow }: PrivacyProps): VNode {
+  return (
+    <>
+      {inside.length > 0 && (
+        <p class="notice" role="note">
+          Your questions travel inside this link: whoever has it can read all of {inside.join(" and ")}, with the
+          answers.
+        </p>
+      )}
+      {notes.length > 0 && <p class="hint">{notes.join(" ")}</p>}
+      {left.length > 0 && <p class="hint">To reproduce the run, a visitor is asked for {left.join(" and ")}.</p>}
+      {inside.length + left.length > 0 && (
+        <CheckInput
+          label="Put my questions in the link, if they fit"
+          value={allowed.questions}
+          onChange={(questions) => allow({ questions })}
+        />
+      )}
+      {hasPrivateAddresses && (
+        <CheckInput
+          label="Put the private addresses and paths of my questions and servers in the link: whoever has it can use them"
+          value={allowed.addresses}
+          onChange={(addresses) => allow({ addresses })}
+        />
+      )}
+    </>
+  );
+}
+
+function Copyable({ link }: { link: string }): VNode {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const outcome = useSignal("");
+  async function copy(): Promise<void> {
+    field.current?.select();
+    try {
+      await navigator.clipboard.writeText(link);
+      outcome.value = "Copied.";
+    } catch {
+      outcome.value = "The browser did not let the page copy it. It is selected for you to copy.";
+    }
+  }
+  return (
+    <>
+      <label class="field">
+        <span>Link, of {counted(link.length, "character")}</span>
+        <textarea ref={field} class="link-text" rows={4} readOnly value={link} />
+      </label>
+      <div class="actions">
+        <button class="primary" onClick={() => void copy()}>
+          Copy link
+        </button>
+        <span class="hint" role="status">
+          {outcome.value}
+        </span>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import type { VNode } from "preact";
+import { letterOf } from "../../readings/prompts/labels.ts";
+import type { Mark } from "../../results/question-index.ts";
+import { OUTCOME_WORDS } from "./outcome-and-flag-text.ts";
+
+/** A method's answer, and whether it was right, in signs that need no colour. */
+export function MarkView({ mark: { outcome, answer, right, flags } }: { mark: Mark }): VNode {
+  const answered = outcome === "answered";
+  const [sign, meaning] = !answered ? ["–", OUTCOME_WORDS[outcome]] : right ? ["✓", "right"] : ["✗", "wrong"];
+  return (
+    <span class="mark" data-right={answered ? String(right) : undefined} title={answered ? undefined : meaning}>
+      {(!answered || right !== null) && (
+        <span role="img" aria-label={meaning}>
+          {sign}
+        </span>
+      )}
+      <span class="mark-answer">{typeof answer === "number" ? letterOf(answer) : answer}</span>
+      {flags.length > 0 && (
+        <span class="mark-flag" role="img" aria-label="flagged">
+          †
+        </span>
+      )}
+    </span>
+  );
+}

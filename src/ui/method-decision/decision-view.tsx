@@ -1,0 +1,82 @@
+import type { VNode } from "preact";
+import { useErrorBoundary, useState } from "preact/hooks";
+import type { Prompts } from "../../worker/question-explorer.ts";
+import type { Question } from "../../core/question.ts";
+import { counted } from "../../core/format-text.ts";
+import type { Arm } from "../../experiment/arms.ts";
+import { markOf } from "../../results/question-index.ts";
+import { BracketFigure } from "./figures/bracket-figure.tsx";
+import { ExclusionFigure } from "./figures/exclusion-figure.tsx";
+import type { FigureProps } from "./figures/figure-props.ts";
+import { MarkView } from "./answer-mark.tsx";
+import { OpenFigure } from "./figures/open-ended-figure.tsx";
+import { optionsOf } from "./item-options.ts";
+import { type Showing, showingsOf, type ShownItem } from "./group-steps.ts";
+import { StepDialog } from "./step-dialog.tsx";
+import { StepsFigure } from "./figures/steps-figure.tsx";
+import { TallyFigure } from "./figures/vote-tally-figure.tsx";
+import { FLAG_WORDS, OUTCOME_WORDS } from "./outcome-and-flag-text.ts";
+import "./decision.css";
+
+interface DecisionProps {
+  arm: Pick<Arm, "method" | "label">;
+  question: Question;
+  item: ShownItem;
+  prompts: () => Promise<Prompts>;
+  /** Said under the method's name. */
+  about?: string;
+}
+
+/** How one method decided one question, or how far it has come. */
+export function Decision({ arm: { method, label }, question, item, prompts, about }: DecisionProps): VNode {
+  const [open, setOpen] = useState<{ showing: Showing; title: string } | null>(null);
+  const showings = showingsOf(item);
+  const options = optionsOf(question, item);
+  const onOpen = (showing: Showing, title: string): void => setOpen({ showing, title: `${label}: ${title}` });
+  const { outcome, answer, cost } = item;
+
+  return (
+    <div class="decision" data-method={method}>
+      <div class="decision-head">
+        <h3>{label}</h3>
+        {item.outcome !== "pending" && (
+          <p class="decision-answer">
+            <MarkView mark={markOf(item)} />{" "}
+            <span>{item.outcome === "answered" ? question.options[answer ?? -1] : OUTCOME_WORDS[item.outcome]}</span>
+          </p>
+        )}
+        <p class="hint">
+          {counted(cost.calls, "call")}
+          {outcome === "pending" && " so far"}
+        </p>
+      </div>
+      <div class="decision-body">
+        {about && <p class="about">{about}</p>}
+        {item.error && <p class="alert">{item.error}</p>}
+        {showings.length > 0 && (
+          <Figure method={method} openEnded={question.options.length === 0} {...{ item, showings, options, onOpen }} />
+        )}
+        {item.flags.map((flag) => (
+          <p key={flag} class="hint">
+            † {FLAG_WORDS[flag]}
+          </p>
+        ))}
+      </div>
+      {open && <StepDialog {...open} options={options} prompts={prompts} onClose={() => setOpen(null)} />}
+    </div>
+  );
+}
+
+function Figure({ method, openEnded, ...props }: FigureProps & { method: string; openEnded: boolean }): VNode {
+  // An opened run file can hold anything.
+  const [fault] = useErrorBoundary() as unknown[];
+  if (fault) return <p class="alert">These steps do not fit this method, and cannot be drawn.</p>;
+  if (openEnded) return <OpenFigure {...props} />;
+  if (method === "eot") return <ExclusionFigure {...props} />;
+  if (method === "sede") return <BracketFigure {...props} />;
+  if (method === "debias") return <TallyFigure {...props} noun="Order" />;
+  // PriDe rotates the questions that it learns from.
+  if (method === "cyclic" || (method === "pride" && props.showings.length > 1))
+    return <TallyFigure {...props} noun="Rotation" />;
+  return <StepsFigure {...props} />;
+}

@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import { range } from "../../../core/lists.ts";
+import { bracketOf, type Contest } from "./build-bracket.ts";
+import type { FigureProps } from "./figure-props.ts";
+import { OptionName } from "../option-name.tsx";
+import { sharesOf } from "../group-steps.ts";
+import { percent } from "../outcome-and-flag-text.ts";
+
+export function BracketFigure({ item, showings, options, onOpen }: FigureProps): VNode {
+  const furthest = bracketOf(item, showings, range(options.texts.length));
+  const rounds = 1 + (showings.at(-1)?.round ?? 0);
+  return (
+    <>
+      <div class="bracket" style={{ "--rounds": rounds }}>
+        <div class="bracket-rounds" aria-hidden="true">
+          {range(rounds).map((round) => (
+            <span key={round}>
+              {item.outcome === "answered" && round === rounds - 1 ? "Final" : `Round ${round + 1}`}
+            </span>
+          ))}
+        </div>
+        {furthest.map((contest) => (
+          <Branch key={contest.options.join()} {...{ contest, options, onOpen }} />
+        ))}
+      </div>
+      <p class="hint">Each box is one contest, with its winner in bold. Select one for its prompt.</p>
+    </>
+  );
+}
+
+function Branch({ contest, options, onOpen }: { contest: Contest } & Pick<FigureProps, "options" | "onOpen">): VNode {
+  const { round, showing, winner, feeders } = contest;
+  const shares = showing && sharesOf(showing);
+  const lines = contest.options.map((option) => {
+    const share = shares?.get(option);
+    return (
+      <span key={option} class="contestant" data-state={option === winner ? "chosen" : undefined}>
+        <OptionName option={option} options={options} />
+        <span class="share">
+          {shares?.missing?.includes(option)
+            ? "missing"
+            : share !== undefined
+              ? percent(share, 0)
+              : option === winner
+                ? "bye"
+                : "–"}
+        </span>
+        {option === winner && <span class="unseen">, goes on. </span>}
+      </span>
+    );
+  });
+  return (
+    <div class="branch">
+      {feeders.length > 0 && (
+        <div class="feeders">
+          {feeders.map((feeder) => (
+            <Branch key={feeder.options.join()} contest={feeder} {...{ options, onOpen }} />
+          ))}
+        </div>
+      )}
+      {showing ? (
+        <button class="contest" aria-haspopup="dialog" onClick={() => onOpen(showing, `Round ${round + 1}`)}>
+          <span class="unseen">Round {round + 1}: </span>
+          {lines}
+        </button>
+      ) : (
+        <div class="contest">{lines}</div>
+      )}
+    </div>
+  );
+}

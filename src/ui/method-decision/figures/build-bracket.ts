@@ -1,0 +1,41 @@
+import { at, groupBy } from "../../../core/lists.ts";
+import type { OptionId } from "../../../core/question.ts";
+import { leaderOf, type Showing, type ShownItem, traceOf } from "../group-steps.ts";
+
+export interface Contest {
+  round: number;
+  /** In the order shown. */
+  options: OptionId[];
+  /** Null for a bye, and for options whose contest never came about. */
+  showing: Showing | null;
+  winner: OptionId | undefined;
+  /** The contests that its options came from, in their order, so that no lines cross. */
+  feeders: Contest[];
+}
+
+/** SEDE's final, with all that led to it. Of an unfinished tournament: the furthest contests that it has. */
+export function bracketOf(item: ShownItem, showings: readonly Showing[], optionIds: readonly OptionId[]): Contest[] {
+  const { rounds = [] } = traceOf(item);
+  let survivors = optionIds;
+  let furthest: Contest[] = [];
+  for (const [round, asked] of groupBy(showings, (showing) => showing.round)) {
+    const traced = rounds[round];
+    const winners = traced && "winners" in traced ? traced.winners : [];
+    const later = new Set(showings.flatMap((showing) => (showing.round > round ? showing.shown : [])));
+    const earlier = furthest;
+    const contest = (options: OptionId[], showing: Showing | null, winner: OptionId | undefined): Contest => {
+      const feeders = options.flatMap((option) => earlier.filter((feeder) => feeder.winner === option));
+      return { round, options, showing, winner, feeders };
+    };
+
+    furthest = asked.map((showing, index) => {
+      const winner = winners[index] ?? showing.shown.find((option) => later.has(option)) ?? leaderOf(showing);
+      return contest(showing.shown, showing, winner);
+    });
+    const rest = survivors.filter((option) => !asked.some(({ shown }) => shown.includes(option)));
+    if (rest.length > 0) furthest.push(contest(rest, null, rest.length === 1 ? at(rest, 0) : undefined));
+    survivors = furthest.flatMap(({ winner }) => winner ?? []);
+    furthest.push(...earlier.filter(({ winner }) => winner === undefined));
+  }
+  return furthest;
+}

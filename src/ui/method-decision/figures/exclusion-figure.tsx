@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { letterOf } from "../../../readings/prompts/labels.ts";
+import { type ExclusionRound, exclusionsOf, isTelling } from "./exclusion-rounds.ts";
+import type { FigureProps } from "./figure-props.ts";
+import { StepCard } from "./step-card.tsx";
+import { percent, points } from "../outcome-and-flag-text.ts";
+
+const MOST_BARS = 6;
+
+export function ExclusionFigure({ item, showings, options, onOpen }: FigureProps): VNode {
+  const rounds = exclusionsOf(item, showings);
+  const [all, setAll] = useState(false);
+  const telling = rounds.map((_, index) => isTelling(rounds, index, options.gold));
+  return (
+    <>
+      <ol class="step-cards">
+        {rounds.map(
+          ({ showing, excluded, lead, ending }, index) =>
+            (all || telling[index]) && (
+              <StepCard
+                key={index}
+                {...{ showing, options, onOpen }}
+                title={`Round ${index + 1}`}
+                out={excluded === null ? [] : [excluded]}
+                most={MOST_BARS}
+              >
+                {lead && <Gauge {...lead} />}
+                <p class="verdict">{excluded === null ? ending && `${ending}: stop` : `Drop ${letterOf(excluded)}`}</p>
+              </StepCard>
+            ),
+        )}
+        {telling.includes(false) && (
+          <li class="folded">
+            <button onClick={() => setAll(!all)}>
+              {all ? "Show fewer rounds" : `Show all ${rounds.length} rounds`}
+            </button>
+          </li>
+        )}
+      </ol>
+      <p class="hint">
+        The gap is the leader's margin in points
+        {rounds.some(({ lead }) => lead && lead.scale < 1) && ", discounted by what was dropped"}. The tick is the gap
+        needed to stop.
+      </p>
+    </>
+  );
+}
+
+function Gauge({ gap, need }: NonNullable<ExclusionRound["lead"]>): VNode {
+  return (
+    <div class="gauge">
+      <span class="bar">
+        <span style={{ width: percent(gap) }} />
+        <i style={{ left: percent(need) }} />
+      </span>
+      Gap {points(gap)} {gap >= need ? "≥" : "<"} {points(need)} needed
+    </div>
+  );
+}

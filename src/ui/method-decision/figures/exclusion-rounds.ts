@@ -1,0 +1,35 @@
+import type { OptionId } from "../../../core/question.ts";
+import { type Showing, type ShownItem, traceOf } from "../group-steps.ts";
+
+export interface ExclusionRound {
+  showing: Showing;
+  excluded: OptionId | null;
+  /** Null until the item has ended. */
+  lead: { gap: number; need: number; scale: number } | null;
+  /** Why this round was the last, if it was. */
+  ending: string | null;
+}
+
+/** So many rounds at each end of a long chain are shown at first. */
+const ENDS = 3;
+
+/** Whether a round is one to show before the rest: near an end, or the one that lost the right answer. */
+export function isTelling(rounds: readonly ExclusionRound[], index: number, gold: OptionId | null): boolean {
+  const lostIt = gold !== null && rounds[index]?.excluded === gold;
+  return rounds.length <= 3 * ENDS || index < ENDS || index >= rounds.length - ENDS || lostIt;
+}
+
+/** `showings` are the item's that have options. */
+export function exclusionsOf(item: ShownItem, showings: readonly Showing[]): ExclusionRound[] {
+  const { rounds = [] } = traceOf(item);
+  return showings.map((showing, index) => {
+    const round = rounds[index];
+    if (!round || !("gap" in round)) {
+      const next = showings[index + 1]?.shown ?? showing.shown;
+      return { showing, excluded: showing.shown.find((id) => !next.includes(id)) ?? null, lead: null, ending: null };
+    }
+    const { excluded, ...lead } = round;
+    const why = lead.gap >= lead.need ? "Clear lead" : showing.shown.length === 2 ? "Two left" : "No more rounds";
+    return { showing, excluded, lead, ending: excluded === null ? why : null };
+  });
+}

@@ -1,0 +1,40 @@
+import type { ComponentChildren, VNode } from "preact";
+import { Bars } from "../probability-bars.tsx";
+import type { FigureProps } from "./figure-props.ts";
+import { leaderOf, sharesOf, type Showing } from "../group-steps.ts";
+import type { OptionId } from "../../../core/question.ts";
+
+interface StepCardProps extends Pick<FigureProps, "options" | "onOpen"> {
+  title: string;
+  showing: Showing;
+  /** Default: the most probable. */
+  chosen?: OptionId | null;
+  out?: readonly OptionId[];
+  most: number;
+  children?: ComponentChildren;
+}
+
+/** One showing in brief: the start of what was written, and the probabilities read. */
+export function StepCard({ title, showing, options, onOpen, chosen, out, most, children }: StepCardProps): VNode {
+  const { shown, written, read } = showing;
+  const [first, answer] = written;
+  return (
+    <li class="step-card">
+      <button class="step-title" aria-haspopup="dialog" onClick={() => onOpen(showing, title)}>
+        {title} <span>{first ? "reasoning and prompt" : "prompt"}</span>
+      </button>
+      {first && <p class="excerpt">{first.text.trim() || "(It wrote nothing.)"}</p>}
+      {answer && shown.length === 0 && <p class="excerpt answer">Answer: {answer.text.trim() || "none"}</p>}
+      {read && (
+        <Bars
+          shares={sharesOf(showing)}
+          options={options}
+          chosen={chosen === undefined ? leaderOf(showing) : chosen}
+          out={out}
+          most={most}
+        />
+      )}
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,31 @@
+import { mean } from "../../../core/lists.ts";
+import type { OptionId } from "../../../core/question.ts";
+import { leaderOf, sharesOf, type Showing, type ShownItem, traceOf } from "../group-steps.ts";
+
+export interface TallyLine {
+  option: OptionId;
+  /** Each with its number among the item's showings, from 1. */
+  votes: { number: number; showing: Showing }[];
+  meanProbability: number;
+}
+
+/** One line for each option, in the question's order. Showings that cast no vote are `uncast`. */
+export function tallyOf(
+  item: ShownItem,
+  showings: readonly Showing[],
+  optionIds: readonly OptionId[],
+): { lines: TallyLine[]; uncast: TallyLine["votes"] } {
+  const { votes } = traceOf(item);
+  const cast = showings.map((showing, index) => {
+    return { number: index + 1, showing, option: votes?.[index] ?? leaderOf(showing) };
+  });
+  const shares = showings.filter(({ read }) => read).map(sharesOf);
+  return {
+    lines: optionIds.map((option) => ({
+      option,
+      votes: cast.filter((vote) => vote.option === option),
+      meanProbability: shares.length > 0 ? mean(shares.map((share) => share.get(option) ?? 0)) : 0,
+    })),
+    uncast: cast.filter(({ option }) => option === undefined),
+  };
+}

@@ -1,0 +1,68 @@
+import type { VNode } from "preact";
+import { range } from "../../../core/lists.ts";
+import { counted } from "../../../core/format-text.ts";
+import type { FigureProps } from "./figure-props.ts";
+import { OptionName } from "../option-name.tsx";
+import { type TallyLine, tallyOf } from "./tally-votes.ts";
+import { percent } from "../outcome-and-flag-text.ts";
+
+/** With more options than this, those that got no vote share one line. */
+const MOST_LINES = 8;
+
+interface TallyProps extends FigureProps {
+  /** What one showing is called. */
+  noun: "Order" | "Rotation";
+}
+
+export function TallyFigure({ item, showings, options, onOpen, noun }: TallyProps): VNode {
+  const { lines, uncast } = tallyOf(item, showings, range(options.texts.length));
+  const listed = lines.filter(
+    ({ option, votes }) =>
+      lines.length <= MOST_LINES || votes.length > 0 || [options.gold, item.answer].includes(option),
+  );
+  const tokens = (votes: TallyLine["votes"]): VNode => (
+    <span class="votes">
+      {votes.map(({ number, showing }) => (
+        <button
+          key={number}
+          aria-haspopup="dialog"
+          aria-label={`${noun} ${number}`}
+          onClick={() => onOpen(showing, `${noun} ${number}`)}
+        >
+          {number}
+        </button>
+      ))}
+    </span>
+  );
+  return (
+    <>
+      <ul class="tally">
+        {listed.map(({ option, votes, meanProbability }) => (
+          <li key={option} data-state={option === item.answer ? "chosen" : undefined}>
+            <OptionName option={option} options={options} />
+            {tokens(votes)}
+            <span class="share">{counted(votes.length, "vote")}</span>
+            <span class="share">{percent(meanProbability)}</span>
+          </li>
+        ))}
+        {listed.length < lines.length && (
+          <li class="rest">
+            <span>{counted(lines.length - listed.length, "other")}</span>
+            <span />
+            <span class="share">0 votes</span>
+          </li>
+        )}
+        {uncast.length > 0 && (
+          <li class="rest">
+            <span>No single choice</span>
+            {tokens(uncast)}
+          </li>
+        )}
+      </ul>
+      <p class="hint">
+        Each square is one {noun.toLowerCase()} of the options, beside the one that it favoured. The percentage is the
+        mean probability, which {noun === "Order" ? "settles a tied vote" : "decides"}.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import type { VNode } from "preact";
+import { letterOf } from "../../readings/prompts/labels.ts";
+import type { Distribution } from "../../core/ask.ts";
+import type { OptionId } from "../../core/question.ts";
+import type { Options } from "./figures/figure-props.ts";
+import { OptionName } from "./option-name.tsx";
+import { standingOut } from "./top-probabilities.ts";
+import { percent } from "./outcome-and-flag-text.ts";
+
+interface BarsProps {
+  shares: Distribution;
+  options: Options;
+  chosen?: OptionId | null;
+  /** Struck through. */
+  out?: readonly OptionId[];
+  /** Beyond this many, the least probable share one line. */
+  most?: number;
+  /** Gives the letters that the prompt gave, in the place of the question's. */
+  asShown?: boolean;
+}
+
+export function Bars({ shares, options, chosen, out = [], most = Infinity, asShown }: BarsProps): VNode {
+  const { kept, rest } = standingOut(shares, most, [chosen, options.gold, out[0]]);
+  return (
+    <ul class="bars">
+      {kept.map(([option, share], place) => (
+        <li key={option} data-state={option === chosen ? "chosen" : out.includes(option) ? "out" : undefined}>
+          <OptionName option={option} options={options} letter={asShown ? letterOf(place) : undefined} />
+          <Bar share={share} />
+          <span class="share">{shares.missing?.includes(option) ? "missing" : percent(share)}</span>
+          {out.includes(option) && <span class="unseen">, out</span>}
+        </li>
+      ))}
+      {rest.count > 0 && (
+        <li class="rest">
+          <span>{rest.count} others</span>
+          <span />
+          <span class="share">{percent(rest.share)}</span>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function Bar({ share }: { share: number }): VNode {
+  return (
+    <span class="bar">
+      <span style={{ width: percent(share) }} />
+    </span>
+  );
+}

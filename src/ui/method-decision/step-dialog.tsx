@@ -1,0 +1,112 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Prompts } from "../../worker/question-explorer.ts";
+import type { GenerateStep } from "../../core/item.ts";
+import { at } from "../../core/lists.ts";
+import { counted } from "../../core/format-text.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
+import { Alert } from "../components/alert.tsx";
+import { Bars } from "./probability-bars.tsx";
+import type { Options } from "./figures/figure-props.ts";
+import { leaderOf, sharesOf, type Showing } from "./group-steps.ts";
+import { useLoaded } from "../hooks/use-async-value.ts";
+import { percent } from "./outcome-and-flag-text.ts";
+
+interface StepDialogProps {
+  title: string;
+  showing: Showing;
+  options: Options;
+  /** Those of the whole item. */
+  prompts: () => Promise<Prompts>;
+  onClose: () => void;
+}
+
+/** One showing in full: what the model was given, what it wrote, and what was read. */
+export function StepDialog({ title, showing, options, prompts, onClose }: StepDialogProps): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const { value, problem } = useLoaded(prompts, [showing.steps]);
+  const { steps, written, read, masked } = showing;
+  const promptAt = (place: number): string | null | undefined => value?.texts[steps[place] ?? -1];
+  const last = read && promptAt(written.length);
+
+  return (
+    <dialog ref={dialog} class="step-dialog" aria-label={title} onClose={onClose} closedby="any">
+      <div class="dialog-head">
+        <h2>{title}</h2>
+        <button onClick={() => dialog.current?.close()}>Close</button>
+      </div>
+      <Alert message={problem} />
+      {!value && !problem && <p class="hint">Rebuilding the prompt…</p>}
+      {value?.problem && (
+        <p class="hint" role="note">
+          These are the bare messages, not the exact text: the model's chat template could not be had. {value.problem}
+        </p>
+      )}
+      {value && steps.every((step) => value.texts[step] === null) && (
+        <p class="hint">This step's prompt was not recorded, and cannot be rebuilt.</p>
+      )}
+      {written.map((step, place) => {
+        const prompt = promptAt(place);
+        return (
+          <div key={place}>
+            {prompt && prompt !== promptAt(place - 1) && (
+              <PromptText title={place === 0 ? "Prompt" : "Next prompt"} text={prompt} />
+            )}
+            <Written step={step} number={written.length > 1 && read ? place + 1 : null} />
+          </div>
+        );
+      })}
+      {last && <PromptText title={written.length > 0 ? "Prompt for the answer" : "Prompt"} text={last} />}
+      {read && (
+        <>
+          <h3>Probabilities, under this prompt's letters</h3>
+          <Bars shares={sharesOf(showing)} options={options} chosen={leaderOf(showing)} out={masked} asShown />
+          {read.labelMass !== null && (
+            <p class="hint">These letters had {percent(read.labelMass)} of the model's next-token probability.</p>
+          )}
+          {read.ceiling !== undefined && (
+            <p class="hint">A letter that the server did not list has {percent(read.ceiling)} at most.</p>
+          )}
+        </>
+      )}
+    </dialog>
+  );
+}
+
+function PromptText({ title, text }: { title: string; text: string }): VNode {
+  const box = useRef<HTMLPreElement>(null);
+  // The question is at the end, after the examples.
+  useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [text]);
+  return (
+    <>
+      <h3>{title}</h3>
+      <pre ref={box} tabIndex={0} role="group" aria-label={title}>
+        {text}
+      </pre>
+    </>
+  );
+}
+
+/** `number` tells one of several sampled chains from the others. */
+function Written({ step, number }: { step: GenerateStep; number: number | null }): VNode {
+  const { text, tokens, ended, probabilities, shown, missing } = step;
+  const shares = probabilities?.map((share, place) =>
+    missing?.includes(at(shown, place)) ? "missing" : percent(share),
+  );
+  return (
+    <>
+      <h3>
+        {number === null ? "The model wrote" : `Chain ${number}`}{" "}
+        <span>
+          {counted(tokens, "token")}
+          {ended === "max-tokens" && ", cut short"}
+        </span>
+      </h3>
+      <p class="written">{text.trim() || "(Nothing.)"}</p>
+      {number !== null && shares && (
+        <p class="hint">Then: {shares.map((share, place) => `${letterOf(place)} ${share}`).join(" · ")}</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { useSignal } from "@preact/signals";
+import { render, type VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { messageOf } from "../../core/errors.ts";
+import { isWithheld } from "../../engines/servers/access.ts";
+import { Alert } from "../components/alert.tsx";
+import { allow } from "../state/served.ts";
+import { AccessFields, AddressField } from "./access-fields.tsx";
+import { accessFrom, typedFor } from "./access-input.ts";
+
+/**
+ * Asks whether questions may go to a server that a link, a stored run or an earlier visit names. Gives its address,
+ * which the user types if it was withheld, or null if they decline.
+ */
+export async function askAbout(endpoint: string): Promise<string | null> {
+  const holder = document.body.appendChild(document.createElement("div"));
+  const address = await new Promise<string>((resolve) =>
+    render(<LeaveDialog endpoint={endpoint} onClose={resolve} />, holder),
+  );
+  render(null, holder);
+  holder.remove();
+  return address || null;
+}
+
+function LeaveDialog({ endpoint, onClose }: { endpoint: string; onClose: (address: string) => void }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  const address = useSignal(isWithheld(endpoint) ? "" : endpoint);
+  const typed = useSignal(typedFor(endpoint));
+  const problem = useSignal<string | null>(null);
+
+  function send(event: Event): void {
+    event.preventDefault();
+    try {
+      const access = accessFrom(address.value, typed.value);
+      allow(access);
+      dialog.current?.close(access.endpoint);
+    } catch (error) {
+      problem.value = messageOf(error);
+    }
+  }
+
+  return (
+    <dialog
+      ref={dialog}
+      class="leave-dialog"
+      aria-labelledby="leave-title"
+      onClose={({ currentTarget }) => onClose(currentTarget.returnValue)}
+    >
+      <form onSubmit={send}>
+        <h2 id="leave-title">Send the questions to this server?</h2>
+        {isWithheld(endpoint) ? (
+          <>
+            <p>The model of this run is on a server, whose address was left out when the run was shared.</p>
+            <div class="access-fields">
+              <AddressField address={address} typed={typed} />
+            </div>
+          </>
+        ) : (
+          <p>
+            The model of this run is at <strong>{endpoint}</strong>
+          </p>
+        )}
+        <AccessFields endpoint={address.value} typed={typed} />
+        <Alert message={problem.value} />
+        <div class="actions">
+          <button class="primary">Send them</button>
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

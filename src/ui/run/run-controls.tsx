@@ -1,0 +1,64 @@
+import type { VNode } from "preact";
+import type { RunRecord } from "../../results/run-record.ts";
+import { parseExperiment } from "../../experiment/schema.ts";
+import { Alert } from "../components/alert.tsx";
+import { ShareButton } from "../link/share-dialog.tsx";
+import { draft, loadExperiment } from "../state/draft.ts";
+import { addressOf } from "../state/route.ts";
+import { active, canResume, paused, resumeRun, setPaused, statusOf, stopRun } from "../state/running.ts";
+import { hasGpuFor } from "../state/served.ts";
+import { useAttempt } from "../hooks/use-action.ts";
+import { ExportMenu } from "./export-menu.tsx";
+
+export function Controls({ record }: { record: RunRecord }): VNode {
+  const [problem, attempt] = useAttempt();
+  const progress = active.value?.id === record.id ? active.value.progress : null;
+  const counts = `${record.progress.done.toLocaleString("en-US")} of ${record.progress.total.toLocaleString("en-US")} answers`;
+  const state = progress ? (paused.value ? "paused" : null) : statusOf(record);
+
+  function extend(): void {
+    loadExperiment(parseExperiment(record.experiment));
+    draft.extends.value = record.id;
+    location.hash = addressOf({ view: "new" });
+  }
+
+  return (
+    <>
+      <div class="controls">
+        <div class="status">
+          {/* Only a change of state is read out, and not every answer. */}
+          <span role="status">{state && `Run ${state}: ${counts}`}</span>
+          {!state && <span>{progress?.text}</span>}
+          {progress && <progress aria-label="Progress" max={1} value={progress.fraction ?? undefined} />}
+        </div>
+        {progress && (
+          <>
+            <button disabled={progress.stage !== "asking"} onClick={() => setPaused(!paused.value)}>
+              {paused.value ? "Resume" : "Pause"}
+            </button>
+            <button onClick={stopRun}>Stop</button>
+          </>
+        )}
+        {canResume(record) && (
+          <button
+            disabled={active.value !== null || !hasGpuFor(record.experiment)}
+            onClick={() => attempt(resumeRun(record))}
+          >
+            Resume
+          </button>
+        )}
+        {!progress && (
+          <button
+            title="Add questions, methods or repeats. What is already answered is not computed again."
+            onClick={extend}
+          >
+            Extend
+          </button>
+        )}
+        <ShareButton id={record.id} />
+        <ExportMenu key={record.id} record={record} attempt={attempt} />
+      </div>
+      <Alert message={problem} />
+    </>
+  );
+}

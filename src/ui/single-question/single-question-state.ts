@@ -1,0 +1,86 @@
+// The question that is being tried. It outlives the view, but not the page.
+import { signal } from "@preact/signals";
+import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { Question } from "../../core/question.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { MethodInfo } from "../../methods/method-info.ts";
+import { METHOD_INFOS } from "../../methods/registry.ts";
+import type { ShownItem } from "../method-decision/group-steps.ts";
+import { draft } from "../state/draft.ts";
+import { client } from "../state/library.ts";
+import { askLeave, servedSpec } from "../state/served.ts";
+
+const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
+
+/** Those that write at length go last, since they are slow. */
+export const TRIED_METHODS = METHOD_INFOS.filter(({ openEnded }) => !openEnded).sort(
+  (a, b) => Number(generates(a)) - Number(generates(b)),
+);
+
+export const stem = signal("Which of these is a fruit?");
+export const options = signal(
+  ["carrot", "trout", "mango", "tulip", "truck"].map((text, key) => ({ key, text, right: text === "mango" })),
+);
+
+export interface Trial {
+  question: Question;
+  model: string;
+  record: RunRecord | null;
+  /** By method. */
+  items: (ShownItem | undefined)[];
+}
+
+export const trial = signal<Trial | null>(null);
+/** Null unless it is under way. */
+export const progress = signal<Pick<Progress, "text" | "fraction"> | null>(null);
+export const problem = signal<string | null>(null);
+
+export async function startTrial(model: string): Promise<void> {
+  const question = typedQuestion();
+  problem.value =
+    question.stem === "" ? "Type a question." : question.options.length < 2 ? "Give at least two options." : null;
+  if (problem.value !== null) return;
+
+  let latest: Trial = { question, model, record: null, items: [] };
+  trial.value = null;
+  progress.value = { text: "Starting", fraction: null };
+  try {
+    const experiment = {
+      models: [servedSpec(model) ?? model],
+      ...(servedSpec(model) && { layout: draft.settings.value.layout }),
+      context: draft.settings.value.context ?? undefined,
+      methods: TRIED_METHODS.map(({ name }) => name),
+    };
+    const agreed = await askLeave(experiment);
+    if (!agreed) return;
+    const formatProgress = createProgressFormatter();
+    const record = await client.run(agreed, { singleQuestion: question }, (event) => {
+      if (event.kind === "record") trial.value = latest = { ...latest, record: event.record, items: event.items ?? [] };
+      progress.value = formatProgress(event);
+    });
+    trial.value = { ...latest, record };
+    problem.value = record.error ?? null;
+  } catch (error) {
+    problem.value = messageOf(error);
+  } finally {
+    progress.value = null;
+  }
+}
+
+export function stopTrial(): void {
+  if (progress.value) client.stop();
+}
+
+/** Empty options are left out. */
+function typedQuestion(): Question {
+  const given = options.value.filter(({ text }) => text.trim() !== "");
+  const right = given.findIndex((option) => option.right);
+  return {
+    id: "typed",
+    stem: stem.value.trim(),
+    options: given.map(({ text }) => text.trim()),
+    gold: right === -1 ? null : right,
+    subject: null,
+  };
+}
