@@ -1,3 +1,4 @@
+// What a method can ask of the model: probabilities for some options, or generated text.
 import type { OptionId } from "./question.ts";
 
 /** One presentation of a question: which options, in which order. */
@@ -5,24 +6,24 @@ export interface Showing {
   options: readonly OptionId[];
   /** The method's round, for the record. Default 0. */
   round?: number;
-  /** Replaces the experiment's instruction. In it `{task}` stands for that one's opening, and `{format}` for its closing. */
+  /** Replaces the experiment's instruction, whose opening is `{task}` here and whose closing is `{format}`. */
   instruction?: string;
   /** Options that keep their label and place, but whose text is shown as [MASK]. */
   masked?: readonly OptionId[];
-  /** Text with which the reply has already begun. The answer cue follows it, and no examples are shown. */
+  /** The start of the model's reply. The answer cue follows it, and no examples are shown. */
   reasoning?: string;
   /** For a question with no options of its own: the text of each option, by id. */
   texts?: readonly string[];
 }
 
-/** Something for the model to write. */
+/** A request for generated text. */
 export interface Writing extends Showing {
-  /** A free `reply`; a `chain` of thought, after any worked examples; or the `answer` that follows such a chain, given as `reasoning`. */
+  /** A free `reply`, a `chain` of thought, or the `answer` that follows the chain given as `reasoning`. */
   form: "reply" | "chain" | "answer";
   maxTokens: number;
   /** Default 0, which is greedy. */
   temperature?: number;
-  /** Tells one sampled text from another. Methods that ask for the same sample get the same text. */
+  /** Numbers the sampled texts. Methods that ask for the same sample get the same text. */
   sample?: number;
   /** Text to put under the question. */
   aside?: string;

@@ -5,7 +5,7 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The valid name that the user most likely meant: the first that starts as theirs does, or else the nearest in spelling. */
+/** The valid name that the user most likely meant: the first with `name` as a prefix, or else the closest spelling. */
 export function nearest(name: string, valid: readonly string[]): string {
   const typed = name.toLowerCase();
   const lower = valid.map((candidate) => candidate.toLowerCase());
@@ -24,7 +24,7 @@ export function duration(seconds: number): string {
   return seconds < 48 * 3600 ? `${(seconds / 3600).toFixed(1)} h` : counted(Math.round(seconds / 86_400), "day");
 }
 
-/** Somebody else's text, with nothing in it that acts on a terminal or turns the writing round. */
+/** Removes terminal control characters and text-direction overrides from untrusted text. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, " ");
 }

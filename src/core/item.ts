@@ -1,3 +1,4 @@
+// The record of one question in one arm: its steps, answer, flags and cost.
 import { sum } from "./lists.ts";
 import type { Missing } from "./ask.ts";
 import type { Answer, Generated, Work } from "./model.ts";
@@ -22,13 +23,13 @@ export type Flag = (typeof FLAGS)[number];
 interface StepOfShowing extends Missing {
   round: number;
   shown: OptionId[];
-  /** Those of the shown options whose text was hidden, if any. */
+  /** The shown options whose text was hidden, if any. */
   masked?: OptionId[];
   /** Only where prompts are recorded. */
   prompt?: string;
 }
 
-/** One showing, and what the model made of it. */
+/** One showing, and the probabilities read from the model. */
 export interface AskStep extends StepOfShowing {
   kind: "ask";
   probabilities: number[];
@@ -39,10 +40,10 @@ export interface AskStep extends StepOfShowing {
   optionTokens?: number[];
 }
 
-/** Something that the model wrote. It comes before the "ask" step of its showing. */
+/** Generated text. This step precedes the "ask" step of its showing. */
 export interface GenerateStep extends StepOfShowing, Omit<Generated, "ids"> {
   kind: "generate";
-  /** For a chain of thought, what was read after it. */
+  /** For a chain of thought, the label probabilities read after the chain. */
   probabilities?: number[];
   labelMass?: number;
   /** Only where prompts are recorded. */
@@ -54,7 +55,7 @@ export type Step = AskStep | GenerateStep;
 export interface Cost extends Work {
   calls: number;
   promptTokens: number;
-  /** Absent where there are none. */
+  /** Absent if nothing was generated. */
   generatedTokens?: number;
 }
 
@@ -65,7 +66,7 @@ export interface Item {
   question: number;
   gold: OptionId | null;
   answer: OptionId | null;
-  /** These two take their place where the question has no options. */
+  /** For a question with no options, these two replace `gold` and `answer`. */
   goldText?: string;
   answerText?: string;
   /** The answer's final probability, where the method has one. */
@@ -75,23 +76,19 @@ export interface Item {
   error?: string;
   flags: Flag[];
   steps: Step[];
-  /** The method's own account of its decision. */
+  /** The method's explanation of its decision, as JSON. */
   trace?: object;
   cost: Cost;
 }
 
 /** Null where the set does not give the answer. */
-export function isRight({
-  gold,
-  answer,
-  goldText,
-  answerText,
-}: Pick<Item, "gold" | "answer" | "goldText" | "answerText">): boolean | null {
+export function isRight(item: Pick<Item, "gold" | "answer" | "goldText" | "answerText">): boolean | null {
+  const { gold, answer, goldText, answerText } = item;
   if (goldText !== undefined) return answerText !== undefined && isSameAnswer(answerText, goldText);
   return gold === null ? null : answer === gold;
 }
 
-/** Whether the model was shown the whole question, and its reply, readable or not, can be trusted to be its own. */
+/** Whether the model saw the whole question and its reply, parsed or not, was computed reliably. */
 export function isSound({ outcome, flags }: Pick<Item, "outcome" | "flags">): boolean {
   return (outcome === "answered" || outcome === "unparsed") && !flags.includes("unreliable");
 }
@@ -100,14 +97,14 @@ export function noCost(): Cost {
   return { calls: 0, promptTokens: 0, computedTokens: 0, passes: 0, seconds: 0 };
 }
 
-/** What one call asked of the model, however much of that was computed. Continuations count as prompt. */
+/** A call's cost before any caching or prefix reuse. Continuations count as prompt tokens. */
 export function costAsAsked(answer: Answer): Partial<Cost> {
   const continued = answer.kind === "continuations" ? sum(answer.scores.map(({ tokens }) => tokens)) : 0;
   const generatedTokens = answer.kind === "generate" ? answer.tokens : 0;
   return { calls: 1, promptTokens: answer.promptTokens + continued, generatedTokens };
 }
 
-/** Takes the calls of `part` and their tokens out of a total that has them twice. The work that they took stays. */
+/** Subtracts calls and tokens that `total` has counted twice. Computed tokens, passes and seconds are kept. */
 export function removeCalls(total: Cost, { calls, promptTokens, generatedTokens = 0 }: Cost): void {
   addCost(total, { calls: -calls, promptTokens: -promptTokens, generatedTokens: -generatedTokens });
 }

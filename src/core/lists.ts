@@ -1,4 +1,4 @@
-/** Indexing that fails loudly. */
+/** Indexing that throws if the element is missing. */
 export function at<T>(list: ArrayLike<T>, index: number): T {
   const value = list[index];
   if (value === undefined) throw new RangeError(`No element ${index} in a list of ${list.length}.`);
@@ -35,13 +35,11 @@ export function groupBy<T, Key>(list: Iterable<T>, keyOf: (value: T) => Key): Ma
   return groups;
 }
 
-/** Of numbers that are equally common, the smallest. */
+/** The mode. A tie goes to the smallest number. */
 export function commonest(numbers: readonly number[]): number {
   const counts = [...groupBy(numbers, (number) => number)];
-  return at(
-    counts.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a - b),
-    0,
-  )[0];
+  counts.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || a - b);
+  return at(counts, 0)[0];
 }
 
 /** A name that is taken gets `#2`, `#3` and so on. */

@@ -1,6 +1,6 @@
 import type { Prompt } from "./model.ts";
 
-/** Stands in for a chat template that cannot be had. */
+/** Renders a prompt as text when the model's chat template is unavailable. */
 export function asMessages(prompt: Prompt): string {
   if (prompt.kind === "plain") return prompt.text;
   return [...prompt.messages, { role: "assistant", content: prompt.prefill }]

@@ -1,3 +1,4 @@
+// The interface between the runner and any language model: requests, replies and `Model`.
 export interface Message {
   role: "system" | "user" | "assistant";
   content: string;
@@ -23,11 +24,11 @@ export interface LabelsRequest {
 export interface ContinuationsRequest {
   kind: "continuations";
   prompt: Prompt;
-  /** Each with the space that joins it to the prompt. */
+  /** Each includes the space that separates it from the prompt. */
   continuations: string[];
 }
 
-/** Asks the model to write on, until one of its stop tokens, a stop string or `maxTokens`. */
+/** Asks the model to generate text, until a stop token, a stop string or `maxTokens`. */
 export interface GenerateRequest {
   kind: "generate";
   prompt: Prompt;
@@ -54,7 +55,7 @@ interface Computed {
   /** Without any continuations. */
   promptTokens: number;
   work: Work;
-  /** Set when the model has reason to distrust this answer. It is then flagged, and never cached. */
+  /** Set when the engine may have computed this answer wrongly. The answer is then flagged, and never cached. */
   unreliable?: true;
 }
 
@@ -62,7 +63,7 @@ export interface LabelsAnswer extends Computed {
   kind: "labels";
   /** Per label, the log of its probability over the whole vocabulary, all spellings together. */
   logMasses: number[];
-  /** The positions of labels that a server did not list. Theirs is the mass of the last token that it did: an upper bound. */
+  /** Positions of labels that a server did not list. Their mass is an upper bound: the last listed token's. */
   unlisted?: number[];
 }
 
@@ -80,12 +81,12 @@ export interface ContinuationsAnswer extends Computed {
 export const ENDINGS = ["stop-token", "stop-string", "max-tokens"] as const;
 
 export interface Generated {
-  /** It joins onto the prompt as it is, and ends before any stop string. */
+  /** Can be appended to the prompt unchanged. Excludes any stop string. */
   text: string;
-  /** Those that spell a stop string count, but a stop token does not. */
+  /** Includes the tokens of a stop string, but not a stop token. */
   tokens: number;
   ended: (typeof ENDINGS)[number];
-  /** The ids of those tokens. Empty if the model does not tell. */
+  /** The generated token ids. Empty if the model does not report them. */
   ids: number[];
 }
 
@@ -102,7 +103,7 @@ export interface TooLong {
   message: string;
 }
 
-/** A server's filter will not have this one prompt. */
+/** A server's content filter rejected this prompt. */
 export interface Refused {
   kind: "refused";
   message: string;
@@ -115,15 +116,15 @@ export function isAnswer(reply: Reply): reply is Answer {
 }
 
 export interface Model {
-  /** Changes with anything that could change a reply. Cached replies are filed under it. */
+  /** Part of the answer cache's key, so it must change with anything that could change a reply. */
   readonly identity: string;
-  /** The most tokens in a prompt and what follows it. It is no part of the identity, so changing it keeps the cache. */
+  /** The limit on prompt plus generated tokens. Not part of `identity`, so changing it keeps the cache. */
   readonly context: number;
   /** Answers every request once, in whichever order is cheapest, giving each one's index. */
   answer(requests: readonly Request[], signal?: AbortSignal): AsyncIterable<[index: number, reply: Reply]>;
   /** Throws if the request's labels cannot be read from this model. Computes nothing. */
   checkLabels?(request: LabelsRequest): void;
-  /** Drops whatever it keeps of earlier prompts, so that the next one is computed from its start. */
+  /** Clears any prefix cache, so that the next prompt is computed from its start. */
   forget?(): void;
   /** The exact text that the model sees, special tokens included. */
   render?(prompt: Prompt): string;

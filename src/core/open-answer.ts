@@ -1,4 +1,4 @@
-// Answers to questions that have no options.
+// Compares written answers to questions that have no options.
 
 const NUMBER = String.raw`-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:/\d+)?|-?\.\d+`;
 const NUMBER_AND_UNIT = new RegExp(
@@ -7,10 +7,10 @@ const NUMBER_AND_UNIT = new RegExp(
 );
 /** "3 million" is not 3, nor "2x" 2. */
 const IS_NO_UNIT = /\d(?: ?(?:dozen|hundred|thousand|[a-z]+illion)|[a-cnx-z]\b)/;
-/** With this many words it is a sentence, and a lone number in it is its point. "Apollo 11" is a name. */
+/** From this many words, an answer with one number is read as that number. "Apollo 11" stays a name. */
 const SENTENCE = 4;
 
-/** One form for all the ways of writing an answer: a number by its value, and text without case, articles or punctuation. */
+/** Normalises an answer: a number to its value, and text by dropping case, articles and punctuation. */
 export function canonicalAnswer(answer: string): string {
   const plain = answer
     .normalize("NFKC")

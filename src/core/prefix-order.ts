@@ -1,6 +1,6 @@
 import type { Request } from "./model.ts";
 
-/** The requests' indices, with prompts that start alike side by side. */
+/** The requests' indices, sorted so that prompts with a common prefix are adjacent. */
 export function inPrefixOrder(requests: readonly Request[]): number[] {
   return requests
     .map(({ prompt }, index) => ({ text: JSON.stringify(prompt), index }))

@@ -14,7 +14,7 @@ export function softmax(values: readonly number[]): number[] {
   return values.map((value) => Math.exp(value - logTotal));
 }
 
-/** A probability can be too small for a number to hold. */
+/** A logarithm that stays finite for a probability that has underflowed to 0. */
 export function finiteLog(probability: number): number {
   return Math.log(Math.max(probability, Number.MIN_VALUE));
 }

@@ -18,7 +18,7 @@ export interface LabelledQuestion extends Question {
   gold: OptionId;
 }
 
-/** All that a method may know of a question. The right answer is not among it. */
+/** What a method may know of a question, which excludes the right answer. */
 export interface BlindQuestion {
   id: string;
   optionIds: readonly OptionId[];
@@ -36,7 +36,7 @@ export function hasAnswer({ gold, goldText }: Question): boolean {
   return gold !== null || goldText !== undefined;
 }
 
-/** What always picking the longest option scores. Options that tie share the mark. */
+/** The score of always picking the longest option. Options of equal length share the point. */
 export function longestScore({ options, gold }: Question): number {
   const most = options.reduce((length, text) => Math.max(length, text.length), 0);
   return options[gold ?? -1]?.length === most ? 1 / options.filter(({ length }) => length === most).length : 0;

@@ -11,7 +11,7 @@ export interface Random {
   fraction(): number;
   pick<T>(list: readonly T[]): T;
   shuffle<T>(list: readonly T[]): T[];
-  /** A shuffle made one element at a time, for when few of many are wanted. */
+  /** A lazy shuffle, for when only the first few elements are needed. */
   draw<T>(list: readonly T[]): Generator<T>;
 }
 
@@ -46,7 +46,7 @@ export function seededRandom(key: string): Random {
   };
 }
 
-/** The platform's hashes are asynchronous, and a seed needs only to be well mixed. */
+/** Web Crypto's hashes are asynchronous, and a seed only needs to be well mixed. */
 function hash32(text: string): number {
   let hash = 0;
   for (let index = 0; index < text.length; index++) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-/** The EoT paper's, from its Figure 6. */
+/** From Figure 6 of the EoT paper. */
 export const SAMPLING_TEMPERATURE = 0.8;
 
 /** Shared by every reading and method that generates. */

@@ -10,15 +10,15 @@ export function distributionOf({ shown, probabilities, missing, ceiling }: AskSt
   return missing ? Object.assign(shares, { missing, ceiling }) : shares;
 }
 
-/** The probabilities in the order shown, with the ceiling for each that is missing: a logarithm of 0 would swamp a mean. */
+/** The probabilities in the order shown, with the ceiling for missing labels: log(0) would dominate a mean. */
 export function upperBounds(distribution: Distribution): number[] {
   const { missing = [], ceiling = 0 } = distribution;
-  // The mean ceiling of chains that listed different labels can exceed every mean probability. It must not lead.
+  // Averaged over chains, the ceiling can exceed every listed probability. A missing label must not rank first.
   const standIn = Math.min(ceiling, Math.max(...distribution.values()));
   return Array.from(distribution, ([option, probability]) => (missing.includes(option) ? standIn : probability));
 }
 
-/** Ends the item if the server listed none of these options' labels. */
+/** Throws an `ItemError` if the server listed none of these options' labels. */
 export function checkSomeListed(options: readonly OptionId[], { missing = [] }: Missing): void {
   if (options.some((option) => !missing.includes(option))) return;
   throw new ItemError(

@@ -1,4 +1,5 @@
-import { type Coordinates, countGroups, listGroups } from "../core/axes.ts";
+// Expands an experiment into its arms: one for each group, method and repeat.
+import { AS_GIVEN, type Coordinates, countGroups, listGroups } from "../core/axes.ts";
 import { InputError } from "../core/errors.ts";
 import { at, range } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
@@ -15,21 +16,19 @@ export interface Arm extends Coordinates {
   method: string;
   settings: Record<string, unknown>;
   reading: ReadingName;
-  /** The examples really shown, which a small file can make fewer than were asked for. */
+  /** The number of examples really shown. A small file may supply fewer than were requested. */
   shots: number;
   repeat: number;
-  /** The method's title, with whatever tells it from another use of the same method. */
+  /** The method's title, plus the settings that distinguish it from other uses of the same method. */
   label: string;
   /** Arms with the same number differ only in method and repeat. They are compared with each other. */
   group: number;
 }
 
-/** Past this, planning a grid would take the page down. */
+/** Planning a larger grid would crash the page. */
 const MAX_ARMS = 50_000;
 
-export type ShotsOf = (dataset: string, wanted: number | "options") => number;
-
-/** Without making them, since a few lines of JSON can describe billions. */
+/** Counts without expanding, since a few lines of JSON can describe billions of arms. */
 export function countArms(experiment: Experiment): number {
   return countGroups(experiment) * methodsOf(experiment).length * experiment.repeats;
 }
@@ -44,7 +43,10 @@ export function checkGrid(experiment: Experiment): void {
 }
 
 /** The baseline comes first in each group, and a method's repeats are adjacent. */
-export function expandArms(experiment: Experiment, shotsOf: ShotsOf): Arm[] {
+export function expandArms(
+  experiment: Experiment,
+  shotsOf: (dataset: string, wanted: number | "options") => number,
+): Arm[] {
   const methods = methodsOf(experiment);
   const labels = methods.map((spec) => labelOf(spec, methods));
   return listGroups(experiment).flatMap(({ shots, options, ...coordinates }, group) =>
@@ -64,12 +66,12 @@ export function expandArms(experiment: Experiment, shotsOf: ShotsOf): Arm[] {
   );
 }
 
-/** `instruction` is the one for the arm's dataset. */
+/** A dataset may have an `instruction` of its own. */
 export function promptStyleOf(experiment: Experiment, instruction = experiment.instruction): PromptStyle {
   return { labels: LETTERS, layout: experiment.layout, instruction };
 }
 
-/** The experiment's methods, each after any baselines that it brings with it. */
+/** The experiment's methods, each preceded by its `baselines`, with inherited settings filled in. */
 export function methodsOf({ methods }: Experiment): MethodSpec[] {
   const all = methods.flatMap((spec) => {
     const baselines = (methodInfo(spec.name).baselines ?? []).map((name) => {
@@ -88,10 +90,10 @@ export function methodsOf({ methods }: Experiment): MethodSpec[] {
 }
 
 export function changesOptionCount({ options }: Experiment): boolean {
-  return options.some((count) => count !== "+0");
+  return options.some((count) => count !== AS_GIVEN);
 }
 
-/** Whether some method shows a question's options otherwise than the file has them, or than another method does. */
+/** Whether any method reorders or drops options, or only some of the readings list them. */
 export function movesOptions({ methods }: Experiment): boolean {
   return (
     methods.some(({ name }) => !methodInfo(name).keepsOptions) ||
@@ -103,7 +105,7 @@ export function exampleKindOf({ name, reading }: Pick<MethodSpec, "name" | "read
   return examplesFor(methodInfo(name), READINGS[reading]);
 }
 
-/** The method's own number of examples, if it has one or shows none. */
+/** The method's own number of examples: 0 if it shows none, and null if it uses the experiment's. */
 export function ownShotsOf(spec: MethodSpec): MethodSpec["shots"] {
   return exampleKindOf(spec) === "none" ? 0 : spec.shots;
 }

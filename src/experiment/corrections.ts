@@ -1,4 +1,4 @@
-/** Rules that no setting turns off, and that version 1 of the formats did not have. A run records those that applied. */
+/** Rules that cannot be turned off, and that format version 1 lacked. A run records the ones that applied. */
 export const CORRECTIONS = {
   "repeated-questions": "a repeated question is asked once",
   "near-copies": "a near copy of a scored question is never an example",

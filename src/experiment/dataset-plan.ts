@@ -1,3 +1,4 @@
+// Divides a dataset's questions into the scored sample, the examples, and the spare ones for fitting.
 import { InputError } from "../core/errors.ts";
 import { at, commonest, range } from "../core/lists.ts";
 import { hasAnswer, isLabelled, type Question } from "../core/question.ts";
@@ -16,7 +17,7 @@ import { ExampleSampler, isNumeric, type ExampleSetKey } from "./example-sampler
 import { assignDraws } from "./example-draws.ts";
 import { type Experiment, hasUsualInstruction } from "./schema.ts";
 
-/** Fitting takes this share of the number of scored questions, and no fewer than so many. */
+/** Fitting uses this share of the number of scored questions, and at least `least`. */
 const SPARE = { share: 0.05, least: 30 };
 
 /** A dataset of an experiment, with its files read. */
@@ -25,10 +26,10 @@ export interface LoadedDataset {
   questions: Question[];
   /** Null where no file of examples was given. */
   training: Question[] | null;
-  /** These two are as in the experiment, where null leaves them to the plan. */
+  /** For these two, null lets the plan decide. */
   shuffle: boolean | null;
   skipReferring?: boolean | null;
-  /** In place of the experiment's. */
+  /** Overrides the experiment's instruction. */
   instruction?: string | null;
 }
 
@@ -37,9 +38,9 @@ export interface DatasetPlan {
   name: string;
   /** The first `limit` of one seeded shuffle. */
   sample: Question[];
-  /** For each of those, the draw of examples that it is shown. */
+  /** For each sampled question, the number of its draw of examples. */
   draws: number[];
-  /** Labelled, and neither scored nor examples. Empty unless a method is fitted on them. */
+  /** Labelled questions that are neither scored nor examples. Empty unless a method is fitted on them. */
   spare: Question[];
   shuffle: boolean;
   instruction: string;
@@ -47,7 +48,7 @@ export interface DatasetPlan {
   sampler: ExampleSampler;
   shotsOf: (wanted: number | "options") => number;
   notes: string[];
-  /** Those that have applied so far. Examples are drawn as the run comes to them. */
+  /** The corrections that have applied so far. Examples are drawn lazily, so the list can grow during a run. */
   corrections: () => Correction[];
 }
 
@@ -60,7 +61,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   const shuffle = loaded.shuffle ?? (uneven || changesOptionCount(experiment));
   const optionsMove = shuffle || changesOptionCount(experiment) || movesOptions(experiment);
   const skipReferring = loaded.skipReferring ?? optionsMove;
-  // Only the setting takes them out of the files. Otherwise adding a method would change the examples and the padding.
+  // Only an explicit setting filters the example and padding pools, or adding a method would change both.
   const inUse = (question: Question): boolean => !loaded.skipReferring || !refersToOthers(question);
   const training = loaded.training?.filter(inUse);
   // Questions are left out after the shuffle, so that the others keep their order.
@@ -71,7 +72,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   const nearCopiesOf = nearCopyFinder([...questions, ...(training ?? [])]);
   const sampler = new ExampleSampler(distinct.filter(inUse), training ?? [], pool, nearCopiesOf, experiment);
 
-  /** Copies and near copies go too. */
+  /** Also excludes copies and near copies of `taken`. */
   function excluding(all: readonly Question[], taken: readonly Question[]): readonly Question[] {
     if (taken.length === 0) return all;
     const [contents, isNearCopy] = [new Set(taken.map(contentKey)), nearCopiesOf(taken)];
@@ -88,7 +89,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   );
   const fits = experiment.methods.some((spec) => resolve(spec.name).fitting?.on(spec) === "spare");
   const forFitting = fits && !sampler.heldOut ? seeds(experiment.seed, 0)("fitting").shuffle(sampler.candidates) : [];
-  // A training question that is fitted on is shown the examples of its own subject, and must not be among them.
+  // A question used for fitting is shown its own subject's examples, so it must not be one of them.
   const subjects = new Set(sampler.heldOut ? [null] : [...shuffled, ...forFitting].map(({ subject }) => subject));
   const keys = [...new Map(wanted.map((use) => [JSON.stringify(use), use])).values()].flatMap(({ shots, kind }) =>
     range(experiment.repeats).flatMap((repeat) =>
@@ -111,7 +112,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   sampler.withhold(spare);
   const sample = excluding(unused, spare).slice(0, limit ?? undefined);
 
-  // A row that is left out matters only if the sample would have come to it.
+  // A dropped row counts as a correction only if the sample would have included it.
   const reached = sample.length === limit ? rows.slice(0, rows.indexOf(at(sample, limit - 1))) : rows;
   const [kept, exact] = [new Set(distinct), new Set([...examples, ...heldForLater, ...spare].map(contentKey))];
   const isNearCopy = nearCopiesOf(sampler.heldOut ? examples : []);
@@ -157,12 +158,12 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   };
 }
 
-/** `own` is the dataset's, if it has one. */
+/** `own` is the dataset's instruction, if it has one. */
 export function instructionOf(own: string | null | undefined, openEnded: boolean, experiment: Experiment): string {
   return own ?? (openEnded && hasUsualInstruction(experiment) ? OPEN_INSTRUCTION : experiment.instruction);
 }
 
-/** Returns whether the set is open-ended, unless its examples or a method are of the other kind. */
+/** Returns whether the set is open-ended. Throws if its examples or a method are of the other kind. */
 function checkKind({ name, questions, training }: LoadedDataset, { methods }: Experiment): boolean {
   const isOpen = ({ options }: Question): boolean => options.length === 0;
   const openEnded = questions.some(isOpen);
@@ -178,7 +179,7 @@ function checkKind({ name, questions, training }: LoadedDataset, { methods }: Ex
   );
 }
 
-/** From the training questions, and then from the far end of the scored file, up to half of it. */
+/** Takes training questions first, then up to half of the scored file, from the end of its shuffled order. */
 function spareQuestions(
   scorable: readonly Question[],
   training: readonly Question[],

@@ -1,9 +1,9 @@
 import type { Question } from "../core/question.ts";
 
 /**
- * For each question of a sample, the number of the draw of examples that it is shown. A draw serves one subject, since
- * prompts of two subjects share no prefix. A longer sample starts with the same numbers. Questions for which `onlySetOf`
- * gives the same value have no other examples to draw, and so share one draw.
+ * Gives each question of a sample the number of its draw of examples. A draw covers one subject, since prompts of
+ * different subjects share no prefix. Extending the sample keeps the earlier numbers. Subjects with the same
+ * `exhaustedSourceOf` have no other examples to draw, so they share one draw.
  */
 export function assignDraws(
   sample: readonly Question[],

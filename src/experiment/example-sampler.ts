@@ -10,13 +10,13 @@ import type { Correction } from "./corrections.ts";
 import { ExampleSet, type Example } from "./example-set.ts";
 import type { Experiment } from "./schema.ts";
 
-/** Held-out sets start this far apart, so that with the usual five shots each repeat gets new examples. */
+/** The offset between repeats' held-out examples, so that with the default five shots each repeat gets new ones. */
 const HELD_OUT_STRIDE = 5;
-/** Repeats share examples sooner than hold out more of a file than this. */
+/** The largest share of a file to hold out. Beyond it, repeats reuse examples. */
 const HELD_OUT_SHARE = 0.2;
-/** A repeat's later draws are made among this share of a file, or twice their size if that is more. */
+/** Later draws pick from this share of a file, or from twice their own size if that is larger. */
 const REDRAWN_SHARE = 0.1;
-/** Where the model has to write the reasoning, it gets this many questions to try for each example. */
+/** When the model must write the reasoning, it may try this many questions for each example needed. */
 const TRIES_PER_EXAMPLE = 8;
 
 export interface ExampleSetKey {
@@ -28,27 +28,27 @@ export interface ExampleSetKey {
   subject: string | null;
   /** Default `plain`. */
   kind?: Reading["examples"];
-  /** Only where this model wrote the reasoning. */
+  /** Matters only if this model wrote the reasoning. */
   model?: string;
 }
 
 /** What the sets of one size, kind and subject are drawn from. */
 interface Source {
-  /** Null where they come from all subjects. */
+  /** Null if the examples come from all subjects. */
   subject: string | null;
   /** In order of preference, each with how many examples to take from it. */
   lists: { all: Example[]; usable: Example[]; count: number }[];
 }
 
-/** Draws demonstration sets for one dataset. */
+/** Draws the example sets of one dataset. */
 export class ExampleSampler {
   /** True where there is no usable training file, so that examples are taken from the scored one. */
   readonly heldOut: boolean;
   /** The questions that examples are drawn from. */
   readonly candidates: readonly Question[];
-  /** Why a candidate that was drawn has been passed over. */
+  /** The reasons for which drawn candidates have been skipped. */
   readonly corrections = new Set<Correction>();
-  /** The candidates that must not be shown. They stay in the list, so that a draw that misses them is not changed. */
+  /** Candidates that must not be shown. They stay in `candidates`, so that draws that never pick them are unchanged. */
   readonly #excluded = new Map<Question, Correction>();
   readonly #withheld = new Set<Question>();
   readonly #spare: number;
@@ -75,7 +75,7 @@ export class ExampleSampler {
       else if (isNearCopy(question)) this.#excluded.set(question, "near-copies");
     }
     this.heldOut = this.#excluded.size === others.length;
-    // From the far end of the order, so that holding out does not change a sample's first questions.
+    // Reversed, so that holding out examples does not change the sample's first questions.
     this.candidates = this.heldOut ? shuffled.filter(hasAnswer).reverse() : others;
     if (this.heldOut) {
       for (const reason of this.#excluded.values()) this.corrections.add(reason);
@@ -87,12 +87,12 @@ export class ExampleSampler {
     this.#settings = settings;
   }
 
-  /** Every set that has been asked for. */
+  /** Every set requested so far. */
   get drawn(): (ExampleSetKey & { set: ExampleSet })[] {
     return [...this.#sets.values()];
   }
 
-  /** How many examples there can be, of those wanted. */
+  /** How many of the requested examples the dataset can supply. */
   available(shots: number): number {
     return Math.min(shots, this.#spare);
   }
@@ -102,12 +102,12 @@ export class ExampleSampler {
     return kind !== "plain" && shots > 0 && this.#workedExamples(shots).usable < shots;
   }
 
-  /** A set's questions; or where it needs writing, those that the model may try. */
+  /** A set's questions. If the model must write the reasoning, the questions that it may try. */
   questionsFor(key: ExampleSetKey): Question[] {
     return this.#draw(key).map(({ question }) => question);
   }
 
-  /** The questions of the scored file that a set's later draws are made among. */
+  /** The questions of the scored file that are reserved for a set's later draws. */
   heldOutForLaterDraws(key: ExampleSetKey): Question[] {
     if (!this.heldOut || key.kind === "complex" || this.needsWriting(key)) return [];
     return this.#sourceOf(key).lists.flatMap(({ usable, count }) =>
@@ -115,7 +115,7 @@ export class ExampleSampler {
     );
   }
 
-  /** What a set is drawn from, if every draw has to take all of it. */
+  /** A set's source, if that is so small that every draw takes all of it. */
   exhaustedSource(key: ExampleSetKey): object | null {
     const source = this.#sourceOf(key);
     return key.shots > 0 && source.lists.every(({ usable, count }) => usable.length === count) ? source : null;
@@ -130,7 +130,7 @@ export class ExampleSampler {
       const examples = isWritten ? this.#written.get(writtenKey(wanted)) : this.#draw(wanted);
       if (!examples) throw new Error("The model has not written its worked examples yet.");
       const random = this.#seedsOf(wanted);
-      // Written and most complex examples are the same in every draw, which gives them a new order and new cuts.
+      // Written and most complex examples are the same in every draw, so later draws only reorder and resize them.
       const ordered = draw > 0 && (isWritten || kind === "complex") ? random("order").shuffle(examples) : examples;
       const set = new ExampleSet(ordered, this.heldOut ? "dataset" : "demos", this.#pool, random);
       const named = { ...(draw > 0 && { draw }), ...(kind !== "plain" && { kind }), ...(isWritten && { model }) };
@@ -138,12 +138,12 @@ export class ExampleSampler {
     }).set;
   }
 
-  /** Keeps training questions out of the later draws. They must be in no first one. */
+  /** Keeps training questions out of later draws. They must not be in any first draw. */
   withhold(questions: readonly Question[]): void {
     for (const question of questions) this.#withheld.add(question);
   }
 
-  /** Takes the examples that a model has worked out. */
+  /** Stores the examples whose reasoning a model has written. */
   setWritten(key: ExampleSetKey, examples: readonly Example[]): void {
     this.#written.set(writtenKey(key), examples);
   }
@@ -189,7 +189,7 @@ export class ExampleSampler {
       if (wanted !== null) {
         from = from.filter(({ question }) => question.subject === wanted);
         if (usableOf(from).length < shots) {
-          // The subject's own examples would have done, but for those that are barred.
+          // The subject has enough examples only with the excluded ones, so record why they were excluded.
           if (from.length >= shots) take(this.#usableOf(from), Infinity);
           return this.#sourceOf({ ...key, subject: null });
         }
@@ -210,7 +210,7 @@ export class ExampleSampler {
     });
   }
 
-  /** How many from the start of a list may be held out. */
+  /** How many examples at the start of a list may be held out. */
   #window({ length }: readonly Example[], shots: number): number {
     return Math.max(shots, this.available(Math.floor(length * HELD_OUT_SHARE)));
   }
@@ -227,7 +227,7 @@ export class ExampleSampler {
         const rationale = usableRationale(question.rationale ?? "", question);
         return rationale === null ? [] : [{ question, rationale }];
       });
-      // An open-ended set with too little working still shows what an answer looks like.
+      // An open-ended set with too few rationales shows bare answers, which still demonstrate the format.
       const bare =
         worked.length < Math.max(shots, candidates.length / 2) && candidates.every(({ gold }) => gold === null);
       const examples = bare
@@ -246,7 +246,7 @@ export function mostComplex(examples: readonly Example[], count: number): Exampl
   return examples.toSorted((a, b) => byMostSteps(a.rationale ?? "", b.rationale ?? "")).slice(0, count);
 }
 
-/** Most of its options are a number, with a word or two of units at most. */
+/** Whether most of the options are numbers, with at most two words of units. */
 export function isNumeric({ options, goldText = "" }: Question): boolean {
   const texts = options.length > 0 ? options : [goldText];
   return (

@@ -4,7 +4,7 @@ import type { Seeds } from "../core/random.ts";
 import { pickDistractors, optionsWithOrigins, type Origin, type OptionPool } from "../datasets/resize-options.ts";
 import type { ShownExample } from "../readings/prompts/build-prompt.ts";
 
-/** A demonstration cut or padded to an option count. */
+/** An example whose options have been cut or padded to a given count. */
 export interface ResizedExample extends ShownExample {
   id: string;
   origins: Origin[];
@@ -16,10 +16,10 @@ export interface Example {
   rationale?: string;
 }
 
-/** The examples that every method shares, on the questions of one draw. */
+/** The examples of one draw, which all methods share. */
 export class ExampleSet {
   readonly questions: readonly Question[];
-  /** By option count: the cuts that have been asked for. */
+  /** By option count, the versions that have been requested. */
   readonly resized = new Map<number, ResizedExample[]>();
   readonly #examples: readonly Example[];
   readonly #file: Origin["file"];
@@ -34,7 +34,7 @@ export class ExampleSet {
     this.#seeds = seeds;
   }
 
-  /** Open-ended examples go with a question that shows no options, and with no other. */
+  /** Open-ended examples are shown only before a question that has no options. */
   resizeTo(count: number): ResizedExample[] {
     if (count > 0 && this.questions.some(({ gold }) => gold === null)) return [];
     return getOrMake(this.resized, count, () => {
@@ -59,7 +59,7 @@ export class ExampleSet {
     return { id, stem, options: options.map(({ text }) => text), gold, origins: options.map(({ origin }) => origin) };
   }
 
-  /** Every position once, before any gets a second right answer. */
+  /** Positions for the right answers: each position is used once before any is used twice. */
   #evenPositions(count: number): number[] {
     const random = this.#seeds(`demonstration positions of ${count}`);
     const laps = times(Math.ceil(this.questions.length / count), () => random.shuffle(range(count)));

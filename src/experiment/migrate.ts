@@ -3,7 +3,7 @@ import { z } from "zod";
 export const EXPERIMENT_VERSION = 2;
 
 const version1 = z.looseObject({ version: z.literal(1) });
-/** A run stored its experiment pinned, with every default written out. */
+/** An experiment that a run stored is pinned, and has every default written out. */
 const stored = version1.extend({
   timed: z.boolean(),
   datasets: z.array(z.looseObject({ pin: z.string(), shuffle: z.boolean(), skipReferring: z.boolean() })),
@@ -14,8 +14,8 @@ export function wasStoredInVersion1(value: unknown): boolean {
 }
 
 /**
- * Brings an experiment of version 1 up to date. One that a run stored gains the setting that it ran with. One that was
- * written by hand gets today's defaults for whatever it leaves out.
+ * Upgrades a version 1 experiment. A stored experiment gains the setting that it ran with, and a hand-written one gets
+ * the current defaults.
  */
 export function migrateExperiment(value: unknown): unknown {
   if (!version1.safeParse(value).success) return value;

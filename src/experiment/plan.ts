@@ -1,10 +1,11 @@
+// Decides which questions each arm will be asked, before any model is loaded.
 import { InputError } from "../core/errors.ts";
 import { at, getOrMake, sum } from "../core/lists.ts";
 import { blind, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
 import { counted } from "../core/format-text.ts";
 import { refersToOthers } from "../datasets/referring-options.ts";
-import { type OptionCount, resizeOptions, type ResizedQuestion } from "../datasets/resize-options.ts";
+import { resizeOptions, type ResizedQuestion } from "../datasets/resize-options.ts";
 import type { Method, MethodResolver } from "../methods/method.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
 import { type Arm, checkGrid, exampleKindOf, expandArms, promptStyleOf } from "./arms.ts";
@@ -15,18 +16,18 @@ import type { Experiment } from "./schema.ts";
 
 export interface AskedQuestion extends ResizedQuestion {
   dataset: string;
-  /** It has an option such as "all of the above". */
+  /** The question has an option such as "all of the above". */
   refersToOthers?: true;
-  /** It is asked for fitting, and is not scored. */
+  /** The question is used for fitting, and is not scored. */
   spare?: true;
-  /** The draw of examples that it is shown. Absent for the first, which is 0. */
+  /** The number of its draw of examples. Absent for draw 0. */
   draw?: number;
-  /** It repeats an earlier question, and has no mark. Only a run that was migrated from version 1 has any. */
+  /** The question duplicates an earlier one, and is not marked. Only in runs migrated from version 1. */
   repeated?: true;
 }
 
 export interface PlannedArm {
-  /** Its place in the run's arms. */
+  /** Index in the run's arms. */
   index: number;
   arm: Arm;
   method: Method;
@@ -34,25 +35,26 @@ export interface PlannedArm {
   dataset: DatasetPlan;
   /** Per question of the sample: its index in the plan's `questions`, or null where this arm leaves it out. */
   questions: (number | null)[];
-  /** How many of those it asks. */
+  /** The number of non-null `questions`. */
   size: number;
-  /** The questions that its method is fitted on, as indices likewise. */
+  /** The questions that the method is fitted on, as indices in the plan's `questions`. */
   studied: number[];
 }
 
-/** Everything that a run will ask, settled before any model is loaded. */
 export interface Plan {
   experiment: Experiment;
   datasets: DatasetPlan[];
   arms: PlannedArm[];
-  /** Once each, as asked. */
+  /** Every question after resizing and shuffling, listed once however many arms ask it. */
   questions: AskedQuestion[];
   /** How many items the run has. */
   size: number;
   notes: string[];
-  /** Where its methods came from, for planning a variant of this run. */
+  /** Kept so that a variant of this run can be planned with the same methods. */
   resolveMethod: MethodResolver;
 }
+
+type Part = "sample" | "spare";
 
 export function makePlan(
   experiment: Experiment,
@@ -61,11 +63,8 @@ export function makePlan(
 ): Plan {
   checkGrid(experiment);
   const datasets = loaded.map((dataset) => planDataset(dataset, experiment, resolveMethod));
-  const named = (name: string): DatasetPlan =>
-    at(
-      datasets.filter((dataset) => dataset.name === name),
-      0,
-    );
+  const names = loaded.map(({ name }) => name);
+  const named = (name: string): DatasetPlan => at(datasets, names.indexOf(name));
   const notes = new Set(datasets.flatMap((dataset) => dataset.notes));
 
   const questions: AskedQuestion[] = [];
@@ -73,17 +72,16 @@ export function makePlan(
   const indices = new Map<DatasetPlan, Map<Question, number>>();
   const variants = new Map<string, (number | null)[]>();
 
-  function ask(dataset: DatasetPlan, { options, repeat }: Arm, part: "sample" | "spare"): (number | null)[] {
-    const key = JSON.stringify([dataset.name, options, repeat, part]);
-    return getOrMake(variants, key, () => resizeAll(dataset, options, repeat, part));
+  /** The indices in `questions` of a part of the arm's dataset. Arms that resize it alike share them. */
+  function indicesFor(arm: Arm, part: Part): (number | null)[] {
+    const key = JSON.stringify([arm.dataset, arm.options, arm.repeat, part]);
+    return getOrMake(variants, key, () => resizeAll(named(arm.dataset), arm, part));
   }
 
   function studiedBy(arm: Arm, method: Method): number[] {
     const fitting = bindFitting(method, arm.settings);
     if (!fitting) return [];
-    const offered = ask(named(arm.dataset), arm, fitting.on === "spare" ? "spare" : "sample").filter(
-      (index) => index !== null,
-    );
+    const offered = indicesFor(arm, fitting.on === "spare" ? "spare" : "sample").filter((index) => index !== null);
     if (offered.length === 0) {
       throw new InputError(
         `${arm.dataset} has no question to spare for fitting that can have ${arm.options} options. Give other --demos, or a threshold.`,
@@ -93,12 +91,7 @@ export function makePlan(
     return fitting.choose([...indexOf.keys()]).flatMap((question) => indexOf.get(question) ?? []);
   }
 
-  function resizeAll(
-    dataset: DatasetPlan,
-    options: OptionCount,
-    repeat: number,
-    part: "sample" | "spare",
-  ): (number | null)[] {
+  function resizeAll(dataset: DatasetPlan, { options, repeat }: Arm, part: Part): (number | null)[] {
     const listed = getOrMake(indices, dataset, () => new Map<Question, number>());
     const asked = dataset[part].map((question, position) => {
       const resized = resizeOptions(question, options, dataset.shuffle, dataset.pool, seeds(experiment.seed, repeat));
@@ -122,19 +115,12 @@ export function makePlan(
 
   const arms = expandArms(experiment, (name, wanted) => named(name).shotsOf(wanted)).map((arm, index) => {
     const dataset = named(arm.dataset);
-    const asked = ask(dataset, arm, "sample");
+    const asked = indicesFor(arm, "sample");
     const size = asked.filter((question) => question !== null).length;
-    const [method, style] = [resolveMethod(arm.method), promptStyleOf(experiment, dataset.instruction)];
-    return {
-      index,
-      arm,
-      method,
-      style,
-      dataset,
-      questions: asked,
-      size,
-      studied: size > 0 ? studiedBy(arm, method) : [],
-    };
+    const method = resolveMethod(arm.method);
+    const style = promptStyleOf(experiment, dataset.instruction);
+    const studied = size > 0 ? studiedBy(arm, method) : [];
+    return { index, arm, method, style, dataset, questions: asked, size, studied };
   });
 
   const size = sum(arms.map((arm) => arm.size));

@@ -1,9 +1,9 @@
-// Which methods go with which readings, and what examples the two then need.
+// Which methods can use which readings.
 import type { MethodInfo } from "../methods/method-info.ts";
 import { methodInfo } from "../methods/registry.ts";
 import type { Reading } from "../readings/reading.ts";
 
-/** Null where they suit each other. */
+/** Null if the method can use the reading. */
 export function whyIncompatible({ name, needs = {} }: MethodInfo, reading: Reading): string | null {
   const { only, probabilities = false, listedOptions = true } = needs;
   const pairing = `${name} cannot use the reading ${reading.name}`;
@@ -20,7 +20,7 @@ export function whyIncompatible({ name, needs = {} }: MethodInfo, reading: Readi
   return null;
 }
 
-/** The settings of its old reading go with that reading. */
+/** Switches a method's reading, dropping the old reading's settings. */
 export function withReading(
   spec: { name: string } & Record<string, unknown>,
   reading: string,

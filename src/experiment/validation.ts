@@ -1,12 +1,13 @@
+// Validates with zod, and words the problems for users.
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
 
 const MAX_PROBLEMS = 10;
-/** A run file nests 10 deep. Far deeper, copying or printing a value would overflow the stack. */
+/** A run file nests 10 levels deep. Copying or printing a far deeper value would overflow the stack. */
 const MAX_DEPTH = 64;
 
-/** Parses a value, or refuses it by the name of what is wrong, with the nearest valid name where there is one. */
+/** Parses a value, or throws an `InputError` that names each problem and suggests the nearest valid name. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
   const result = schema.safeParse(value, { error: explain });
   if (result.success) return result.data;
@@ -16,7 +17,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   throw new InputError(problems.join("\n"));
 }
 
-/** Comes before validation, which would only list the keys that this release does not know. */
+/** Call this before validation, which would only complain of a newer version's unknown keys. */
 export function refuseNewer(value: unknown, kind: string, known: number): void {
   const version = z.object({ version: z.number() }).safeParse(value).data?.version ?? known;
   if (version > known) {

@@ -32,7 +32,7 @@ export function askRotations(optionIds: readonly OptionId[], { ask }: Tools): Pr
 }
 
 export function meanProbabilities(showings: readonly Distribution[], optionIds: readonly OptionId[]): Scores {
-  // Added smallest first, so that rounding cannot separate two options that received the same probabilities.
+  // Summed in ascending order, so that rounding cannot separate options that received the same probabilities.
   const received = (option: OptionId): number[] =>
     showings.map((showing) => showing.get(option) ?? 0).sort((a, b) => a - b);
   return new Map(optionIds.map((option) => [option, mean(received(option))]));

@@ -1,4 +1,4 @@
-// The loop at the heart of Exclusion of Thought.
+// The loop of Exclusion of Thought, shared by `eot` and `eot-open`.
 import { z } from "zod";
 import { at } from "../core/lists.ts";
 import { upperBounds } from "../core/unlisted-labels.ts";
@@ -38,7 +38,7 @@ export async function excludeUntilClear(
 
   for (let round = 0; ; round++) {
     const probabilities = await ask({ options: shown, round });
-    // A lone listed label leads by its distance from the ceiling, not from 0.
+    // If a server lists only one label, the gap is measured from the missing labels' ceiling, not from 0.
     const ranked = upperBounds(probabilities).sort((a, b) => b - a);
     const gap = scale * (at(ranked, 0) - at(ranked, 1));
     const need = threshold + (maxThreshold - threshold) * (1 - shown.length / optionIds.length) ** power;

@@ -6,7 +6,7 @@ import { excludeUntilClear, exclusionSettings, survivorsOf } from "./eot-loop.ts
 import { defineMethod, type Fitting } from "./method.ts";
 
 /** 0, 0.05 and so on to 0.85. */
-export const THRESHOLDS = times(18, (step) => step / 20);
+const THRESHOLDS = times(18, (step) => step / 20);
 
 const settings = exclusionSettings.extend({
   threshold: z
@@ -23,7 +23,7 @@ export interface FittedThreshold {
 const fitThreshold: Fitting<z.output<typeof settings>, { answers: OptionId[] }, FittedThreshold> = {
   on: ({ threshold }) => (threshold === "fit" ? "spare" : null),
 
-  // The order of exclusions is the same at every threshold, so together they ask one chain.
+  // The order of exclusions is the same at every threshold, so all thresholds share the same calls.
   async study({ optionIds }, fresh, given) {
     const asked = new Map<string, Promise<Distribution>>();
     const answers: OptionId[] = [];
@@ -36,12 +36,10 @@ const fitThreshold: Fitting<z.output<typeof settings>, { answers: OptionId[] }, 
   },
 
   conclude(studied) {
-    const curve = THRESHOLDS.map((threshold, index) => {
-      return {
-        threshold,
-        accuracy: mean(studied.map(({ finding, gold }) => Number(finding?.answers[index] === gold))),
-      };
-    });
+    const curve = THRESHOLDS.map((threshold, index) => ({
+      threshold,
+      accuracy: mean(studied.map(({ finding, gold }) => Number(finding?.answers[index] === gold))),
+    }));
     const { threshold } = curve.reduce((best, point) => (point.accuracy > best.accuracy ? point : best));
     return { threshold, curve };
   },

@@ -1,8 +1,9 @@
+// Adapts a method's fitting step to the runner and to replay.
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
 import type { MethodTask } from "./run-method.ts";
 import type { Fitting, Method } from "./method.ts";
 
-/** What a method's step over the whole set found, how many questions it studied, and at what cost. */
+/** What fitting found, with the number of questions studied and their cost. */
 export type FitResult = Record<string, unknown> & { questions: number; cost: Cost };
 
 export interface BoundFitting {
@@ -13,7 +14,7 @@ export interface BoundFitting {
   conclude: (items: readonly Pick<Item, "id" | "gold" | "trace" | "cost">[]) => FitResult;
 }
 
-/** Null for an arm that has nothing to fit. */
+/** Null if the method has nothing to fit with these settings. */
 export function bindFitting({ fitting }: Method, settings: Record<string, unknown>): BoundFitting | null {
   const on = fitting?.on(settings);
   if (!fitting || !on) return null;

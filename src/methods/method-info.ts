@@ -1,12 +1,11 @@
-import type { Method, Needs } from "./method.ts";
+import type { Method } from "./method.ts";
 import { type Field, fieldsOf } from "./setting-fields.ts";
 
+type Declared =
+  "name" | "title" | "summary" | "needs" | "keepsOptions" | "openEnded" | "examples" | "baselines" | "inherits";
+
 /** What parsing and display know of a method. It is plain JSON, so reading it runs none of the method's code. */
-export interface MethodInfo extends Pick<
-  Method,
-  "name" | "title" | "summary" | "keepsOptions" | "openEnded" | "examples" | "baselines" | "inherits"
-> {
-  needs?: Needs;
+export interface MethodInfo extends Pick<Method, Declared> {
   builtIn: boolean;
   fields: Field[];
   /** With its default settings, the method is fitted on the questions that it then scores. */

@@ -13,7 +13,7 @@ export interface Tools {
   random: Random;
   /** The option with the highest score. An exact tie is drawn and flagged, never given to the first. */
   best: (scores: Scores) => OptionId;
-  /** The option with the lowest score, likewise. A missing label is below any that was listed. */
+  /** The option with the lowest score, with ties drawn as in `best`. A missing label ranks below every listed one. */
   worst: (scores: Distribution) => OptionId;
   flag: (flag: Flag) => void;
 }
@@ -23,7 +23,7 @@ export interface Decision<Trace = object> {
   answer: OptionId | string;
   /** The answer's final probability, where the method has one. */
   confidence?: number;
-  /** How the method got there, as JSON. Stored with the item. */
+  /** How the method reached its answer, as JSON. Stored with the item. */
   trace?: Trace;
 }
 
@@ -33,21 +33,23 @@ export interface Fitting<Settings, Finding = object, Fitted = object> {
   on(settings: Settings): "spare" | "scored" | null;
   /** The run is refused if a server leaves a label out of a showing that is studied. */
   needsEveryLabel?: boolean;
-  /** Which of them to study. They come in a seeded order. Default: all. */
+  /** Picks the questions to study from a list in seeded order. Default: all. */
   choose?(questions: readonly BlindQuestion[]): BlindQuestion[];
-  /** Each call of `fresh` gives tools whose draws start again. */
+  /** Each call of `fresh` returns tools with newly seeded random generators. */
   study(question: BlindQuestion, fresh: () => Tools, settings: Settings): Promise<Decision<Finding>>;
-  /** A question that the model could not take has no finding. A scored one has no `gold`. The result is JSON. */
+  /**
+   * `finding` is undefined if the question was not answered, and `gold` is null for a scored question. Returns JSON.
+   */
   conclude(studied: readonly { id: string; finding: Finding | undefined; gold: OptionId | null }[]): Fitted;
 }
 
-/** What a method asks of its reading. */
+/** What a method requires of its reading. */
 export interface Needs {
-  /** Default true: it works by changing the options shown, or their order. */
+  /** The prompt must list the options, because the method changes them or their order. Default true. */
   listedOptions?: boolean;
-  /** It needs more than the one answer that a model writes. */
+  /** The method needs every option's probability, not just a written answer. */
   probabilities?: boolean;
-  /** Where it suits only some: which, and why. */
+  /** Restricts the method to these readings, with the reason. */
   only?: { readings: string[]; because: string };
 }
 
@@ -59,15 +61,15 @@ export interface Method<Settings extends z.ZodObject = z.ZodObject, Trace = obje
   /** Every setting has a default and a description. The form, the flags and validation all come from here. */
   settings: Settings;
   needs?: Needs;
-  /** It shows every option, in the question's order, so that one like "all of the above" keeps its meaning. */
+  /** The method shows every option in the original order, so "all of the above" keeps its meaning. */
   keepsOptions?: boolean;
-  /** It answers questions that have no options, and no others. */
+  /** The method is only for questions that have no options. */
   openEnded?: boolean;
-  /** In place of the reading's. */
+  /** Overrides the reading's kind of examples. */
   examples?: "none" | "worked";
-  /** Methods that are run before it, to be compared with. They share the settings that both have. */
+  /** Methods to add to the run as baselines. They copy any settings that they share with this method. */
   baselines?: string[];
-  /** By setting, another method's name. Left null, the setting takes its value in the run, or else its default there. */
+  /** Maps a setting to another method's name. If null, the setting copies that method's value or default. */
   inherits?: Record<string, string>;
   fitting?: Fitting<z.output<Settings>, object, Fitted>;
   /** The most options that one showing will hold. Default: all of them. */
@@ -78,7 +80,7 @@ export interface Method<Settings extends z.ZodObject = z.ZodObject, Trace = obje
     settings: z.output<Settings>,
     fitted?: Fitted,
   ): Promise<Decision<Trace>>;
-  /** For the statistics: the options still in after each round of exclusion. */
+  /** For the statistics: the options remaining after each round of exclusion. */
   survivors?(trace: Trace, optionIds: readonly OptionId[]): (readonly OptionId[])[];
   /** For the statistics: a second way of marking a question, such as "right in every rotation". */
   secondMark?: { title: string; holds(trace: Trace, truth: Pick<Question, "gold" | "goldText">): boolean };

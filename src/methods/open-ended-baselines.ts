@@ -1,4 +1,4 @@
-// The usual ways of answering a question that has no options.
+// Baselines for questions that have no options: one greedy chain of thought, and the majority of sampled chains.
 import { z } from "zod";
 import type { Writing } from "../core/ask.ts";
 import { ItemError } from "../core/errors.ts";
@@ -54,7 +54,7 @@ export const majority = defineMethod({
   },
 });
 
-/** A chain of thought, and the answer written after it. Null if there is none. */
+/** Generates a chain of thought and then its answer. Null if the model writes no answer. */
 export async function solve(
   { generate }: Tools,
   how: Pick<Writing, "maxTokens" | "temperature" | "sample" | "aside" | "round">,
@@ -68,7 +68,7 @@ export async function solve(
     : { reasoning: reasoning.trim(), answer: answer.trim().replace(/\.$/, "") };
 }
 
-/** The distinct answers of sampled chains, each as it was first written. There is at least one. */
+/** The distinct answers of sampled chains, each in its first wording. Throws if there are none. */
 export async function sampleCandidates(
   tools: Tools,
   { samples, maxTokens }: { samples: number; maxTokens: number },

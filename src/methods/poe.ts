@@ -4,7 +4,7 @@ import { checkSomeListed, upperBounds } from "../core/unlisted-labels.ts";
 import { finiteLog } from "../core/probability.ts";
 import { defineMethod, likeliest } from "./method.ts";
 
-/** The mean of equal numbers can exceed them in its last bit. */
+/** Rounding can put the mean of equal numbers just above them. */
 const ROUNDING = 1e-12;
 const IGNORE_MASKS = "{task} Options shown as [MASK] have been ruled out: ignore them. {format}";
 
@@ -22,13 +22,10 @@ export const poe = defineMethod({
     const masked = options.filter((option) => finiteLog(first.get(option) ?? 0) < average - ROUNDING);
 
     const second = await tools.ask({ options, round: 1, masked, instruction: IGNORE_MASKS });
-    const left = [...second].filter(([option]) => !masked.includes(option));
-    checkSomeListed(
-      left.map(([option]) => option),
-      second,
-    );
-    const total = Math.max(sum(left.map(([, probability]) => probability)), Number.MIN_VALUE);
-    const probabilities = new Map(left.map(([option, probability]) => [option, probability / total]));
+    const left = options.filter((option) => !masked.includes(option));
+    checkSomeListed(left, second);
+    const total = Math.max(sum(left.map((option) => second.get(option) ?? 0)), Number.MIN_VALUE);
+    const probabilities = new Map(left.map((option) => [option, (second.get(option) ?? 0) / total]));
     return { ...likeliest(probabilities, tools), trace: { masked } };
   },
 

@@ -8,9 +8,9 @@ import { defineMethod, type Fitting, likeliest } from "./method.ts";
 const STUDIED_SHARE = 0.05;
 
 export interface FittedPriors {
-  /** By option count: how much the model likes each position, whatever stands there. */
+  /** By option count, the model's bias toward each position, regardless of content. */
   priors: Record<number, number[]>;
-  /** The ids of the questions that they come from. */
+  /** The ids of the questions that the priors were estimated from. */
   studied: string[];
 }
 
@@ -19,9 +19,8 @@ const fitPriors: Fitting<unknown, { prior: number[] }, FittedPriors> = {
   needsEveryLabel: true,
 
   choose(questions) {
-    const firstOfEachCount = [...groupBy(questions, ({ optionIds }) => optionIds.length).values()].map((same) =>
-      at(same, 0),
-    );
+    const byCount = groupBy(questions, ({ optionIds }) => optionIds.length);
+    const firstOfEachCount = Array.from(byCount.values(), (same) => at(same, 0));
     return [...new Set([...questions.slice(0, Math.ceil(STUDIED_SHARE * questions.length)), ...firstOfEachCount])];
   },
 

@@ -1,6 +1,5 @@
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
-import { at } from "../core/lists.ts";
 import { cyclic } from "./cyclic.ts";
 import { debias } from "./debias.ts";
 import { eotOpen } from "./eot-open.ts";
@@ -28,17 +27,11 @@ export const METHODS: readonly Method[] = [
   eotOpen,
 ];
 
-interface Entry {
-  method: Method;
-  info: MethodInfo;
-}
-
-export const METHOD_INFOS: readonly MethodInfo[] = METHODS.map((method) => describeMethod(method, true));
-
 /** Module-level, because the library's `registerMethod` applies to every later call in the process. */
-const entries = new Map<string, Entry>(
-  METHOD_INFOS.map((info, index) => [info.name, { info, method: at(METHODS, index) }]),
-);
+const entries = new Map(METHODS.map((method) => [method.name, { method, info: describeMethod(method, true) }]));
+
+/** The built-in methods, for forms and flags. */
+export const METHOD_INFOS: readonly MethodInfo[] = METHODS.map(({ name }) => methodInfo(name));
 
 /** Lets experiments name a method of the caller's own. Registering a name again replaces it. */
 export function registerMethod(method: Method): void {
@@ -51,7 +44,7 @@ export function methodInfo(name: string): MethodInfo {
   return find(name).info;
 }
 
-/** The schema that validates a method's settings, which may be stricter than its info's fields can say. */
+/** Validates a method's settings. A library user's schema may be stricter than `MethodInfo.fields` can express. */
 export function settingsSchema(name: string): Method["settings"] {
   return find(name).method.settings;
 }
@@ -61,7 +54,7 @@ export function resolveMethod(name: string): Method {
   return find(name).method;
 }
 
-function find(name: string): Entry {
+function find(name: string): { method: Method; info: MethodInfo } {
   const entry = entries.get(name);
   if (entry) return entry;
   const names = [...entries.keys()];

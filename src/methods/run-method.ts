@@ -1,4 +1,4 @@
-// Runs a method on one question, whether a model answers it or a record does.
+// Runs a method on one question, with a real model or in a replay.
 import { ItemError, messageOf } from "../core/errors.ts";
 import type { Item } from "../core/item.ts";
 import type { BlindQuestion } from "../core/question.ts";
@@ -7,7 +7,7 @@ import { createTools, type ToolSources } from "./tools.ts";
 
 export type ItemResult = Pick<Item, "outcome" | "answer" | "answerText" | "confidence" | "error" | "trace">;
 
-/** What a method is to do with a question. */
+/** A method's job on one question: deciding it, or studying it for fitting. */
 export type MethodTask = (question: BlindQuestion, fresh: () => Tools) => Promise<Decision>;
 
 export function createDecideTask(
@@ -18,7 +18,7 @@ export function createDecideTask(
   return (question, fresh) => method.decide(question, fresh(), settings, fitted);
 }
 
-/** `faults` are the errors that are no outcome of the model's. */
+/** `faults` are unexpected errors: any but an `ItemError`. */
 export async function runMethod(
   task: MethodTask,
   question: BlindQuestion,
@@ -53,7 +53,7 @@ export async function runMethod(
     errors.push(error);
     result = { outcome: error instanceof ItemError ? error.outcome : "failed", answer: null, error: messageOf(error) };
   }
-  // When one showing fails, the others of its round are still under way, and may lead to more.
+  // After one call fails, the round's other calls are still pending and may start more. Wait for them all.
   for (const call of calls) await call.catch((error: unknown) => errors.push(error));
   return { result, faults: errors.filter((error) => !(error instanceof ItemError)) };
 }

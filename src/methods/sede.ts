@@ -29,7 +29,7 @@ export const sede = defineMethod({
       const groups = groupsOf(random.shuffle(survivors), settings.contestSize);
       const contests = groups.filter((group) => group.length > 1);
       const byes = groups.filter((group) => group.length === 1).flat();
-      // Winners are named once all replies are in, so that tie draws do not depend on which came first.
+      // Winners are picked after all replies arrive, so that tie-breaking draws do not depend on their order.
       const results = await Promise.all(contests.map((options) => ask({ options, round })));
       const winners = [...results.map(best), ...byes];
       rounds.push({ groups, winners });

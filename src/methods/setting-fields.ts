@@ -5,7 +5,7 @@ export type Field = { key: string; description: string } & (
   | {
       kind: "number";
       initial: number | null;
-      /** What it may be instead, such as "fit". */
+      /** A keyword that is allowed in place of a number, such as "fit". */
       word?: string;
     }
   | { kind: "boolean"; initial: boolean }

@@ -16,11 +16,12 @@ export interface ToolSources {
 
 /** The tools for one method on one question. */
 export function createTools({ method, questionId, seeds, ask, generate, flag }: ToolSources): Tools {
-  // Not seeded by method, so that methods which face the same tie settle it alike.
+  // Not seeded by method, so that all methods break the same tie in the same way.
   const ties = seeds("tie", questionId);
 
   function pickExtreme(scores: Scores, extreme: (...values: number[]) => number): OptionId {
-    const tied = optionsScoring(scores, extreme(...scores.values()));
+    const score = extreme(...scores.values());
+    const tied = [...scores.keys()].filter((option) => scores.get(option) === score);
     if (tied.length === 1) return at(tied, 0);
     flag("tie");
     return ties.pick(tied);
@@ -30,7 +31,7 @@ export function createTools({ method, questionId, seeds, ask, generate, flag }: 
     const { missing } = scores;
     if (!missing) return pickExtreme(scores, Math.min);
     if (missing.length === 1) return at(missing, 0);
-    // They are not equal: their order is unknown.
+    // Missing labels are not tied: their order is unknown.
     flag("unranked");
     return ties.pick(missing);
   }
@@ -43,8 +44,4 @@ export function createTools({ method, questionId, seeds, ask, generate, flag }: 
     best: (scores) => pickExtreme(scores, Math.max),
     worst,
   };
-}
-
-function optionsScoring(scores: Scores, score: number): OptionId[] {
-  return [...scores.keys()].filter((option) => scores.get(option) === score);
 }

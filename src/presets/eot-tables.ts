@@ -5,11 +5,11 @@ import type { RunRecord } from "../results/run-record.ts";
 import { signed, span } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
 import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./table-cells.ts";
-import { type Layout, type Pivot, pivot, splitIntoTables } from "./pivot.ts";
+import { type Pivot, pivot, splitIntoTables } from "./pivot.ts";
 import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published-figures.ts";
-import { neighbour, type GridResult } from "./grid-results.ts";
+import type { GridResult } from "./grid-results.ts";
 
-const BY_DATASET: Omit<Layout, "title" | "caption"> = {
+const BY_DATASET: Pick<Pivot, "down" | "headings" | "names"> = {
   down: ["dataset"],
   headings: ["Dataset"],
   names: ({ dataset }) => [dataset],
@@ -59,8 +59,8 @@ export function mainTables(results: readonly GridResult[]): Table[] {
 
 export function reasoningTables(results: readonly GridResult[]): Table[] {
   const isStandard = ({ arm }: GridResult): boolean => arm.method === "standard";
-  const baseOf = (result: GridResult): GridResult | undefined =>
-    neighbour(result, results, "method", (other) => isStandard(other) && other.arm.reading === result.arm.reading);
+  const baseOf = ({ arm }: GridResult): GridResult | undefined =>
+    results.find((other) => isStandard(other) && other.arm.group === arm.group && other.arm.reading === arm.reading);
   return pivot(results, {
     title: "EoT Table 3",
     caption: "Accuracy in percent, and in brackets its change from Standard with the same prompt.",
@@ -77,7 +77,7 @@ export function reasoningTables(results: readonly GridResult[]): Table[] {
   });
 }
 
-/** Methods that exclude nothing have no place here. */
+/** Omits methods that exclude nothing. */
 export function exclusionTables(results: readonly GridResult[]): Table[] {
   const excluding = results.filter(({ arm, row }) => arm.method === "eot" || row.details.survival.length > 0);
   const about = {
@@ -140,7 +140,7 @@ function change(points: number | undefined, base: number | undefined): string | 
   return points === undefined ? undefined : withChange(points, base);
 }
 
-/** Each repeat fits its own. */
+/** Each repeat fits its own threshold. */
 function thresholdOf({ arms }: GridResult): string {
   const thresholds = arms.map(({ fitted, settings }) => fitted.threshold ?? settings.threshold);
   return [...new Set(thresholds.filter((threshold) => typeof threshold === "number"))].join(", ");

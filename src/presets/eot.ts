@@ -21,7 +21,7 @@ const SETUP = {
   nonNumeric: true,
 };
 
-/** A laptop's run would fit the threshold on 30 questions, which is mostly noise, so it takes the default. */
+/** A laptop-sized run would fit the threshold on only 30 questions, which is mostly noise, so it uses the default. */
 const ON_LAPTOP = { models: LAPTOP_MODELS, methods: ["standard", "eot"], limit: 100 };
 
 function withReasoning(eot: object): object[] {

@@ -4,18 +4,18 @@ import { at } from "../core/lists.ts";
 import type { ArmResult, RunRecord } from "../results/run-record.ts";
 import type { Row } from "../stats/summary.ts";
 
-/** No two results agree in all of these. */
+/** Together these identify a result. */
 export const RESULT_AXES: readonly Axis[] = [...HEADING_AXES.slice(0, 2), "method", ...HEADING_AXES.slice(2)];
 export type Axis = GridAxis | "method";
 
 /** One method in one group, over all its repeats. `method` is its label, and `shots` is as asked for. */
 export interface GridResult extends Record<Axis, string> {
   row: Row;
-  /** One a repeat. */
+  /** One for each repeat. */
   arms: ArmResult[];
-  /** The first of them. */
+  /** The first repeat. */
   arm: ArmResult;
-  /** The catalogue's name for its set. Null for another split of one, or a file that only has its name. */
+  /** The dataset's name in the catalogue. Null for a non-default split, or a file that merely has the same name. */
   benchmark: string | null;
 }
 
@@ -34,18 +34,7 @@ export function gridResults({ rows, arms, experiment }: RunRecord): GridResult[]
   });
 }
 
-/** Tells results apart by some of their axes. */
+/** A grouping key made of the given axes. */
 export function keyOn(axes: readonly Axis[]): (result: GridResult) => string {
   return (result) => JSON.stringify(axes.map((axis) => result[axis]));
-}
-
-/** The first result that `wanted` accepts, among those that differ from this one on `axis` alone. */
-export function neighbour(
-  result: GridResult,
-  all: readonly GridResult[],
-  axis: Axis,
-  wanted: (other: GridResult) => boolean,
-): GridResult | undefined {
-  const keyOf = keyOn(RESULT_AXES.filter((other) => other !== axis));
-  return all.find((other) => other !== result && wanted(other) && keyOf(other) === keyOf(result));
 }

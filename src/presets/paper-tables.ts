@@ -1,7 +1,9 @@
+// Picks the table layout for a run's preset, and adds notes to the captions.
 import { ownShotsOf } from "../experiment/arms.ts";
 import type { RunRecord } from "../results/run-record.ts";
+import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { DASH, NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
+import { NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
 import { contestSizeTables, positionBiasTables } from "./cost-tables.ts";
 import {
   distractorTables,
@@ -31,7 +33,7 @@ const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], rec
   ["sede-contest-size", contestSizeTables],
 ]);
 
-/** A run's result as its preset lays it out. Empty for a run of no preset, or of one with no layout of its own. */
+/** Empty if the run has no preset, or its preset has no table layout. */
 export function paperTables(record: RunRecord): Table[] {
   const results = gridResults(record);
   const tables = LAYOUTS.get(record.experiment.preset)?.(results, record) ?? [];
@@ -39,7 +41,7 @@ export function paperTables(record: RunRecord): Table[] {
   return tables.map((table) => ({ ...table, caption: [table.caption, ...signNotes(table), ...ofRun].join(" ") }));
 }
 
-/** Explains only the signs that the table has. */
+/** Explains only the symbols that the table contains. */
 function signNotes({ rows }: Table): string[] {
   const cells = rows.flatMap((row) => row.slice(1));
   const notes = [

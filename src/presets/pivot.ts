@@ -1,4 +1,4 @@
-// Lays results out on chosen axes. The other axes split them into tables, so no grid puts two results in one cell.
+// Pivot tables. Axes that are neither rows nor columns split the results into tables, so a cell has one result.
 import { AS_GIVEN, AXES } from "../core/axes.ts";
 import { at, groupBy } from "../core/lists.ts";
 import type { Table } from "../results/report/table.ts";
@@ -6,17 +6,14 @@ import { type Axis, keyOn, type GridResult, RESULT_AXES } from "./grid-results.t
 
 export const PUBLISHED = "Paper (full precision)";
 
-export interface Layout {
+export interface Pivot {
   title: string;
   caption: string;
   /** Results that agree on these share a row. */
   down: Axis[];
-  /** The headings of the cells that name a row, and those cells. */
+  /** The headings of the leading columns that name a row, and their contents. */
   headings: string[];
   names: (result: GridResult) => string[];
-}
-
-export interface Pivot extends Layout {
   across: Axis;
   /** Default: the value of the axis. */
   column?: (result: GridResult) => string;
@@ -44,20 +41,10 @@ export function pivot(results: readonly GridResult[], layout: Pivot): Table[] {
   });
 }
 
-export type Measure = [heading: string, cell: (result: GridResult) => string];
-
-/** A row for each result, and a column for each measure of it. */
-export function measureTables(results: readonly GridResult[], layout: Layout, measures: readonly Measure[]): Table[] {
-  return splitIntoTables(results, layout, layout.down, (part) => ({
-    columns: [...layout.headings, ...measures.map(([heading]) => heading)],
-    rows: part.map((result) => [...layout.names(result), ...measures.map(([, cell]) => cell(result))]),
-  }));
-}
-
-/** A table for each value of the axes that are not `within` one, which its title names. */
+/** A table for each combination of values on the axes outside `within`. Its title lists those values. */
 export function splitIntoTables(
   results: readonly GridResult[],
-  { title, caption }: Pick<Layout, "title" | "caption">,
+  { title, caption }: Pick<Pivot, "title" | "caption">,
   within: readonly Axis[],
   fill: (part: GridResult[]) => Pick<Table, "columns" | "rows">,
 ): Table[] {

@@ -8,7 +8,7 @@ export interface Preset {
   group: string;
   /** One sentence. */
   summary: string;
-  /** What the paper's size cannot do as the paper did. */
+  /** How the "paper" size still differs from the paper. */
   missing?: string;
   /** For `parseExperiment`. */
   experiment(size: Size): object;

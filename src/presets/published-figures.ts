@@ -1,4 +1,4 @@
-// The papers' figures, for the models that WebLLM has. Their plots give no numbers, and so none are here.
+// The papers' figures for the models that WebLLM has. Results published only as plots are omitted.
 import type { GridResult } from "./grid-results.ts";
 
 type Figures = readonly number[];
@@ -28,7 +28,7 @@ const EOT_TABLE_2: ByName<Figures> = {
   "Phi-3.5-mini-instruct eot": [41.6, 86.43, 73.52, 41.17, 26.77],
 };
 
-/** On ARC, EoT's 82.00, 85.70 and 86.00 are the figure above plus the printed gain. */
+/** On ARC, EoT's 82.00, 85.70 and 86.00 are computed as Standard's figure plus the paper's printed gain. */
 const EOT_TABLE_3_SETS = ["arc-challenge", "mmlu-pro", "commonsenseqa", "gsm8k-mc", "aqua"];
 const EOT_TABLE_3: ByName<Figures> = {
   "Llama-3-8B-Instruct zero-shot-cot standard": [80.55, 36.1, 75.12, 34.5, 27.5],

@@ -1,4 +1,4 @@
-// The first page view imports this, so it holds experiments only. Their tables are in `paper-tables.ts`.
+// The page's first view imports this file, so table layouts are kept apart, in `paper-tables.ts`.
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
 import { EOT_PRESETS } from "./eot.ts";

@@ -1,7 +1,8 @@
 // Results laid out as in the single-elimination decomposition paper.
 import { counted } from "../core/format-text.ts";
+import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { accuracyCell, cellOf, DASH } from "./table-cells.ts";
+import { accuracyCell, cellOf } from "./table-cells.ts";
 import { pivot } from "./pivot.ts";
 import { sedeTable1 } from "./published-figures.ts";
 import type { GridResult } from "./grid-results.ts";

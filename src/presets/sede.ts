@@ -14,7 +14,7 @@ const BY_OPTION_COUNT = {
   options: [2, 5, 10, 20, 30],
 };
 
-/** The context is Llama 2's, which decides where the paper's dashes fall. */
+/** Llama 2's context length, which determines the cells that the paper leaves as dashes. */
 const LONG_OPTIONS = { ...SETUP, shots: [0, 1, 5], context: 4096 };
 
 export const SEDE_PRESETS: readonly Preset[] = [

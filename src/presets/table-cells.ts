@@ -1,11 +1,11 @@
-// Figures as a table's cells.
+// Formats figures for the cells of a preset's tables.
+import { amount, DASH } from "../results/report/format-numbers.ts";
 import type { GridResult } from "./grid-results.ts";
 
-export const DASH = "–";
 export const NOT_REACHED = "…";
 export const SOME_UNANSWERED = "*";
 
-/** The figure, or the sign that says why there is none. */
+/** The figure, or a symbol for why there is none. */
 export function cellOf({ row, arms }: GridResult, figure: string | null): string {
   if (row.items === 0 && arms.some(({ size }) => size > 0)) return NOT_REACHED;
   if (figure === null || row.unanswered === row.items) return DASH;
@@ -16,14 +16,14 @@ export function percent(share: number): string {
   return (100 * share).toFixed(2);
 }
 
-/** Points of accuracy, and in brackets how far they are from `base`. */
+/** Accuracy in points, with the change from `base` in brackets. */
 export function withChange(points: number, base: number | undefined): string {
   if (base === undefined) return points.toFixed(2);
   const change = Math.round(100 * (points - base)) / 100;
   return `${points.toFixed(2)} (${change < 0 ? "-" : "+"}${Math.abs(change).toFixed(2)})`;
 }
 
-/** With its change from `base` if that has an accuracy, or else with its lowest and highest repeat if it has several. */
+/** Accuracy, followed by the change from `base` if there is one, or else by the range over repeats. */
 export function accuracyCell(result: GridResult, base?: GridResult): string {
   const { accuracy, range } = result.row;
   if (accuracy === null) return cellOf(result, null);
@@ -37,6 +37,5 @@ export function perQuestionCell(
   part: "calls" | "promptTokens" | "seconds",
   digits: number,
 ): string {
-  const mean = result.row.cost[part] / result.row.items;
-  return cellOf(result, mean.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits }));
+  return cellOf(result, amount(result.row.cost[part] / result.row.items, digits));
 }

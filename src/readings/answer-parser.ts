@@ -1,10 +1,11 @@
-// Finds the answer in a written reply. It would sooner find none than guess.
+// Finds the answer in a written reply, and returns none rather than guess.
 import { LETTERS, takeLabels } from "./prompts/labels.ts";
 import * as patterns from "./answer-patterns.ts";
 
-/** How many characters beside a label are looked at. */
+/** How many characters on either side of a label are examined. */
 const CONTEXT = 200;
 
+/** A place in the reply that may give the answer. */
 interface Mention {
   /** Null for an answer that is not one of the options, or is several. */
   option: number | null;
@@ -25,7 +26,7 @@ export function parseAnswer(reply: string, options: readonly string[], allLabels
   return answerIn(text, shown, labels) ?? null;
 }
 
-/** A block may lack its opening, which can be in the prompt, or its end, if the reply was cut short. */
+/** Removes thinking blocks. The opening tag may be in the prompt, and a truncated reply has no closing tag. */
 function withoutThinking(reply: string): string {
   const opening = String.raw`(?:[<[◁]${patterns.THINKING}[>\]▷]|<\|begin_of_thought\|>)`;
   const closing = String.raw`(?:[<[◁]/${patterns.THINKING}[>\]▷]|<\|end_of_thought\|>|<\|channel\|>final<\|message\|>)`;
@@ -34,7 +35,7 @@ function withoutThinking(reply: string): string {
     .replace(new RegExp(`^.*${closing}`, "is"), "");
 }
 
-/** The last statement counts, or else the surest hint. Only a correction puts a later hint in its place. */
+/** The last explicit statement wins, or else the most reliable hint. A later hint overrides only after a correction. */
 function answerIn(text: string, options: readonly string[], labels: readonly string[]): number | null | undefined {
   const find = (some: RegExp[]): Mention[] =>
     inOrder(some.flatMap((pattern) => labelsIn(text, pattern, options, labels)));
@@ -85,7 +86,7 @@ function labelsIn(text: string, pattern: RegExp, options: readonly string[], lab
       return [{ option: patterns.ANOTHER_OPTION.test(following.slice(ownText.length)) ? null : option, position }];
     if (patterns.FORMULA_AFTER[isSmall ? "small" : "capital"].test(after)) return [];
     if (isWord(letter, before(position), after, options)) return [];
-    // A small letter is more likely a variable. It, or a Roman I, may also head a part of the working.
+    // A lowercase letter is more likely a variable. Like a Roman I, it may also number a step of the working.
     const mayBePart = isSmall ? !labels.includes("a") : letter === "I";
     if (
       (isSmall && option < 0) ||
@@ -108,7 +109,7 @@ function optionTextsIn(text: string, pattern: RegExp, options: readonly string[]
     const said = [sentence, clause].map(normalise).find((one) => options.includes(one) || /^-?\d[\d.,]*$/.test(one));
     return said === undefined ? [] : { position, said };
   });
-  // A later number withdraws an earlier text, even if that number is no option.
+  // A later number overrides an earlier option text, even if the number matches no option.
   const { position, said } = sentences.at(-1) ?? {
     position: 0,
     said: normalise(text.replace(patterns.ENDS_AS_ANSWER, "")),
@@ -117,13 +118,13 @@ function optionTextsIn(text: string, pattern: RegExp, options: readonly string[]
   return option >= 0 && option === options.lastIndexOf(said) && !/^[a-z]?$/.test(said) ? [{ option, position }] : [];
 }
 
-/** Whether the label heads one of several options that are gone through in turn. */
+/** Whether the label starts an entry in a list that discusses the options one by one. */
 function isInList(text: string, position: number): boolean {
   const marked = (step: number): string =>
     String.raw`(?:^|\n|\. )[ *#(\d.-]{0,8}(?:Option )?${String.fromCharCode(text.charCodeAt(position) + step)}[.):]`;
   const after = text.slice(position + 2, position + 5 * CONTEXT);
   const before = text.slice(Math.max(position - 5 * CONTEXT, 0), position);
-  // The next label is a sentence or a line away, or follows this one's paragraph, unless that turns to "the others".
+  // The next label is in the next sentence, line or paragraph, unless the text moves on to "the others".
   const paragraph = String.raw`^.*(?:\n(?!.*(?:[Oo]ther|[Ee]xplanation)).+)*\n?`;
   return (
     (text[position] === "A" && patterns.OPENS_LIST.test(before)) ||
@@ -132,7 +133,7 @@ function isInList(text: string, position: number): boolean {
   );
 }
 
-/** "I think", "a good guess", "A good guess" where a sentence starts or an option does, and an option's "Hepatitis C". */
+/** Whether the letter is an ordinary word: "I think", "a good guess", "A good guess", or an option's "Hepatitis C". */
 function isWord(letter: string, before: string, after: string, options: readonly string[]): boolean {
   const name = /\b\w{4,} $/.exec(before)?.[0];
   if (name && options.some((option) => option.endsWith(normalise(name + letter)))) return true;

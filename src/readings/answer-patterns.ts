@@ -1,4 +1,4 @@
-// The regular expressions that find a label in a reply, and those that show it to be no answer.
+// Regular expressions that find a label in a reply, and others that rule such a match out.
 import * as words from "./answer-phrases.ts";
 
 const { ANSWER, CLOSERS, LABEL, LETTER, LINK, OPENERS } = words;
@@ -34,7 +34,7 @@ export const IN_BRACKETS = pattern(
   LETTER,
   CLAUSE_END,
 );
-/** Weaker signs of an answer, the surest first. */
+/** Weaker signs of an answer, in order of reliability. */
 export const HINTS = [
   // After a statement, "the answer would be C" supposes something. "Answer C needs heat" only names an option.
   [pattern(ANSWER, String.raw`(?!${BARE_LABEL}[*)]* \p{L})${LINK}{1,24}`, LABEL)],
@@ -54,7 +54,7 @@ export const IN_SENTENCE = [
 /** A line such as "B. Iron", which is an answer unless it is part of a list. */
 export const HEADING = pattern("^[ -]*", LABEL, String.raw`(?=\**[.):,]|\*\*| (?:-|\(|because|since))`);
 
-// These are tried on the text just before or after a label.
+// The patterns below are tested against the text just before or after a label.
 export const DOUBT_BEFORE = new RegExp(
   String.raw`(?:${words.SUPPOSING}(?: that)?(?: \w+){0,2}` +
     String.raw`|\b(?:${words.RULING_OUT}(?: ${words.OPTION})?|${words.OTHER_ANSWER}|${words.LETTERED_THING})) ${OPENERS}$`,
@@ -80,8 +80,10 @@ export const OPENS_LIST =
 export const FORMULA_AFTER = { capital: /^(?: ?[=≈^]|_[\w{])/, small: /^(?: ?[=≈^+×/<>]|\(|_[\w{]|[²³])/ };
 export const CORRECTION = new RegExp(String.raw`\b${words.CORRECTION}[^\n]{0,40}$`, "iu");
 export const ENDS_AS_ANSWER = new RegExp(String.raw`${words.IS_THE_ANSWER}\.?$`, "iu");
-/** Markdown and LaTeX, but for the marks that keep "2*3" from "23", and one fraction's digits from another's. */
+/**
+ * Markdown and LaTeX, except the characters that keep "2*3" from becoming "23" and that separate a fraction's parts.
+ */
 export const MARKUP = /\\(?:boxed|text|textbf|mathrm)\b|\\[()[\]]|["“”$\\]|(?<!\w)\*|\*(?!\w)|(?<!\})\{|\}(?!\{)/g;
 export const THINKING = String.raw`(?:think(?:ing)?|thoughts?|reasoning|scratchpad)`;
-/** It is headed as one, or has a list of options. */
+/** The start of another question, recognised by its heading or its list of options. */
 export const NEXT_QUESTION = /\n[ *#]*(?:Question|Q)(?: ?\d+)?\**:|\n.{1,400}\?\n+\(?A[.)] (?<firstOption>.*)/g;

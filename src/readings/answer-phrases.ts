@@ -1,6 +1,6 @@
-// The words and marks with which a reply gives its answer, as sources of regular expressions.
+// Words and punctuation with which a reply states its answer, as fragments of regular expressions.
 
-/** A comma, or a space that starts a phrase, is written as an escape. */
+/** Splits at commas, so a literal comma or a leading space must be written as an escape. */
 const anyOf = (words: string): string => `(?:${words.trim().split(/,\s*/).join("|")})`;
 
 /** One letter, and not part of "Don't", "B-cell", "C++" or "U.S.". Scripts without spaces may touch it. */
@@ -35,13 +35,13 @@ export const IS_RIGHT =
 /** Before a label that ends its line. */
 export const CONCLUDING = anyOf(`thus, hence, therefore, so, (?:option|choice|correct)"?:`);
 
-/** What follows these is only supposed, or was once thought. */
+/** Phrases that introduce a supposition or an abandoned answer. */
 export const SUPPOSING = anyOf(String.raw`\b(?:if|whether|unless|suppose|assume), I doubt,
   (?:n't|not) (?:think|believe|sure|true), (?<!I |we )(?:might|may|could|would) (?:think|say|assume|guess|believe),
   tempt(?:ed|ing) to (?:think|say), (?:first|initially) thought`);
 export const CONJUNCTION = anyOf("or, and, oder, und, ou, et, [yoe], или, и");
 export const RULING_OUT = anyOf("not, neither, nor, except, nicht, weder, noch");
-/** Before ANSWER, these speak of another answer than the reply's own. */
+/** Before ANSWER, these refer to an answer other than the reply's own. */
 export const OTHER_ANSWER = anyOf(`wrong, incorrect, tempting, common, mistaken, another, each, every, falsche,
   of that, (?:next|second)(?:[ -]best)?`);
 /** A letter after one of these is no option's label. */

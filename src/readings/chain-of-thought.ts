@@ -55,7 +55,7 @@ export const cotSc = defineReading({
     const underWay = times(samples, (sample) =>
       readAfterChain(showing, tools, { maxTokens, temperature: SAMPLING_TEMPERATURE }, sample),
     );
-    // When one chain fails, the others must still reach the record.
+    // If one chain fails, the others must still be recorded.
     await Promise.allSettled(underWay);
     return meanOfReads(await Promise.all(underWay));
   },

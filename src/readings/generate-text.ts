@@ -4,10 +4,10 @@ import { afterChainPrompt, chainRequest, CUE_RESERVE } from "./prompts/reasoning
 import { buildPrompt, type PromptParts, stopsFor } from "./prompts/build-prompt.ts";
 import { promptPartsFor, type ItemContext, type StepSlots, createReadingTools } from "./read-showing.ts";
 
-/** Has the model write something for a method. It is added to `steps`. */
+/** Implements a method's `generate` tool, and records the text in `steps`. */
 export async function generateText(context: ItemContext, writing: Writing, steps: StepSlots): Promise<string> {
   const { form, maxTokens, temperature = 0, sample, aside } = writing;
-  // An answer continues its chain's prompt, examples and all.
+  // An answer continues its chain's prompt, including the examples.
   const parts = promptPartsFor(context, { ...writing, reasoning: undefined });
   if (aside !== undefined) parts.question.stem += `\n\n${aside}`;
   const request = { ...requestFor(writing, parts), maxTokens, temperature };

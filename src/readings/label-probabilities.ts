@@ -18,7 +18,7 @@ export function labelProbabilities(
   return { ...found, missing, ceiling: Math.min(1, Math.exp(at(logMasses, at(unlisted, 0)) - logTotal)) };
 }
 
-/** One that has no label at all gives no distribution to average. A label is missing if all the others lack it. */
+/** Averages reads, ignoring any with no listed label. A label counts as missing only if every other read lacks it. */
 export function meanOfReads(reads: readonly LabelProbabilities[]): LabelProbabilities {
   const telling = reads.filter(({ probabilities, missing }) => missing?.length !== probabilities.length);
   const [first] = telling;

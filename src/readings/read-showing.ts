@@ -12,7 +12,7 @@ import { direct } from "./direct.ts";
 import { labelProbabilities } from "./label-probabilities.ts";
 import type { Reading, ReadingTools } from "./reading.ts";
 
-/** All that the showings of one item have in common. */
+/** What all the showings of one item share. */
 export interface ItemContext {
   reading: Reading;
   settings: Record<string, unknown>;
@@ -24,16 +24,16 @@ export interface ItemContext {
   /** Rejects with an `ItemError` where the model cannot take the request. */
   submit: <Asked extends Request>(request: Asked) => Promise<AnswerTo<Asked>>;
   flag: (flag: Flag) => void;
-  /** Given in a replay, where a reply is read as it was then. */
+  /** Set in a replay, so that replies are parsed as they were in the original run. */
   answerIn?: ReadingTools["answerIn"];
-  /** Given where prompts are to be recorded. */
+  /** Set if prompts are to be recorded. */
   render?: (prompt: Prompt) => string;
 }
 
-/** One showing's steps in the order asked, whatever the order of the replies. Null is one that has had no reply. */
+/** One showing's steps in request order, whatever the order of the replies. Null until a step's reply arrives. */
 export type StepSlots = (Step | null)[];
 
-/** Has the reading read one showing. Its generations, and then the step returned, are added to `steps`. */
+/** Gets probabilities for one showing. Appends any generation steps to `steps`, and then the returned step. */
 export async function readShowing(context: ItemContext, showing: Showing, steps: StepSlots): Promise<AskStep> {
   const { render } = context;
   // A mask can only be seen where the options are listed.
@@ -104,7 +104,7 @@ export function createReadingTools(context: ItemContext, showing: Showing, steps
 
     async generate(request, sample = 0) {
       const slot = steps.push(null) - 1;
-      // Not seeded by method, nor at all when greedy, so that equal requests share one cached reply.
+      // The seed omits the method, and is constant when greedy, so that equal requests share one cached reply.
       const seed =
         request.temperature === 0 ? 0 : JSON.stringify([context.seed, context.repeat, context.question.id, sample]);
       const { text, tokens, ended, ids } = await submit({ kind: "generate", ...request, seed });

@@ -1,3 +1,4 @@
+// A reading turns one showing of a question into a probability for each option.
 import type { z } from "zod";
 import type { Flag } from "../core/item.ts";
 import type { Missing } from "../core/ask.ts";
@@ -13,19 +14,17 @@ export interface LabelProbabilities extends Missing {
 
 /** Each call is one request to the model, and rejects with an `ItemError` where the model cannot take it. */
 export interface ReadingTools {
-  /** Reads the showing's labels at the end of a prompt. If that is `after` a generation, they are recorded with it. */
+  /** Reads the labels' probabilities at the end of a prompt, and records them on the `after` generation, if given. */
   labels: (prompt: Prompt, after?: Generated) => Promise<LabelProbabilities>;
   continuations: (prompt: Prompt, continuations: string[]) => Promise<ContinuationScore[]>;
-  /** What it writes is recorded as a step, even if the reading then fails. */
+  /** The generated text is recorded as a step, even if the reading then fails. */
   generate: (request: Omit<GenerateRequest, "kind" | "seed">, sample?: number) => Promise<Generated>;
   /** The index of the option that a written reply gives as its answer, if it gives one. */
   answerIn: (reply: string, options: readonly string[]) => number | null;
   flag: (flag: Flag) => void;
 }
 
-export interface ReadingResult extends Missing {
-  /** In the order shown. They sum to 1, unless every label is missing. */
-  probabilities: number[];
+export interface ReadingResult extends Omit<LabelProbabilities, "labelMass"> {
   /** Null where no label's probability was read. */
   labelMass: number | null;
   /** Where the options' texts were scored: each one's score, before any normalising. */
@@ -39,17 +38,19 @@ export interface Reading<Settings extends z.ZodObject = z.ZodObject> {
   title: string;
   /** One plain sentence. */
   summary: string;
-  /** Every setting has a default and a description. In an experiment they stand beside the method's. */
+  /**
+   * Every setting has a default and a description. In an experiment they share an object with the method's settings.
+   */
   settings: Settings;
   /** `worked` examples have a rationale, and `complex` ones are those with the most steps in it. */
   examples: "none" | "plain" | "worked" | "complex";
   /** False where the prompt lists no options, so that their number has no limit. */
   listsOptions: boolean;
-  /** False where all it gives is 1 for the answer, and 0 for the rest. */
+  /** False if the reading only gives 1 for the answer and 0 for the rest. */
   givesProbabilities: boolean;
-  /** A prompt that ends as those do from which it reads labels, if it reads any. It is checked before a run. */
+  /** For readings that read labels: a sample prompt with the same ending, used to check the labels before a run. */
   labelsPrompt?: (showing: PromptParts) => Prompt;
-  /** Turns one showing into probabilities. It calls a tool before it awaits anything, and awaits only tools. */
+  /** Must call a tool before awaiting anything, and must await only tools, so that the runner can form waves. */
   read(showing: PromptParts, tools: ReadingTools, settings: z.output<Settings>): Promise<ReadingResult>;
 }
 

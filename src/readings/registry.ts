@@ -4,15 +4,8 @@ import { direct } from "./direct.ts";
 import type { Reading } from "./reading.ts";
 import { text } from "./text.ts";
 
-export const READING_NAMES = ["direct", "zero-shot-cot", "cot", "complex-cot", "cot-sc", "cloze", "text"] as const;
-export type ReadingName = (typeof READING_NAMES)[number];
+const BY_NAME = { direct, "zero-shot-cot": zeroShotCot, cot, "complex-cot": complexCot, "cot-sc": cotSc, cloze, text };
 
-export const READINGS: Record<ReadingName, Reading> = {
-  direct,
-  "zero-shot-cot": zeroShotCot,
-  cot,
-  "complex-cot": complexCot,
-  "cot-sc": cotSc,
-  cloze,
-  text,
-};
+export type ReadingName = keyof typeof BY_NAME;
+export const READINGS: Record<ReadingName, Reading> = BY_NAME;
+export const READING_NAMES = Object.keys(BY_NAME) as ReadingName[];

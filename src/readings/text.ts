@@ -5,7 +5,7 @@ import { answerPrompt } from "./prompts/reasoning.ts";
 import { stopsFor } from "./prompts/build-prompt.ts";
 import { defineReading } from "./reading.ts";
 
-/** After the cue only a label is wanted, though it may come wrapped, as in `$\boxed{\text{B}}$`. */
+/** After the cue only a label is needed, though it may be wrapped, as in `$\boxed{\text{B}}$`. */
 const TOKENS_AFTER_CUE = 16;
 
 export const text = defineReading({

@@ -12,13 +12,13 @@ import { aboutWriting, warningsOf } from "./warnings/run.ts";
 import type { WrittenExamples } from "../runner/write-examples.ts";
 
 export interface EnteredItem extends PlacedItem {
-  /** It is in the run's figures once the run has finished more cohorts than this. */
+  /** The item counts in the run's figures once more cohorts than this have finished. */
   cohort: number;
 }
 
 /**
- * Keeps the totals of a run under way, and writes its record from them. Items count only when their whole cohort has
- * ended: EoT ends its confident questions first, so those alone would flatter it.
+ * Keeps a run's totals as it goes, and builds its record from them. Items count only when their whole cohort has
+ * finished: EoT finishes its confident questions first, so counting those alone would overstate its accuracy.
  */
 export class RunAggregator {
   readonly id: string;
@@ -34,11 +34,11 @@ export class RunAggregator {
   readonly #uncounted: { arm: number; item: Item }[] = [];
   readonly #fitted = new Map<number, FitResult>();
   readonly #written: WrittenExamples[] = [];
-  /** These two are the same objects in every record, so that storage can tell which are new. */
+  /** These two keep object identity between records, so that storage can tell which entries are new. */
   readonly #demonstrations = new Map<object, RunRecord["demonstrations"][number]>();
   readonly #shownSets = new Map<object, ShownSet>();
   #cohorts = 0;
-  /** Kept between cohorts, since a record is written several times a second. */
+  /** Cached until the next cohort ends, since a record is built several times a second. */
   #estimates: Summary | null = null;
 
   constructor(
@@ -49,7 +49,7 @@ export class RunAggregator {
   ) {
     this.id = resumed?.id ?? crypto.randomUUID();
     this.#startedAt = resumed?.startedAt ?? new Date().toISOString();
-    // Calls are counted again as they come from the cache, but the work that they took is not done again.
+    // A resumed run recounts its calls as cache hits, but does not redo their computation, so that cost carries over.
     const { computedTokens, passes, seconds } = resumed?.cost ?? this.cost;
     addCost(this.cost, { computedTokens, passes, seconds });
     this.#plan = plan;
@@ -63,7 +63,7 @@ export class RunAggregator {
     this.#tallies = plan.arms.map(({ arm }) => new Tally(new Marks(places.get(arm.dataset))));
   }
 
-  /** How the runner reports here. `keep` is given each item to store. */
+  /** The callbacks to give the runner. `keep` receives each item that should be stored. */
   hooks(
     keep: (entered: EnteredItem) => void,
   ): Pick<RunnerOptions, "cost" | "onItem" | "onFitted" | "onWritten" | "afterCohort" | "onArmClosed"> {

@@ -21,8 +21,8 @@ export function memoryCache(): AnswerCache {
 }
 
 /**
- * For a run that must compute every call, equal ones too: each is filed under its turn, so that nothing is shared and
- * only going through the same run again finds it.
+ * Makes a run without an answer cache resumable. Each reply is stored under its request's hash and occurrence number,
+ * so repeated requests are still computed, and only a rerun of the same requests finds them.
  */
 export function withJournal(model: Model, journal: AnswerCache, hash: Hasher): Model {
   const turns = new Map<string, number>();
@@ -50,7 +50,7 @@ export function createHasher(identity: string): Hasher {
   };
 }
 
-/** Sends the model only what is new: equal requests are asked once, and stored replies not at all. */
+/** Sends the model only uncached requests, and duplicates only once. */
 export function withAnswerCache(
   model: Pick<Model, "context" | "answer">,
   cache: AnswerCache,

@@ -5,14 +5,14 @@ import { type AnswerCache, type Hasher, withAnswerCache } from "./answer-cache.t
 export interface CostTracking {
   /** Null to send every request to the model, repeated ones too. */
   cache: AnswerCache | null;
-  /** Added to as the run goes: calls and prompt tokens as asked, the rest as really computed. */
+  /** Updated during the run. Calls and prompt tokens include cache hits, and the rest counts only real computation. */
   cost: Cost;
   afterReply?: () => Promise<void>;
-  /** Gives something to wait for while the run is paused. The clock stops meanwhile. */
+  /** Returns a promise to await while the run is paused. Paused time is not counted. */
   pause?: () => Promise<unknown> | null | undefined;
 }
 
-/** Counts real work below the cache, and calls and the time on the clock above it. */
+/** Wraps a model in the answer cache, counting computation inside the cache, and calls and elapsed time outside it. */
 export function withCostTracking(
   model: Model,
   hash: Hasher,

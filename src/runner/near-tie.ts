@@ -6,7 +6,7 @@ import type { Round } from "../methods/eot-loop.ts";
 
 type Shares = readonly number[];
 
-/** Whether any choice on the way to the answer hung on less than `noise` in the logits. */
+/** Whether any choice leading to the answer had a margin below `noise`, in logits. */
 export function isNearTie(item: Item, method: string, noise: number): boolean {
   return item.flags.includes("tie") || margins(item, method).some((margin) => margin < noise);
 }
@@ -37,7 +37,7 @@ function margins({ steps, trace }: Item, method: string): number[] {
       const rounds = (trace as { rounds?: Round[] } | undefined)?.rounds ?? [];
       return rounds.flatMap(({ gap, need, excluded }, round) => {
         const shares = asked[round]?.probabilities ?? [];
-        // A lead in probability moves at most half as far as the logits do. Between two options there is no going on.
+        // A probability gap moves at most half as far as the logits. With two options, EoT stops whatever the gap.
         return [
           excluded === null ? topGap(shares) : bottomGap(shares),
           shares.length > 2 ? 2 * Math.abs(gap - need) : Infinity,
@@ -61,12 +61,12 @@ function margins({ steps, trace }: Item, method: string): number[] {
   }
 }
 
-/** Of the likeliest over the next. */
+/** The log-probability gap between the two likeliest options. */
 function topGap(shares: Shares): number {
   return logGap(shares.toSorted((a, b) => b - a));
 }
 
-/** Of the least likely behind the next. */
+/** The log-probability gap between the two least likely options. */
 function bottomGap(shares: Shares): number {
   return logGap(shares.toSorted((a, b) => a - b));
 }

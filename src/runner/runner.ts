@@ -8,7 +8,7 @@ import { takeLabels } from "../readings/prompts/labels.ts";
 import { READINGS } from "../readings/registry.ts";
 import { type CostTracking, withCostTracking } from "./cost-tracking.ts";
 import { type AnswerCache, createHasher, withJournal } from "./answer-cache.ts";
-import { ItemRun, type PendingItem } from "./item-run.ts";
+import { createItemRun, type ItemRun, type PendingItem } from "./item-run.ts";
 import { withTiming } from "./timing.ts";
 import { fullSchedule, type Schedule } from "./schedule.ts";
 import { type FitResult, bindFitting } from "../methods/fitting.ts";
@@ -29,11 +29,11 @@ export interface RunnerOptions extends CostTracking {
   withPrompts: boolean;
   /** Default: every arm is asked every question. */
   schedule?: Schedule;
-  /** How far the model's arithmetic can move the gap between two logits. Closer choices are flagged. */
+  /** How far numerical error can move the gap between two logits. Closer choices are flagged. */
   noise?: number;
-  /** Lets a run that uses no cache be resumed. What comes from it counts as computed, at what it first cost. */
+  /** Lets a run with no cache be resumed. Replies from the journal count as computed, at their original cost. */
   journal?: AnswerCache;
-  /** One arm at a time, for someone who is watching: no method then waits for another's slow reply. */
+  /** Runs one arm at a time, so that in an interactive run no method waits for another's slow reply. */
   inTurn?: boolean;
   signal?: AbortSignal;
   onWritten: (written: WrittenExamples) => void;
@@ -49,17 +49,14 @@ export interface RunnerOptions extends CostTracking {
 }
 
 /**
- * Runs all arms of one model. They advance together, a cohort of questions at a time. In a timed run they take turns at
- * each cohort and share no work, so a run that is stopped has still timed them all on the same questions.
+ * Runs all arms of one model. They advance together, a cohort of questions at a time. In a timed run they take turns on
+ * each cohort and share no work, so a stopped run has still timed them all on the same questions.
  */
 export async function runModel(plan: Plan, name: string, model: Model, options: RunnerOptions): Promise<void> {
   const arms = plan.arms.filter(({ arm }) => arm.model === name);
-  for (const alike of groupBy(arms, ({ arm, style }) =>
-    JSON.stringify([arm.reading, style.layout, style.labels]),
-  ).values()) {
-    checkLabels(plan, alike, model);
-  }
-  const { timed } = plan.experiment;
+  const byPrompt = groupBy(arms, ({ arm, style }) => JSON.stringify([arm.reading, style.layout, style.labels]));
+  for (const alike of byPrompt.values()) checkLabels(plan, alike, model);
+  const { timed, seed } = plan.experiment;
   const { noise } = options;
   const hash = createHasher(model.identity);
   const measured = timed ? withTiming(model) : model;
@@ -67,8 +64,8 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   const answering = withCostTracking(journalled, hash, timed ? { ...options, cache: null } : options);
   const render = options.withPrompts ? model.render?.bind(model) : undefined;
 
-  const createItemRun = (planned: PlannedArm, index: number): ItemRun =>
-    new ItemRun(plan, planned, { index, question: at(plan.questions, index) }, render);
+  const itemRunFor = (planned: PlannedArm, index: number): ItemRun =>
+    createItemRun(planned, at(plan.questions, index), { index, seed, render });
   const run = (tasks: Task[], afterWave?: () => void): Promise<void> => {
     if (timed) model.forget?.();
     return runInWaves(tasks, answering, {
@@ -89,7 +86,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     const items: Item[] = [];
     await run(
       planned.studied.map((question, index) => async (submit) => {
-        items[index] = await createItemRun(planned, question).run(fitting.study, submit);
+        items[index] = await itemRunFor(planned, question).run(fitting.study, submit);
       }),
     );
     if (fitting.needsEveryLabel) checkNoMissingLabels(planned, items);
@@ -106,14 +103,12 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
       cohort.flatMap((position): Task[] => {
         const question = at(planned.questions, position);
         if (question === null) return [];
-        const itemRun = createItemRun(planned, question);
+        const itemRun = itemRunFor(planned, question);
         const place = { arm: planned.index, position };
         pending.set(itemRun, place);
+        const decide = createDecideTask(planned.method, planned.arm.settings, fits.get(planned));
         const task: Task = async (submit) => {
-          const item = await itemRun.run(
-            createDecideTask(planned.method, planned.arm.settings, fits.get(planned)),
-            submit,
-          );
+          const item = await itemRun.run(decide, submit);
           pending.delete(itemRun);
           options.onItem({ ...place, item: noise ? withNearTieFlag(item, planned.arm.method, noise) : item });
         };
@@ -129,7 +124,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   async function prepare(armsOfDataset: readonly PlannedArm[]): Promise<void> {
     const unworked = armsOfDataset.filter(({ arm, dataset }) => dataset.sampler.needsWriting(exampleSetKey(arm)));
     for (const sharing of groupBy(unworked, ({ arm }) => JSON.stringify(exampleSetKey(arm))).values()) {
-      options.onWritten(await writeExamples(plan, at(sharing, 0), run));
+      options.onWritten(await writeExamples(at(sharing, 0), seed, run));
     }
     for (const planned of armsOfDataset) fits.set(planned, await fit(planned));
   }
@@ -152,15 +147,15 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
 }
 
 function checkNoMissingLabels({ arm }: PlannedArm, studied: readonly Item[]): void {
-  const lacking = studied.filter(({ steps }) => steps.some(({ missing }) => missing)).length;
-  if (lacking === 0) return;
+  const incomplete = studied.filter(({ steps }) => steps.some(({ missing }) => missing)).length;
+  if (incomplete === 0) return;
   throw new InputError(
     `${arm.label} cannot run on ${arm.model}: it is fitted on every label's probability, and the server left labels out ` +
-      `in ${lacking} of ${counted(studied.length, "question")}. Let the server list more tokens, or leave ${arm.method} out.`,
+      `in ${incomplete} of ${counted(studied.length, "question")}. Let the server list more tokens, or leave ${arm.method} out.`,
   );
 }
 
-/** Finds out now, not hours in, if the model cannot spell the labels of a reading's largest showing. */
+/** Fails before the run starts if the model cannot tokenise the labels of these arms' largest showing. */
 function checkLabels(plan: Plan, arms: readonly PlannedArm[], model: Model): void {
   const { arm, style } = at(arms, 0);
   const { labelsPrompt } = READINGS[arm.reading];

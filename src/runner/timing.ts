@@ -1,8 +1,8 @@
 import { isAnswer, type Model } from "../core/model.ts";
 
 /**
- * Gives each reply the time on the clock that the model took over it, so tokenising and sampling count as well as GPU
- * passes. What the caller does between replies, such as storing them, does not.
+ * Sets each reply's seconds to the elapsed time spent inside the model, including tokenising and sampling. Time that
+ * the caller spends between replies, such as on storing them, is excluded.
  */
 export function withTiming(model: Model, now = (): number => performance.now()): Model {
   return {
@@ -13,7 +13,7 @@ export function withTiming(model: Model, now = (): number => performance.now()):
       let resumed = now();
       for await (const [index, reply] of model.answer(requests, signal)) {
         milliseconds += now() - resumed;
-        // A refusal has no cost, so its time, which may be that of tokenising the whole wave, goes to the next answer.
+        // A refusal has no cost field, so its time (perhaps tokenising the whole wave) goes to the next answer.
         if (!isAnswer(reply)) yield [index, reply];
         else {
           yield [index, { ...reply, work: { ...reply.work, seconds: milliseconds / 1000 } }];

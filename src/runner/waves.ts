@@ -3,7 +3,7 @@ import type { Model, Reply, Request } from "../core/model.ts";
 
 export type Submit = (request: Request) => Promise<Reply>;
 
-/** Work that awaits nothing but its own requests. */
+/** Must await nothing but its own requests. */
 export type Task = (submit: Submit) => Promise<void>;
 
 export interface WaveOptions {
@@ -13,9 +13,9 @@ export interface WaveOptions {
 }
 
 /**
- * Runs tasks side by side. Their requests go to the model in waves, each of which leaves when every task is waiting or
- * done. It uses no timer, which a background tab would slow down. A task gets its replies all at once, in the order
- * asked, so that the requests which follow from them are made side by side, and share a wave.
+ * Runs tasks concurrently, and sends their requests to the model in batches ("waves"). A wave is sent when every task
+ * is waiting or done, without a timer, which a background tab would throttle. A task receives all its replies together,
+ * in request order, so that its follow-up requests share the next wave.
  */
 export async function runInWaves(
   tasks: readonly Task[],

@@ -1,4 +1,4 @@
-/** Stores values as they come without making the caller wait. Those that arrive during a write share the next one. */
+/** Writes values in the background. Values that arrive during a write are batched into the next write. */
 export class WriteBehind<T> {
   readonly #write: (values: T[]) => Promise<void>;
   readonly #waiting: T[] = [];

@@ -1,39 +1,40 @@
-// For a set with no worked solutions, the model writes its own.
+// Has the model write worked examples for a dataset that has no rationales.
 import { addCost, type Cost, noCost } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import { createDecideTask } from "../methods/run-method.ts";
 import { standard } from "../methods/standard.ts";
 import { usableRationale } from "../readings/prompts/rationale.ts";
-import { ItemRun } from "./item-run.ts";
+import { createItemRun } from "./item-run.ts";
 import type { Example } from "../experiment/example-set.ts";
 import { mostComplex } from "../experiment/example-sampler.ts";
-import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
+import { type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import type { Task } from "./waves.ts";
 
-/** `complex-cot` takes the longer half of what is kept. */
+/** `complex-cot` writes this many times the examples that it needs, and keeps the longest. */
 const COMPLEX_CHOICE = 2;
 
 export interface WrittenExamples {
   model: string;
   dataset: string;
   repeat: number;
-  /** Questions that the model worked out, examples wanted, and examples that came of it. */
+  /** The numbers of questions tried, examples wanted and examples kept. */
   tried: number;
   wanted: number;
   kept: number;
   cost: Cost;
 }
 
-/** Tries questions zero-shot, a few at a time, until enough end on their right answer. */
+/** Tries questions zero-shot, a few at a time, until the model has answered enough of them correctly. */
 export async function writeExamples(
-  plan: Plan,
   planned: PlannedArm,
+  seed: number,
   run: (tasks: Task[]) => Promise<void>,
 ): Promise<WrittenExamples> {
   const { arm, dataset } = planned;
   const key = exampleSetKey(arm);
   const writer = { ...planned, arm: { ...arm, method: standard.name, reading: "zero-shot-cot" as const, shots: 0 } };
+  const decide = createDecideTask(standard, {}, undefined);
   const enough = key.kind === "complex" ? COMPLEX_CHOICE * arm.shots : arm.shots;
   const cost = noCost();
   const whole: Example[] = [];
@@ -45,10 +46,7 @@ export async function writeExamples(
     const chains = new Map<Question, { text: string; ended: string }>();
     await run(
       questions.map((question) => async (submit) => {
-        const item = await new ItemRun(plan, writer, { index: -1, question }).run(
-          createDecideTask(standard, {}, undefined),
-          submit,
-        );
+        const item = await createItemRun(writer, question, { index: -1, seed }).run(decide, submit);
         addCost(cost, item.cost);
         const chain = item.answer === question.gold && at(item.steps, 0);
         if (chain && chain.kind === "generate") chains.set(question, chain);
@@ -66,13 +64,6 @@ export async function writeExamples(
     key.kind === "complex" ? mostComplex(examples, arm.shots) : examples;
   const kept = [...ranked(whole), ...ranked(cutShort)].slice(0, arm.shots);
   dataset.sampler.setWritten(key, kept);
-  return {
-    model: arm.model,
-    dataset: arm.dataset,
-    repeat: arm.repeat,
-    tried,
-    wanted: arm.shots,
-    kept: kept.length,
-    cost,
-  };
+  const { model, repeat, shots: wanted } = arm;
+  return { model, dataset: arm.dataset, repeat, tried, wanted, kept: kept.length, cost };
 }

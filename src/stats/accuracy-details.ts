@@ -1,7 +1,8 @@
-// What lies behind an accuracy: position bias, calibration, survival by round, subjects, and the baselines of no skill.
+// Breakdowns of accuracy: position bias, calibration, survival by round, subjects, and the no-skill baselines.
 import type { AskStep } from "../core/item.ts";
-import { at, getOrMake, mean, sum, times } from "../core/lists.ts";
+import { at, getOrMake, sum, times } from "../core/lists.ts";
 import { longestScore, type OptionId } from "../core/question.ts";
+import { variance } from "./intervals.ts";
 import { RunningMeans } from "./running-means.ts";
 import type { TallyEntry } from "./tally.ts";
 
@@ -12,26 +13,26 @@ export interface Details {
   /** The accuracy of guessing, and of always picking the longest option. */
   chance: number | null;
   longest: number | null;
-  /** The method's second way of marking, where it has one. */
+  /** The score under the method's `secondMark`, if it has one. */
   secondMark: number | null;
   /** For each number of options shown. */
   picks: {
     options: number;
     showings: number;
-    /** The questions that had such a showing, in the repeat with most. */
+    /** The number of questions with such a showing, in the repeat that has the most. */
     questions: number;
     /** How often each position had the highest probability. */
     shares: number[];
-    /** How often each held the right answer, among showings that had it. Null if none did. */
+    /** How often each position held the right answer, among showings that included it. Null if none did. */
     rightShares: number[] | null;
   }[];
   /** Accuracy by the right answer's position, among questions with the commonest number of options. */
   recall: { position: number; answers: number; recall: number }[];
-  /** The standard deviation of those. */
+  /** The standard deviation of `recall`. */
   rstd: number | null;
-  /** Of the final probability, where the method has one. `error` is the expected calibration error. */
+  /** Calibration of the final probability, if the method has one. `error` is the expected calibration error. */
   calibration: { error: number; bins: { answers: number; confidence: number; accuracy: number }[] } | null;
-  /** Among answers that had that round of exclusion: the share whose right option was still in, and that by chance. */
+  /** By round of exclusion, the share of answers whose right option remained, and the share expected by chance. */
   survival: { round: number; answers: number; share: number; chance: number }[];
   subjects: { subject: string; answers: number; accuracy: number }[];
 }
@@ -44,14 +45,14 @@ interface Picks {
   right: number[];
 }
 
-/** The running totals that details are made of. */
+/** The running totals from which `Details` are computed. */
 export class DetailTally {
   readonly overall = new RunningMeans<"chance" | "longest" | "secondMark">();
   /** By the number of options shown. */
   readonly picks = new Map<number, Picks>();
   /** By option count and position, as "4 0". */
   readonly recall = new RunningMeans<string>();
-  /** Its counts say which option counts there are. */
+  /** Counts the questions by their number of options. The means are unused. */
   readonly optionCounts = new RunningMeans<number>();
   readonly binConfidence = new RunningMeans<number>();
   readonly binAccuracy = new RunningMeans<number>();
@@ -63,7 +64,7 @@ export class DetailTally {
   add({ item, question, survivors, secondMark }: TallyEntry, right: boolean | null): void {
     const widths = new Set<Picks>();
     for (const step of item.steps) {
-      // A masked option is not on offer, and scored texts have no position.
+      // Masked options cannot be picked, and scored texts have no position, so such steps say nothing about bias.
       if (step.kind !== "ask" || step.masked || step.logProbabilities) continue;
       if (step.missing?.length !== step.shown.length) widths.add(this.#addPick(step, question.gold));
     }
@@ -71,7 +72,7 @@ export class DetailTally {
     if (right === null) return;
     if (secondMark !== undefined) this.overall.add("secondMark", secondMark);
     if (question.subject !== null) this.subjects.add(question.subject, right);
-    // A written answer is all or nothing, which is no probability.
+    // A written answer's confidence is always 1, so it is left out of calibration.
     const wasRead = item.steps.some(
       (step) => step.kind === "ask" && (step.labelMass ?? step.logProbabilities) !== undefined,
     );
@@ -132,7 +133,7 @@ export function detailsOf(tallies: readonly DetailTally[]): Details {
     secondMark: overall.meanOf("secondMark"),
     picks: picksOf(tallies),
     recall,
-    rstd: recall.length > 1 ? standardDeviation(recall.map((entry) => entry.recall)) : null,
+    rstd: recall.length > 1 ? Math.sqrt(variance(recall.map((entry) => entry.recall))) : null,
     calibration: bins.length > 0 ? { error, bins } : null,
     survival: pool((tally) => tally.survival)
       .list()
@@ -162,7 +163,7 @@ function picksOf(tallies: readonly DetailTally[]): Details["picks"] {
   });
 }
 
-/** A position that only a few wider questions have would swamp the deviation, so only the commonest width counts. */
+/** Uses only the commonest option count: positions that few questions have would dominate the deviation. */
 function recallOf(recall: RunningMeans<string>, optionCounts: RunningMeans<number>): Details["recall"] {
   const usual = optionCounts.list().sort((a, b) => b.count - a.count)[0]?.key;
   return recall
@@ -171,9 +172,4 @@ function recallOf(recall: RunningMeans<string>, optionCounts: RunningMeans<numbe
     .filter(({ place }) => place[0] === usual)
     .map(({ place, ...rest }) => ({ position: at(place, 1), ...rest }))
     .sort((a, b) => a.position - b.position);
-}
-
-function standardDeviation(values: readonly number[]): number {
-  const centre = mean(values);
-  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
 }

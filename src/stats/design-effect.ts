@@ -1,8 +1,7 @@
 import { at, groupBy, mean, sum } from "../core/lists.ts";
 
 /**
- * Kish's design effect, and 1 at least: how many times more a mean varies than if its values were independent, given
- * that those of one cluster may lean the same way.
+ * Kish's design effect, at least 1: the factor by which correlation within clusters inflates the variance of the mean.
  */
 export function designEffect(values: readonly number[], clusters: readonly number[]): number {
   const centre = mean(values);
@@ -10,7 +9,7 @@ export function designEffect(values: readonly number[], clusters: readonly numbe
   const groups = [...groupBy(residuals.keys(), (index) => at(clusters, index)).values()];
   const independent = (sum(residuals.map((residual) => residual ** 2)) * values.length) / (values.length - 1);
   if (groups.length < 2 || !(independent > 1e-12)) return 1;
-  // Bell and McCaffrey's correction, for the pull that a cluster has on the mean.
+  // Bell and McCaffrey's correction for each cluster's leverage on the mean.
   const clustered = sum(
     groups.map((group) => sum(group.map((index) => at(residuals, index))) ** 2 / (1 - group.length / values.length)),
   );

@@ -17,13 +17,13 @@ function wilson(share: number, count: number, widening: number): Interval {
 }
 
 /**
- * An interval for accuracy, from each question's share of right answers over `repeats` tries. It is Wilson's, at the
- * number of independent answers that would vary as much. That number is an estimate, so repeats get half an answer more.
+ * An interval for accuracy, from each question's share of right answers over `repeats` tries. This is Wilson's interval
+ * at the effective sample size. With repeats that size is estimated, so a continuity correction is added.
  */
 export function accuracyInterval(shares: readonly number[], repeats: number): Interval {
   const accuracy = mean(shares);
   if (repeats === 1) return wilson(accuracy, shares.length, 0);
-  // A small sample can miss the questions that are always wrong, or always right, so the variance gets one of each.
+  // A small sample can miss questions that are always wrong or always right, so one of each is added.
   const worth = (accuracy * (1 - accuracy)) / variance([...shares, 0, 1]);
   return wilson(accuracy, shares.length * Math.min(repeats, Math.max(1, worth)), 0.5);
 }
@@ -38,7 +38,7 @@ export function differenceInterval(differences: readonly number[], z = Z): Inter
   return [Math.max(-1, mean(padded) - half), Math.min(1, mean(padded) + half)];
 }
 
-function variance(values: readonly number[]): number {
+export function variance(values: readonly number[]): number {
   const centre = mean(values);
   return sum(values.map((value) => (value - centre) ** 2)) / values.length;
 }

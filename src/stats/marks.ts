@@ -1,3 +1,4 @@
+// Stores whether each question was answered correctly.
 import { isRight, isSound, type Item } from "../core/item.ts";
 import { getOrMake } from "../core/lists.ts";
 
@@ -17,13 +18,13 @@ export function markOf(item: Item): Mark | null {
   return right === null ? null : { right, sound: isSound(item), unreadable: item.outcome === "unparsed" };
 }
 
-/** By question id, how it was answered: one byte a question, so that a long run's memory does not grow. */
+/** Marks by question id, packed into one byte each to keep a long run's memory small. */
 export class Marks {
   size = 0;
   readonly #places: Map<string, number>;
   #bytes: Uint8Array;
 
-  /** `places` numbers the questions from 0. Arms can share it, and an id that it lacks is added. */
+  /** `places` maps question ids to indices from 0. Arms can share the map, and unknown ids are added to it. */
   constructor(places = new Map<string, number>()) {
     this.#places = places;
     this.#bytes = new Uint8Array(places.size);

@@ -1,9 +1,9 @@
 // The standard normal distribution, two-sided.
 
-/** From here on the continued fraction converges quickly, and the series would lose its digits. */
+/** From this z on, the continued fraction converges quickly and the series loses precision. */
 const FAR = 3;
 const TERMS = 60;
-/** The chance of more is under the smallest number that there is. */
+/** Beyond this z, the tail probability underflows to 0. */
 const LARGEST = 40;
 
 /** The chance of lying further than `z` from zero. */
@@ -21,10 +21,15 @@ export function pFromZ(z: number): number {
 
 /** The inverse of `pOf`. */
 export function zFromP(p: number): number {
-  let [low, high] = [0, LARGEST];
-  while (high - low > 1e-12) {
+  return bisect(LARGEST, 1e-12, (z) => pFromZ(z) > p);
+}
+
+/** The smallest value from 0 to `high` that is not too low, to within `tolerance`. */
+export function bisect(high: number, tolerance: number, isTooLow: (value: number) => boolean): number {
+  let low = 0;
+  while (high - low > tolerance) {
     const middle = (low + high) / 2;
-    [low, high] = pFromZ(middle) > p ? [middle, high] : [low, middle];
+    [low, high] = isTooLow(middle) ? [middle, high] : [low, middle];
   }
   return high;
 }

@@ -1,4 +1,4 @@
-// One thing against another, on the questions that both answered soundly.
+// Compares two sides question by question, on the questions that both answered soundly (see `isSound`).
 import { at, mean } from "../core/lists.ts";
 import { seeds } from "../core/random.ts";
 import { designEffect } from "./design-effect.ts";
@@ -15,22 +15,22 @@ export type Verdict = (typeof VERDICTS)[number];
 
 export interface Estimate {
   questions: number;
-  /** Questions that it gets right more often than the baseline does, and less often. */
+  /** Questions that this side gets right more often than the baseline does, and less often. */
   fixed: number;
   broken: number;
   difference: number;
-  /** Questions on which the side behind gave a reply that could not be read. The test takes those replies as right. */
+  /** Questions on which the losing side's reply could not be parsed. The test counts those replies as right. */
   unreadable: number;
   /** How many draws of examples the questions had in a repeat, on the side with fewer: 0 without examples. */
   draws: number;
-  /** How many times more the difference varies because questions share a draw. */
+  /** The factor by which sharing draws of examples inflates the variance of the difference. */
   designEffect: number;
-  /** How many questions would detect this difference, or two points if that is more, four times in five. */
+  /** How many questions would detect this difference, or two points if that is larger, with 80% power. */
   questionsToTell: number;
 }
 
 export interface Paired extends Estimate {
-  /** It leaves out zero if, and only if, the verdict is "better" or "worse". */
+  /** Excludes zero if, and only if, the verdict is "better" or "worse". */
   interval: Interval;
   /** These three are null until the run has finished. */
   p: number | null;
@@ -40,18 +40,18 @@ export interface Paired extends Estimate {
 
 /** How one side answered one question. */
 export interface Answers {
-  /** One a repeat. */
+  /** One for each repeat. */
   marks: Mark[];
-  /** The draw of examples that it was shown, if any. */
+  /** The number of the question's draw of examples, if it had examples. */
   draw: number | null;
 }
 
 export type Pair = [baseline: Answers, other: Answers];
 
-/** A comparison before it is corrected for the others of its family. */
+/** A comparison before the correction for multiple comparisons. */
 export interface Evidence {
   estimate: Estimate;
-  /** The interval that reaches `z` standard errors. */
+  /** The interval of `z` standard errors on either side. */
   intervalAt: (z: number) => Interval;
   test: () => number;
 }
@@ -73,7 +73,7 @@ export function shareOf({ marks }: Answers, key: "right" | "unreadable"): number
   return marks.reduce((count, mark) => count + Number(mark[key]), 0) / marks.length;
 }
 
-/** `pairs` are sound, and there is at least one. `repeats` are those of the side that has more. */
+/** `pairs` must be sound and not empty. `repeats` is the larger of the two sides' counts. */
 export function evidenceOf(pairs: readonly Pair[], repeats: number, seed: number): Evidence {
   const differences = pairs.map(([baseline, other]) => shareOf(other, "right") - shareOf(baseline, "right"));
   const difference = mean(differences);
@@ -115,7 +115,7 @@ export function evidenceOf(pairs: readonly Pair[], repeats: number, seed: number
   };
 }
 
-/** The tests and intervals of a family are corrected for each other. */
+/** Corrects the tests and intervals of a family of comparisons for multiplicity. */
 export function compareFamily(family: readonly Evidence[], finished: boolean): Paired[] {
   if (!finished) {
     return family.map(({ estimate, intervalAt }) => {
@@ -128,7 +128,7 @@ export function compareFamily(family: readonly Evidence[], finished: boolean): P
   return family.map(({ estimate, intervalAt }, index) => {
     const [p, holmP] = [at(ps, index), at(corrected, index)];
     const isDecided = holmP <= ALPHA;
-    // The level that Holm's procedure held this test to: where it stopped, for all that it did not decide.
+    // The level that Holm's procedure applied to this test. Undecided tests get the level at which it stopped.
     const z = zFromP(ALPHA / (isDecided ? ps.filter((other) => other >= p).length : undecided));
     const direction = estimate.difference > 0 ? "better" : "worse";
     return {
@@ -142,8 +142,8 @@ export function compareFamily(family: readonly Evidence[], finished: boolean): P
 }
 
 /**
- * An approximate interval and an exact test can fall on either side of the line. The end nearer to zero is then
- * Miettinen's test-based limit. `needed` is the z that a verdict takes, as a multiple of the test's own.
+ * The approximate interval can disagree with the exact test on whether zero is excluded. Its end nearer to zero is then
+ * replaced by Miettinen's test-based limit. `needed` is the critical z divided by the test's own z.
  */
 function alignWithTest([low, high]: Interval, difference: number, isDecided: boolean, needed: number): Interval {
   if ((low > 0 || high < 0) === isDecided) return [low, high];

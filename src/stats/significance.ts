@@ -3,10 +3,10 @@ import { logSumExp } from "../core/probability.ts";
 import type { Random } from "../core/random.ts";
 
 const SIGN_FLIPS = 9_999;
-/** Past these, counting every pattern of signs would take seconds, and a sample of them does instead. */
+/** Beyond these limits the exact test would take seconds, so sign patterns are sampled instead. */
 const MAX_DENOMINATOR = 1000;
 const MAX_ADDITIONS = 3e8;
-/** By Hoeffding's bound, a total strays further than so many standard deviations with a chance under 1e-21. */
+/** By Hoeffding's bound, a total exceeds this many standard deviations with a probability under 1e-21. */
 const REACH = 10;
 /** Sums of thirds or tenths that are equal can differ in their last bits. */
 const ROUNDING = 1e-9;
@@ -24,13 +24,13 @@ export function mcNemar(fixed: number, broken: number): number {
   return Math.min(1, 2 * Math.exp(logSumExp(logTerms)));
 }
 
-/** How often random signs give the per-question differences a total as far from zero as their own. */
+/** The sign-flip test: the probability that random signs give a total at least as far from zero as the observed one. */
 export function signFlip(differences: readonly number[], random: Random): number {
   const changed = differences.filter((difference) => difference !== 0);
   return exactSignFlip(changed) ?? sampledSignFlip(changed, random);
 }
 
-/** Exact: differences are multiples of one fraction, so the totals that they can make are few. Null if too many. */
+/** Differences are multiples of one fraction, so the possible totals can be enumerated. Null if there are too many. */
 function exactSignFlip(changed: readonly number[]): number | null {
   const denominator = commonDenominator([...new Set(changed)]);
   if (denominator === null) return null;
@@ -38,7 +38,7 @@ function exactSignFlip(changed: readonly number[]): number | null {
   const reach = Math.min(sum(steps), Math.ceil(REACH * Math.sqrt(sum(steps.map((step) => step ** 2)))));
   if (steps.length * reach > MAX_ADDITIONS) return null;
 
-  // The chance of each total from zero up. Those below zero mirror them.
+  // The probability of each total from zero up. Negative totals are symmetric.
   const size = reach + denominator + 1;
   let [chances, next] = [new Float64Array(size), new Float64Array(size)];
   chances[0] = 1;

@@ -1,3 +1,4 @@
+// Turns the arms' tallies into a run's rows and comparisons.
 import { AS_GIVEN, type Axis, type Coordinates, keyAlong } from "../core/axes.ts";
 import { addCost, type Cost, noCost } from "../core/item.ts";
 import { at, getOrMake, groupBy, mean, sum } from "../core/lists.ts";
@@ -27,10 +28,10 @@ export interface TalliedArm extends Coordinates {
 export interface Row {
   /** Index of its first arm. */
   arm: number;
-  /** Items that have ended, and how many of them without an answer. */
+  /** The number of finished items, and how many of those have no answer. */
   items: number;
   unanswered: number;
-  /** Those that have a known right answer, each counted once. */
+  /** Distinct questions with a known right answer. */
   questions: number;
   accuracy: number | null;
   interval: Interval | null;
@@ -57,7 +58,7 @@ export interface OneSided {
 export interface Summary {
   rows: Row[];
   comparisons: Comparison[];
-  /** Only where there are such questions. */
+  /** Only the comparisons that leave questions out. */
   oneSided: OneSided[];
   /** Each method at another option count, against itself on the questions as given ("+0"). */
   optionChanges: Comparison[];
@@ -111,16 +112,9 @@ export function compareAlong<Along extends Axis>(
   finished: boolean,
 ): Comparison[] {
   return [...groupBy(methods, ({ first }) => keyAlong(axis, first) + first.label).values()].flatMap((alike) => {
-    const isBase = ({ first }: PooledMethod): boolean => first[axis] === baseValue;
-    const baseline = alike.find(isBase);
-    return baseline
-      ? compare(
-          baseline,
-          alike.filter((other) => !isBase(other)),
-          seed,
-          finished,
-        ).comparisons
-      : [];
+    const baseline = alike.find(({ first }) => first[axis] === baseValue);
+    const others = alike.filter(({ first }) => first[axis] !== baseValue);
+    return baseline ? compare(baseline, others, seed, finished).comparisons : [];
   });
 }
 

@@ -8,15 +8,15 @@ export const LOW_LABEL_MASS = 0.5;
 export interface TallyEntry {
   item: Item;
   question: Question & { repeated?: boolean };
-  /** The options still in after each round of exclusion. */
+  /** The options remaining after each round of exclusion. */
   survivors: (readonly OptionId[])[];
-  /** Undefined where the method has none. */
+  /** Undefined if the method has no `secondMark`. */
   secondMark: boolean | undefined;
 }
 
-/** What the statistics need of one arm's items, so that the items themselves need not stay in memory. */
+/** Running totals of one arm's items, so that the items need not stay in memory. */
 export class Tally {
-  /** Questions with no known right answer have none. */
+  /** Excludes questions with no known right answer. */
   readonly marks: Marks;
   readonly outcomes: Partial<Record<Outcome, number>> = {};
   readonly flags: Partial<Record<Flag, number>> = {};
@@ -47,7 +47,7 @@ export class Tally {
     this.stepsWithLowLabelMass += masses.filter((mass) => mass < LOW_LABEL_MASS).length;
   }
 
-  /** Unanswered items count as wrong. Null where nothing could be marked, or no item fitted. */
+  /** Unanswered items count as wrong. Null if nothing could be marked, or every prompt was too large. */
   get accuracy(): number | null {
     const unfit = (this.outcomes["too-long"] ?? 0) + (this.outcomes["too-many-options"] ?? 0);
     if (this.marks.size === 0 || unfit === this.items) return null;

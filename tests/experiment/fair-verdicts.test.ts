@@ -1,4 +1,4 @@
-// Runs in which the methods are equal, or the truth is known, and something other than the method could decide.
+// Checks that verdicts reflect the methods alone, in runs where something else could decide them.
 import { describe, expect, test } from "vitest";
 import { resolveMethod } from "../../src/methods/registry.ts";
 import { groupBy, range, sum } from "../../src/core/lists.ts";
@@ -23,7 +23,7 @@ const findingsOf = (file) => reportOf(file)[0].findings.join("\n");
 const numberIn = (prompt) => Number([...textOf(prompt).matchAll(/Stem of q(\d+)/g)].at(-1)[1]);
 const problemsOf = async (file) => (await verifyRun(JSON.parse(JSON.stringify(file)))).problems;
 
-/** `change` may put another reply in the place of the model's own. */
+/** `change` may replace the model's reply. */
 function changing(model, change) {
   return {
     ...model,
@@ -37,7 +37,7 @@ function changing(model, change) {
 describe('an option like "all of the above"', () => {
   const referring = (question) => ({ ...question, options: ["x", "y", "z", "All of the above"], gold: 3 });
   const some = (list) => list.map((question, index) => (index % 4 === 3 ? referring(question) : question));
-  // It never errs: "all of the above" is right while the other three stand above it.
+  // The model is always right, and "all of the above" is right only while the other three options precede it.
   const model = fakeModel({
     weigh: (text, position) =>
       /^right/.test(text) || (/^All/.test(text) && position === 3) ? 50 : /^All/.test(text) ? 0.1 : 1,
@@ -76,7 +76,7 @@ describe("questions that one side never saw", () => {
   test.each([
     ["too long", changing(fakeModel(), (_, prompt) => (isLong(prompt) ? { kind: "too-long", message: "" } : null))],
     ["corrupt", changing(wrong, (reply, prompt) => ({ ...reply, unreliable: isLong(prompt) }))],
-  ])("decide no verdict, and are a finding of their own: %s", async (_, model) => {
+  ])("do not affect the verdict, and are reported separately: %s", async (_, model) => {
     const file = await run({ model });
     expect(file.rows.map(({ accuracy }) => accuracy)).toEqual([0.7, 1]);
     expect(file.comparisons).toMatchObject([{ questions: 28, difference: 0, verdict: "too close to call" }]);
@@ -88,7 +88,7 @@ describe("questions that one side never saw", () => {
     expect(await problemsOf(file)).toEqual([]);
   });
 
-  test("are a finding even where the baseline saw none", async () => {
+  test("are reported even if the baseline saw no question", async () => {
     const model = changing(fakeModel(), (_, prompt) =>
       optionsIn(prompt).length > 2 ? { kind: "too-long", message: "" } : null,
     );
@@ -103,7 +103,7 @@ describe("questions that one side never saw", () => {
 });
 
 describe("replies that cannot be read", () => {
-  /** As text, it mumbles on the first questions and errs on the next. */
+  /** Under the text reading, the model gives unparsable replies to the first questions and wrong ones to the next. */
   const written = (mumbles, errs) => {
     const write = ({ prompt }) => {
       const [label] = optionsIn(prompt).find(([, text]) => /^right/.test(text) === numberIn(prompt) >= mumbles + errs);
@@ -112,7 +112,7 @@ describe("replies that cannot be read", () => {
     return run({ model: fakeModel({ write }), shots: 0, methods: [{ name: "standard", reading: "text" }, "standard"] });
   };
 
-  test("count as wrong, but give no verdict that they could account for", async () => {
+  test("count as wrong, but prevent a verdict that they alone could explain", async () => {
     const file = await written(12, 2);
     expect(file.rows[0].accuracy).toBe(26 / 40);
     expect(file.comparisons).toMatchObject([{ questions: 40, fixed: 14, verdict: "too close to call" }]);
@@ -120,7 +120,7 @@ describe("replies that cannot be read", () => {
     expect(findingsOf(file)).toMatch(/could not be read, in 12 questions, could account/);
   });
 
-  test("give none that they could reverse, where the other side errs on those questions too", async () => {
+  test("prevent a verdict that they could reverse, if the other side is also wrong on those questions", async () => {
     const mumbling = await run({
       model: fakeModel({
         write: ({ prompt }) =>
@@ -135,14 +135,14 @@ describe("replies that cannot be read", () => {
     expect(mumbling.comparisons).toMatchObject([{ fixed: 8, broken: 0, unreadable: 12, verdict: "too close to call" }]);
   });
 
-  test("leave a verdict that stands without them", async () => {
+  test("allow a verdict that holds without them", async () => {
     expect((await written(2, 12)).comparisons).toMatchObject([
       { verdict: "better", p: expect.closeTo(2 / 2 ** 12, 9) },
     ]);
   });
 });
 
-test("examples that are all that there are make one draw", async () => {
+test("examples that use up their source count as one draw", async () => {
   const given = { questions: questions(60) };
   expect((await run(given)).comparisons[0].draws).toBe(3);
   expect((await run({ ...given, demos: DEMOS.slice(0, 5) })).comparisons[0].draws).toBe(1);
@@ -184,7 +184,7 @@ describe("an example", () => {
     ],
     ["a leading number", (one) => ({ ...one, stem: `17. ${one.stem}` })],
     ["one wrong option", (one) => ({ ...one, options: one.options.with((one.gold + 1) % 4, "other") })],
-  ])("is never a scored question but for %s", async (_, vary) => {
+  ])("is never a scored question that differs only in %s", async (_, vary) => {
     expect(await showsAnswerOf([...scored.map(vary), ...DEMOS.slice(0, 3)])).toEqual([]);
   });
 
@@ -264,7 +264,8 @@ describe("equal budgets", () => {
 });
 
 test("EoT's Table 1 shuffles the original column like the others, and gives each change an interval", async () => {
-  // It knows the answer only where the file has it, so reordering costs it most questions and more options cost none.
+  // The model knows the answer only in the file's order, so reordering costs most questions and extra options cost
+  // none.
   const weigh = (text, position) => (/^right/.test(text) ? (text.endsWith(`-${position}`) ? 50 : 0.1) : 1);
   const file = await run({ model: fakeModel({ weigh }), methods: ["standard"], options: ["+0", "+1"] });
   expect(file.rows[0].accuracy).toBeLessThan(0.5);
@@ -272,7 +273,7 @@ test("EoT's Table 1 shuffles the original column like the others, and gives each
   expect(table.rows[0][2]).toMatch(/^[\d.]+ \(\S+: -[\d.]+ to \+[\d.]+\)$/);
 });
 
-test("an interval leaves out zero just where there is a verdict", async () => {
+test("an interval excludes zero exactly when there is a verdict", async () => {
   for (const [fixed, broken] of [
     [5, 0],
     [6, 0],

@@ -24,7 +24,7 @@ describe("arms", () => {
     ]);
   });
 
-  test("are labelled by what tells them apart", () => {
+  test("are labelled with the settings that distinguish them", () => {
     const methods = [{ name: "standard", shots: 0 }, "eot", { name: "eot", threshold: 0.5 }];
     expect(planOf({ methods }).arms.map(({ arm }) => [arm.label, arm.shots])).toEqual([
       ["Standard (shots 0)", 0],
@@ -33,7 +33,7 @@ describe("arms", () => {
     ]);
   });
 
-  test("that show no examples have no number of them in their label, and do not differ by it", () => {
+  test("that show no examples omit shots from their label, and are not distinguished by shots", () => {
     const unshown = { name: "standard", reading: "zero-shot-cot", shots: 3 };
     const methods = [{ name: "standard", shots: 2 }, unshown, { name: "eot-prompt", shots: 3 }];
     expect(planOf({ methods }).arms.map(({ arm }) => [arm.label, arm.shots])).toEqual([
@@ -60,14 +60,17 @@ describe("arms", () => {
 });
 
 describe("the sample", () => {
-  test.each([[questions(30, { prefix: "t" })], [null]])("grows at its end, whatever else is added", (training) => {
-    const data = { scored: questions(100), training };
-    const small = planOf({ methods: ["standard"], limit: 10 }, data);
-    const large = planOf({ limit: 50, repeats: 3, shots: [5, 8] }, data);
-    expect(sampleOf(large).slice(0, 10)).toEqual(sampleOf(small));
-    expect(setOf(large).resizeTo(3)).toEqual(setOf(small).resizeTo(3));
-    expect(sampleOf(planOf({ limit: 10, seed: 2 }, data))).not.toEqual(sampleOf(small));
-  });
+  test.each([[questions(30, { prefix: "t" })], [null]])(
+    "keeps its first questions when the limit or the grid grows",
+    (training) => {
+      const data = { scored: questions(100), training };
+      const small = planOf({ methods: ["standard"], limit: 10 }, data);
+      const large = planOf({ limit: 50, repeats: 3, shots: [5, 8] }, data);
+      expect(sampleOf(large).slice(0, 10)).toEqual(sampleOf(small));
+      expect(setOf(large).resizeTo(3)).toEqual(setOf(small).resizeTo(3));
+      expect(sampleOf(planOf({ limit: 10, seed: 2 }, data))).not.toEqual(sampleOf(small));
+    },
+  );
 
   test("goes in cohorts that start small, and have one subject each", () => {
     expect(cohortsOf(questions(200)).map((cohort) => cohort.length)).toEqual([8, 32, 32, 32, 32, 32, 32]);
@@ -78,7 +81,7 @@ describe("the sample", () => {
   });
 });
 
-describe("demonstrations", () => {
+describe("examples", () => {
   test("are cut or padded with their right answer, nested, and spread evenly over the positions", () =>
     holds(fc.integer({ min: 1, max: 12 }), fc.integer({ min: 2, max: 20 }), fc.integer(), (shots, count, seed) => {
       const set = setOf(planOf({ shots, seed, limit: 1 }), { shots });

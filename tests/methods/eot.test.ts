@@ -38,7 +38,7 @@ test("Figure 7 ends the same without the corrector", async () => {
   expect([answer, showings.length]).toEqual([0, 4]);
 });
 
-test("the corrector can be what keeps it going", async () => {
+test("the corrector can cause another round", async () => {
   const rounds = [
     [0.3, 0.28, 0.22, 0.2],
     [0.6, 0.22, 0.18],
@@ -60,7 +60,7 @@ test("options keep their identity when an early one is excluded", async () => {
   expect(answer).toBe(3);
 });
 
-test("a gap that just meets the threshold ends it, unless one exclusion is forced", async () => {
+test("a gap equal to the threshold stops the loop, unless one exclusion is forced", async () => {
   const rounds = [
     [0.625, 0.25, 0.125],
     [0.9, 0.1],

@@ -73,7 +73,7 @@ describe("fitting EoT's threshold", () => {
     expect(ids(run.arms[0].fitting).filter((id) => ids(run.demonstrations).includes(id))).toEqual([]);
   });
 
-  test("keeps its questions when a repeat is added, but for those that become its examples", () => {
+  test("keeps its questions when a repeat is added, except those that become examples", () => {
     const training = questions(500, { prefix: "t" });
     const [once, twice] = [1, 2].map((repeats) => planOf({ methods: [FIT], repeats }, { training }).datasets[0]);
     const taken = ids(twice.sampler.questionsFor({ repeat: 1, shots: 5, subject: null }));
@@ -81,7 +81,7 @@ describe("fitting EoT's threshold", () => {
     expect(ids(twice.spare).slice(0, kept.length)).toEqual(kept);
   });
 
-  test("is found whole where both files give questions, and use the same ids", async () => {
+  test("verifies when both files supply questions with the same ids", async () => {
     const numbered = (list) => list.map((question, index) => ({ ...question, id: String(index) }));
     const files = { scored: numbered(questions(10)), training: numbered(questions(10, { prefix: "t" })) };
     const run = asJson(await runOf(planOf({ methods: [FIT], shots: 0 }, files)));
@@ -115,9 +115,9 @@ describe("fitting EoT's threshold", () => {
   });
 });
 
-describe("a model with a known liking for positions", () => {
+describe("a model with a known position bias", () => {
   const PRIOR = [0.5, 0.25, 0.15, 0.1];
-  /** What it makes of an option, wherever it stands: right ones mostly score higher. */
+  /** An option's score regardless of position: right options mostly score higher. */
   const merit = (text) => {
     const noise = [...text].reduce((hash, character) => (hash * 131 + character.charCodeAt(0) * 7919) % 1009, 7) / 1009;
     return Math.exp(noise + (text.startsWith("right") ? 0.8 : 0));

@@ -15,7 +15,10 @@ const open = (id, goldText) => ({
 const DATA = { scored: [open("q", "1200")], training: [open("t", "7")] };
 const SAMPLED = ["5", "$1200.00", "5.", "9 apples", "5", "1,200"];
 
-/** Each sampled chain leads to one of those. As options it likes 1200 best, and at the end it takes the first candidate. */
+/**
+ * Each sampled chain ends on one of the given answers. The model prefers the option 1200, and finally picks the first
+ * candidate.
+ */
 const model = (sampled = SAMPLED) =>
   fakeModel({
     weigh: (text) => ({ 5: 3, "$1200.00": 4 })[text] ?? 1,
@@ -98,7 +101,7 @@ test.each([
   ["either 3 or 4", "4", false],
 ])("%j and %j are the same answer: %s", (one, other, same) => expect(isSameAnswer(one, other)).toBe(same));
 
-test("a set with fewer worked solutions than shots shows its other answers bare, and the model writes none", async () => {
+test("a set with fewer worked solutions than shots shows the other answers without reasoning, and the model writes none", async () => {
   const training = [open("t", "7"), open("u", "8"), { ...open("v", "9"), rationale: undefined }];
   const run = await runOf(planOf({ methods: ["greedy"], shots: 3 }, { ...DATA, training }), model());
   expect(run.writtenExamples).toEqual([]);

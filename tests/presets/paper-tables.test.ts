@@ -122,7 +122,7 @@ test.each([
   expect(published(table)).toHaveLength(rows);
 });
 
-test("exclusion accuracy stands above chance's", async () => {
+test("exclusion accuracy is shown with chance in the row below", async () => {
   const changes = { models: ["practice"], datasets: ["aqua"], methods: ["standard", "eot"] };
   // D goes first and then C, each of which is one question's right answer.
   expect((await tablesOf("eot-figure-3", changes, { model: alwaysFirst }))[0].rows).toEqual([
@@ -149,7 +149,7 @@ test("Figure 1 gives the lowest and highest repeat", async () => {
   ]);
 });
 
-test("an unfinished run says so, and tells cells not reached from those that do not fit", async () => {
+test("an unfinished run says so, and distinguishes unreached cells from those that are too long", async () => {
   const changes = { models: ["a", "b"], datasets: ["aqua"], methods: ["standard"] };
   const [table] = await tablesOf("eot-table-2", changes, { runModels: 1 });
   expect(table.rows).toEqual([

@@ -162,7 +162,7 @@ describe("text", () => {
     });
   });
 
-  test("leaves a reply with no answer unparsed, and on record", async () => {
+  test("records a reply with no answer as unparsed", async () => {
     expect(await itemOf({ reading: "text" }, fakeModel({ write: () => " Don't know" }))).toMatchObject({
       outcome: "unparsed",
       answer: null,

@@ -66,7 +66,7 @@ test("each round is reported as it ends, before the item is done", async () => {
   ]);
 });
 
-test("a stopped run counts whole cohorts only, so the questions that EoT ends first do not flatter it", async () => {
+test("a stopped run counts whole cohorts only, so the questions that EoT ends first do not inflate its accuracy", async () => {
   const stop = new AbortController();
   // Sure and right on even questions; unsure and wrong on odd ones.
   const model = fakeModel({ weigh: (text) => (text.startsWith("right") ? (/[02468]-/.test(text) ? 90 : 0.9) : 1) });
@@ -99,7 +99,7 @@ describe("the answer cache", () => {
     expect((await runOf(plan(), fakeModel({ context: 128 }), { cache })).arms[0].outcomes).toEqual({ "too-long": 20 });
   });
 
-  test("makes a second run free and equal", async () => {
+  test("makes a second run identical, with no model calls", async () => {
     const cache = memoryCache();
     const first = await runOf(planOf(), fickle(), { cache });
     const second = await runOf(planOf(), fickle(), { cache });
@@ -154,7 +154,7 @@ describe("the answer cache", () => {
 });
 
 describe("an item that cannot be answered", () => {
-  test("for its length counts as wrong, while the others go on", async () => {
+  test("because it is too long counts as wrong, and the run continues", async () => {
     const scored = questions(4).map((question, index) =>
       index === 0 ? { ...question, stem: "x".repeat(2000) } : question,
     );
@@ -165,7 +165,7 @@ describe("an item that cannot be answered", () => {
     );
   });
 
-  test("for its 53 options is still answered by SEDE, and an arm with none has no accuracy", async () => {
+  test("because it has 53 options is still answered by SEDE, and an arm with none has no accuracy", async () => {
     const run = await runOf(planOf({}, { scored: questions(2, { options: 53 }) }));
     expect(run.arms.map(({ accuracy, items }) => [accuracy, items[0].outcome])).toEqual([
       [null, "too-many-options"],

@@ -56,7 +56,7 @@ test("a timed run that is stopped between two methods' turns counts the same que
   ]);
 });
 
-test("the clock counts the model's time and not its caller's, and loses none to a refusal", async () => {
+test("the clock counts the model's time and not its caller's, including the time before a refusal", async () => {
   let now = 0;
   const answer = { kind: "labels", work: { computedTokens: 1, passes: 1, seconds: 0 } };
   const model = {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Marks } from "../../src/stats/marks.ts";
 
-test("arms that share their places each hold what a Map would", () => {
+test("marks that share an index of questions each behave like a Map", () => {
   const mark = fc
     .tuple(fc.boolean(), fc.boolean(), fc.boolean())
     .map(([right, sound, unreadable]) => ({ right, sound, unreadable }));

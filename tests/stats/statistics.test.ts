@@ -48,7 +48,7 @@ test("the design effect is the ratio of the variance between clusters to that of
   expect(designEffect([1, 1, -1, -1], [0, 0, 0, 0])).toBe(1);
 });
 
-test("whatever the marks, repeats and draws, an interval holds its difference and leaves out zero only with a verdict", () => {
+test("whatever the marks, repeats and draws, an interval holds its difference and excludes zero only with a verdict", () => {
   const random = seeds(1, 0)("families");
   const verdicts = times(300, () => {
     const [questions, repeats] = [5 + random.below(60), 1 + 2 * random.below(2)];
@@ -111,24 +111,24 @@ describe("with repeats", () => {
   });
 });
 
-describe("the questions that would tell", () => {
+describe("the number of questions needed", () => {
   test.each(expected.power)("$fixed from $broken give 80% power", ({ fixed, broken, questions, needed }) => {
     const differences = repeated([1, fixed], [-1, broken], [0, questions - fixed - broken]);
     expect(questionsToTell(differences, 1)).toBe(Math.ceil(needed));
   });
 
-  test("are for two points where the methods never disagree", () => {
+  test("is for two points where the methods never disagree", () => {
     // (1.96 x sqrt(0.02) + 0.8416 x sqrt(0.0196))^2 / 0.0004
     expect(questionsToTell(repeated([0, 50]), 1)).toBe(391);
   });
 
-  test("are never fewer than the exact test needs", () => {
+  test("is never less than the exact test needs", () => {
     // 2 / 2^5 is over 5%, and 2 / 2^6 is under.
     expect(questionsToTell([1], 1)).toBe(6);
     expect(questionsToTell(repeated([0.5, 2], [0, 2]), 2)).toBeGreaterThanOrEqual(12);
   });
 
-  test("are fewer where repeats average out the noise", () => {
+  test("is smaller where repeats average out the noise", () => {
     // A difference of 0.05 with a mean square of 0.015: (1.96 x sqrt(0.015) + 0.8416 x sqrt(0.0125))^2 / 0.0025.
     expect(questionsToTell(repeated([0.2, 3], [-0.1, 2], [0.1, 1], [0, 4]), 10)).toBe(45);
   });

@@ -10,7 +10,7 @@ export const ONLY_OPTIONS = "Your output should only include options, and nothin
 export const DEFAULT_INSTRUCTION = `The following are multiple choice questions about {subject}. ${ONLY_OPTIONS}`;
 export const OPEN_INSTRUCTION = `The following are questions about {subject}. ${ONLY_OPTIONS}`;
 
-/** Stands for the text of an option that is ruled out. */
+/** Replaces the text of an option that has been ruled out. */
 export const MASK = "[MASK]";
 
 const CUE = "Answer:";
@@ -21,7 +21,7 @@ export interface ShownQuestion {
 }
 
 export interface ShownExample extends ShownQuestion {
-  /** Null where it has no options, and `goldText` is its answer. */
+  /** Null if the example has no options. `goldText` is then its answer. */
   gold: OptionId | null;
   goldText?: string;
   /** The reasoning that leads to the right answer. Only a chain of thought shows it. */
@@ -40,15 +40,15 @@ export interface PromptParts extends PromptStyle {
   subject: string | null;
   examples: readonly ShownExample[];
   question: ShownQuestion;
-  /** Text with which the reply has already begun. */
+  /** The start of the model's reply. */
   reasoning?: string;
 }
 
-/** How replies are worded, where that is not as the layout has it. */
+/** Overrides the layout's wording of replies. */
 export interface ReplyOptions {
-  /** The reply to the question so far. */
+  /** The start of the reply to the question. */
   begun?: string;
-  /** What comes before the label of an example that has a rationale. */
+  /** Formats an example's rationale, which precedes its label. */
   work?: (rationale: string) => string;
 }
 
@@ -79,7 +79,7 @@ export function buildPrompt(parts: PromptParts, { begun, work }: ReplyOptions = 
   };
 }
 
-/** Plain text has no end of turn, so the model would go on to invent the next question. */
+/** Stop strings. Plain text has no end of turn, so the model would otherwise invent the next question. */
 export function stopsFor(layout: Layout): string[] {
   return layout === "plain" ? ["\nQuestion:"] : [];
 }

@@ -2,7 +2,7 @@ import { ItemError } from "../../core/errors.ts";
 
 export const LETTERS: readonly string[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz".split("");
 
-/** The first `count` of a prompt style's labels. Ends the item if there are too few. */
+/** The first `count` of a prompt style's labels. Throws an `ItemError` if there are too few. */
 export function takeLabels(labels: readonly string[], count: number): string[] {
   if (count > labels.length) {
     throw new ItemError(

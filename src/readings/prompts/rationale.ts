@@ -1,13 +1,13 @@
-// Makes a worked solution fit to show with options that have been cut and moved.
+// Cleans a worked solution, so that it stays correct after its options are cut and reordered.
 import type { ShownQuestion } from "./build-prompt.ts";
 
 const OPENING = /^(?:A: *)?(?:let['’]s think step by step|explanation|solution)\s*[.:]\s*/i;
 const SAYS_ANSWER = /\b(?:answer|ans|option|choice|correct|hence|thus|so|therefore)\b/i;
 const LAST_SENTENCE = /(?<=^|\n|[.!?] )(?:(?![.!?] )[^\n])+$/;
-/** No closing sentence that only gives the answer has more words. */
+/** The most words in a closing sentence that only states the answer. */
 const CLOSING_WORDS = 12;
 
-/** Without its closing "the answer is (X)". Null if it names an option's letter anywhere else, or has nothing else. */
+/** Strips the closing "the answer is (X)". Null if nothing remains, or the rest mentions an option's letter. */
 export function usableRationale(rationale: string, question: ShownQuestion): string | null {
   let text = rationale.trim().replace(OPENING, "");
   for (;;) {
@@ -23,7 +23,7 @@ export function usableRationale(rationale: string, question: ShownQuestion): str
   return text === "" || namesLetter(text, question) ? null : text;
 }
 
-/** Lines, and among equals, sentences. */
+/** Sorts by the number of lines, then of sentences, most first. */
 export function byMostSteps(one: string, other: string): number {
   const parts = (text: string, between: RegExp): number =>
     text.split(between).filter((part) => part.trim() !== "").length;
@@ -36,7 +36,7 @@ function namesLetter(text: string, { stem, options }: ShownQuestion): boolean {
   const marked = String.raw`(?<![\w)])\(${letter}\)|\b(?:answer|ans|option|choice)s?(?: is)?\W{0,4}${letter}\b(?! [a-z]{3})|^${letter}[.)] `;
   if (new RegExp(marked, "im").test(text)) return true;
 
-  // A lone capital may also be a word, or one of the question's own names for things.
+  // A lone capital may also be a word, or a name that the question itself uses.
   const capitals = (some: string): string[] => some.match(/(?<![\w°'’])[A-Z](?![\w'’])/g) ?? [];
   const own = new Set(capitals([stem, ...options].join(" ")));
   const withoutWords = text.replace(/\b[AI] (?!is\b|and\b|or\b)(?=[a-z\d])/g, "");

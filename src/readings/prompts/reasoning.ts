@@ -4,9 +4,9 @@ import { buildPrompt, ONLY_OPTIONS, type PromptParts, stopsFor } from "./build-p
 
 const STEP_BY_STEP = "You should reason in a step-by-step manner as to get the right answer.";
 const OPENING = "Let's think step by step:";
-export const ANSWER_CUE = "Given all of the above, the answer of the question is:";
+const ANSWER_CUE = "Given all of the above, the answer of the question is:";
 
-/** Room for the cue and the line break before it. No token is shorter than one of these characters. */
+/** Tokens to reserve for the cue and the preceding line break, assuming at worst one token for each character. */
 export const CUE_RESERVE = ANSWER_CUE.length + 1;
 
 /** Ends where the chain begins. */
@@ -14,7 +14,7 @@ export function chainPrompt(parts: PromptParts): Prompt {
   return stepByStep(parts, OPENING);
 }
 
-/** All of a request for a chain but its length and sampling. */
+/** A chain's request, without its length and sampling settings. */
 export function chainRequest(parts: PromptParts): Pick<GenerateRequest, "prompt" | "stop" | "reserve"> {
   // A model that has seen worked examples writes the cue itself.
   return { prompt: chainPrompt(parts), stop: [ANSWER_CUE, ...stopsFor(parts.layout)], reserve: CUE_RESERVE };
@@ -25,29 +25,27 @@ export function afterChainPrompt(parts: PromptParts, chain: string): Prompt {
   return stepByStep(parts, withCue(OPENING + chain));
 }
 
-/** Ends where a label comes next: at once, or after the reasoning that the showing brings with it. */
+/** A prompt whose next token is the label: directly after the question, or after the showing's `reasoning`. */
 export function answerPrompt(parts: PromptParts): Prompt {
   return buildPrompt(parts, parts.reasoning === undefined ? {} : { begun: withCue(parts.reasoning) });
 }
 
-/** Fills in a method's own instruction: `{format}` is the usual one's closing sentence, if it has that, and `{task}` the rest. */
+/** Fills in a method's instruction: `{format}` is `usual`'s closing ONLY_OPTIONS, if any, and `{task}` is the rest. */
 export function fillInstruction(template: string, usual: string): string {
-  const closes = usual.trimEnd().endsWith(ONLY_OPTIONS);
-  const parts = {
-    task: usual
-      .trimEnd()
-      .slice(0, closes ? -ONLY_OPTIONS.length : undefined)
-      .trimEnd(),
-    format: closes ? ONLY_OPTIONS : "",
-  };
+  const { task, format } = splitInstruction(usual);
+  const parts = { task: task.trimEnd(), format };
   return template.replace(/\{(task|format)\}/g, (_, name: keyof typeof parts) => parts[name]).trim();
 }
 
+function splitInstruction(instruction: string): { task: string; format: string } {
+  const text = instruction.trimEnd();
+  const format = text.endsWith(ONLY_OPTIONS) ? ONLY_OPTIONS : "";
+  return { task: text.slice(0, text.length - format.length), format };
+}
+
 function stepByStep(parts: PromptParts, begun: string): Prompt {
-  const own = parts.instruction.trimEnd();
-  const instruction = own.endsWith(ONLY_OPTIONS)
-    ? own.slice(0, -ONLY_OPTIONS.length) + STEP_BY_STEP
-    : `${own} ${STEP_BY_STEP}`;
+  const { task, format } = splitInstruction(parts.instruction);
+  const instruction = `${task}${format ? "" : " "}${STEP_BY_STEP}`;
   return buildPrompt({ ...parts, instruction }, { begun, work: (rationale) => withCue(`${OPENING} ${rationale}`) });
 }
 

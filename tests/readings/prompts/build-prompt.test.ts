@@ -12,7 +12,7 @@ const parts = {
 };
 const SYSTEM = { role: "system", content: `The following are multiple choice questions about law. ${RULE}` };
 
-test("prefill puts the cue in the assistant's mouth", () => {
+test("prefill puts the cue in the assistant's turn", () => {
   expect(buildPrompt({ ...parts, layout: "prefill" })).toEqual({
     kind: "chat",
     messages: [
@@ -25,7 +25,7 @@ test("prefill puts the cue in the assistant's mouth", () => {
   });
 });
 
-test("chat leaves the cue with the user", () => {
+test("chat puts the cue in the user's turn", () => {
   expect(buildPrompt({ ...parts, layout: "chat" })).toEqual({
     kind: "chat",
     messages: [
