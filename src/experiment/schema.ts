@@ -1,3 +1,4 @@
+// The experiment's keys and defaults, and `parseExperiment`.
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
@@ -14,7 +15,7 @@ import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
 import { examplesFor, whyIncompatible } from "./reading-compatibility.ts";
 import { checkNesting, mustBe, refuseNewer, validate } from "./validation.ts";
 
-/** Past this a grid is a slip of the hand, and planning it would take the page down. */
+/** Larger values are almost certainly typos, and planning them would crash the page. */
 const MAX_REPEATS = 1000;
 const MAX_LISTED = 1000;
 
@@ -65,11 +66,11 @@ const dataset = nameOr(
     source: name.optional(),
     /** Null: the set's own examples, or else questions held out of it. */
     demos: nameOr("source", reference.transform(expandSource).nullable()).default(null),
-    /** Null: if the right answers' positions are grossly uneven, or the experiment changes option counts. */
+    /** Null: shuffle if the right answers' positions are very uneven, or the experiment changes option counts. */
     shuffle: z.boolean().nullable().default(null),
-    /** Leaves out the questions with an option such as "all of the above". Null: if the run moves or drops options. */
+    /** Skips questions with an option such as "all of the above". Null: skip them if the run moves or drops options. */
     skipReferring: z.boolean().nullable().default(null),
-    /** Null: the experiment's. A set whose options are passages or code brings its own in place of the default. */
+    /** Null: the experiment's. A set whose options are passages or code has its own default. */
     instruction: name.nullable().default(null),
   }),
 ).transform(({ name, source = name, ...given }, context) => {
@@ -145,7 +146,7 @@ export function parseExperiment(value: unknown): Experiment {
   return { ...parsed, datasets, methods };
 }
 
-/** Writes out the settings of a method and its reading, if the two go together. */
+/** Fills in the default settings of a method and its reading. Throws if the two are incompatible. */
 export function withSettings(spec: MethodSpec): MethodSpec {
   const [method, reading] = [methodInfo(spec.name), READINGS[spec.reading]];
   const objection = whyIncompatible(method, reading);
@@ -156,7 +157,7 @@ export function withSettings(spec: MethodSpec): MethodSpec {
   return examplesFor(method, reading) === "none" ? { ...whole, shots: null } : whole;
 }
 
-/** Only then does a set's own instruction take its place. */
+/** A dataset's own default instruction applies only if the experiment has not changed the instruction. */
 export function hasUsualInstruction({ instruction }: Experiment): boolean {
   return instruction === DEFAULT_INSTRUCTION;
 }
@@ -165,7 +166,7 @@ export function settingsOf(spec: MethodSpec): Record<string, unknown> {
   return Object.fromEntries(Object.entries(spec).filter(([key]) => !(key in methodBase.shape)));
 }
 
-/** The toy knows only its own set, and no other model should be judged by that one. */
+/** The practice model knows only the practice set, and that set is no test of any other model. */
 function withDefaultSet(value: unknown): unknown {
   const given = z.looseObject({ models: experiment.shape.models.catch([]) }).safeParse(value).data;
   if (!given || given.datasets !== undefined) return value;

@@ -6,7 +6,7 @@ import type { Random } from "../core/random.ts";
 
 export type Scores = ReadonlyMap<OptionId, number>;
 
-/** A method awaits `ask` and `generate`, and nothing else: that is how the runner knows when a wave of requests is complete. */
+/** A method must await only `ask` and `generate`, so that the runner can tell when a wave of requests is complete. */
 export interface Tools {
   ask: Ask;
   generate: Generate;

@@ -12,7 +12,7 @@ interface Mention {
   position: number;
 }
 
-/** The index of the option that a reply gives as its answer. Null if it gives none, several, or one that was not shown. */
+/** The index of the option that a reply answers with. Null for no answer, several, or an option that was not shown. */
 export function parseAnswer(reply: string, options: readonly string[], allLabels = LETTERS): number | null {
   const labels = takeLabels(allLabels, options.length);
   const text = withoutThinking(reply).normalize("NFKC").replaceAll("\r", "").trim();

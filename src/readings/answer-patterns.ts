@@ -41,7 +41,7 @@ export const HINTS = [
   [labelThen(words.IS_RIGHT), pattern(NEW_WORD, words.SUGGESTING, "[ :]*", LABEL), IN_BRACKETS],
   [pattern(String.raw`(?:^[ #]*|\b${words.CONCLUDING},? )`, LABEL, CLOSERS, "[.。]?", CLOSERS, " *$")],
 ];
-/** A label that stands out in a sentence. Bold that opens a line is more often the heading of one option among several. */
+/** A label that is emphasised in a sentence. Bold at the start of a line is more often a heading in a list. */
 export const IN_SENTENCE = [
   pattern(
     String.raw`\*\*(?<=\p{L}[^\n]{2,10})`,

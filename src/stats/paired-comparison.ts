@@ -78,7 +78,7 @@ export function evidenceOf(pairs: readonly Pair[], repeats: number, seed: number
   const differences = pairs.map(([baseline, other]) => shareOf(other, "right") - shareOf(baseline, "right"));
   const difference = mean(differences);
 
-  /** The differences if each unreadable reply of one side had been right. `lead` is their sign where that side loses. */
+  /** The differences if one side's unreadable replies had all been right. `lead` is their sign when that side loses. */
   const ifUnreadableWereRight = (side: 0 | 1, lead: 1 | -1): number[] =>
     differences.map((one, index) => {
       const left = one - lead * shareOf(at(pairs, index)[side], "unreadable");

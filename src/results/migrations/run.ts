@@ -63,7 +63,10 @@ export function migrateRun(run: WholeRun): WholeRun {
   };
 }
 
-/** Marks the scored questions that repeat an earlier one. A question is listed once for each way in which it was asked. */
+/**
+ * Marks the scored questions that repeat an earlier one. A question is listed once for each way in which it was asked.
+ * Unlike `withoutRepeats`, this counts only exact copies: files that were migrated by this rule must still verify.
+ */
 export function withRepeatsMarked<Asked extends Question & { dataset: string; spare?: boolean }>(
   questions: readonly Asked[],
 ): (Asked & { repeated?: boolean })[] {
