@@ -1,9 +1,8 @@
 import type { Item } from "../core/item.ts";
 import { blind, type Question } from "../core/question.ts";
 import type { Method } from "../methods/method.ts";
-import type { TallyEntry } from "../stats/tally.ts";
+import type { TallyEntry } from "../stats/accuracy-details.ts";
 
-/** An item, with what its question and its method add for the statistics. */
 export function toTallyEntry(item: Item, question: Question, method: Method): TallyEntry {
   const { trace } = item;
   return {

@@ -1,12 +1,21 @@
 // Breakdowns of accuracy: position bias, calibration, survival by round, subjects, and the no-skill baselines.
-import type { AskStep } from "../core/item.ts";
+import type { AskStep, Item } from "../core/item.ts";
 import { at, getOrMake, sum, times } from "../core/lists.ts";
-import { longestScore, type OptionId } from "../core/question.ts";
+import { longestScore, type OptionId, type Question } from "../core/question.ts";
 import { variance } from "./intervals.ts";
 import { RunningMeans } from "./running-means.ts";
-import type { TallyEntry } from "./tally.ts";
 
 const CALIBRATION_BINS = 10;
+
+/** An item, with what the statistics need from its question and its method. */
+export interface TallyEntry {
+  item: Item;
+  question: Question & { repeated?: boolean };
+  /** The options remaining after each round of exclusion. */
+  survivors: (readonly OptionId[])[];
+  /** Undefined if the method has no `secondMark`. */
+  secondMark: boolean | undefined;
+}
 
 /** Over all repeats, so a count of `answers` is of questions times repeats. */
 export interface Details {

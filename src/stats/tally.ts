@@ -1,18 +1,8 @@
-import { addCost, type Flag, type Item, noCost, type Outcome } from "../core/item.ts";
-import type { OptionId, Question } from "../core/question.ts";
-import { DetailTally } from "./accuracy-details.ts";
+import { addCost, type Flag, noCost, type Outcome } from "../core/item.ts";
+import { DetailTally, type TallyEntry } from "./accuracy-details.ts";
 import { markOf, Marks } from "./marks.ts";
 
 export const LOW_LABEL_MASS = 0.5;
-
-export interface TallyEntry {
-  item: Item;
-  question: Question & { repeated?: boolean };
-  /** The options remaining after each round of exclusion. */
-  survivors: (readonly OptionId[])[];
-  /** Undefined if the method has no `secondMark`. */
-  secondMark: boolean | undefined;
-}
 
 /** Running totals of one arm's items, so that the items need not stay in memory. */
 export class Tally {
@@ -32,11 +22,11 @@ export class Tally {
     this.marks = marks;
   }
 
-  add(marked: TallyEntry): void {
-    const { id, outcome, error, flags, steps, cost } = marked.item;
-    const mark = markOf(marked.item);
-    if (mark && !marked.question.repeated) this.marks.set(id, mark);
-    this.details.add(marked, mark && mark.right);
+  add(entry: TallyEntry): void {
+    const { id, outcome, error, flags, steps, cost } = entry.item;
+    const mark = markOf(entry.item);
+    if (mark && !entry.question.repeated) this.marks.set(id, mark);
+    this.details.add(entry, mark && mark.right);
     this.outcomes[outcome] = (this.outcomes[outcome] ?? 0) + 1;
     for (const flag of flags) this.flags[flag] = (this.flags[flag] ?? 0) + 1;
     if (error !== undefined) this.errors[outcome] ??= error;
