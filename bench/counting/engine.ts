@@ -2,15 +2,15 @@
 import type { ModelReport } from "../../src/engines/report.ts";
 import { at } from "../../src/core/lists.ts";
 import type { Model, Reply } from "../../src/core/model.ts";
-import { modelNamed } from "../../src/engines/catalogue/catalogue.ts";
+import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
 import type { Engine, LoadedModel, LoadOptions } from "../../src/engines/engine.ts";
-import type { ModelDescription } from "../../src/engines/webllm/downloads/model-files.ts";
+import type { ModelDescription } from "../../src/engines/webllm/model-files.ts";
 import { webllm } from "../../src/engines/webllm/index.ts";
 import { PAGE_SIZE } from "../../src/engines/webllm/inference/backend.ts";
-import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/model-config.ts";
+import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats/model-config.ts";
 import { pinModel } from "../../src/engines/webllm/resolve.ts";
 import { loadTextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
-import { vocabularyOf } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
+import { createVocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
 import { Floor } from "../../src/estimate/token-floor.ts";
 import { countingModel } from "./model.ts";
 import type { Counting, Counts } from "./task.ts";
@@ -28,7 +28,7 @@ export function countingEngine(counting: Counting, counts: Counts, replies?: Rea
     const floor = counting.floor ? new Floor() : undefined;
     const { model, backend } = countingModel(
       tools,
-      vocabularyOf(tools.tokenizer, files.tokenizerConfig, files.chatConfig.conv_template),
+      createVocabulary(tools.tokenizer, files.tokenizerConfig, files.chatConfig.conv_template),
       {
         ...PASS_LIMITS,
         pages: Math.floor(counting.tokens / PAGE_SIZE),
@@ -62,7 +62,7 @@ export function countingEngine(counting: Counting, counts: Counts, replies?: Rea
   return {
     ...webllm,
     async resolve(source, host) {
-      const { files } = await pinModel(await modelNamed(source.name), source.pin, host);
+      const { files } = await pinModel(await getModelEntry(source.name), source.pin, host);
       return { ...(await webllm.resolve(source, host)), load: (options) => load(source.name, files, options) };
     },
   };

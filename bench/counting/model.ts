@@ -9,7 +9,7 @@ import type { Floor } from "../../src/estimate/token-floor.ts";
 import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
 import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
 import { type EncodedRequest, PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
-import { Sequence } from "../../src/engines/webllm/inference/sequence.ts";
+import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
 import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import { compareIds, concatenate } from "../../src/core/token-ids.ts";
 import type { Tokenizer } from "../../src/engines/webllm/tokenizer/tokenizer.ts";
@@ -42,7 +42,7 @@ export function countingModel(
   const pacer = new Pacer(backend.maxChunk);
   const scheduler = reuse
     ? new BatchScheduler(backend, pacer)
-    : new SerialScheduler(new Sequence(backend, pacer), "whole");
+    : new SerialScheduler(new CachedSequence(backend, pacer), "whole");
   const encoder = floor ? new CheckedEncoder(tokenizer, template, floor) : new PromptEncoder(tokenizer, template);
   const model = new WebLLMModel({ identity: "counting", encoder, vocabulary, scheduler, context, maxContext: context });
   if (!floor) return { model, backend };

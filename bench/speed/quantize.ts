@@ -8,7 +8,7 @@ import { fetchThroughProxy } from "../../src/cli/network.ts";
 import { sum } from "../../src/core/lists.ts";
 import { megabytes } from "../../src/core/format-text.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../src/engines/catalogue/built-in-models.ts";
-import { QUANTIZATIONS } from "../../src/engines/catalogue/quantization.ts";
+import { QUANTIZATIONS } from "../../src/engines/quantization.ts";
 import type { Table } from "../../src/results/report/table.ts";
 import type { Session } from "./session.ts";
 

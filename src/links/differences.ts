@@ -1,6 +1,6 @@
 // What a visitor's run had that the sender's did not.
 import { isWithheld } from "../engines/servers/access.ts";
-import { isOwnName } from "../engines/catalogue/model-source.ts";
+import { isCustomName } from "../engines/custom-source.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { changedExperiment } from "../results/compare/changed-settings.ts";
@@ -14,7 +14,7 @@ export function experimentChanges({ experiment: theirs }: Link, { experiment: ou
   const models = theirs.models.flatMap((model, index) => {
     const other = ours.models[index];
     if (!other || theirs.models.length !== ours.models.length) return [];
-    if (isOwnName(model.name) && model.pin !== null && model.pin === other.pin) return [];
+    if (isCustomName(model.name) && model.pin !== null && model.pin === other.pin) return [];
     const isSamePlace = isWithheld(model.endpoint) ? other.endpoint !== undefined : model.endpoint === other.endpoint;
     if (model.name === other.name && isSamePlace)
       return model.pin !== null && model.pin !== other.pin ? [`The files of ${model.name} have changed.`] : [];

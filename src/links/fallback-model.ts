@@ -1,9 +1,9 @@
 // Another model, for a visitor who cannot run the link's.
 import { distance } from "fastest-levenshtein";
 import { isPractice } from "../engines/catalogue/built-in-models.ts";
-import { f32Twin, obstacle } from "../engines/catalogue/gpu-requirements.ts";
+import { findF32Variant, findGpuProblem } from "../engines/catalogue/gpu-requirements.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
-import { isOwnName } from "../engines/catalogue/model-source.ts";
+import { isCustomName } from "../engines/custom-source.ts";
 import type { Gpu } from "../engines/gpu.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 import { entryFor } from "./models.ts";
@@ -20,16 +20,16 @@ export function standInFor(spec: ModelSpec, models: readonly ModelEntry[], gpu: 
   const { name, endpoint } = spec;
   const entry = entryFor(spec, models);
   // What weights of somebody's own need is known only once they are opened.
-  if (endpoint !== undefined || (!entry && isOwnName(name))) return null;
-  const reason = entry ? obstacle(entry, gpu)?.problem : `This Winnow has no model ${name}.`;
+  if (endpoint !== undefined || (!entry && isCustomName(name))) return null;
+  const reason = entry ? findGpuProblem(entry, gpu)?.problem : `This Winnow has no model ${name}.`;
   if (reason === undefined) return null;
 
   // The toy says nothing about any other model.
-  const runnable = models.filter((model) => !isPractice(model.name) && obstacle(model, gpu) === null);
-  const twin = entry && f32Twin(entry, runnable);
+  const runnable = models.filter((model) => !isPractice(model.name) && findGpuProblem(model, gpu) === null);
+  const twin = entry && findF32Variant(entry, runnable);
   const remoteness = (model: ModelEntry): number[] => [
-    Number(entry !== undefined && entry.family !== "own" && entry.family !== model.family),
-    -sharedWords(entry?.own?.base ?? name, model.name),
+    Number(entry !== undefined && entry.family !== "custom" && entry.family !== model.family),
+    -sharedWords(entry?.custom?.base ?? name, model.name),
     entry?.memoryMB && model.memoryMB ? Math.abs(Math.log(model.memoryMB / entry.memoryMB)) : Infinity,
     distance(name.slice(0, 200), model.name),
   ];

@@ -2,18 +2,18 @@
 import { InputError } from "../core/errors.ts";
 import { PinMismatchError } from "../core/pin.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
-import { isOwnName, ownSource } from "../engines/catalogue/model-source.ts";
-import { splitQuantization, withQuantization } from "../engines/catalogue/quantization.ts";
+import { isCustomName, parseCustomSource } from "../engines/custom-source.ts";
+import { splitQuantization, withQuantization } from "../engines/quantization.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 
 /** Weights of the user's own are known by their pin, whatever they are called. */
 export function entryFor({ name, pin }: ModelSpec, models: readonly ModelEntry[]): ModelEntry | undefined {
-  return models.find((entry) => (isOwnName(name) && pin !== null ? entry.own?.pin === pin : entry.name === name));
+  return models.find((entry) => (isCustomName(name) && pin !== null ? entry.custom?.pin === pin : entry.name === name));
 }
 
 /** It is on the sender's disk, so a visitor has to have a copy. */
 export function isFolder({ name, endpoint }: ModelSpec): boolean {
-  return endpoint === undefined && ownSource(name)?.kind === "folder";
+  return endpoint === undefined && parseCustomSource(name)?.kind === "folder";
 }
 
 /** What follows "?" in the address of a page on Hugging Face means nothing to Winnow, and may be a token. */

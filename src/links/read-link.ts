@@ -5,7 +5,7 @@ import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import { printable } from "../core/format-text.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
-import { ownSource } from "../engines/catalogue/model-source.ts";
+import { parseCustomSource } from "../engines/custom-source.ts";
 import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
 import { STATUSES } from "../results/run-record.ts";
 import { type Experiment, parseExperiment } from "../experiment/schema.ts";
@@ -111,7 +111,7 @@ function checkNames({ models, datasets }: Experiment, sets: readonly NamedSet[])
   if (names.some((name) => typeof name === "string" && name !== printable(name)))
     throw new InputError("a name in it holds a control character.");
   // It throws for an address with a password or a query.
-  for (const { name, endpoint } of models) if (endpoint === undefined) ownSource(name);
+  for (const { name, endpoint } of models) if (endpoint === undefined) parseCustomSource(name);
   if (references.some(({ pin }) => pin === null)) throw new InputError("a set in it is not pinned.");
   if (references.some(({ source }) => sourceKind(source) === "address" && hasPassword(source)))
     throw new InputError("an address in it is malformed, or holds a password.");

@@ -3,11 +3,11 @@ import { counted, megabytes } from "../core/format-text.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import { rawFileUrl, sourceKind, datasetName } from "../datasets/sources/parse-source.ts";
-import { unopenedEntry } from "../engines/catalogue/custom-models.ts";
-import { originsOf } from "../engines/catalogue/download-hosts.ts";
+import { createUnopenedEntry } from "../engines/catalogue/custom-models.ts";
+import { downloadOrigins } from "../engines/catalogue/download-hosts.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
-import { isOwnName } from "../engines/catalogue/model-source.ts";
-import { splitQuantization } from "../engines/catalogue/quantization.ts";
+import { isCustomName } from "../engines/custom-source.ts";
+import { splitQuantization } from "../engines/quantization.ts";
 import { isWithheld } from "../engines/servers/access.ts";
 import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { amount } from "../results/report/format-numbers.ts";
@@ -70,12 +70,12 @@ function modelNeed(spec: ModelSpec, link: Link, models: readonly ModelEntry[], p
     return { what, size: "no download", from, hosts: hostsOf([endpoint]), builtIn: false };
   }
   const found = entryFor(spec, models);
-  const entry = { ...(found ?? unopenedEntry(name)), name };
-  const hosts = hostsOf(originsOf(entry));
+  const entry = { ...(found ?? createUnopenedEntry(name)), name };
+  const hosts = hostsOf(downloadOrigins(entry));
   const claimed = link.weights[link.experiment.models.findIndex((sent) => sent.name === name)] ?? null;
   let from = hosts.join(", ") || "Winnow itself";
   if (isFolder(spec)) from = `a folder of yours, and a library from Winnow itself, ${hosts.join(" or ")}`;
-  if (!found && !isOwnName(name)) from = "not in this Winnow's list";
+  if (!found && !isCustomName(name)) from = "not in this Winnow's list";
   if (found && present?.models.has(found.name)) from = HERE;
   return { what, size: modelSize(entry, claimed), from, hosts, builtIn: entry.family === "built-in" };
 }

@@ -2,8 +2,8 @@
 import { at, uniqueNames } from "../core/lists.ts";
 import { fileNameOfUrl, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
 import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/servers/access.ts";
-import { nameOfFolder } from "../engines/catalogue/model-source.ts";
-import { splitQuantization, withQuantization } from "../engines/catalogue/quantization.ts";
+import { folderModelName } from "../engines/custom-source.ts";
+import { splitQuantization, withQuantization } from "../engines/quantization.ts";
 import type { RunRecord } from "./run-record.ts";
 import { hasPassword, isSigned } from "../links/addresses.ts";
 import { withoutQuery } from "../links/models.ts";
@@ -104,7 +104,7 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
 function asFolderIfSigned(name: string): string {
   const { checkpoint, quantization } = splitQuantization(name);
   if (sourceKind(checkpoint) !== "address" || !isSigned(checkpoint)) return name;
-  return withQuantization(nameOfFolder(fileNameOfUrl(checkpoint)), quantization);
+  return withQuantization(folderModelName(fileNameOfUrl(checkpoint)), quantization);
 }
 
 /** The longest first, since one may be part of another. */

@@ -1,5 +1,5 @@
 import { counted, duration, megabytes } from "../core/format-text.ts";
-import { splitQuantization } from "../engines/catalogue/quantization.ts";
+import { splitQuantization } from "../engines/quantization.ts";
 import { hasReadyModel } from "../engines/report.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { restartMessage } from "../recovery/restarts.ts";

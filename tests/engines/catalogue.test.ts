@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUILT_IN_MODELS } from "../../src/engines/catalogue/built-in-models.ts";
-import { allModels, modelNamed } from "../../src/engines/catalogue/catalogue.ts";
-import { f32Twin, obstacle } from "../../src/engines/catalogue/gpu-requirements.ts";
+import { allModels, getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
+import { findF32Variant, findGpuProblem } from "../../src/engines/catalogue/gpu-requirements.ts";
 
 const models = await allModels();
 const GPU = { f16: true, maxBufferBytes: 2 ** 30 };
@@ -30,36 +30,36 @@ test.each([
   ["llama-3.2-1b", "Llama-3.2-1B-Instruct-q4f32_1-MLC"],
   ["smolm2-135m", "smollm2-135m"],
 ])("%s is refused with the nearest name", async (typed, meant) => {
-  await expect(modelNamed(typed)).rejects.toThrow(`Unknown model "${typed}". Did you mean "${meant}"?`);
+  await expect(getModelEntry(typed)).rejects.toThrow(`Unknown model "${typed}". Did you mean "${meant}"?`);
 });
 
 test.each([
   ["smollm2-1.7b", "smollm2-1.7b:q4f32_1"],
   ["smollm2-135m", "smollm2-135m"],
   ["practice:Q4F16_1", "practice:q4f16_1"],
-])("%s is the model %s", async (typed, name) => expect((await modelNamed(typed)).name).toBe(name));
+])("%s is the model %s", async (typed, name) => expect((await getModelEntry(typed)).name).toBe(name));
 
 test.each([
   ["me/model:Q4_K_M", "quantises to q4f32_1 or q4f16_1, and not to Q4_K_M"],
   ["phi-2-q4f16_1-MLC:q4f32_1", "is in MLC's format already"],
-])("%s is refused by its quantisation", (typed, message) => expect(modelNamed(typed)).rejects.toThrow(message));
+])("%s is refused by its quantisation", (typed, message) => expect(getModelEntry(typed)).rejects.toThrow(message));
 
 test("the memory shown allows for Winnow's KV cache, besides the 879.04 MB that WebLLM lists", async () => {
-  expect((await modelNamed("Llama-3.2-1B-Instruct-q4f16_1-MLC")).memoryMB).toBeCloseTo(879.04 + 256);
+  expect((await getModelEntry("Llama-3.2-1B-Instruct-q4f16_1-MLC")).memoryMB).toBeCloseTo(879.04 + 256);
 });
 
 test("an f16 model that does not declare the feature is still turned away, toward its f32 twin", async () => {
-  const model = await modelNamed("Llama-3.2-1B-Instruct-q4f16_1-MLC");
+  const model = await getModelEntry("Llama-3.2-1B-Instruct-q4f16_1-MLC");
   expect(model.record.required_features).toBeUndefined();
-  expect(obstacle(model, GPU)).toBeNull();
-  expect(obstacle(model, { ...GPU, f16: false }, f32Twin(model, models))).toEqual({
+  expect(findGpuProblem(model, GPU)).toBeNull();
+  expect(findGpuProblem(model, { ...GPU, f16: false }, findF32Variant(model, models))).toEqual({
     problem: expect.stringContaining("shader-f16"),
     advice: "Use Llama-3.2-1B-Instruct-q4f32_1-MLC instead.",
   });
 });
 
 test("a model whose buffers exceed the adapter's limit is turned away", async () => {
-  expect(obstacle(await modelNamed("smollm2-360m"), { ...GPU, maxBufferBytes: 2 ** 27 }).problem).toMatch(
+  expect(findGpuProblem(await getModelEntry("smollm2-360m"), { ...GPU, maxBufferBytes: 2 ** 27 }).problem).toMatch(
     /larger buffer/,
   );
 });
@@ -73,5 +73,5 @@ test.each([
   ["Llama-2-7b-chat-hf-q4f16_1-MLC-1k", 1024],
   ["phi-2-q4f16_1-MLC", 2048],
 ])("the context of %s is capped at %s", async (name, cap) => {
-  expect((await modelNamed(name)).contextCap).toBe(cap);
+  expect((await getModelEntry(name)).contextCap).toBe(cap);
 });

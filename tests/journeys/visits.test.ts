@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
-import { modelNamed } from "../../src/engines/catalogue/catalogue.ts";
+import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
 import { expectAccessible, exportRun, servedPage } from "../support/page.ts";
 import { publishers } from "../support/publishers.ts";
 import { expectAtMost } from "../support/reference.ts";
@@ -164,7 +164,7 @@ test("a model is found, swapped for its twin, downloaded with a way to cancel, a
   const own = (name) => readFileSync(`public/models/practice/${name}`);
   for (const name of ["mlc-chat-config.json", "tensor-cache.json", "tokenizer.json", "tokenizer_config.json"])
     files.set(`${folder}/${name}`, own(name));
-  const { libraries } = await modelNamed(twin);
+  const { libraries } = await getModelEntry(twin);
   files.set(libraries[0].replace("https://", ""), own("library.wasm"));
   const abandoned = new Promise((resolve) =>
     files.set(`${folder}/model.safetensors`, (response) => response.on("close", resolve).write("part")),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { resolveMethod } from "../../src/methods/registry.ts";
 import { createRenderer } from "../../src/engines/webllm/tokenizer/render-prompt.ts";
-import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/model-config.ts";
+import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats/model-config.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { stepPrompts } from "../../src/results/step-prompts.ts";

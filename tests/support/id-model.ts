@@ -4,7 +4,7 @@ import { sum } from "../../src/core/lists.ts";
 import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
 import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
 import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
-import { Sequence } from "../../src/engines/webllm/inference/sequence.ts";
+import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
 import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import { logitsAfter } from "./fake-backend.ts";
 
@@ -29,7 +29,7 @@ export function idModel(
   const scheduler =
     strategy === "batched"
       ? new BatchScheduler(backend, pacer)
-      : new SerialScheduler(new Sequence(backend, pacer), strategy);
+      : new SerialScheduler(new CachedSequence(backend, pacer), strategy);
   return new WebLLMModel({ identity: "", encoder, vocabulary, scheduler, context, maxContext: 8192, confirmHealthy });
 }
 

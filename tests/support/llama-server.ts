@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { promisify } from "node:util";
 import { onTestFinished, vi } from "vitest";
 import { fetchThroughProxy } from "../../src/cli/network.ts";
-import { modelNamed } from "../../src/engines/catalogue/catalogue.ts";
+import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
 
 const LLAMA_CPP = "llama.cpp=9222=cpu*";
 const FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"];
@@ -51,7 +51,7 @@ async function installConverter(folder) {
 
 /** The revision that the built-in model has. */
 async function download(target) {
-  const { folder } = await modelNamed("smollm2-135m");
+  const { folder } = await getModelEntry("smollm2-135m");
   await mkdir(target);
   for (const file of FILES) {
     const response = await fetchThroughProxy()(folder + file);

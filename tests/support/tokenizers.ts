@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { chooseChatTemplate } from "../../src/engines/webllm/tokenizer/chat-template.ts";
-import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/model-config.ts";
+import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats/model-config.ts";
 import { PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
 import { createTokenizer } from "../../src/engines/webllm/tokenizer/tokenizer.ts";
-import { vocabularyOf } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
+import { createVocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
 import { scratchFolder } from "./scratch.ts";
 
 // The library that WebLLM bundles. It is CommonJS in an ES package, so Node loads it only under another name.
@@ -28,7 +28,7 @@ export async function encoderFor({ file, config }, conv = CHATML) {
     tokenizer,
     template,
     encoder: new PromptEncoder(tokenizer, template),
-    vocabulary: vocabularyOf(tokenizer, parsed, conv),
+    vocabulary: createVocabulary(tokenizer, parsed, conv),
   };
 }
 

@@ -3,8 +3,8 @@ import { Command } from "commander";
 import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
 import { counted, megabytes } from "../../core/format-text.ts";
 import { builtInModel } from "../../engines/catalogue/built-in-models.ts";
-import { nameOfFolder } from "../../engines/catalogue/model-source.ts";
-import { QUANTIZATIONS } from "../../engines/catalogue/quantization.ts";
+import { folderModelName } from "../../engines/custom-source.ts";
+import { QUANTIZATIONS } from "../../engines/quantization.ts";
 import { type Headless, openHeadless } from "../browser/headless.ts";
 import { profileOf } from "../browser/profile.ts";
 
@@ -40,7 +40,7 @@ async function clean(headless: Headless, wanted: CleanUp): Promise<Stored> {
   if (wanted.models.length === 0) return headless.cleanUp(wanted);
   const held = (await headless.cleanUp({ models: [], answers: false, runs: false })).models.map(({ name }) => name);
   const models = wanted.models.map((typed) => {
-    const names = [typed, nameOfFolder(basename(resolve(typed)))].flatMap((name) => [
+    const names = [typed, folderModelName(basename(resolve(typed)))].flatMap((name) => [
       name,
       ...QUANTIZATIONS.map((quantization) => `${name}:${quantization}`),
     ]);

@@ -11,10 +11,10 @@ import {
   isLocal,
   isServed,
   isWithheld,
-  pace,
+  requestLimits,
 } from "../../engines/servers/access.ts";
 import type { Forward } from "../../engines/servers/forwarding.ts";
-import { OPERATIONS, sender } from "../../engines/servers/send-request.ts";
+import { OPERATIONS, createSender } from "../../engines/servers/send-request.ts";
 import type { ModelSpec } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
 import { toValue } from "../flags/method-setting-flags.ts";
@@ -68,14 +68,17 @@ export function forwardingFor(
   { key = API_KEY, tell = console.error }: { key?: string; tell?: (note: string) => void } = {},
 ): Forwarding {
   const typed = typedEndpoint(flags);
-  const { concurrency, timeout } = validate(pace, flags, "");
+  const { concurrency, timeout } = validate(requestLimits, flags, "");
   const senders = new Map(
     [...new Set(models.flatMap((spec) => spec.endpoint ?? []))].map((endpoint) => {
       const toAllow = `add --endpoint ${endpoint}`;
       if (endpoint !== typed) {
         tell(`Note: Questions go to ${endpoint}${key ? `, without WINNOW_API_KEY. To send the key, ${toAllow}` : ""}`);
       }
-      return [endpoint, sender({ endpoint, timeout, key: endpoint === typed ? key : undefined }, fetchFor(endpoint))];
+      return [
+        endpoint,
+        createSender({ endpoint, timeout, key: endpoint === typed ? key : undefined }, fetchFor(endpoint)),
+      ];
     }),
   );
   const closing = new AbortController();

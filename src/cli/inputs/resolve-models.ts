@@ -7,9 +7,15 @@ import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
-import { listedModel, modelNamed } from "../../engines/catalogue/catalogue.ts";
-import { HUB, isPlainFileName, nameOfFolder, type OwnSource, ownSource } from "../../engines/catalogue/model-source.ts";
-import { refuseUnknownQuantization, splitQuantization, withQuantization } from "../../engines/catalogue/quantization.ts";
+import { findListedModel, getModelEntry } from "../../engines/catalogue/catalogue.ts";
+import {
+  HUB,
+  isPlainFileName,
+  folderModelName,
+  type CustomSource,
+  parseCustomSource,
+} from "../../engines/custom-source.ts";
+import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import type { Fetch } from "../network.ts";
 import { passOn } from "../server/download-relay.ts";
@@ -21,7 +27,7 @@ const PATH = /^(?:[.~/\\]|[a-z]:[/\\])/i;
 
 /** `folder` is its path, if it is one. */
 export interface OwnModelOffer {
-  source: OwnSource;
+  source: CustomSource;
   folder?: string;
 }
 
@@ -34,13 +40,13 @@ export async function attachModels(
   for (const spec of experiment.models) found.push({ spec, folder: await folderOf(spec, start) });
   // Two folders with one last name are told apart, and two quantisations of one folder are not.
   const folders = [...new Set(found.flatMap(({ folder }) => folder ?? []))];
-  const names = uniqueNames(folders.map((folder) => nameOfFolder(basename(folder))));
+  const names = uniqueNames(folders.map((folder) => folderModelName(basename(folder))));
 
   const ownModels: OwnModelOffer[] = [];
   const models = found.map(({ spec, folder }) => {
     const { quantization } = splitQuantization(spec.name);
     const name = folder ? withQuantization(at(names, folders.indexOf(folder)), quantization) : spec.name;
-    const source = spec.endpoint === undefined && ownSource(name);
+    const source = spec.endpoint === undefined && parseCustomSource(name);
     if (source && (folder || source.kind !== "folder")) ownModels.push({ source, folder });
     return { ...spec, name };
   });
@@ -78,9 +84,9 @@ export function relayOwn(
 
 /** A name from the catalogue comes first, then a folder that exists, and then an id on Hugging Face. */
 async function folderOf({ name, pin, endpoint }: ModelSpec, start: string | null): Promise<string | undefined> {
-  if (endpoint !== undefined || (await listedModel(name))) return undefined;
-  refuseUnknownQuantization(name);
-  if (start === null) return modelNamed(name).then(() => undefined);
+  if (endpoint !== undefined || (await findListedModel(name))) return undefined;
+  checkQuantizationSuffix(name);
+  if (start === null) return getModelEntry(name).then(() => undefined);
   const path = resolve(start, splitQuantization(name).checkpoint);
   const facts = name.includes("://") ? null : await stat(path).catch(() => null);
   if (facts?.isDirectory()) return path;
@@ -89,9 +95,9 @@ async function folderOf({ name, pin, endpoint }: ModelSpec, start: string | null
     throw new InputError(`${path} is a file. Give the folder that holds the model.${gguf}`);
   }
   // The profile may still hold a pinned folder that is gone from its place.
-  if (PATH.test(name) && !(pin !== null && ownSource(name)))
+  if (PATH.test(name) && !(pin !== null && parseCustomSource(name)))
     throw new InputError(`There is no folder ${path}. Check the path.`);
-  await modelNamed(name);
+  await getModelEntry(name);
   return undefined;
 }
 

@@ -2,10 +2,10 @@ import type { ModelRecord } from "@mlc-ai/web-llm";
 import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/format-text.ts";
 import { BUILT_IN_MODELS, builtInModel } from "./built-in-models.ts";
-import { shelvedEntries, unopenedEntry } from "./custom-models.ts";
+import { listCustomEntries, createUnopenedEntry } from "./custom-models.ts";
 import { EXTRA_BYTES, libraryConfigsOf, type ModelEntry } from "./model-entry.ts";
-import { isPlainFileName, ownSource } from "./model-source.ts";
-import { refuseUnknownQuantization, splitQuantization } from "./quantization.ts";
+import { isPlainFileName, parseCustomSource } from "../custom-source.ts";
+import { checkQuantizationSuffix, splitQuantization } from "../quantization.ts";
 
 const LIBRARY_COMMIT = "00fe7a40e57e5e8eb9fef87526a4bf28ad5846c0";
 /** Most of WebLLM's records name this context to save memory; a smaller one is the model's real limit. */
@@ -20,23 +20,23 @@ export async function allModels(): Promise<ModelEntry[]> {
 }
 
 /** With the user's own models that this browser has. */
-export async function modelsOnOffer(): Promise<ModelEntry[]> {
+export async function listAvailableModels(): Promise<ModelEntry[]> {
   const catalogue = await allModels();
   // A built-in model that has been opened takes the place of its unopened entry.
-  const entries = [...catalogue, ...(await shelvedEntries(catalogue))];
+  const entries = [...catalogue, ...(await listCustomEntries(catalogue))];
   return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
 }
 
 /** Undefined unless it is a built-in model or one of WebLLM's. */
-export async function listedModel(name: string): Promise<ModelEntry | undefined> {
+export async function findListedModel(name: string): Promise<ModelEntry | undefined> {
   return builtInModel(name) ?? (await allModels()).find((entry) => entry.name === name);
 }
 
 /** It fetches nothing, so weights of the user's own are left unopened. */
-export async function modelNamed(name: string): Promise<ModelEntry> {
-  refuseUnknownQuantization(name);
-  if (ownSource(name)) return unopenedEntry(name);
-  const entry = await listedModel(name);
+export async function getModelEntry(name: string): Promise<ModelEntry> {
+  checkQuantizationSuffix(name);
+  if (parseCustomSource(name)) return createUnopenedEntry(name);
+  const entry = await findListedModel(name);
   if (entry) return entry;
   const names = (await allModels()).map((model) => model.name);
   const { checkpoint } = splitQuantization(name);

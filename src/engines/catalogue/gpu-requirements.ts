@@ -1,18 +1,18 @@
 import type { Gpu } from "../gpu.ts";
 import type { ModelEntry } from "./model-entry.ts";
 
-export interface Obstacle {
+export interface GpuProblem {
   problem: string;
   advice: string;
 }
 
 /** Why this GPU cannot run the model, or null if nothing is known to prevent it. */
-export function obstacle(model: ModelEntry, gpu: Gpu, twin?: ModelEntry): Obstacle | null {
+export function findGpuProblem(model: ModelEntry, gpu: Gpu, twin?: ModelEntry): GpuProblem | null {
   if (model.f16 && !gpu.f16) {
     const own = model.quantization
       ? "Choose q4f32_1 if a library takes that, or else run it on a server."
       : "Convert it with --quantization q4f32_1.";
-    const otherwise = model.family === "own" ? own : "Choose a model with f32 in its name.";
+    const otherwise = model.family === "custom" ? own : "Choose a model with f32 in its name.";
     const advice = twin ? `Use ${twin.name} instead.` : otherwise;
     return { problem: `${model.name} needs 16-bit shaders (shader-f16), which this GPU lacks.`, advice };
   }
@@ -23,7 +23,7 @@ export function obstacle(model: ModelEntry, gpu: Gpu, twin?: ModelEntry): Obstac
 }
 
 /** The same model for a GPU without 16-bit shaders, if WebLLM has one. */
-export function f32Twin({ name }: ModelEntry, models: readonly ModelEntry[]): ModelEntry | undefined {
+export function findF32Variant({ name }: ModelEntry, models: readonly ModelEntry[]): ModelEntry | undefined {
   const twin = name.replace(/(q\d)f16/, "$1f32");
   return models.find((model) => model.name === twin && !model.f16);
 }

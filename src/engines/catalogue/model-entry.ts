@@ -1,6 +1,6 @@
 // One model of the catalogue: what the picker shows, and where its files are.
-import type { OwnModel } from "../files/model-store.ts";
-import type { Quantization } from "./quantization.ts";
+import type { CustomModel } from "../files/model-store.ts";
+import type { Quantization } from "../quantization.ts";
 
 /** What the KV cache may take beyond the one context that WebLLM's memory figures allow for. */
 export const EXTRA_BYTES = 256 * 2 ** 20;
@@ -8,7 +8,7 @@ export const EXTRA_BYTES = 256 * 2 ** 20;
 export interface ModelEntry {
   name: string;
   title: string;
-  family: "built-in" | "Llama" | "Phi" | "other" | "own";
+  family: "built-in" | "Llama" | "Phi" | "other" | "custom";
   /** What a user should know before choosing it. */
   note?: string;
   /** The folder with the weights and tokenizer. Addresses that are not absolute start at the page's folder. */
@@ -29,7 +29,7 @@ export interface ModelEntry {
   /** What Winnow quantises its checkpoint to, if it does. */
   quantization?: Quantization;
   /** The user's own weights, or a checkpoint to be quantised, once they have been opened. */
-  own?: OwnModel;
+  custom?: CustomModel;
 }
 
 /** Where its library's publisher keeps the config that the library was compiled for. Empty for a built-in one. */

@@ -1,5 +1,5 @@
 // The user's own models in this browser. A file is kept under its hash, so new content can never find an old copy.
-import type { Quantization } from "../catalogue/quantization.ts";
+import type { Quantization } from "../quantization.ts";
 import { WEBLLM_CACHES } from "./cache-names.ts";
 import { keptFile } from "./checked-cache.ts";
 
@@ -13,7 +13,7 @@ export interface FileFacts {
 }
 
 /** What a name led to when it was last opened. */
-export interface OwnModel {
+export interface CustomModel {
   name: string;
   /** A hash of every file that is used. */
   pin: string;
@@ -53,11 +53,11 @@ export function folderOnShelf(pin: string): string {
   return `${SHELF}${pin}/resolve/main/`;
 }
 
-export function keyOfProgress({ pin }: Pick<OwnModel, "pin">): string {
+export function keyOfProgress({ pin }: Pick<CustomModel, "pin">): string {
   return `${folderOnShelf(pin)}progress.json`;
 }
 
-export async function quantizingProgress(model: Pick<OwnModel, "pin">): Promise<QuantizingProgress> {
+export async function quantizingProgress(model: Pick<CustomModel, "pin">): Promise<QuantizingProgress> {
   const kept = await keptFile(await caches.open(WEBLLM_CACHES.model), keyOfProgress(model));
   return kept
     ? (JSON.parse(await kept.text()) as QuantizingProgress)
@@ -68,16 +68,16 @@ export async function shelvedFile(facts: FileFacts): Promise<Blob | undefined> {
   return (await (await caches.open(WEBLLM_CACHES.model)).match(keyOfFile(facts)))?.blob();
 }
 
-export async function shelvedModels(): Promise<OwnModel[]> {
+export async function shelvedModels(): Promise<CustomModel[]> {
   // A page that is not secure has no Cache API.
   if (!("caches" in globalThis)) return [];
   const cache = await caches.open(RECORDS);
   const records = await cache.matchAll(`${SHELF}models`, { ignoreSearch: true });
-  return Promise.all(records.map((record) => record.json() as Promise<OwnModel>));
+  return Promise.all(records.map((record) => record.json() as Promise<CustomModel>));
 }
 
 /** It takes the place of an earlier model of that name. */
-export async function shelve(model: OwnModel): Promise<void> {
+export async function shelve(model: CustomModel): Promise<void> {
   await (await caches.open(RECORDS)).put(keyOfModel(model.name), Response.json(model));
 }
 

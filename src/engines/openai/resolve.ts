@@ -14,7 +14,7 @@ import {
 import type { Dialect, EndpointReport, EngineReport } from "../report.ts";
 import { type Access, DEFAULT_CONCURRENCY, withoutFolders } from "../servers/access.ts";
 import { sendThroughCommand } from "../servers/forwarding.ts";
-import { sender } from "../servers/send-request.ts";
+import { createSender } from "../servers/send-request.ts";
 import { asSent } from "./adapt-messages.ts";
 import { Client, type ClientOptions } from "./client.ts";
 import { connect } from "./connect.ts";
@@ -44,7 +44,7 @@ export async function resolveModel(
   const access = accessFor(source, host);
   const { endpoint, forwarded, concurrency = DEFAULT_CONCURRENCY } = access;
   host.onStatus?.(`Finding out what ${endpoint} can do`);
-  const send = forwarded ? sendThroughCommand(endpoint) : sender(access);
+  const send = forwarded ? sendThroughCommand(endpoint) : createSender(access);
   const client = new Client(endpoint, send, { onWait: host.onStatus, sleep });
   const { pin, ...found } = await connect(source, client, host.signal);
   const { name, answersAs } = found.report;

@@ -16,7 +16,7 @@ export interface Access {
 export const DEFAULT_CONCURRENCY = 4;
 export const DEFAULT_TIMEOUT = 120;
 
-export const pace = z.object({
+export const requestLimits = z.object({
   concurrency: z.int().min(1).max(1000).optional(),
   timeout: z.number().positive().max(86_400).optional(),
 });

@@ -8,7 +8,7 @@ const TELLING_PART = 8;
 const SECRET_LENGTH = 12;
 
 /** Undefined for none. A bad one is refused here, because `fetch` would quote it in its own error. */
-export function checkedKey(typed: string | undefined): string | undefined {
+export function validateKey(typed: string | undefined): string | undefined {
   const key = typed?.trim() ?? "";
   if (/^[!-~]*$/.test(key)) return key || undefined;
   throw new InputError("The API key has a space, a line break or a character that is not ASCII. Copy it again.");

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { type Access, DEFAULT_TIMEOUT } from "./access.ts";
 import { retryAfterOf } from "./retry-after.ts";
-import { answerWithoutKey, checkedKey, errorWithoutKey } from "./api-key.ts";
+import { answerWithoutKey, validateKey, errorWithoutKey } from "./api-key.ts";
 
 export const OPERATIONS = ["models", "chat/completions", "completions"] as const;
 export type Operation = (typeof OPERATIONS)[number];
@@ -27,11 +27,11 @@ const ERROR_TEXT = { read: 20_000, told: 400 };
 const REDIRECT = 307;
 const UNREACHED_FROM_PAGE = "no connection, or it does not allow this site's requests (CORS)";
 
-export function sender(
+export function createSender(
   { endpoint, key: typed, timeout = DEFAULT_TIMEOUT }: Access,
   get: (url: string, init: RequestInit) => Promise<Response> = (url, init) => fetch(url, init),
 ): Send {
-  const key = checkedKey(typed);
+  const key = validateKey(typed);
   const told = (text: string): string => errorWithoutKey(text, key).slice(0, ERROR_TEXT.told);
 
   return async (operation, body, signal) => {

@@ -6,7 +6,7 @@ import { GpuFault } from "../errors.ts";
 import { webLLMFolder } from "../files/cache-names.ts";
 import type { Gpu } from "../gpu.ts";
 import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
-import { fetchWeights, type ModelDescription } from "./downloads/model-files.ts";
+import { fetchWeights, type ModelDescription } from "./model-files.ts";
 import { WebLLMModel } from "./inference/model.ts";
 import { publicApiModel } from "./public-api-model.ts";
 import { contextsOf } from "./runtime/context-limit.ts";
@@ -16,7 +16,7 @@ import { type Runtime, start } from "./runtime/start.ts";
 import { chooseChatTemplate } from "./tokenizer/chat-template.ts";
 import { PromptEncoder } from "./tokenizer/prompt-encoder.ts";
 import { createTokenizer } from "./tokenizer/tokenizer.ts";
-import { vocabularyOf } from "./tokenizer/vocabulary.ts";
+import { createVocabulary } from "./tokenizer/vocabulary.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
 const ENGINE_REVISION = 1;
@@ -67,7 +67,7 @@ export async function loadModel(
   if (slidingWindow !== undefined) facts.push(slidingWindow);
   const identity = await sha256(JSON.stringify(facts));
   const encoder = new PromptEncoder(tokenizer, template);
-  const vocabulary = vocabularyOf(tokenizer, tokenizerConfig, chatConfig.conv_template);
+  const vocabulary = createVocabulary(tokenizer, tokenizerConfig, chatConfig.conv_template);
   const confirmHealthy = (): Promise<void> => backend.confirmHealthy();
   const model = new WebLLMModel({ identity, encoder, vocabulary, scheduler, context, maxContext, confirmHealthy });
   const report = {

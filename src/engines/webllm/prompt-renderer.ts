@@ -1,11 +1,11 @@
 import { messageOf } from "../../core/errors.ts";
 import { asMessages } from "../../core/messages-as-text.ts";
 import type { Site } from "../../io/download.ts";
-import { allModels, listedModel } from "../catalogue/catalogue.ts";
-import { shelvedEntry } from "../catalogue/custom-models.ts";
+import { allModels, findListedModel } from "../catalogue/catalogue.ts";
+import { findCustomEntry } from "../catalogue/custom-models.ts";
 import type { ModelSource, PromptRenderer } from "../engine.ts";
 import { openOwnModel } from "./custom-models/open.ts";
-import { describeModel } from "./downloads/model-files.ts";
+import { describeModel } from "./model-files.ts";
 import { createRenderer } from "./tokenizer/render-prompt.ts";
 
 /** Files that are not in the cache are worth only a short wait. */
@@ -15,10 +15,10 @@ const TIMEOUT_MS = 10_000;
 export async function promptRenderer({ name, pin }: ModelSource, site: Site): Promise<PromptRenderer> {
   try {
     const transfer = { site, signal: AbortSignal.timeout(TIMEOUT_MS) };
-    const listed = await listedModel(name);
+    const listed = await findListedModel(name);
     const entry = listed?.quantization
       ? await openOwnModel(name, pin, transfer)
-      : (listed ?? (await shelvedEntry(name, pin, await allModels())));
+      : (listed ?? (await findCustomEntry(name, pin, await allModels())));
     if (!entry) throw new Error(`${name} is not one of the page's models.`);
     const files = await describeModel(entry, transfer);
     if (pin !== null && pin !== files.hash) throw new Error("The model's files have changed since this run.");

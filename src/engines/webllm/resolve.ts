@@ -6,9 +6,9 @@ import { sum } from "../../core/lists.ts";
 import { checkPin } from "../../core/pin.ts";
 import { DownloadError } from "../../io/download.ts";
 import { isOutOfSpace } from "../../io/out-of-space.ts";
-import { allModels, modelNamed } from "../catalogue/catalogue.ts";
-import { shelvedEntry } from "../catalogue/custom-models.ts";
-import { f32Twin, obstacle } from "../catalogue/gpu-requirements.ts";
+import { allModels, getModelEntry } from "../catalogue/catalogue.ts";
+import { findCustomEntry } from "../catalogue/custom-models.ts";
+import { findF32Variant, findGpuProblem } from "../catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../catalogue/model-entry.ts";
 import { ALL_CAPABILITIES, type Host, type ModelSource, type ResolvedModel, type Transfer } from "../engine.ts";
 import { GpuFault, ModelLoadError } from "../errors.ts";
@@ -16,18 +16,18 @@ import { inTheNameOf } from "../files/errors.ts";
 import { type Gpu, probeGpu } from "../gpu.ts";
 import type { Opening } from "./custom-models/open.ts";
 import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
-import { describeModel, fetchWeights, type ModelDescription } from "./downloads/model-files.ts";
+import { describeModel, fetchWeights, type ModelDescription } from "./model-files.ts";
 import { measureStored } from "./downloads/stored-models.ts";
 import { withFittingLibrary } from "./libraries/match.ts";
 import { publishedLibraries } from "./libraries/published.ts";
 
 export async function checkModel({ name }: ModelSource, host: Host): Promise<void> {
-  await gpuFor(await modelNamed(name), host);
+  await gpuFor(await getModelEntry(name), host);
 }
 
 export async function resolveModel({ name, pin }: ModelSource, host: Host): Promise<ResolvedModel> {
   const { site, signal, onStatus } = host;
-  const named = await modelNamed(name);
+  const named = await getModelEntry(name);
   const { entry, files } = await pinModel(named, pin, {
     site,
     signal,
@@ -63,8 +63,8 @@ export async function downloadModel(
   transfer: Transfer,
   onProgress: (bytes: number, total: number) => void,
 ): Promise<void> {
-  const stored = await shelvedEntry(name, null, await allModels());
-  const { entry, files } = await pinModel(await modelNamed(name), stored?.own?.pin ?? null, transfer);
+  const stored = await findCustomEntry(name, null, await allModels());
+  const { entry, files } = await pinModel(await getModelEntry(name), stored?.custom?.pin ?? null, transfer);
   await fetchLibrary(entry, transfer);
   await fetchWeights(entry, files.manifest, transfer, onProgress);
 }
@@ -83,7 +83,7 @@ export async function pinModel(
 ): Promise<{ entry: ModelEntry; files: ModelDescription }> {
   const transfer = { site: opening.site, signal: opening.signal };
   const entry =
-    named.family === "own" || named.quantization
+    named.family === "custom" || named.quantization
       ? await (await import("./custom-models/open.ts")).openOwnModel(named.name, pin, opening)
       : named;
   const files = await describeModel(entry, transfer);
@@ -97,7 +97,7 @@ export async function pinModel(
 async function gpuFor(entry: ModelEntry, { estimateOnly }: Host): Promise<Gpu | undefined> {
   try {
     const gpu = await probeGpu();
-    const found = obstacle(entry, gpu, entry.f16 ? f32Twin(entry, await allModels()) : undefined);
+    const found = findGpuProblem(entry, gpu, entry.f16 ? findF32Variant(entry, await allModels()) : undefined);
     if (found) throw new Error(`${found.problem} ${found.advice}`);
     return gpu;
   } catch (error) {

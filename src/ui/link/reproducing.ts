@@ -1,7 +1,7 @@
 // What a visitor can do with a link, given what this browser has.
 import { InputError } from "../../core/errors.ts";
-import { obstacle } from "../../engines/catalogue/gpu-requirements.ts";
-import { splitQuantization } from "../../engines/catalogue/quantization.ts";
+import { findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
+import { splitQuantization } from "../../engines/quantization.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import { entryFor, isFolder, withVisitorsAdvice } from "../../links/models.ts";
 import { type Need, needsOf, setsToSupply } from "../../links/required-downloads.ts";
@@ -44,7 +44,9 @@ export interface Offer {
 
 export function offerFor(link: Link, choices: Choices): Offer {
   const found = gpu.value;
-  const runnable = models.value.filter((entry) => found && obstacle(entry, found) === null).map(({ name }) => name);
+  const runnable = models.value
+    .filter((entry) => found && findGpuProblem(entry, found) === null)
+    .map(({ name }) => name);
   const offered = link.experiment.models.map((spec, index) => {
     const standIn = found && standInFor(spec, models.value, found);
     const own: Record<string, string> = standIn?.nearest

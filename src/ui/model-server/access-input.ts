@@ -1,7 +1,13 @@
 // What the user types about a server, and what comes of it.
 import { InputError } from "../../core/errors.ts";
-import { type Access, addressProblem, baseAddress, isUnencrypted, pace } from "../../engines/servers/access.ts";
-import { checkedKey } from "../../engines/servers/api-key.ts";
+import {
+  type Access,
+  addressProblem,
+  baseAddress,
+  isUnencrypted,
+  requestLimits,
+} from "../../engines/servers/access.ts";
+import { validateKey } from "../../engines/servers/api-key.ts";
 import { validate } from "../../experiment/validation.ts";
 import { chooseModel } from "../state/draft.ts";
 import { models } from "../state/library.ts";
@@ -33,7 +39,7 @@ export function accessFrom(address: string, { key, unencrypted, concurrency, tim
   if (exposesKey(endpoint, key) && !unencrypted)
     throw new InputError("The key would travel unencrypted. Use an https address, or tick the box to agree.");
   const given = { concurrency: concurrency ?? undefined, timeout: timeout ?? undefined };
-  return { endpoint, key: checkedKey(key), ...validate(pace, given, "") };
+  return { endpoint, key: validateKey(key), ...validate(requestLimits, given, "") };
 }
 
 /** Makes the server's model the form's. One whose name is taken is told apart by its host. */

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { megabytes } from "../../core/format-text.ts";
-import { QUANTIZATIONS, splitQuantization, withQuantization } from "../../engines/catalogue/quantization.ts";
+import { QUANTIZATIONS, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { ChoiceInput } from "../inputs.tsx";

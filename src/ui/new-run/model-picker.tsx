@@ -1,5 +1,5 @@
 import { megabytes } from "../../core/format-text.ts";
-import { f32Twin } from "../../engines/catalogue/gpu-requirements.ts";
+import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
 import { Chips } from "../components/chip-list.tsx";
@@ -18,7 +18,7 @@ const OwnWeights = onDemand(async () => (await import("./custom-model-form.tsx")
 const ServerForm = onDemand(async () => (await import("../model-server/server-form.tsx")).ServerForm);
 
 const FAMILIES: [ModelEntry["family"], string][] = [
-  ["own", "Your own"],
+  ["custom", "Your own"],
   ["Llama", "Llama"],
   ["Phi", "Phi"],
   ["built-in", "Built in"],
@@ -34,7 +34,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
   const showsOwn = addingOwn.value || unopened !== undefined;
   const obstacle = chosen && obstacleTo(unopened ?? chosen);
   const onServer = servedSpec(chosen?.name);
-  const twin = chosen?.f16 && gpu.value?.f16 === false ? f32Twin(chosen, models.value) : undefined;
+  const twin = chosen?.f16 && gpu.value?.f16 === false ? findF32Variant(chosen, models.value) : undefined;
   const found = matching(search.value);
 
   function find(text: string): void {
@@ -143,7 +143,7 @@ function DownloadState({ model: { name, family, quantization } }: { model: Model
   const [problem, attempt] = useAttempt();
   const underWay = downloading.value;
   const here = isWhole(name);
-  const whenHere = family === "own" || quantization ? "This browser has a copy of it." : "It is downloaded.";
+  const whenHere = family === "custom" || quantization ? "This browser has a copy of it." : "It is downloaded.";
   const untilHere = quantization
     ? "It is downloaded and quantised when the run starts. Only the result is kept."
     : "It is downloaded from Hugging Face when the run starts, and kept.";
@@ -201,7 +201,7 @@ function describe(model: ModelEntry): string {
   return [
     model.title,
     memory,
-    model.family !== "own" && isWhole(model.name) && "downloaded",
+    model.family !== "custom" && isWhole(model.name) && "downloaded",
     obstacleTo(model) !== null && "not on this GPU",
   ]
     .filter(Boolean)

@@ -18,7 +18,7 @@ export async function refreshDownloads(): Promise<void> {
   // The user's own models come and go with their files.
   models.value = await service.models.list();
   downloads.value = (await service.models.listStored()).filter(
-    ({ name, bytes }) => bytes > 0 || models.value.some((model) => model.family === "own" && model.name === name),
+    ({ name, bytes }) => bytes > 0 || models.value.some((model) => model.family === "custom" && model.name === name),
   );
 }
 

@@ -1,9 +1,9 @@
 // The experiment that the form is building. It outlives the form, so that a visit to a run loses nothing.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { unopenedEntry } from "../../engines/catalogue/custom-models.ts";
-import { f32Twin, obstacle } from "../../engines/catalogue/gpu-requirements.ts";
+import { createUnopenedEntry } from "../../engines/catalogue/custom-models.ts";
+import { findF32Variant, findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
 import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
-import { isOwnName } from "../../engines/catalogue/model-source.ts";
+import { isCustomName } from "../../engines/custom-source.ts";
 import { isServed } from "../../engines/servers/access.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { presetNamed, type Size } from "../../presets/registry.ts";
@@ -66,7 +66,9 @@ effect(() => {
 
 export function modelCalled(name: string): ModelEntry | undefined {
   if (servedSpec(name)) return servedEntry(name);
-  return models.value.find((model) => model.name === name) ?? (isOwnName(name) ? unopenedEntry(name) : undefined);
+  return (
+    models.value.find((model) => model.name === name) ?? (isCustomName(name) ? createUnopenedEntry(name) : undefined)
+  );
 }
 
 export function chooseModel(name: string): void {
@@ -75,14 +77,14 @@ export function chooseModel(name: string): void {
 
 /** The first of the chosen models that is the user's own, and not in this browser. */
 export const unopenedModel = computed(() =>
-  draft.models.value.map(modelCalled).find((model) => model?.family === "own" && !model.own),
+  draft.models.value.map(modelCalled).find((model) => model?.family === "custom" && !model.custom),
 );
 
 export function obstacleTo(model: ModelEntry): string | null {
-  if (model.family === "own" && !model.own)
+  if (model.family === "custom" && !model.custom)
     return `${model.name} is not in this browser. Load it, or choose its folder.`;
   if (servedSpec(model.name)) return null;
-  const found = gpu.value && obstacle(model, gpu.value, f32Twin(model, models.value));
+  const found = gpu.value && findGpuProblem(model, gpu.value, findF32Variant(model, models.value));
   return found && `${found.problem} ${found.advice}`;
 }
 
@@ -98,7 +100,7 @@ export function loadPreset(name: string, size: Size): void {
   const given = presetNamed(name).experiment(size);
   const experiment = parseExperiment(given);
   const runnable = (model: ModelEntry | undefined): string | undefined =>
-    model?.f16 && gpu.value?.f16 === false ? f32Twin(model, models.value)?.name : undefined;
+    model?.f16 && gpu.value?.f16 === false ? findF32Variant(model, models.value)?.name : undefined;
   experiment.models = experiment.models.map(({ name }) => ({ name: runnable(modelCalled(name)) ?? name, pin: null }));
   draft.size.value = size;
   loadExperiment(experiment, { models: "models" in given, datasets: "datasets" in given });
@@ -160,7 +162,7 @@ export function draftExperiment(): object {
 export function plannedExperiment(): object {
   const experiment = draftExperiment() as { models: unknown[] };
   const pinned = (spec: unknown): unknown => {
-    const own = typeof spec === "string" && modelCalled(spec)?.own;
+    const own = typeof spec === "string" && modelCalled(spec)?.custom;
     return own ? { name: spec, pin: own.pin } : spec;
   };
   return { ...experiment, models: experiment.models.map(pinned) };

@@ -1,8 +1,8 @@
 // Opens weights of the user's own, and adds them to the models on offer.
 import { inNewWorker } from "../../worker/client.ts";
 import { signal } from "@preact/signals";
-import { nameOfFolder } from "../../engines/catalogue/model-source.ts";
-import { type Quantization, withQuantization } from "../../engines/catalogue/quantization.ts";
+import { folderModelName } from "../../engines/custom-source.ts";
+import { type Quantization, withQuantization } from "../../engines/quantization.ts";
 import { refreshDownloads } from "./downloads.ts";
 import { chooseModel } from "./draft.ts";
 
@@ -14,7 +14,7 @@ export async function openFolder(picked: readonly File[], quantization?: Quantiz
   const [folder] = picked[0]?.webkitRelativePath.split("/") ?? [];
   if (folder === undefined) throw new Error("That folder is empty.");
   const files = picked.filter((file) => file.webkitRelativePath === `${folder}/${file.name}`);
-  await openWeights(withQuantization(nameOfFolder(folder), quantization), files);
+  await openWeights(withQuantization(folderModelName(folder), quantization), files);
 }
 
 export async function openWeights(name: string, files?: File[]): Promise<void> {

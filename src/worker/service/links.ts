@@ -3,7 +3,7 @@ import type { ServiceContext } from "./context.ts";
 import { listStored } from "./models.ts";
 import type { Question } from "../../core/question.ts";
 import { openLocal } from "../../datasets/sources/open-dataset.ts";
-import { modelsOnOffer } from "../../engines/catalogue/catalogue.ts";
+import { listAvailableModels } from "../../engines/catalogue/catalogue.ts";
 import { probeGpu } from "../../engines/gpu.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { type Disclosure, type MadeLink, makeLink } from "../../links/make-link.ts";
@@ -58,7 +58,7 @@ export async function checkModelsRun(_: ServiceContext, given: unknown): Promise
   const experiment = parseExperiment(given);
   // Without a GPU, the run itself says whether it needs one.
   const gpu = await probeGpu().catch(() => null);
-  const models = await modelsOnOffer();
+  const models = await listAvailableModels();
   const standIns = experiment.models.map((spec) => gpu && standInFor(spec, models, gpu));
   const reasons = standIns.flatMap((standIn) => standIn?.reason ?? []);
   if (reasons.length > 0 && standIns.every((standIn) => standIn?.nearest !== null)) {

@@ -1,10 +1,10 @@
-import { modelsOnOffer } from "../../engines/catalogue/catalogue.ts";
+import { listAvailableModels } from "../../engines/catalogue/catalogue.ts";
 import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import { type AddProgress, engineFor, type StoredFiles, type StoredModel } from "../../engines/engine.ts";
 import type { ServiceContext } from "./context.ts";
 
 export function list(): Promise<ModelEntry[]> {
-  return modelsOnOffer();
+  return listAvailableModels();
 }
 
 /** A page that is not secure has no Cache API, and so no stored models. */

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
 import { attachModels } from "../../../src/cli/inputs/resolve-models.ts";
 import { startServer } from "../../../src/cli/server/server.ts";
-import { ownSource } from "../../../src/engines/catalogue/model-source.ts";
+import { parseCustomSource } from "../../../src/engines/custom-source.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { writeFolder } from "../../support/own-models.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -45,7 +45,7 @@ function relayed(url, { method = "GET", site = "same-origin" } = {}) {
       .end();
   });
 }
-const folder = ownSource("./final").address;
+const folder = parseCustomSource("./final").address;
 const repository = `https://huggingface.co/me/model/resolve/${"a".repeat(40)}/`;
 
 test("the page gets a model's files, and a file's hash without the file", async () => {
@@ -64,7 +64,7 @@ test.each([
   `${folder}library.wasm`,
   `${folder}../practice/config.json`,
   `${folder}..%2f..%2fb%2ffinal%2fmodel.safetensors`,
-  `${ownSource("./practice").address}config.json`,
+  `${parseCustomSource("./practice").address}config.json`,
   `${repository}library.wasm`,
   `${repository.replace("me/model", "me/other")}config.json`,
   "https://models.example/config.json",

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
 import { startServer } from "../../../src/cli/server/server.ts";
-import { modelNamed } from "../../../src/engines/catalogue/catalogue.ts";
+import { getModelEntry } from "../../../src/engines/catalogue/catalogue.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 const scratch = scratchFolder();
@@ -27,7 +27,7 @@ function get(path, headers = { "Sec-Fetch-Site": "same-origin" }) {
   });
 }
 const relayed = (url, headers?) => get(`/relay?url=${encodeURIComponent(url)}`, headers);
-const { folder } = await modelNamed("smollm2-135m");
+const { folder } = await getModelEntry("smollm2-135m");
 
 test("tells the page where the relay is", async () => {
   expect((await get("/")).body).toBe('<meta name="winnow-relay" content="relay" />');
@@ -57,7 +57,7 @@ test.each(["/absent.json", "/../private.txt", "/..%2fprivate.txt", "/..\\private
 );
 
 test("relays a model's files, as bytes that no browser will run", async () => {
-  const official = await modelNamed("Phi-3.5-mini-instruct-q4f16_1-MLC");
+  const official = await getModelEntry("Phi-3.5-mini-instruct-q4f16_1-MLC");
   for (const url of [`${folder}tokenizer.json`, `${official.folder}params_shard_0.bin`, official.libraries[0]]) {
     expect(await relayed(url)).toEqual({ status: 200, type: "application/octet-stream", body: `<p>${url}` });
   }

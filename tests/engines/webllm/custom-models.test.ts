@@ -1,18 +1,18 @@
 import { expect, test } from "vitest";
-import { modelNamed } from "../../../src/engines/catalogue/catalogue.ts";
-import { originsOf } from "../../../src/engines/catalogue/download-hosts.ts";
-import { hubConfig } from "../../../src/engines/webllm/custom-models/architectures.ts";
+import { getModelEntry } from "../../../src/engines/catalogue/catalogue.ts";
+import { downloadOrigins } from "../../../src/engines/catalogue/download-hosts.ts";
+import { hubConfig } from "../../../src/engines/webllm/formats/architectures.ts";
 import {
   checkVocabulary,
   parseLayout,
   parseTokens,
   readLayout,
   readTokens,
-} from "../../../src/engines/webllm/custom-models/config-files.ts";
-import { FLOAT_TYPES } from "../../../src/engines/webllm/custom-models/float-types.ts";
+} from "../../../src/engines/webllm/formats/config-files.ts";
+import { FLOAT_TYPES } from "../../../src/engines/webllm/formats/float-types.ts";
 import { blobReader } from "../../../src/engines/files/model-folder.ts";
-import { checkTiedHead, readCheckpoint } from "../../../src/engines/webllm/custom-models/safetensors.ts";
-import { ownSource } from "../../../src/engines/catalogue/model-source.ts";
+import { checkTiedHead, readCheckpoint } from "../../../src/engines/webllm/formats/safetensors.ts";
+import { parseCustomSource } from "../../../src/engines/custom-source.ts";
 import { identifyWeights } from "../../../src/engines/webllm/custom-models/weight-files.ts";
 import {
   jsonAt,
@@ -36,15 +36,15 @@ test.each([
   ["http://localhost:8000/m/mlc-chat-config.json", { kind: "address", address: "http://localhost:8000/m/" }],
   ["./my model", { kind: "folder", address: expect.stringMatching(/\.invalid\/my%20model\/$/) }],
   ...["practice", "../..", "./a/b", "/home/me/model", "file:///model"].map((name) => [name, null]),
-])("%s is understood", (name, source) => expect(ownSource(name)).toEqual(source));
+])("%s is understood", (name, source) => expect(parseCustomSource(name)).toEqual(source));
 
 test("an address with a secret in it is refused, without repeating it", () => {
   for (const name of ["https://me:hunter2@models.example/m/", "https://models.example/m/?token=hunter2"])
-    expect(() => ownSource(name)).toThrow(/^(?!.*hunter2).*would end up in links/);
+    expect(() => parseCustomSource(name)).toThrow(/^(?!.*hunter2).*would end up in links/);
 });
 
 test("a model's hosts are known from its name", async () => {
-  const origins = async (name) => originsOf(await modelNamed(name));
+  const origins = async (name) => downloadOrigins(await getModelEntry(name));
   expect(await origins("practice")).toEqual([]);
   expect(await origins("smollm2-135m")).toEqual(["https://huggingface.co"]);
   expect(await origins("smollm2-1.7b")).toEqual(["https://huggingface.co"]);

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { blobReader } from "../../../src/engines/files/model-folder.ts";
 import { folderOnShelf, quantizingProgress } from "../../../src/engines/files/model-store.ts";
-import { hubConfig } from "../../../src/engines/webllm/custom-models/architectures.ts";
-import { quantizeCheckpoint } from "../../../src/engines/webllm/quantize/checkpoint.ts";
+import { hubConfig } from "../../../src/engines/webllm/formats/architectures.ts";
+import { quantizeCheckpoint } from "../../../src/engines/webllm/quantize/quantize-checkpoint.ts";
 import { MODEL_TYPES, quantizeGroups } from "../../../src/engines/webllm/quantize/groups.ts";
 import { isOutOfSpace } from "../../../src/io/out-of-space.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
@@ -71,7 +71,7 @@ describe("the output equals NumPy's, bit for bit", () => {
       const dtype = Object.keys(files)[index % 3];
       files[dtype].push({ ...tensor, dtype });
     }
-    const sharded = Object.fromEntries(Object.entries(files).map(([name, own]) => [name, safetensorsOf(own)]));
+    const sharded = Object.fromEntries(Object.entries(files).map(([name, custom]) => [name, safetensorsOf(custom)]));
     expect(await checkpoint("llama3", sharded).quantize()).toEqual(fromNumPy("llama3", "q4f32_1"));
   });
 

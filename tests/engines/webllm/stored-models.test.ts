@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
-import { modelNamed } from "../../../src/engines/catalogue/catalogue.ts";
+import { getModelEntry } from "../../../src/engines/catalogue/catalogue.ts";
 import { openOwnModel } from "../../../src/engines/webllm/custom-models/open.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../../src/engines/files/cache-names.ts";
 import { deleteStoredModel, listStoredModels } from "../../../src/engines/webllm/downloads/stored-models.ts";
@@ -22,7 +22,7 @@ const listed = () => listStoredModels(site);
 const ownFiles = () => [...storage.entries.keys()].filter((key) => key.includes("own-models")).sort();
 
 test("a built-in model's download is not listed for its quantised forms too", async () => {
-  const manifest = `${webLLMFolder(await modelNamed("smollm2-135m"), site)}tensor-cache.json`;
+  const manifest = `${webLLMFolder(await getModelEntry("smollm2-135m"), site)}tensor-cache.json`;
   const cache = await caches.open(WEBLLM_CACHES.model);
   await cache.put(manifest, new Response(readFileSync("public/models/smollm2-135m/tensor-cache.json")));
   expect(await listed()).toMatchObject([{ name: "smollm2-135m" }]);

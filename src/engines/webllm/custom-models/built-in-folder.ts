@@ -3,7 +3,7 @@ import type { BuiltInCheckpoint } from "../../catalogue/built-in-models.ts";
 import type { Transfer } from "../../engine.ts";
 import type { ModelFolder } from "../../files/model-folder.ts";
 import { webFolder } from "../../files/web-folder.ts";
-import { HUB_CONFIG } from "./config-files.ts";
+import { HUB_CONFIG } from "../formats/config-files.ts";
 
 /** Asking for any other would fail offline, where the page's own files are still there. */
 const SMALL_FILES = [HUB_CONFIG, "tokenizer.json", "tokenizer_config.json"];

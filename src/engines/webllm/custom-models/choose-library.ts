@@ -2,8 +2,8 @@
 import { InputError, isInputError, messageOf } from "../../../core/errors.ts";
 import { at } from "../../../core/lists.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import { type Quantization, QUANTIZATIONS } from "../../catalogue/quantization.ts";
-import { UNQUANTIZED } from "../libraries/compiled-settings.ts";
+import { type Quantization, QUANTIZATIONS } from "../../quantization.ts";
+import { UNQUANTIZED } from "../formats/compiled-settings.ts";
 import {
   fitting,
   hasQuantization,
@@ -15,8 +15,8 @@ import {
   type Weights,
 } from "../libraries/match.ts";
 import { shardOf } from "../quantize/shards.ts";
-import { type HubConfig, parametersOf, toMlcConfig } from "./architectures.ts";
-import type { Layout } from "./config-files.ts";
+import { type HubConfig, parametersOf, toMlcConfig } from "../formats/architectures.ts";
+import type { Layout } from "../formats/config-files.ts";
 
 export interface Choice {
   /** The model of the catalogue whose library they run on. */

@@ -2,32 +2,32 @@
 import { groupBy } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { builtInModel } from "../../catalogue/built-in-models.ts";
-import { modelNamed } from "../../catalogue/catalogue.ts";
+import { getModelEntry } from "../../catalogue/catalogue.ts";
 import type { Transfer } from "../../engine.ts";
 import { WEBLLM_CACHES } from "../../files/cache-names.ts";
 import { keptFile } from "../../files/checked-cache.ts";
 import { inTheNameOf } from "../../files/errors.ts";
 import { keep, obtain } from "../../files/fetch-cached.ts";
 import { blobReader, type FileReader } from "../../files/model-folder.ts";
-import { folderOnShelf, keyOfFile, type OwnModel, shelvedFile } from "../../files/model-store.ts";
+import { folderOnShelf, keyOfFile, type CustomModel, shelvedFile } from "../../files/model-store.ts";
 import { ownTransfer, webFolder } from "../../files/web-folder.ts";
 import { checkJson, fetchShards, modelFile } from "../downloads/libraries-and-shards.ts";
-import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
-import type { HubConfig } from "./architectures.ts";
-import { type Layout, MLC_CONFIG, type Shard } from "./config-files.ts";
+import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
+import type { HubConfig } from "../formats/architectures.ts";
+import { type Layout, MLC_CONFIG, type Shard } from "../formats/config-files.ts";
 import { describeOwn, lostError } from "./describe.ts";
-import { checkTiedHead, readCheckpoint, type Tensor } from "./safetensors.ts";
+import { checkTiedHead, readCheckpoint, type Tensor } from "../formats/safetensors.ts";
 
 type OnProgress = (bytes: number, total: number) => void;
 
 /** Downloads, or quantises, the weights that are not here yet. */
-export async function stageOwn(own: OwnModel, transfer: Transfer, onProgress: OnProgress): Promise<void> {
-  const { layout, chatConfig, tokenizerFile } = await describeOwn(own);
-  const source = builtInModel(own.name) ? transfer : ownTransfer(transfer);
-  const records = await storeWeights(own, layout, source, onProgress).catch(inTheNameOf(own.name));
+export async function stageOwn(custom: CustomModel, transfer: Transfer, onProgress: OnProgress): Promise<void> {
+  const { layout, chatConfig, tokenizerFile } = await describeOwn(custom);
+  const source = builtInModel(custom.name) ? transfer : ownTransfer(transfer);
+  const records = await storeWeights(custom, layout, source, onProgress).catch(inTheNameOf(custom.name));
 
   const put = (cache: string, file: string, content: string): Promise<void> =>
-    keep({ cache, key: folderOnShelf(own.pin) + file, source: `${file} of ${own.name}` }, content);
+    keep({ cache, key: folderOnShelf(custom.pin) + file, source: `${file} of ${custom.name}` }, content);
   const config = {
     ...(layout.format === "mlc" && layout.config),
     ...chatConfig,
@@ -40,7 +40,7 @@ export async function stageOwn(own: OwnModel, transfer: Transfer, onProgress: On
   await put(WEBLLM_CACHES.config, MLC_CONFIG, JSON.stringify(config));
 
   // It describes the library's program, so it is taken from the library's model.
-  const base = await modelNamed(own.base);
+  const base = await getModelEntry(custom.base);
   const program = base.record?.model_manifest;
   if (program === undefined) return;
   const wanted = { ...modelFile(base, base.manifests, program, transfer.site), cache: WEBLLM_CACHES.config };
@@ -48,19 +48,19 @@ export async function stageOwn(own: OwnModel, transfer: Transfer, onProgress: On
 }
 
 async function storeWeights(
-  own: OwnModel,
+  custom: CustomModel,
   layout: Layout,
   transfer: Transfer,
   onProgress: OnProgress,
 ): Promise<Shard[]> {
-  const { address, quantization } = own;
+  const { address, quantization } = custom;
   if (quantization && layout.format === "safetensors") {
     const read: FileReader = (file, from) => {
-      if (address === null) throw new Error(`${own.name} is only partly quantised. Choose its folder again to resume.`);
+      if (address === null) throw new Error(`${custom.name} is only partly quantised. Choose its folder again to resume.`);
       return webFolder(address, transfer).stream(file, from);
     };
     return quantizeCheckpoint({
-      ...own,
+      ...custom,
       config: layout.config,
       quantization,
       read,
@@ -71,23 +71,23 @@ async function storeWeights(
 
   // Any that are damaged are then missing.
   const kept = await caches.open(WEBLLM_CACHES.model);
-  for (const facts of Object.values(own.weights)) await keptFile(kept, keyOfFile(facts));
-  const here = await shelvedWeights(own);
-  const missing = Object.entries(own.weights).flatMap(([file, facts]) => {
+  for (const facts of Object.values(custom.weights)) await keptFile(kept, keyOfFile(facts));
+  const here = await shelvedWeights(custom);
+  const missing = Object.entries(custom.weights).flatMap(([file, facts]) => {
     if (here.has(file)) return [];
-    if (address === null) throw lostError(own, file);
+    if (address === null) throw lostError(custom, file);
     return { key: keyOfFile(facts), source: address + file, nbytes: facts.size, sha256: facts.sha256 };
   });
   await fetchShards(missing, transfer, onProgress);
 
   const shards =
-    layout.format === "mlc" ? layout.shards : await shardsOf(await shelvedTensors(layout.config, own), own);
-  const keys = new Map(Object.entries(own.weights).map(([file, facts]) => [file, keyOfFile(facts)]));
+    layout.format === "mlc" ? layout.shards : await shardsOf(await shelvedTensors(layout.config, custom), custom);
+  const keys = new Map(Object.entries(custom.weights).map(([file, facts]) => [file, keyOfFile(facts)]));
   return shards.map((shard) => ({ ...shard, dataPath: keys.get(shard.dataPath) ?? shard.dataPath }));
 }
 
 /** Those that are here, by file name. */
-export async function shelvedWeights({ weights }: OwnModel): Promise<Map<string, Blob>> {
+export async function shelvedWeights({ weights }: CustomModel): Promise<Map<string, Blob>> {
   const files = new Map<string, Blob>();
   for (const [name, facts] of Object.entries(weights)) {
     const file = await shelvedFile(facts);
@@ -97,17 +97,17 @@ export async function shelvedWeights({ weights }: OwnModel): Promise<Map<string,
 }
 
 /** The tensors of safetensors that are all here. Throws unless they are the model that `config` describes. */
-export async function shelvedTensors(config: HubConfig, own: OwnModel): Promise<(Tensor & { data: Blob })[]> {
-  const files = await shelvedWeights(own);
+export async function shelvedTensors(config: HubConfig, custom: CustomModel): Promise<(Tensor & { data: Blob })[]> {
+  const files = await shelvedWeights(custom);
   const dataOf = ({ file, byteOffset, nbytes }: Tensor): Blob =>
     (files.get(file) ?? new Blob()).slice(byteOffset, byteOffset + nbytes);
-  const checkpoint = await readCheckpoint(config, own.weights, blobReader(files));
+  const checkpoint = await readCheckpoint(config, custom.weights, blobReader(files));
   await checkTiedHead(checkpoint, async (tensor) => sha256(await dataOf(tensor).arrayBuffer()));
   return [...checkpoint.tensors.values()].map((tensor) => ({ ...tensor, data: dataOf(tensor) }));
 }
 
 /** WebLLM reads a tensor in place if it knows its type. Any other is widened into a file of its own. */
-async function shardsOf(tensors: readonly (Tensor & { data: Blob })[], { pin, weights }: OwnModel): Promise<Shard[]> {
+async function shardsOf(tensors: readonly (Tensor & { data: Blob })[], { pin, weights }: CustomModel): Promise<Shard[]> {
   const cache = await caches.open(WEBLLM_CACHES.model);
   const placed = [];
   for (const { name, shape, type, file, byteOffset, data } of tensors) {

@@ -1,10 +1,10 @@
 // A model on the shelf, in the terms of one from the catalogue.
 import { z } from "zod";
-import type { ModelDescription } from "../downloads/model-files.ts";
-import { type ConvTemplate, convTemplate } from "../model-config.ts";
-import { contextOf } from "./architectures.ts";
-import { type Layout, parseLayout, parseTokens, type Texts, type Tokens } from "./config-files.ts";
-import { type OwnModel, shelvedFile } from "../../files/model-store.ts";
+import type { ModelDescription } from "../model-files.ts";
+import { type ConvTemplate, convTemplate } from "../formats/model-config.ts";
+import { contextOf } from "../formats/architectures.ts";
+import { type Layout, parseLayout, parseTokens, type Texts, type Tokens } from "../formats/config-files.ts";
+import { type CustomModel, shelvedFile } from "../../files/model-store.ts";
 
 const CHATML: ConvTemplate = {
   system_template: "<|im_start|>system\n{system_message}<|im_end|>\n",
@@ -20,23 +20,23 @@ const PLAIN_TURNS: ConvTemplate = {
   seps: ["\n\n"],
 };
 
-export async function describeOwn(own: OwnModel): Promise<ModelDescription & { layout: Layout }> {
+export async function describeOwn(custom: CustomModel): Promise<ModelDescription & { layout: Layout }> {
   const texts: Texts = {};
-  for (const [name, facts] of Object.entries(own.texts)) {
+  for (const [name, facts] of Object.entries(custom.texts)) {
     const file = await shelvedFile(facts);
-    if (!file) throw lostError(own, name);
+    if (!file) throw lostError(custom, name);
     texts[name] = await file.text();
   }
   const [layout, tokens] = [parseLayout(texts), parseTokens(texts)];
   const context = layout.format === "mlc" ? layout.config.context_window_size : contextOf(layout.config);
   return {
-    hash: own.pin,
+    hash: custom.pin,
     chatConfig: {
       context_window_size: z.int().safeParse(context).data,
       sliding_window_size: z.int().safeParse(layout.config.sliding_window_size).data,
       conv_template: turnsOf(layout, tokens),
     },
-    manifest: { records: Object.entries(own.weights).map(([dataPath, { size }]) => ({ dataPath, nbytes: size })) },
+    manifest: { records: Object.entries(custom.weights).map(([dataPath, { size }]) => ({ dataPath, nbytes: size })) },
     tokenizerFile: tokens.tokenizerFile,
     tokenizerConfig: tokens.tokenizerConfig,
     mlcConfig: layout.format === "mlc" ? layout.config : undefined,
@@ -44,7 +44,7 @@ export async function describeOwn(own: OwnModel): Promise<ModelDescription & { l
   };
 }
 
-export function lostError({ name }: OwnModel, file: string): Error {
+export function lostError({ name }: CustomModel, file: string): Error {
   return new Error(`This browser no longer has ${file} of ${name}. Delete the model, and load it again.`);
 }
 

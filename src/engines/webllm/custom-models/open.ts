@@ -4,10 +4,10 @@ import { checkPin } from "../../../core/pin.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
 import { allModels } from "../../catalogue/catalogue.ts";
-import { ownEntry, shelvedEntry } from "../../catalogue/custom-models.ts";
+import { createCustomEntry, findCustomEntry } from "../../catalogue/custom-models.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import { ownSource } from "../../catalogue/model-source.ts";
-import { refuseUnknownQuantization, splitQuantization, withQuantization } from "../../catalogue/quantization.ts";
+import { parseCustomSource } from "../../custom-source.ts";
+import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../quantization.ts";
 import type { Transfer } from "../../engine.ts";
 import { inTheNameOf } from "../../files/errors.ts";
 import { hubFolder } from "../../files/hub-folder.ts";
@@ -15,7 +15,7 @@ import { chosenFolder, type ModelFolder, shelveFile } from "../../files/model-fo
 import {
   changingShelf,
   type FileFacts,
-  type OwnModel,
+  type CustomModel,
   quantizingProgress,
   shelve,
   sweep,
@@ -23,12 +23,12 @@ import {
 } from "../../files/model-store.ts";
 import { ownTransfer, webFolder } from "../../files/web-folder.ts";
 import { publishedLibraries } from "../libraries/published.ts";
-import { quantizeCheckpoint } from "../quantize/checkpoint.ts";
+import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
 import { builtInFolder } from "./built-in-folder.ts";
 import { chooseLibrary } from "./choose-library.ts";
-import { checkVocabulary, type Layout, parseLayout, parseTokens, readLayout, readTokens } from "./config-files.ts";
+import { checkVocabulary, type Layout, parseLayout, parseTokens, readLayout, readTokens } from "../formats/config-files.ts";
 import { shelvedTensors, shelvedWeights } from "./copy-to-cache.ts";
-import { readCheckpoint } from "./safetensors.ts";
+import { readCheckpoint } from "../formats/safetensors.ts";
 import { identifyWeights } from "./weight-files.ts";
 
 export interface Opening extends Transfer {
@@ -45,24 +45,24 @@ export interface Opening extends Transfer {
  * entry's name says so, even where `name` does not.
  */
 export async function openOwnModel(name: string, pin: string | null, opening: Opening): Promise<ModelEntry> {
-  refuseUnknownQuantization(name);
+  checkQuantizationSuffix(name);
   const catalogue = await allModels();
   const admitted = async (entry: ModelEntry): Promise<ModelEntry> => (await opening.admit?.(entry), entry);
-  const last = await shelvedEntry(name, null, catalogue);
+  const last = await findCustomEntry(name, null, catalogue);
   const source = (): Promise<ModelFolder | null> => folderOf(name, opening).catch(inTheNameOf(name));
   // A folder that the command finds on disk is always read, as a question file is.
-  const onDisk = ownSource(name)?.kind === "folder" ? await source() : null;
+  const onDisk = parseCustomSource(name)?.kind === "folder" ? await source() : null;
   if (!onDisk && pin !== null) {
-    if (last?.own?.pin === pin) return admitted(last);
+    if (last?.custom?.pin === pin) return admitted(last);
     // Under another name it has another source, which this experiment does not allow asking for what is missing.
-    const alike = await shelvedEntry(name, pin, catalogue);
-    if (alike?.own && (await isWhole(alike.own))) return admitted(alike);
+    const alike = await findCustomEntry(name, pin, catalogue);
+    if (alike?.custom && (await isWhole(alike.custom))) return admitted(alike);
   }
 
   const folder = onDisk ?? (await source());
   // A folder that was chosen in the page is known only as it was then, and a commit never changes.
-  if (last?.own && (!folder || (folder.isImmutable && folder.address === last.own.address))) {
-    checkPin(name, pin, last.own.pin);
+  if (last?.custom && (!folder || (folder.isImmutable && folder.address === last.custom.address))) {
+    checkPin(name, pin, last.custom.pin);
     return admitted(last);
   }
   if (!folder) {
@@ -71,11 +71,11 @@ export async function openOwnModel(name: string, pin: string | null, opening: Op
     );
   }
 
-  const { own, base, layout } = await changingShelf(opening.signal, async () => {
+  const { custom, base, layout } = await changingShelf(opening.signal, async () => {
     try {
       const read = await readModel(name, folder, catalogue, opening).catch(inTheNameOf(name));
-      checkPin(read.own.name, pin, read.own.pin);
-      await shelve(read.own);
+      checkPin(read.custom.name, pin, read.custom.pin);
+      await shelve(read.custom);
       await sweep();
       return read;
     } catch (error) {
@@ -86,16 +86,16 @@ export async function openOwnModel(name: string, pin: string | null, opening: Op
   });
   // The page can read a folder only now, when it has just been chosen. Its record is stored first, so that if this is
   // cut off, the finished part is listed and kept.
-  const { quantization } = own;
+  const { quantization } = custom;
   if (quantization && folder.address === null && layout.format === "safetensors") {
     const { signal, onProgress = () => undefined } = opening;
-    const job = { ...own, quantization, config: layout.config, read: folder.stream, signal, onProgress };
+    const job = { ...custom, quantization, config: layout.config, read: folder.stream, signal, onProgress };
     await quantizeCheckpoint(job).catch(async (error: unknown) => {
-      if (isInputError(error)) await unshelve(own.name);
+      if (isInputError(error)) await unshelve(custom.name);
       return inTheNameOf(name)(error);
     });
   }
-  return ownEntry(own, base);
+  return createCustomEntry(custom, base);
 }
 
 /** Null for a folder that cannot be reached. */
@@ -103,7 +103,7 @@ async function folderOf(name: string, { files, site, signal }: Opening): Promise
   if (files) return chosenFolder(files);
   const builtIn = BUILT_IN_CHECKPOINTS.get(splitQuantization(name).checkpoint);
   if (builtIn) return builtInFolder(builtIn, { site, signal });
-  const source = ownSource(name);
+  const source = parseCustomSource(name);
   if (!source) throw new InputError("Name it as owner/name on Hugging Face, or give its folder's address (https://…).");
   const transfer = ownTransfer({ site, signal });
   if (source.kind === "hub") return hubFolder(source, transfer);
@@ -119,13 +119,13 @@ async function readModel(
   folder: ModelFolder,
   catalogue: readonly ModelEntry[],
   { site, signal, admit, onProgress = () => undefined }: Opening,
-): Promise<{ own: OwnModel; base: ModelEntry; layout: Layout }> {
+): Promise<{ custom: CustomModel; base: ModelEntry; layout: Layout }> {
   const first = await readLayout(folder);
   const layout = parseLayout(first);
   const wanted = splitQuantization(given).quantization;
   const { base, quantization } = await chooseLibrary(layout, wanted, catalogue, publishedLibraries({ site, signal }));
   const name = withQuantization(given, quantization);
-  await admit?.({ ...base, name, family: "own", quantization });
+  await admit?.({ ...base, name, family: "custom", quantization });
 
   const all = { ...first, ...(await readTokens(folder, layout)) };
   checkVocabulary(parseTokens(all), layout.config.vocab_size);
@@ -135,17 +135,17 @@ async function readModel(
 
   const hashes = Object.entries({ ...texts, ...weights }).map(([file, facts]) => `${facts.sha256}  ${file}\n`);
   const pin = await sha256(hashes.sort().join("") + (quantization ?? ""));
-  const own = { name, pin, base: base.name, address: folder.address, texts, weights, quantization };
-  if (layout.format === "mlc") return { own, base, layout };
+  const custom = { name, pin, base: base.name, address: folder.address, texts, weights, quantization };
+  if (layout.format === "mlc") return { custom, base, layout };
 
   const { config } = layout;
   // Weights that are still to be downloaded are checked when they come.
-  if (!quantization && (await isWhole(own))) await shelvedTensors(config, own);
+  if (!quantization && (await isWhole(custom))) await shelvedTensors(config, custom);
   if (quantization) await readCheckpoint(config, weights, folder.stream);
-  return { own, base, layout };
+  return { custom, base, layout };
 }
 
-async function isWhole(own: OwnModel): Promise<boolean> {
-  if (own.quantization) return (await quantizingProgress(own)).finished;
-  return (await shelvedWeights(own)).size === Object.keys(own.weights).length;
+async function isWhole(custom: CustomModel): Promise<boolean> {
+  if (custom.quantization) return (await quantizingProgress(custom)).finished;
+  return (await shelvedWeights(custom)).size === Object.keys(custom.weights).length;
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
 import { inParallel } from "../downloads/libraries-and-shards.ts";
-import { fileName, type Layout } from "./config-files.ts";
+import { fileName, type Layout } from "../formats/config-files.ts";
 import type { Identifying, ModelFolder } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";
 import type { FileFacts } from "../../files/model-store.ts";

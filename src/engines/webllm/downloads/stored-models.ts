@@ -1,14 +1,14 @@
 // The models whose weights are in this browser.
 import { sum } from "../../../core/lists.ts";
 import type { Site } from "../../../io/download.ts";
-import { modelNamed, modelsOnOffer } from "../../catalogue/catalogue.ts";
+import { getModelEntry, listAvailableModels } from "../../catalogue/catalogue.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../catalogue/model-entry.ts";
 import type { StoredModel } from "../../engine.ts";
-import { keyOfFile, type OwnModel, quantizingProgress, unshelve } from "../../files/model-store.ts";
+import { keyOfFile, type CustomModel, quantizingProgress, unshelve } from "../../files/model-store.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../files/cache-names.ts";
 
 export async function listStoredModels(site: Site): Promise<StoredModel[]> {
-  return measureStored(await modelsOnOffer(), site);
+  return measureStored(await listAvailableModels(), site);
 }
 
 /** One for each model whose list of weights has been fetched. */
@@ -17,8 +17,8 @@ export async function measureStored(models: readonly ModelEntry[], site: Site): 
   const stored = new Set((await cache.keys()).map(({ url }) => url));
   const downloads: StoredModel[] = [];
   for (const entry of models.filter((model) => !shipsWithWinnow(model))) {
-    if (entry.own) {
-      downloads.push({ name: entry.name, ...(await shelvedBytes(entry.own, stored)) });
+    if (entry.custom) {
+      downloads.push({ name: entry.name, ...(await shelvedBytes(entry.custom, stored)) });
       continue;
     }
     // One that has not been opened has the folder of its unquantised self, but none of the files.
@@ -27,7 +27,7 @@ export async function measureStored(models: readonly ModelEntry[], site: Site): 
     const listed = stored.has(address("tensor-cache.json")) && (await cache.match(address("tensor-cache.json")));
     if (!listed) continue;
     // Only now, since a first visit has no models and need not load the schemas.
-    const { weightManifest } = await import("../model-config.ts");
+    const { weightManifest } = await import("../formats/model-config.ts");
     const manifest = weightManifest.safeParse(await listed.json().catch(() => null)).data;
     if (!manifest) continue;
     const here = manifest.records.filter(({ dataPath }) => stored.has(address(dataPath)));
@@ -37,11 +37,11 @@ export async function measureStored(models: readonly ModelEntry[], site: Site): 
   return downloads;
 }
 
-async function shelvedBytes(own: OwnModel, stored: ReadonlySet<string>): Promise<Omit<StoredModel, "name">> {
-  const weights = Object.values(own.weights);
+async function shelvedBytes(custom: CustomModel, stored: ReadonlySet<string>): Promise<Omit<StoredModel, "name">> {
+  const weights = Object.values(custom.weights);
   const total = sum(weights.map(({ size }) => size));
-  if (own.quantization) {
-    const { places, storedBytes, finished } = await quantizingProgress(own);
+  if (custom.quantization) {
+    const { places, storedBytes, finished } = await quantizingProgress(custom);
     return { bytes: finished ? total : sum(Object.values(places).map(({ offset }) => offset)), total, storedBytes };
   }
   const bytes = sum(weights.filter((file) => stored.has(keyOfFile(file))).map(({ size }) => size));
@@ -49,8 +49,8 @@ async function shelvedBytes(own: OwnModel, stored: ReadonlySet<string>): Promise
 }
 
 export async function deleteStoredModel(name: string, site: Site): Promise<void> {
-  const entry = await modelNamed(name);
-  if (entry.family === "own" || entry.quantization) return unshelve(entry.name);
+  const entry = await getModelEntry(name);
+  if (entry.family === "custom" || entry.quantization) return unshelve(entry.name);
   const libraries = entry.libraries.map((address) => new URL(address, site.base).href);
   for (const cacheName of Object.values(WEBLLM_CACHES)) {
     const cache = await caches.open(cacheName);

@@ -1,6 +1,6 @@
 import { at, sum } from "../../../core/lists.ts";
 import type { BatchBackend } from "./backend.ts";
-import type { Job, Scheduler } from "./job.ts";
+import type { Job, Scheduler } from "./scheduler.ts";
 import { checkLogits } from "./logits.ts";
 import type { Pacer } from "./pacer.ts";
 import { PassPlanner, type PlannedPiece, type Walker } from "./pass-planner.ts";

@@ -1,7 +1,7 @@
 import { at } from "../../../core/lists.ts";
 import type { ContinuationScore } from "../../../core/model.ts";
 import { logSumExp } from "../../../core/probability.ts";
-import type { Walk } from "./job.ts";
+import type { Walk } from "./scheduler.ts";
 import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
 
 /** Walks that sum each continuation's log-probabilities into `scores`. A start that some share is read once. */

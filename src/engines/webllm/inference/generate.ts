@@ -1,7 +1,7 @@
 import { range } from "../../../core/lists.ts";
 import type { Generated, GenerateRequest } from "../../../core/model.ts";
 import { seededRandom } from "../../../core/random.ts";
-import type { Walk } from "./job.ts";
+import type { Walk } from "./scheduler.ts";
 import { sampleToken } from "./sampling.ts";
 import type { Vocabulary } from "../tokenizer/vocabulary.ts";
 

@@ -15,7 +15,7 @@ import { contextNeeded } from "../../../core/context-needed.ts";
 import { counted } from "../../../core/format-text.ts";
 import { scoringWalks } from "./continuations.ts";
 import { writingWalk } from "./generate.ts";
-import type { Job, Scheduler, Walk } from "./job.ts";
+import type { Job, Scheduler, Walk } from "./scheduler.ts";
 import { labelLogMasses } from "./logits.ts";
 import type { PromptEncoder } from "../tokenizer/prompt-encoder.ts";
 import type { Vocabulary } from "../tokenizer/vocabulary.ts";

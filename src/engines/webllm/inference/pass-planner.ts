@@ -1,6 +1,6 @@
 import { type BatchBackend, PAGE_SIZE, type Piece } from "./backend.ts";
 import { tokensWorthKeeping } from "./kv-cache-size.ts";
-import type { Walk } from "./job.ts";
+import type { Walk } from "./scheduler.ts";
 import { type Branch, type Match, type Page, pagesFor, PageTree, pathTo } from "./kv-page-tree.ts";
 
 /** A walk that has not ended. */

@@ -1,14 +1,14 @@
 import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
 import type { Strategy } from "../../report.ts";
-import type { Job, Scheduler, Walk } from "./job.ts";
-import type { Sequence } from "./sequence.ts";
+import type { Job, Scheduler, Walk } from "./scheduler.ts";
+import type { CachedSequence } from "./cached-sequence.ts";
 
 /** One job at a time, on one sequence. */
 export class SerialScheduler implements Scheduler {
-  readonly #sequence: Sequence;
+  readonly #sequence: CachedSequence;
   readonly #strategy: Strategy;
 
-  constructor(sequence: Sequence, strategy: Strategy) {
+  constructor(sequence: CachedSequence, strategy: Strategy) {
     this.#sequence = sequence;
     this.#strategy = strategy;
   }

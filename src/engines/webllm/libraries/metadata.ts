@@ -1,7 +1,7 @@
 // What a compiled library says of itself. It is read from the library's bytes, so that no GPU or weights are needed.
 import { z } from "zod";
-import type { Shard } from "../custom-models/config-files.ts";
-import { differences, type MlcConfig } from "./compiled-settings.ts";
+import type { Shard } from "../formats/config-files.ts";
+import { differences, type MlcConfig } from "../formats/compiled-settings.ts";
 
 const metadata = z.object({
   model_type: z.string().optional(),

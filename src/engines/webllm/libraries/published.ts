@@ -1,10 +1,10 @@
 // The libraries of the catalogue's models, and what each was compiled for.
 import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
-import { splitQuantization } from "../../catalogue/quantization.ts";
+import { splitQuantization } from "../../quantization.ts";
 import type { Transfer } from "../../engine.ts";
-import { hubConfig, toMlcConfig } from "../custom-models/architectures.ts";
+import { hubConfig, toMlcConfig } from "../formats/architectures.ts";
 import { fetchLibrary, fetchLibraryConfig } from "../downloads/libraries-and-shards.ts";
-import { mlcConfig, UNQUANTIZED } from "./compiled-settings.ts";
+import { mlcConfig, UNQUANTIZED } from "../formats/compiled-settings.ts";
 import type { Libraries } from "./match.ts";
 
 export function publishedLibraries(transfer: Transfer): Libraries {

@@ -1,7 +1,7 @@
 // MLC's 4-bit format. Each group of 32 weights has a scale, and each weight a code that stands for (code - 7) x scale.
 import { f16round, Float16Array } from "@petamoriken/float16";
 import { InputError } from "../../../core/errors.ts";
-import type { Quantization } from "../../catalogue/quantization.ts";
+import type { Quantization } from "../../quantization.ts";
 
 export const GROUP_SIZE = 32;
 export const CODES_PER_WORD = 8;

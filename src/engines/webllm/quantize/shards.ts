@@ -1,8 +1,8 @@
 // Where a quantised model's tensors lie. Each parameter has a file: its codes, and then its scales.
 import { at, sum } from "../../../core/lists.ts";
-import type { Quantization } from "../../catalogue/quantization.ts";
-import type { Parameter } from "../custom-models/architectures.ts";
-import type { Shard } from "../custom-models/config-files.ts";
+import type { Quantization } from "../../quantization.ts";
+import type { Parameter } from "../formats/architectures.ts";
+import type { Shard } from "../formats/config-files.ts";
 import { CODES_PER_WORD, GROUP_SIZE, MODEL_TYPES } from "./groups.ts";
 
 /** Matrices are quantised. Norms and biases, which have no columns, are only cast. */

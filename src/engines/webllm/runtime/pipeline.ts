@@ -4,7 +4,7 @@ import { messageOf } from "../../../core/errors.ts";
 import { times } from "../../../core/lists.ts";
 import { type Backend, type BatchBackend, PAGE_SIZE, type Piece } from "../inference/backend.ts";
 import { GpuFault } from "../../errors.ts";
-import { GpuHealth } from "../inference/gpu-health.ts";
+import { GpuHealth } from "./gpu-health.ts";
 import type { Windows } from "./sliding-window.ts";
 import type { RawTokenizer } from "../tokenizer/tokenizer.ts";
 

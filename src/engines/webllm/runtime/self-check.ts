@@ -3,7 +3,7 @@ import { type BatchBackend, PAGE_SIZE } from "../inference/backend.ts";
 import { FIRST_CHUNK } from "../../engine.ts";
 import type { SelfCheck } from "../../report.ts";
 import { checkLogits } from "../inference/logits.ts";
-import type { ComputeOptions, Sequence } from "../inference/sequence.ts";
+import type { ComputeOptions, CachedSequence } from "../inference/cached-sequence.ts";
 import { concatenate } from "../../../core/token-ids.ts";
 import type { Tokenizer } from "../tokenizer/tokenizer.ts";
 
@@ -28,7 +28,7 @@ const LABELS = ["A", "B", "C", "D", "E"];
 
 /** Tests whether this library, on this GPU, gives the same answer however a prompt is put together. */
 export async function selfCheck(
-  sequence: Sequence,
+  sequence: CachedSequence,
   tokenizer: Tokenizer,
   f16: boolean,
   batches: BatchBackend | null = null,

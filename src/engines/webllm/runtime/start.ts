@@ -1,9 +1,9 @@
 import type { BarrierStatus, SelfCheck, Strategy } from "../../report.ts";
 import { BatchScheduler } from "../inference/batch-scheduler.ts";
-import type { Scheduler } from "../inference/job.ts";
+import type { Scheduler } from "../inference/scheduler.ts";
 import { pagesToAllocate } from "../inference/kv-cache-size.ts";
 import { type PaceOptions, Pacer } from "../inference/pacer.ts";
-import { Sequence } from "../inference/sequence.ts";
+import { CachedSequence } from "../inference/cached-sequence.ts";
 import { SerialScheduler } from "../inference/serial-scheduler.ts";
 import type { Tokenizer } from "../tokenizer/tokenizer.ts";
 import { chooseStrategy } from "./choose-strategy.ts";
@@ -44,7 +44,7 @@ export async function start(load: () => Promise<Runtime>, options: StartOptions)
   const slidingWindow = window < context ? window : undefined;
   const mayFork = reuse && batch && isRaceFree(mergeBarrier) && slidingWindow === undefined;
   const pacer = new Pacer(Math.min(backend.maxChunk, slidingWindow ?? Infinity), options);
-  const sequence = new Sequence(backend, pacer);
+  const sequence = new CachedSequence(backend, pacer);
 
   async function withoutBatches(): Promise<Started> {
     // An error inside the runtime leaves it unusable.

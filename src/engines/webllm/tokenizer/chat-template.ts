@@ -2,7 +2,7 @@ import type { ModelReport } from "../../report.ts";
 import type { Message } from "../../../core/model.ts";
 import { renderConvTemplate } from "./conv-template.ts";
 import { compileJinja, type Render } from "./jinja-template.ts";
-import type { ConvTemplate, TokenizerConfig } from "../model-config.ts";
+import type { ConvTemplate, TokenizerConfig } from "../formats/model-config.ts";
 
 /** Shows where the prefill ends in the rendered text. It is a code point kept for a program's internal use. */
 const END_OF_PREFILL = "\uFDD2";

@@ -1,6 +1,6 @@
 import { at } from "../../../core/lists.ts";
 import type { Message } from "../../../core/model.ts";
-import type { ConvTemplate } from "../model-config.ts";
+import type { ConvTemplate } from "../formats/model-config.ts";
 
 /** Renders a conversation in MLC's own format, for a model that has no usable Jinja template. */
 export function renderConvTemplate(

@@ -1,6 +1,6 @@
 import { Template } from "@huggingface/jinja";
 import type { Message } from "../../../core/model.ts";
-import type { TokenizerConfig } from "../model-config.ts";
+import type { TokenizerConfig } from "../formats/model-config.ts";
 
 /** The date that templates are told it is, so that a prompt is the same on any day. Llama 3.1 has it built in. */
 const FIXED_DATE: Record<string, string> = { "%d": "26", "%m": "07", "%b": "Jul", "%B": "July", "%Y": "2024" };

@@ -1,7 +1,7 @@
 // A model's tokenizer and template without its weights: enough to say what a run will cost.
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import type { TokenCounter } from "../../engine.ts";
-import type { ModelDescription } from "../downloads/model-files.ts";
+import type { ModelDescription } from "../model-files.ts";
 import { contextsOf } from "../runtime/context-limit.ts";
 import { type ChatTemplate, chooseChatTemplate } from "./chat-template.ts";
 import { PromptEncoder } from "./prompt-encoder.ts";

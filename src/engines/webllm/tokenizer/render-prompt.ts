@@ -1,6 +1,6 @@
 import type { Prompt } from "../../../core/model.ts";
 import { chooseChatTemplate } from "./chat-template.ts";
-import type { ModelDescription } from "../downloads/model-files.ts";
+import type { ModelDescription } from "../model-files.ts";
 import { PromptEncoder } from "./prompt-encoder.ts";
 import { createTokenizer, type RawTokenizer } from "./tokenizer.ts";
 

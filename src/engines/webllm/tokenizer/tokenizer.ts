@@ -1,7 +1,7 @@
 // A tokenizer finds its control tokens anywhere in its input, so `<|im_end|>` in a question would end the turn.
 // It looks for them before it normalises. So a marker is put inside any that a dataset spells, which hides them, and a
 // first normalising step takes the marker out again. What is left is tokenised as ordinary text, in its full context.
-import type { TokenizerConfig, TokenizerFile } from "../model-config.ts";
+import type { TokenizerConfig, TokenizerFile } from "../formats/model-config.ts";
 
 /** Unicode keeps these two code points for a program's internal use. */
 const MARKER = "\uFDD0\uFDD1";

@@ -1,5 +1,5 @@
 import { at } from "../../../core/lists.ts";
-import type { ConvTemplate, TokenizerConfig } from "../model-config.ts";
+import type { ConvTemplate, TokenizerConfig } from "../formats/model-config.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 /** What generation needs to know of a model's tokens. */
@@ -9,7 +9,7 @@ export interface Vocabulary {
   decode(ids: readonly number[]): string;
 }
 
-export function vocabularyOf(tokenizer: Tokenizer, { eos_token }: TokenizerConfig, conv: ConvTemplate): Vocabulary {
+export function createVocabulary(tokenizer: Tokenizer, { eos_token }: TokenizerConfig, conv: ConvTemplate): Vocabulary {
   const named = [eos_token ?? [], conv.stop_str ?? []].flat().flatMap((text) => tokenizer.controlId(text) ?? []);
   // SentencePiece drops the space that opens its input, so another token goes first.
   const anchor = at(tokenizer.encode("a").subarray(-1), 0);

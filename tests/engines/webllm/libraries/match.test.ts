@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CHECKPOINTS } from "../../../../src/engines/catalogue/built-in-models.ts";
-import { allModels, modelNamed } from "../../../../src/engines/catalogue/catalogue.ts";
+import { allModels, getModelEntry } from "../../../../src/engines/catalogue/catalogue.ts";
 import { libraryConfigsOf } from "../../../../src/engines/catalogue/model-entry.ts";
-import { contextOf, hubConfig } from "../../../../src/engines/webllm/custom-models/architectures.ts";
+import { contextOf, hubConfig } from "../../../../src/engines/webllm/formats/architectures.ts";
 import { chooseLibrary } from "../../../../src/engines/webllm/custom-models/choose-library.ts";
-import { parseLayout } from "../../../../src/engines/webllm/custom-models/config-files.ts";
+import { parseLayout } from "../../../../src/engines/webllm/formats/config-files.ts";
 import { withFittingLibrary } from "../../../../src/engines/webllm/libraries/match.ts";
 import { metadataOf } from "../../../../src/engines/webllm/libraries/metadata.ts";
 import { publishedLibraries } from "../../../../src/engines/webllm/libraries/published.ts";
@@ -109,7 +109,7 @@ describe("a library that was compiled for another RoPE base than its namesake ha
       config: async (entry) => ({ ...compiledFor, ...more })[libraryOf(entry)] ?? null,
       bytes: async () => new ArrayBuffer(),
     };
-    return libraryOf(await withFittingLibrary(await modelNamed(name), config, catalogue, libraries));
+    return libraryOf(await withFittingLibrary(await getModelEntry(name), config, catalogue, libraries));
   }
 
   test("refuses that namesake, and names a twin that is right", async () => {

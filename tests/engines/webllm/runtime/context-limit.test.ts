@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { modelNamed } from "../../../../src/engines/catalogue/catalogue.ts";
+import { getModelEntry } from "../../../../src/engines/catalogue/catalogue.ts";
 import { describeOwn } from "../../../../src/engines/webllm/custom-models/describe.ts";
 import { shelveFile } from "../../../../src/engines/files/model-folder.ts";
 import { contextsOf } from "../../../../src/engines/webllm/runtime/context-limit.ts";
@@ -17,7 +17,7 @@ test.each([
   [8192, "gemma3-1b-it-q4f16_1-MLC", windows(8192, 512)],
   [WANTED, "Llama-3.2-1B-Instruct-q4f16_1-MLC", windows(131_072, -1)],
 ])("the context is %i for %s", async (context, name, config) => {
-  expect(contextsOf(await modelNamed(name), config, WANTED).context).toBe(context);
+  expect(contextsOf(await getModelEntry(name), config, WANTED).context).toBe(context);
 });
 
 const inMlcFormat = (changes) => mlcFolder({ ...mlcConfigOf(), ...changes });
@@ -33,9 +33,9 @@ test.each([
   [4096, "a Phi-3 checkpoint without one", checkpoint({ model_type: "phi3" }), 4096],
 ])("the context cannot be raised past %i for %s", async (context, _, files, libraryCap) => {
   memoryCaches();
-  const own = { texts: {}, weights: {} };
+  const custom = { texts: {}, weights: {} };
   for (const [name, text] of Object.entries(files))
-    if (name.endsWith(".json")) own.texts[name] = await shelveFile(name, new Blob([text]));
-  const { chatConfig } = await describeOwn(own);
-  expect(contextsOf({ own, contextCap: libraryCap }, chatConfig, WANTED)).toEqual({ context, maxContext: context });
+    if (name.endsWith(".json")) custom.texts[name] = await shelveFile(name, new Blob([text]));
+  const { chatConfig } = await describeOwn(custom);
+  expect(contextsOf({ custom, contextCap: libraryCap }, chatConfig, WANTED)).toEqual({ context, maxContext: context });
 });

@@ -4,7 +4,7 @@ import { seededRandom } from "../../../../src/core/random.ts";
 import { Pacer } from "../../../../src/engines/webllm/inference/pacer.ts";
 import { chooseStrategy } from "../../../../src/engines/webllm/runtime/choose-strategy.ts";
 import { selfCheck } from "../../../../src/engines/webllm/runtime/self-check.ts";
-import { Sequence } from "../../../../src/engines/webllm/inference/sequence.ts";
+import { CachedSequence } from "../../../../src/engines/webllm/inference/cached-sequence.ts";
 import { fakeBackend, fakeBatches } from "../../../support/fake-backend.ts";
 import { holds } from "../../../support/property.ts";
 import { encoderFor, RANDOM_FILES } from "../../../support/tokenizers.ts";
@@ -13,7 +13,7 @@ const { tokenizer } = await encoderFor(RANDOM_FILES);
 const LABELS = [..."ABCDE"].map((label) => tokenizer.encode(` ${label}`)[0]);
 const [LABEL_A, LABEL_B] = LABELS;
 
-const check = (backend, f16 = false) => selfCheck(new Sequence(backend), tokenizer, f16);
+const check = (backend, f16 = false) => selfCheck(new CachedSequence(backend), tokenizer, f16);
 const raisingA = (by) => fakeBackend({ distort: (logit, id) => logit + (id === LABEL_A ? by : 0) });
 
 test("a sound backend passes, and is rewound unless reuse is off", async () => {
@@ -73,7 +73,7 @@ function checkSummingInF16(size, seed, fault = 0) {
   const appendAndRead = counting.appendAndRead.bind(counting);
   counting.appendAndRead = async (ids) => raised(await appendAndRead(ids));
   const forward = async (pieces) => (await batches.forward(pieces)).map(noisy);
-  return selfCheck(new Sequence(counting), tokenizer, true, { ...batches, forward });
+  return selfCheck(new CachedSequence(counting), tokenizer, true, { ...batches, forward });
 }
 
 test("a head that sums logits of 20 to 40 in f16 stays batched, though its noise can pass 0.3", async () => {
@@ -113,7 +113,7 @@ test("a route that passes gives no measure of noise if another fails", async () 
 
 test("it keeps to the cap on passes that follows a lost device", async () => {
   const backend = fakeBackend();
-  const result = await selfCheck(new Sequence(backend, new Pacer(256, { largestChunk: 16 })), tokenizer, false);
+  const result = await selfCheck(new CachedSequence(backend, new Pacer(256, { largestChunk: 16 })), tokenizer, false);
   expect([result.passed, Math.max(...backend.passes)]).toEqual([true, 16]);
 });
 
@@ -142,7 +142,7 @@ test.each([
   ["rewind", "a shared pass throws", () => ({ forward: () => Promise.reject(new Error("unreachable")) })],
 ])("the strategy is %s if %s", async (strategy, _, broken) => {
   const batches = fakeBatches();
-  const sequence = new Sequence(batches.counting);
+  const sequence = new CachedSequence(batches.counting);
   const result = await selfCheck(sequence, tokenizer, false, { ...batches, ...broken(batches) });
   expect(result.passed).toBe(true);
   expect(chooseStrategy(result, "added", true)).toBe(strategy);

@@ -3,7 +3,7 @@ import { createSHA256 } from "hash-wasm";
 import { InputError } from "../../../core/errors.ts";
 import { ByteReader } from "../../../io/byte-reader.ts";
 import type { FileReader } from "../../files/model-folder.ts";
-import type { Tensor } from "../custom-models/safetensors.ts";
+import type { Tensor } from "../formats/safetensors.ts";
 import type { FileFacts, ReadingPlace } from "../../files/model-store.ts";
 import { castAll, type ModelType, quantizeGroups } from "./groups.ts";
 

@@ -1,5 +1,5 @@
 // The 4-bit formats that Winnow can make of a checkpoint, and how a model's name asks for one.
-import { InputError } from "../../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 
 /** In order of preference: the first runs on every GPU. */
 export const QUANTIZATIONS = ["q4f32_1", "q4f16_1"] as const;
@@ -19,7 +19,7 @@ export function withQuantization(name: string, quantization: Quantization | unde
   return splitQuantization(name).checkpoint + (quantization ? `:${quantization}` : "");
 }
 
-export function refuseUnknownQuantization(name: string): void {
+export function checkQuantizationSuffix(name: string): void {
   const suffix = SUFFIX.exec(splitQuantization(name).checkpoint)?.[1];
   if (suffix) throw new InputError(`Winnow quantises to ${QUANTIZATIONS.join(" or ")}, and not to ${suffix}.`);
 }

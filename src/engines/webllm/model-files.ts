@@ -1,12 +1,12 @@
 // A model's files, whether it is from the catalogue or the user's own.
-import { sha256 } from "../../../io/hash.ts";
-import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import type { Transfer } from "../../engine.ts";
-import { WEBLLM_CACHES } from "../../files/cache-names.ts";
-import { obtain, type Wanted } from "../../files/fetch-cached.ts";
-import { type MlcConfig, mlcConfig } from "../libraries/compiled-settings.ts";
-import { checkJson, fetchShards, modelFile } from "./libraries-and-shards.ts";
-import * as formats from "../model-config.ts";
+import { sha256 } from "../../io/hash.ts";
+import type { ModelEntry } from "../catalogue/model-entry.ts";
+import type { Transfer } from "../engine.ts";
+import { WEBLLM_CACHES } from "../files/cache-names.ts";
+import { obtain, type Wanted } from "../files/fetch-cached.ts";
+import { type MlcConfig, mlcConfig } from "./formats/compiled-settings.ts";
+import { checkJson, fetchShards, modelFile } from "./downloads/libraries-and-shards.ts";
+import * as formats from "./formats/model-config.ts";
 
 /** A model's small files: all that is needed to pin it. */
 export interface ModelDescription {
@@ -21,7 +21,7 @@ export interface ModelDescription {
 }
 
 export async function describeModel(entry: ModelEntry, transfer: Transfer): Promise<ModelDescription> {
-  if (entry.own) return (await import("../custom-models/describe.ts")).describeOwn(entry.own);
+  if (entry.custom) return (await import("./custom-models/describe.ts")).describeOwn(entry.custom);
   const json = async (name: string, wanted: Partial<Wanted> = {}, folder = entry.folder): Promise<string> =>
     (await obtain({ ...modelFile(entry, folder, name, transfer.site), check: checkJson, ...wanted }, transfer)).text();
 
@@ -58,7 +58,7 @@ export async function fetchWeights(
   transfer: Transfer,
   onProgress: (bytes: number, total: number) => void,
 ): Promise<void> {
-  if (entry.own) return (await import("../custom-models/copy-to-cache.ts")).stageOwn(entry.own, transfer, onProgress);
+  if (entry.custom) return (await import("./custom-models/copy-to-cache.ts")).stageOwn(entry.custom, transfer, onProgress);
   const shards = records.map((shard) => ({
     ...shard,
     ...modelFile(entry, entry.folder, shard.dataPath, transfer.site),

@@ -15,7 +15,7 @@ export interface ComputeOptions {
 }
 
 /** Knows which tokens are in the KV cache, and computes only the rest of a prompt. */
-export class Sequence {
+export class CachedSequence {
   readonly #backend: Backend;
   readonly #pacer: Pacer;
   #cached: Int32Array = NOTHING;

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
 import { range } from "../../../core/lists.ts";
-import type { MlcConfig } from "../libraries/compiled-settings.ts";
+import type { MlcConfig } from "./compiled-settings.ts";
 
 const ARCHITECTURES = ["llama", "mistral", "phi3", "qwen2"];
 export const EMBEDDINGS = "model.embed_tokens.weight";

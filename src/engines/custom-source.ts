@@ -1,5 +1,5 @@
 // How an experiment names weights of the user's own, and where such a name leads.
-import { InputError } from "../../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { splitQuantization } from "./quantization.ts";
 
 export const HUB = "https://huggingface.co";
@@ -22,10 +22,10 @@ export interface HubSource {
 }
 
 /** An `address` is a folder's, with a closing slash. */
-export type OwnSource = HubSource | { kind: "address" | "folder"; address: string };
+export type CustomSource = HubSource | { kind: "address" | "folder"; address: string };
 
 /** Null unless the name is `owner/name`, an address, or `./name` for a folder, with or without a quantisation. */
-export function ownSource(model: string): OwnSource | null {
+export function parseCustomSource(model: string): CustomSource | null {
   const name = splitQuantization(model).checkpoint;
   const folder = /^\.\/(?!\.\.?$)([^/]+)$/.exec(name)?.[1];
   if (folder) return { kind: "folder", address: `${DISK}${encodeURIComponent(folder.toWellFormed())}/` };
@@ -35,12 +35,12 @@ export function ownSource(model: string): OwnSource | null {
 }
 
 /** Unlike `ownSource`, it does not mind a bad address. */
-export function isOwnName(name: string): boolean {
-  return ADDRESS.test(name) || ownSource(name) !== null;
+export function isCustomName(name: string): boolean {
+  return ADDRESS.test(name) || parseCustomSource(name) !== null;
 }
 
 /** What an experiment calls a folder. It says nothing of where the folder is. */
-export function nameOfFolder(folderName: string): string {
+export function folderModelName(folderName: string): string {
   return `./${folderName}`;
 }
 
@@ -49,7 +49,7 @@ export function isPlainFileName(name: string): boolean {
   return /^\w[\w.-]*$/.test(name);
 }
 
-function sourceAt(address: string): OwnSource {
+function sourceAt(address: string): CustomSource {
   if (!URL.canParse(address)) throw new InputError(`The model's address ${address} is not a valid one.`);
   const { origin, hostname, pathname, username, password, search } = new URL(address);
   const folder = pathname.replace(FILE_OF_A_MODEL, "").replace(/\/*$/, "/");

@@ -3,20 +3,20 @@
 import { isInputError } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
-import type { Quantization } from "../../catalogue/quantization.ts";
+import type { Quantization } from "../../quantization.ts";
 import { WEBLLM_CACHES } from "../../files/cache-names.ts";
 import { keptFile } from "../../files/checked-cache.ts";
 import { keep } from "../../files/fetch-cached.ts";
 import type { FileReader } from "../../files/model-folder.ts";
-import { folderOnShelf, keyOfProgress, type OwnModel, quantizingProgress } from "../../files/model-store.ts";
-import { EMBEDDINGS, HEAD, type HubConfig, type Parameter, parametersOf } from "../custom-models/architectures.ts";
-import type { Shard } from "../custom-models/config-files.ts";
-import { checkTiedHead, readCheckpoint } from "../custom-models/safetensors.ts";
+import { folderOnShelf, keyOfProgress, type CustomModel, quantizingProgress } from "../../files/model-store.ts";
+import { EMBEDDINGS, HEAD, type HubConfig, type Parameter, parametersOf } from "../formats/architectures.ts";
+import type { Shard } from "../formats/config-files.ts";
+import { checkTiedHead, readCheckpoint } from "../formats/safetensors.ts";
 import { MODEL_TYPES } from "./groups.ts";
-import { quantizeFile } from "./safetensors-file.ts";
+import { quantizeFile } from "./quantize-file.ts";
 import { codeBytesOf, shardOf } from "./shards.ts";
 
-export interface QuantizeJob extends Pick<OwnModel, "pin" | "weights"> {
+export interface QuantizeJob extends Pick<CustomModel, "pin" | "weights"> {
   config: HubConfig;
   quantization: Quantization;
   read: FileReader;

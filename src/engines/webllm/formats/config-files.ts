@@ -1,12 +1,12 @@
 // What the small files in a model's folder say.
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
-import { type MlcConfig, mlcConfig } from "../libraries/compiled-settings.ts";
-import * as formats from "../model-config.ts";
+import { type MlcConfig, mlcConfig } from "./compiled-settings.ts";
+import * as formats from "./model-config.ts";
 import { type HubConfig, hubConfig } from "./architectures.ts";
 import type { ModelFolder } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";
-import { isPlainFileName } from "../../catalogue/model-source.ts";
+import { isPlainFileName } from "../../custom-source.ts";
 
 export const MLC_CONFIG = "mlc-chat-config.json";
 export const HUB_CONFIG = "config.json";
