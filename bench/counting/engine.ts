@@ -11,7 +11,7 @@ import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats
 import { pinModel } from "../../src/engines/webllm/resolve.ts";
 import { loadTextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
 import { createVocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
-import { Floor } from "../../src/estimate/token-floor.ts";
+import { TokenTrie } from "../../src/estimate/token-trie.ts";
 import { countingModel } from "./model.ts";
 import type { Counting, Counts } from "./task.ts";
 
@@ -25,7 +25,7 @@ export function countingEngine(counting: Counting, counts: Counts, replies?: Rea
     const tools = await loadTextTools(files);
     const { vocab } = files.tokenizerFile.model as { vocab: object };
     const addedIds = files.tokenizerFile.added_tokens.map(({ id }) => id + 1);
-    const floor = counting.floor ? new Floor() : undefined;
+    const floor = counting.floor ? new TokenTrie() : undefined;
     const { model, backend } = countingModel(
       tools,
       createVocabulary(tools.tokenizer, files.tokenizerConfig, files.chatConfig.conv_template),

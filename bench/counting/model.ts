@@ -5,7 +5,7 @@ import { seededRandom } from "../../src/core/random.ts";
 import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
 import type { ChatTemplate } from "../../src/engines/webllm/tokenizer/chat-template.ts";
 import type { TextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
-import type { Floor } from "../../src/estimate/token-floor.ts";
+import type { TokenTrie } from "../../src/estimate/token-trie.ts";
 import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
 import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
 import { type EncodedRequest, PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
@@ -29,7 +29,7 @@ export interface CountingOptions extends Limits {
   vocabularySize: number;
   reuse: boolean;
   /** Given every row of tokens. */
-  floor?: Floor;
+  floor?: TokenTrie;
 }
 
 export function countingModel(
@@ -81,11 +81,11 @@ function madeUpLogits(tokenizer: Tokenizer, size: number): (ids: readonly number
 /** Gives the floor every prompt. It also tokenises them whole, and throws if that gives other ids. */
 class CheckedEncoder extends PromptEncoder {
   readonly #whole: (prompt: Prompt) => Int32Array;
-  readonly #floor: Floor;
+  readonly #floor: TokenTrie;
   #checkedTokens = 0;
   #prompts = 0;
 
-  constructor(tokenizer: Tokenizer, template: ChatTemplate, floor: Floor) {
+  constructor(tokenizer: Tokenizer, template: ChatTemplate, floor: TokenTrie) {
     super(tokenizer, template);
     this.#whole = (prompt) => new PromptEncoder(tokenizer, template).encodePrompt(prompt);
     this.#floor = floor;

@@ -4,27 +4,27 @@ import type { Answer, Model, Prompt, Reply, Request } from "../core/model.ts";
 import { seededRandom } from "../core/random.ts";
 import { concatenate } from "../core/token-ids.ts";
 import type { TokenCounter } from "../engines/engine.ts";
-import { Floor } from "./token-floor.ts";
+import { TokenTrie } from "./token-trie.ts";
 
 /** A `sure` model ends EoT at once and writes little. An `unsure` one takes every round and every token allowed. */
-export type Temper = "sure" | "unsure";
+export type Scenario = "sure" | "unsure";
 
 const SHORT_REPLY = 32;
 const FILLER = " a";
 
 /** Stands where a model will, to count the tokens that the real one would compute. Its replies mean nothing, and are never kept. */
-export class Rehearsal implements Model {
+export class DryRunModel implements Model {
   readonly identity = "rehearsal";
   readonly context: number;
   /** Computed tokens that came before the question: those are paid for once, and not by each question. */
   exampleTokens = 0;
   readonly #encoder: TokenCounter["encoder"];
-  readonly #temper: Temper;
+  readonly #temper: Scenario;
   readonly #reuse: boolean;
   /** The engine comes within a few percent of it. */
-  #floor = new Floor();
+  #floor = new TokenTrie();
 
-  constructor({ encoder, context }: TokenCounter, temper: Temper, reuse: boolean) {
+  constructor({ encoder, context }: TokenCounter, temper: Scenario, reuse: boolean) {
     this.context = context;
     this.#encoder = encoder;
     this.#temper = temper;
@@ -38,7 +38,7 @@ export class Rehearsal implements Model {
   }
 
   forget(): void {
-    this.#floor = new Floor();
+    this.#floor = new TokenTrie();
   }
 
   render(prompt: Prompt): string {
@@ -52,7 +52,7 @@ export class Rehearsal implements Model {
 
     const kept = this.#reuse ? Math.min(this.#floor.add(ids), ids.length - 1) : 0;
     if (this.#reuse)
-      this.exampleTokens += Math.max(0, ids.length - this.#idsOf(lastQuestionOf(request.prompt)).length - kept);
+      this.exampleTokens += Math.max(0, ids.length - this.#idsOf(lastQuestion(request.prompt)).length - kept);
     const random = seededRandom(JSON.stringify([request.kind === "generate" && request.seed, ids.length, sum(ids)]));
     const scores = (count: number): number[] => {
       const leader = random.below(count);
@@ -93,7 +93,7 @@ export class Rehearsal implements Model {
   }
 }
 
-function lastQuestionOf(prompt: Prompt): string {
+function lastQuestion(prompt: Prompt): string {
   if (prompt.kind === "chat") return (prompt.messages.at(-1)?.content ?? "") + prompt.prefill;
   return prompt.text.slice(Math.max(0, prompt.text.lastIndexOf("\n\nQuestion: ")));
 }

@@ -8,18 +8,18 @@ import { makePlan, type Plan } from "../experiment/plan.ts";
 import { memoryCache } from "../runner/answer-cache.ts";
 import { cohortsOf } from "../runner/schedule.ts";
 import { runModel } from "../runner/runner.ts";
-import { Rehearsal, type Temper } from "./dry-run-model.ts";
+import { DryRunModel, type Scenario } from "./dry-run-model.ts";
 
 /** A rehearsal takes about this many calls, but these many questions at least and at most. */
-const REHEARSED = { calls: 800, least: 3, most: 40 };
+const DRY_RUN = { calls: 800, least: 3, most: 40 };
 
 /** With a model that is sure of itself and brief, and with one that is neither. */
-export type Span = [least: number, most: number];
+export type Bounds = [least: number, most: number];
 
-export interface Forecast {
-  calls: Span;
+export interface CostEstimate {
+  calls: Bounds;
   /** With nothing in the answer cache. */
-  computedTokens: Span;
+  computedTokens: Bounds;
   generates: boolean;
   /** The most that its items take in a run file, and what their prompts add. */
   fileBytes: { steps: number; prompts: number };
@@ -29,15 +29,15 @@ export interface Forecast {
   firstPrompt: string | null;
 }
 
-export async function forecast(
+export async function estimateCost(
   whole: Plan,
   loaded: readonly LoadedDataset[],
   model: string,
   counter: TokenCounter,
   reuse: boolean,
-): Promise<Forecast> {
+): Promise<CostEstimate> {
   const totals = { sure: noCost(), unsure: noCost() };
-  const tooLong: Forecast["tooLong"] = [];
+  const tooLong: CostEstimate["tooLong"] = [];
   const fileBytes = { steps: 0, prompts: 0 };
   let firstPrompt: string | null | undefined;
 
@@ -50,7 +50,7 @@ export async function forecast(
   const arms = whole.arms.filter(({ arm }) => arm.model === model && arm.repeat === 0);
   const width = (index: number | null | undefined): number => whole.questions[index ?? -1]?.options.length ?? 0;
   const callsForOneEach = sum(arms.map(({ questions }) => Math.max(width(questions[0]), 2)));
-  const limit = Math.max(REHEARSED.least, Math.min(REHEARSED.most, Math.floor(REHEARSED.calls / callsForOneEach)));
+  const limit = Math.max(DRY_RUN.least, Math.min(DRY_RUN.most, Math.floor(DRY_RUN.calls / callsForOneEach)));
 
   for (const [index, dataset] of whole.datasets.entries()) {
     const { experiment } = whole;
@@ -74,7 +74,7 @@ export async function forecast(
         [at(loaded, index)],
         whole.resolveMethod,
       );
-      const { cost, items } = await rehearse(plan, counter, temper, reuse);
+      const { cost, items } = await dryRun(plan, counter, temper, reuse);
       const { sample } = at(plan.datasets, 0);
       const studied = (some: Plan["arms"]): number => Math.max(1, sum(some.map((planned) => planned.studied.length)));
       const times = (part: Partial<Cost>, factor: number): Partial<Cost> => {
@@ -86,9 +86,9 @@ export async function forecast(
       addCost(totals[temper], times(cost.examples, startsOf(dataset) / startsOf(at(plan.datasets, 0))));
       if (temper === "unsure") {
         const scale = (experiment.repeats * dataset.sample.length) / sample.length;
-        const steps = bytesOf(items, (key, value) => (key === "prompt" ? undefined : value));
+        const steps = jsonBytes(items, (key, value) => (key === "prompt" ? undefined : value));
         fileBytes.steps += scale * steps;
-        fileBytes.prompts += scale * (bytesOf(items) - steps);
+        fileBytes.prompts += scale * (jsonBytes(items) - steps);
         continue;
       }
 
@@ -101,7 +101,7 @@ export async function forecast(
     }
   }
 
-  const span = (key: "calls" | "computedTokens"): Span => {
+  const span = (key: "calls" | "computedTokens"): Bounds => {
     const ends = [totals.sure[key], totals.unsure[key]].map(Math.round);
     return [Math.min(...ends), Math.max(...ends)];
   };
@@ -116,18 +116,18 @@ export async function forecast(
   };
 }
 
-function bytesOf(items: readonly Item[][], replacer?: (key: string, value: unknown) => unknown): number {
+function jsonBytes(items: readonly Item[][], replacer?: (key: string, value: unknown) => unknown): number {
   return sum(items.flat().map((item) => new TextEncoder().encode(JSON.stringify(item, replacer)).length));
 }
 
 /** The cost is split by what it grows with. `items` are by arm and position. */
-async function rehearse(
+async function dryRun(
   plan: Plan,
   counter: TokenCounter,
-  temper: Temper,
+  temper: Scenario,
   reuse: boolean,
 ): Promise<{ cost: Record<"preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {
-  const model = new Rehearsal(counter, temper, reuse);
+  const model = new DryRunModel(counter, temper, reuse);
   const items = plan.arms.map((): Item[] => []);
   const cost = noCost();
   let before = { ...cost, exampleTokens: 0 };

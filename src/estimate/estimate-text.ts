@@ -1,21 +1,21 @@
 // The plan before a run, in words.
 import { groupBy } from "../core/lists.ts";
 import { counted, duration, megabytes } from "../core/format-text.ts";
-import type { Forecast, Span } from "./dry-run.ts";
+import type { CostEstimate, Bounds } from "./dry-run.ts";
 import { resolvable } from "../stats/power.ts";
 
-export interface ModelOutlook extends Forecast {
+export interface ModelEstimate extends CostEstimate {
   name: string;
   /** Where a server runs it. Its tokens are then counted roughly, and `wholeTokens` are those with nothing reused. */
-  served?: { endpoint: string; wholeTokens: Span };
+  served?: { endpoint: string; wholeTokens: Bounds };
   /** Bytes of weights that are not yet in this browser. */
   toDownload: number;
   /** On this device, as last measured. */
   tokensPerSecond: number | null;
 }
 
-export interface Outlook {
-  models: ModelOutlook[];
+export interface RunEstimate {
+  models: ModelEstimate[];
   /** `marked` is how many of the scored questions have a right answer. */
   datasets: { name: string; marked: number }[];
   /** Whether there is more than one method. */
@@ -23,24 +23,24 @@ export interface Outlook {
   notes: string[];
 }
 
-export function outlookLines({ models, datasets, compares }: Outlook): string[] {
+export function describeEstimate({ models, datasets, compares }: RunEstimate): string[] {
   const bySize = groupBy(compares ? datasets.filter(({ marked }) => marked > 0) : [], ({ marked }) => marked);
   return [
-    ...models.flatMap(aboutModel),
+    ...models.flatMap(describeModel),
     ...Array.from(
       bySize,
-      ([marked, same]) => (bySize.size > 1 ? `${same.map(({ name }) => name).join(", ")}: ` : "") + aboutPower(marked),
+      ([marked, same]) => (bySize.size > 1 ? `${same.map(({ name }) => name).join(", ")}: ` : "") + describePower(marked),
     ),
   ];
 }
 
-function aboutModel(outlook: ModelOutlook): string[] {
+function describeModel(outlook: ModelEstimate): string[] {
   const { name, served, calls, computedTokens, toDownload, tokensPerSecond, tooLong } = outlook;
-  const cost = `${name}: about ${between(calls, rounded)} calls, and ${between(computedTokens, rounded)} tokens to compute, less any that are cached.`;
+  const cost = `${name}: about ${formatBounds(calls, rounded)} calls, and ${formatBounds(computedTokens, rounded)} tokens to compute, less any that are cached.`;
   const time =
     tokensPerSecond === null
       ? "Its speed on this device is not yet measured; any short run measures it."
-      : `That is about ${between(computedTokens, (tokens) => duration(tokens / tokensPerSecond))}, at the ${rounded(tokensPerSecond)} tokens a second measured here.`;
+      : `That is about ${formatBounds(computedTokens, (tokens) => duration(tokens / tokensPerSecond))}, at the ${rounded(tokensPerSecond)} tokens a second measured here.`;
   const download = toDownload > 0 ? ` It is a download of ${megabytes(toDownload)} MB.` : "";
   const unfit = tooLong.map(({ arm, tried, tooLong: count }) => {
     const options = arm.options === "+0" ? "" : `, ${arm.options} options`;
@@ -53,14 +53,14 @@ function aboutModel(outlook: ModelOutlook): string[] {
   return [`${cost} ${sent ?? time + download}`, ...unfit];
 }
 
-function aboutPower(questions: number): string {
+function describePower(questions: number): string {
   const span = resolvable(questions);
   if (!span) return `${counted(questions, "question")} cannot tell any two methods apart.`;
-  const points = between(span, (share) => (100 * share).toFixed(share < 0.03 ? 1 : 0));
+  const points = formatBounds(span, (share) => (100 * share).toFixed(share < 0.03 ? 1 : 0));
   return `${counted(questions, "question")} can resolve a difference of about ${points} points: the less the methods disagree, the smaller.`;
 }
 
-function between([least, most]: Span, format: (value: number) => string): string {
+function formatBounds([least, most]: Bounds, format: (value: number) => string): string {
   return format(least) === format(most) ? format(least) : `${format(least)} to ${format(most)}`;
 }
 

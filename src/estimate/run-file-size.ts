@@ -2,13 +2,13 @@
 import { InputError } from "../core/errors.ts";
 import { sum } from "../core/lists.ts";
 import { megabytes } from "../core/format-text.ts";
-import type { Forecast } from "./dry-run.ts";
+import type { CostEstimate } from "./dry-run.ts";
 
 /** A run is read whole, and a browser or Node has 4 GB for it. Steps take several times their bytes there. */
 const MAX_BYTES = { steps: 500e6, withPrompts: 1200e6 };
 
 /** `forecasts` are one for each model. */
-export function checkRunFileSize(forecasts: readonly Forecast[], withPrompts = false): void {
+export function checkRunFileSize(forecasts: readonly CostEstimate[], withPrompts = false): void {
   const steps = sum(forecasts.map(({ fileBytes }) => fileBytes.steps));
   const whole = steps + (withPrompts ? sum(forecasts.map(({ fileBytes }) => fileBytes.prompts)) : 0);
   const refuse = (bytes: number, limit: number, advice: string): InputError =>

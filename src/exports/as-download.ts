@@ -1,7 +1,7 @@
 import { BlobReader, BlobWriter, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { at } from "../core/lists.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
-import { type ExportedFile, type ExportFormat, fileStemOf } from "./formats.ts";
+import { type ExportedFile, type ExportFormat, fileStem } from "./formats.ts";
 
 /** A page can have the browser save only one file, so several are zipped. */
 export async function asDownload(
@@ -12,5 +12,5 @@ export async function asDownload(
   if (files.length === 1) return at(files, 0);
   const zip = new ZipWriter(new BlobWriter("application/zip"), { useWebWorkers: false });
   for (const { path, content } of files) await zip.add(path, new BlobReader(content));
-  return { path: `${fileStemOf(run)}-${format}.zip`, content: await zip.close() };
+  return { path: `${fileStem(run)}-${format}.zip`, content: await zip.close() };
 }

@@ -5,32 +5,32 @@ import { at, sum } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { Arm } from "../experiment/arms.ts";
 import type { Comparison, Row } from "../stats/summary.ts";
-import { fittedOf, methodResults } from "../results/method-result.ts";
+import { readFitted, methodResults } from "../results/method-result.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { type Column, toCsv } from "./csv.ts";
 
-interface OfArm {
+interface IndexedArm {
   index: number;
   arm: RunFile["arms"][number];
 }
 
-interface AnswerRow extends OfArm {
+interface AnswerRow extends IndexedArm {
   item: Item;
   question: Question;
 }
 
-interface ArmRow extends OfArm {
+interface ArmRow extends IndexedArm {
   /** The method's figures, over all its repeats. */
   row: Row;
   comparison: Comparison | undefined;
 }
 
-const AXIS_COLUMNS = HEADING_AXES.map((axis): Column<OfArm> => [
+const AXIS_COLUMNS = HEADING_AXES.map((axis): Column<IndexedArm> => [
   axis,
   ({ arm }) => (axis === "options" ? optionsInWords(arm.options) : arm[axis]),
 ]);
 
-const ARM_COLUMNS: Column<OfArm>[] = [
+const ARM_COLUMNS: Column<IndexedArm>[] = [
   ["arm", ({ index }) => index],
   ...AXIS_COLUMNS.slice(0, 2),
   ["method", ({ arm }) => arm.method],
@@ -51,7 +51,7 @@ export function questionsCsv({ arms, questions, experiment }: RunFile, decimalCo
     ["gold_text", ({ item, question }) => item.goldText ?? question.options[item.gold ?? -1]],
     ["answer", ({ item }) => item.answer],
     ["answer_text", ({ item, question }) => item.answerText ?? question.options[item.answer ?? -1]],
-    ["correct", ({ item }) => markOf(item)],
+    ["correct", ({ item }) => correctAsNumber(item)],
     ["confidence", ({ item }) => item.confidence],
     ["outcome", ({ item }) => item.outcome],
     ["flags", ({ item }) => item.flags.join(" ")],
@@ -68,11 +68,11 @@ export function armsCsv(run: RunFile, decimalComma?: boolean): Blob {
   const columns: Column<ArmRow>[] = [
     ...ARM_COLUMNS,
     ["settings", ({ arm }) => JSON.stringify(arm.settings)],
-    ["fitted_threshold", ({ arm }) => fittedOf(arm)?.threshold],
+    ["fitted_threshold", ({ arm }) => readFitted(arm)?.threshold],
     ["status", () => run.status],
     ["questions", ({ arm }) => arm.items.length],
     ["unanswered", ({ arm }) => arm.items.filter(({ outcome }) => outcome !== "answered").length],
-    ["correct", ({ arm }) => (arm.accuracy === null ? null : sum(arm.items.map((item) => markOf(item) ?? 0)))],
+    ["correct", ({ arm }) => (arm.accuracy === null ? null : sum(arm.items.map((item) => correctAsNumber(item) ?? 0)))],
     ["accuracy", ({ arm }) => arm.accuracy],
     ["mean_accuracy", ({ row }) => row.accuracy],
     ["mean_accuracy_low", ({ row }) => row.interval?.[0]],
@@ -98,7 +98,7 @@ export function armsCsv(run: RunFile, decimalComma?: boolean): Blob {
 }
 
 /** 1 or 0, or null where the set does not give the answer. */
-export function markOf(item: Item): number | null {
+export function correctAsNumber(item: Item): number | null {
   const right = isRight(item);
   return right === null ? null : Number(right);
 }

@@ -11,12 +11,12 @@ const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 /** A negative number as a spreadsheet would show it, such as the option "-5". */
 const NEGATIVE = /^-(?!0$)(0|[1-9]\d{0,9})(\.\d{0,4}[1-9])?$/;
 /** Excel holds 32,767 characters in a cell, and spills the rest into a row of its own. */
-const LONGEST = 32_000;
+const MAX_CELL_LENGTH = 32_000;
 
 export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[], decimalComma = false): Blob {
   const written = (cell: Cell): string => {
     const value = typeof cell === "string" && NEGATIVE.test(cell) ? Number(cell) : (cell ?? "");
-    return typeof value === "string" ? asText(value) : String(value).replace(".", decimalComma ? "," : ".");
+    return typeof value === "string" ? escapeText(value) : String(value).replace(".", decimalComma ? "," : ".");
   };
   // LibreOffice splits at commas, semicolons and tabs alike unless told otherwise. A decimal comma stays bare.
   const quotes = (cell: string): boolean => /[;\t]|,\D/.test(cell);
@@ -26,7 +26,7 @@ export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
   return new Blob([BYTE_ORDER_MARK, line(columns.map(([name]) => name)), ...lines], { type: "text/csv" });
 }
 
-function asText(text: string): string {
-  const fitting = text.length > LONGEST ? `${text.slice(0, LONGEST).toWellFormed()}…` : text;
+function escapeText(text: string): string {
+  const fitting = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH).toWellFormed()}…` : text;
   return FORMULA.test(fitting) ? `'${fitting}` : fitting;
 }

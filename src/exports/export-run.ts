@@ -2,12 +2,12 @@ import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
 import { paperTables } from "../presets/paper-tables.ts";
-import { EXPORT_FORMATS, type ExportedFile, type ExportFormat, type ExportOptions, fileStemOf } from "./formats.ts";
-import { harnessFiles, type TemplateOf } from "./lm-eval.ts";
+import { EXPORT_FORMATS, type ExportedFile, type ExportFormat, type ExportOptions, fileStem } from "./formats.ts";
+import { lmEvalFiles, type TemplateLoader } from "./lm-eval.ts";
 import { toLatex } from "./latex.ts";
 import { toMarkdown } from "./markdown.ts";
 import { armsCsv, questionsCsv } from "./csv-tables.ts";
-import { type WriteUp, writeUpOf } from "./write-up.ts";
+import { type WriteUp, createWriteUp } from "./write-up.ts";
 import { toJsonFile } from "../io/large-json.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
@@ -16,12 +16,12 @@ import type { RunFile } from "../results/run-file/run-file.ts";
 export async function exportRun(
   given: RunFile,
   format: ExportFormat,
-  { details, decimalComma, withAddresses, templateOf }: ExportOptions & { templateOf?: TemplateOf } = {},
+  { details, decimalComma, withAddresses, templateOf }: ExportOptions & { templateOf?: TemplateLoader } = {},
 ): Promise<ExportedFile[]> {
   const run = withoutPrivateAddresses(given, withAddresses);
-  const file = (ending: string, content: Blob): ExportedFile[] => [{ path: fileStemOf(run) + ending, content }];
-  const writeUp = (): WriteUp => writeUpOf(run, paperTables(run), details);
-  switch (formatNamed(format)) {
+  const file = (ending: string, content: Blob): ExportedFile[] => [{ path: fileStem(run) + ending, content }];
+  const writeUp = (): WriteUp => createWriteUp(run, paperTables(run), details);
+  switch (parseFormat(format)) {
     case "run":
       return file(".json", toJsonFile(run));
     case "questions-csv":
@@ -33,11 +33,11 @@ export async function exportRun(
     case "latex":
       return file(".tex", new Blob([toLatex(writeUp())], { type: "application/x-tex" }));
     case "lm-eval":
-      return harnessFiles(run, resolveMethod, templateOf);
+      return lmEvalFiles(run, resolveMethod, templateOf);
   }
 }
 
-export function formatNamed(name: string): ExportFormat {
+export function parseFormat(name: string): ExportFormat {
   if (Object.hasOwn(EXPORT_FORMATS, name)) return name as ExportFormat;
   const names = Object.keys(EXPORT_FORMATS);
   const guess = names.find((known) => known.includes(name)) ?? nearest(name, names);

@@ -26,6 +26,6 @@ export interface ExportedFile {
 }
 
 /** What a run's files are called, before their ending. */
-export function fileStemOf({ startedAt }: { startedAt: string }): string {
+export function fileStem({ startedAt }: { startedAt: string }): string {
   return `winnow-${startedAt.slice(0, 19).replace(/[T:]/g, "-")}`;
 }

@@ -1,10 +1,10 @@
 // Tables to \input into a paper.
 import type { Table } from "../results/report/table.ts";
-import { onOneLine, padded, type WriteUp } from "./write-up.ts";
+import { onOneLine, padCells, type WriteUp } from "./write-up.ts";
 
 const PREAMBLE = String.raw`Needs \usepackage{booktabs,graphicx}. Scripts other than Latin need XeLaTeX or LuaLaTeX.`;
 
-const SPELLINGS: Record<string, string> = {
+const ESCAPES: Record<string, string> = {
   ...Object.fromEntries(Array.from("{}$&#_%", (sign) => [sign, `\\${sign}`])),
   "\\": String.raw`\textbackslash{}`,
   "~": String.raw`\textasciitilde{}`,
@@ -25,18 +25,18 @@ const SPELLINGS: Record<string, string> = {
 export function toLatex({ tables, notes }: WriteUp): string {
   // TeX reads "^^M" as a line's end in places.
   const comments = [PREAMBLE, ...notes].map((note) => `% ${onOneLine(note).replaceAll(/\^(?=\^)/g, "^ ")}`);
-  return `${[comments.join("\n"), ...tables.map(floatOf)].join("\n\n")}\n`;
+  return `${[comments.join("\n"), ...tables.map(tableFloat)].join("\n\n")}\n`;
 }
 
-function floatOf({ title, caption, columns, rows }: Table): string {
-  const [head = "", ...body] = padded([columns, ...rows].map((row) => row.map(escaped))).map(
+function tableFloat({ title, caption, columns, rows }: Table): string {
+  const [head = "", ...body] = padCells([columns, ...rows].map((row) => row.map(escapeLatex))).map(
     (cells) => `      ${cells.join(" & ")} \\\\`,
   );
   // Not in the caption, which TeX first sets as one line of limited length.
-  const below = caption ? `\n  \\par\\medskip\\raggedright\\footnotesize ${escaped(caption)}` : "";
+  const below = caption ? `\n  \\par\\medskip\\raggedright\\footnotesize ${escapeLatex(caption)}` : "";
   return String.raw`\begin{table}[htbp]
   \centering
-  \caption{${escaped(title)}}
+  \caption{${escapeLatex(title)}}
   \smallskip
   \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
     \begin{tabular}{l${"r".repeat(columns.length - 1)}}
@@ -49,9 +49,9 @@ ${body.join("\n")}
 \end{table}`;
 }
 
-function escaped(text: string): string {
+function escapeLatex(text: string): string {
   return (
-    Array.from(onOneLine(text), (character) => SPELLINGS[character] ?? character)
+    Array.from(onOneLine(text), (character) => ESCAPES[character] ?? character)
       .join("")
       .replaceAll(/(?<=^|[ (])-(?=\d)/g, "$$-$$")
       // Pairs that TeX would join into a dash or a quotation mark.

@@ -5,7 +5,7 @@ import type { Question } from "../core/question.ts";
 import { sha256 } from "../io/hash.ts";
 import { asContinuation } from "../readings/prompts/cloze.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
-import { markOf } from "./csv-tables.ts";
+import { correctAsNumber } from "./csv-tables.ts";
 
 type Arm = RunFile["arms"][number];
 
@@ -13,9 +13,9 @@ type Arm = RunFile["arms"][number];
  * What stands for an option's log-probability. `labels` and `texts` are the model's own, and need an arm whose every
  * answer is the likeliest option of one showing. Any other has only its `decision`: 0 for the answer, and -inf.
  */
-export type Scores = "labels" | "texts" | "decision";
+export type ScoreKind = "labels" | "texts" | "decision";
 
-export interface Entry {
+export interface SampleInput {
   docId: number;
   item: Item;
   question: Question;
@@ -31,7 +31,7 @@ export interface Sample {
   hashes: string;
 }
 
-export function scoresOf({ items, reading }: Arm): Scores {
+export function scoreKind({ items, reading }: Arm): ScoreKind {
   const isOneShowing = (item: Item): boolean => {
     const step = onlyShowing(item);
     if (!step || (step.labelMass === null && !step.logProbabilities)) return false;
@@ -42,19 +42,19 @@ export function scoresOf({ items, reading }: Arm): Scores {
 }
 
 /** The name under which Winnow's own mark goes. The harness keeps `acc` for scores that are not normalised. */
-export function metricOf({ settings }: Arm, scores: Scores): string {
+export function metricName({ settings }: Arm, scores: ScoreKind): string {
   if (scores !== "texts" || settings.normalise === "none") return "acc";
   return settings.normalise === "tokens" ? "acc_token_norm" : "acc_norm";
 }
 
-export async function sampleOf(entry: Entry, scores: Scores, metric: string): Promise<Sample> {
+export async function createSample(entry: SampleInput, scores: ScoreKind, metric: string): Promise<Sample> {
   const { docId, item, question, prompt } = entry;
   const { id, stem, options, gold, goldText, subject } = question;
   const doc = { id, question: stem, choices: options, answer: goldText ?? gold, subject };
   const target = String(doc.answer ?? "");
-  const scored = options.map((text, option) => scoreOf(entry, option, text, scores));
+  const scored = options.map((text, option) => scoreOption(entry, option, text, scores));
   const logs = scored.map(({ log }) => log);
-  const mark = markOf(item);
+  const mark = correctAsNumber(item);
   const rawMark = Number(item.answer !== null && logs.indexOf(Math.max(...logs)) === gold);
   const metrics: Sample["metrics"] = mark === null ? {} : { acc: rawMark, [metric]: mark };
 
@@ -87,7 +87,7 @@ function onlyShowing({ steps }: Item): AskStep | undefined {
   return steps.length === 1 && step?.kind === "ask" && !step.masked ? step : undefined;
 }
 
-function scoreOf({ item, labels }: Entry, option: number, text: string, scores: Scores): Score {
+function scoreOption({ item, labels }: SampleInput, option: number, text: string, scores: ScoreKind): Score {
   const step = scores === "decision" ? undefined : onlyShowing(item);
   const position = step?.shown.indexOf(option) ?? -1;
   if (!step || position < 0) return { continuation: asContinuation(text), log: option === item.answer ? 0 : -Infinity };

@@ -9,17 +9,17 @@ import { sha256 } from "../io/hash.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { stepPrompts } from "../results/step-prompts.ts";
 import type { ExportedFile } from "./formats.ts";
-import { metricOf, type Sample, sampleOf, type Scores, scoresOf } from "./lm-eval-samples.ts";
+import { metricName, type Sample, createSample, type ScoreKind, scoreKind } from "./lm-eval-samples.ts";
 
 type Render = (prompt: Prompt) => string;
 type ModelSpec = Experiment["models"][number];
 /** A model's chat template, where it can be had. */
-export type TemplateOf = (model: ModelSpec) => Promise<Render | null>;
+export type TemplateLoader = (model: ModelSpec) => Promise<Render | null>;
 
 interface Task {
   name: string;
   arm: RunFile["arms"][number];
-  scores: Scores;
+  scores: ScoreKind;
   /** As the run recorded them, or rebuilt: through the model's template, or as bare messages. */
   prompts: "recorded" | "template" | "messages";
   samples: Blob;
@@ -27,22 +27,22 @@ interface Task {
   hash: string;
 }
 
-const LONGEST_NAME = 60;
+const MAX_NAME_LENGTH = 60;
 
-export async function harnessFiles(
+export async function lmEvalFiles(
   run: RunFile,
   resolve: MethodResolver,
-  templateOf?: TemplateOf,
+  templateOf?: TemplateLoader,
 ): Promise<ExportedFile[]> {
   const date = new Date(run.startedAt).toISOString().replaceAll(":", "-").slice(0, -1);
   const models = [...new Set(run.arms.map(({ model }) => model))];
-  const folders = distinct(models.map((model) => fileSafe(model.replaceAll("/", "__"))));
+  const folders = uniqueIgnoringCase(models.map((model) => fileSafe(model.replaceAll("/", "__"))));
   const files: ExportedFile[] = [];
   for (const [index, name] of models.entries()) {
     const model = run.experiment.models.find((listed) => listed.name === name) ?? { name, pin: null };
     const folder = at(folders, index);
-    const tasks = await tasksOf(run, model, resolve, templateOf);
-    const results = JSON.stringify(resultsOf(run, model, folder, tasks), null, 2);
+    const tasks = await createTasks(run, model, resolve, templateOf);
+    const results = JSON.stringify(resultsJson(run, model, folder, tasks), null, 2);
     files.push(
       { path: `${folder}/results_${date}.json`, content: new Blob([results, "\n"], { type: "application/json" }) },
       ...tasks.map(({ name, samples }) => ({ path: `${folder}/samples_${name}_${date}.jsonl`, content: samples })),
@@ -55,22 +55,22 @@ export function hasPrompts(arms: RunFile["arms"]): boolean {
   return arms.some(({ items }) => items.some(({ steps }) => steps[0]?.prompt !== undefined));
 }
 
-async function tasksOf(
+async function createTasks(
   run: RunFile,
   model: ModelSpec,
   resolve: MethodResolver,
-  templateOf?: TemplateOf,
+  templateOf?: TemplateLoader,
 ): Promise<Task[]> {
   const arms = run.arms.filter((arm) => arm.model === model.name);
-  const names = distinct(arms.map((arm) => taskName(arm, run.experiment)));
+  const names = uniqueIgnoringCase(arms.map((arm) => taskName(arm, run.experiment)));
   const recorded = hasPrompts(arms);
   const template = recorded ? null : await templateOf?.(model);
   const prompts = recorded ? "recorded" : template ? "template" : "messages";
-  const docIds = docIdsOf(run);
+  const docIds = assignDocIds(run);
 
   const tasks: Task[] = [];
   for (const [index, arm] of arms.entries()) {
-    const scores = scoresOf(arm);
+    const scores = scoreKind(arm);
     const { labels } = promptStyleOf(run.experiment);
     const samples: (Omit<Sample, "line"> & { line: Blob })[] = [];
     for (const item of arm.items) {
@@ -79,7 +79,7 @@ async function tasksOf(
         ? [item.steps[0]?.prompt]
         : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages, resolve);
       const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "", labels };
-      const { line, ...rest } = await sampleOf(entry, scores, metricOf(arm, scores));
+      const { line, ...rest } = await createSample(entry, scores, metricName(arm, scores));
       // Every option repeats the prompt, so a task can outgrow the longest string.
       samples.push({ ...rest, line: new Blob([line]) });
     }
@@ -96,7 +96,7 @@ async function tasksOf(
   return tasks;
 }
 
-function resultsOf(run: RunFile, model: ModelSpec, folder: string, tasks: readonly Task[]): object {
+function resultsJson(run: RunFile, model: ModelSpec, folder: string, tasks: readonly Task[]): object {
   const { experiment, environment, id, status, warnings } = run;
   const byTask = (value: (task: Task) => unknown): object =>
     Object.fromEntries(tasks.map((task) => [task.name, value(task)]));
@@ -105,13 +105,13 @@ function resultsOf(run: RunFile, model: ModelSpec, folder: string, tasks: readon
       name: task.name,
       alias: task.name,
       sample_len: task.marks.length,
-      ...figuresOf(task),
+      ...metricValues(task),
     })),
     group_subtasks: byTask(() => []),
-    configs: byTask((task) => configOf(task, experiment)),
+    configs: byTask((task) => taskConfig(task, experiment)),
     versions: byTask(() => run.version),
     "n-shot": byTask(({ arm }) => arm.shots),
-    higher_is_better: byTask((task) => Object.fromEntries(metricsOf(task).map((metric) => [metric, true]))),
+    higher_is_better: byTask((task) => Object.fromEntries(metricNames(task).map((metric) => [metric, true]))),
     "n-samples": byTask(({ arm }) => ({ original: arm.size, effective: arm.items.length })),
     config: {
       model: "winnow",
@@ -135,7 +135,7 @@ function resultsOf(run: RunFile, model: ModelSpec, folder: string, tasks: readon
   };
 }
 
-function configOf(task: Task, { datasets }: Experiment): object {
+function taskConfig(task: Task, { datasets }: Experiment): object {
   const { name, arm, scores, prompts } = task;
   const dataset = datasets.find((listed) => listed.name === arm.dataset);
   const isWritten = arm.items.some(({ goldText, answerText }) => (goldText ?? answerText) !== undefined);
@@ -150,19 +150,19 @@ function configOf(task: Task, { datasets }: Experiment): object {
     ...(!isWritten && { doc_to_choice: "choices" }),
     output_type: isWritten ? "generate_until" : "multiple_choice",
     num_fewshot: arm.shots,
-    metric_list: metricsOf(task).map((metric) => ({ metric, aggregation: "mean", higher_is_better: true })),
+    metric_list: metricNames(task).map((metric) => ({ metric, aggregation: "mean", higher_is_better: true })),
     metadata: { winnow: { method, label, settings, reading, options, repeat, fitted, scores, prompts } },
   };
 }
 
 /** An arm with no accuracy has no metrics, rather than a zero. */
-function metricsOf({ arm, marks }: Task): string[] {
+function metricNames({ arm, marks }: Task): string[] {
   return arm.accuracy === null ? [] : [...new Set(marks.flatMap((metrics) => Object.keys(metrics)))];
 }
 
 /** The standard error is the harness's: that of a sample's mean. */
-function figuresOf(task: Task): object {
-  const figures = metricsOf(task).flatMap((metric) => {
+function metricValues(task: Task): object {
+  const figures = metricNames(task).flatMap((metric) => {
     const values = task.marks.flatMap((metrics) => metrics[metric] ?? []);
     const [share, count] = [mean(values), values.length];
     const variance = sum(values.map((value) => (value - share) ** 2)) / (count - 1);
@@ -175,7 +175,7 @@ function figuresOf(task: Task): object {
 }
 
 /** By index in the run's questions. A question has one number in all the arms of its dataset, however it was resized. */
-function docIdsOf({ questions }: RunFile): number[] {
+function assignDocIds({ questions }: RunFile): number[] {
   const datasets = new Map<string, Map<string, number>>();
   return questions.map(({ dataset, id, spare }) => {
     const known = getOrMake(datasets, dataset, () => new Map<string, number>());
@@ -202,12 +202,12 @@ function taskName({ dataset, label, shots, options, repeat }: Task["arm"], exper
 /** Names come from users' files, and become paths. */
 function fileSafe(name: string): string {
   const plain = name.normalize("NFKD").replaceAll(/\p{M}/gu, "");
-  const trimmed = plain.replaceAll(/[^\w.-]+/g, "_").slice(0, LONGEST_NAME);
+  const trimmed = plain.replaceAll(/[^\w.-]+/g, "_").slice(0, MAX_NAME_LENGTH);
   return trimmed.replaceAll(/^[_.-]+|[_.-]+$/g, "") || "unnamed";
 }
 
 /** Also where a file system takes capitals and small letters for the same. */
-function distinct(names: readonly string[]): string[] {
+function uniqueIgnoringCase(names: readonly string[]): string[] {
   return uniqueNames(names.map((name) => name.toLowerCase())).map(
     (unique, index) => at(names, index) + unique.slice(at(names, index).length),
   );

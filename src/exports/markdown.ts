@@ -1,14 +1,14 @@
 // GitHub's dialect, which has tables.
 import type { Table } from "../results/report/table.ts";
-import { onOneLine, padded, type WriteUp } from "./write-up.ts";
+import { onOneLine, padCells, type WriteUp } from "./write-up.ts";
 
 export function toMarkdown({ tables, notes }: WriteUp): string {
   const list = notes.map((note) => `- ${paragraph(note)}`).join("\n");
-  return `${[...tables.flatMap(blocksOf), list].join("\n\n")}\n`;
+  return `${[...tables.flatMap(tableBlocks), list].join("\n\n")}\n`;
 }
 
-function blocksOf({ title, caption, columns, rows }: Table): string[] {
-  const [head = [], ...body] = padded([columns, ...rows].map((row) => row.map(inline)));
+function tableBlocks({ title, caption, columns, rows }: Table): string[] {
+  const [head = [], ...body] = padCells([columns, ...rows].map((row) => row.map(inline)));
   const rule = head.map(({ length }, column) => "-".repeat(length - 1) + (column === 0 ? "-" : ":"));
   const table = [head, rule, ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
   return [`### ${inline(title)}`, ...(caption ? [paragraph(caption)] : []), table];

@@ -1,5 +1,5 @@
 import type { RunRecord } from "../results/run-record.ts";
-import { costLine, reportOf } from "../results/report/report.ts";
+import { costLine, createReport } from "../results/report/report.ts";
 import type { Table } from "../results/report/table.ts";
 
 /** What the run's view shows, as plain text for Markdown or LaTeX to set. */
@@ -10,8 +10,8 @@ export interface WriteUp {
 }
 
 /** `leading` are tables that come first: those of the run's preset. */
-export function writeUpOf(run: RunRecord, leading: readonly Table[], inFull = false): WriteUp {
-  const tables = reportOf(run).flatMap(({ heading, findings, columns, lines, notes, overview, details }) => [
+export function createWriteUp(run: RunRecord, leading: readonly Table[], inFull = false): WriteUp {
+  const tables = createReport(run).flatMap(({ heading, findings, columns, lines, notes, overview, details }) => [
     {
       title: heading,
       caption: [...findings, ...notes].join(" "),
@@ -30,7 +30,7 @@ export function onOneLine(text: string): string {
 }
 
 /** Pads cells, so that the source reads as a table too: the first column to the left, the others to the right. */
-export function padded(rows: readonly string[][]): string[][] {
+export function padCells(rows: readonly string[][]): string[][] {
   const widths: number[] = [];
   for (const row of rows)
     for (const [column, { length }] of row.entries()) widths[column] = Math.max(widths[column] ?? 3, length);

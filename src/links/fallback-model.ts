@@ -6,9 +6,9 @@ import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
 import { isCustomName } from "../engines/custom-source.ts";
 import type { Gpu } from "../engines/gpu.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
-import { entryFor } from "./models.ts";
+import { findModelEntry } from "./models.ts";
 
-export interface StandIn {
+export interface FallbackModel {
   /** Why the link's model cannot be run. */
   reason: string;
   /** Null where this GPU can run nothing like it. */
@@ -16,9 +16,9 @@ export interface StandIn {
 }
 
 /** Null where nothing is known to prevent running the model itself. */
-export function standInFor(spec: ModelSpec, models: readonly ModelEntry[], gpu: Gpu): StandIn | null {
+export function findFallbackModel(spec: ModelSpec, models: readonly ModelEntry[], gpu: Gpu): FallbackModel | null {
   const { name, endpoint } = spec;
-  const entry = entryFor(spec, models);
+  const entry = findModelEntry(spec, models);
   // What weights of somebody's own need is known only once they are opened.
   if (endpoint !== undefined || (!entry && isCustomName(name))) return null;
   const reason = entry ? findGpuProblem(entry, gpu)?.problem : `This Winnow has no model ${name}.`;

@@ -3,26 +3,16 @@ import { InputError } from "../core/errors.ts";
 import { PinMismatchError } from "../core/pin.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
 import { isCustomName, parseCustomSource } from "../engines/custom-source.ts";
-import { splitQuantization, withQuantization } from "../engines/quantization.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 
 /** Weights of the user's own are known by their pin, whatever they are called. */
-export function entryFor({ name, pin }: ModelSpec, models: readonly ModelEntry[]): ModelEntry | undefined {
+export function findModelEntry({ name, pin }: ModelSpec, models: readonly ModelEntry[]): ModelEntry | undefined {
   return models.find((entry) => (isCustomName(name) && pin !== null ? entry.custom?.pin === pin : entry.name === name));
 }
 
 /** It is on the sender's disk, so a visitor has to have a copy. */
 export function isFolder({ name, endpoint }: ModelSpec): boolean {
   return endpoint === undefined && parseCustomSource(name)?.kind === "folder";
-}
-
-/** What follows "?" in the address of a page on Hugging Face means nothing to Winnow, and may be a token. */
-export function withoutQuery(spec: ModelSpec): ModelSpec {
-  if (!/^https?:/i.test(spec.name)) return spec;
-  return {
-    ...spec,
-    name: withQuantization(spec.name.replace(/[?#].*/s, ""), splitQuantization(spec.name).quantization),
-  };
 }
 
 /** A visitor has no experiment to edit. `how` is the way to run a model that has changed. */

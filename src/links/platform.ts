@@ -7,7 +7,7 @@ import type { RunRecord } from "../results/run-record.ts";
 
 /** How far 16-bit logits usually differ between GPUs. A model with no self-check is taken to have this noise. */
 const F16_NOISE = 0.3;
-const MOST_NOISE = 10;
+const MAX_NOISE = 10;
 
 const BROWSERS = { Edg: "Edge", OPR: "Opera", Firefox: "Firefox", Chrome: "Chrome", Version: "Safari" };
 const SYSTEMS = {
@@ -22,18 +22,18 @@ const SYSTEMS = {
 
 const words = z.string().max(200).transform(printable);
 
-export const platformShape = z.object({
+export const platformSchema = z.object({
   winnow: words,
   webllm: words.optional(),
   browser: words.optional(),
   gpu: words.optional(),
   /** For each model: the start of its library's hash, the noise in its logits, and whether its self-check passed. */
-  models: z.array(z.tuple([words, z.number().min(0).max(MOST_NOISE), z.boolean()]).nullable()),
+  models: z.array(z.tuple([words, z.number().min(0).max(MAX_NOISE), z.boolean()]).nullable()),
 });
 
-export type Platform = z.output<typeof platformShape>;
+export type Platform = z.output<typeof platformSchema>;
 
-export function platformOf({ environment, experiment }: Pick<RunRecord, "environment" | "experiment">): Platform {
+export function summarisePlatform({ environment, experiment }: Pick<RunRecord, "environment" | "experiment">): Platform {
   const { winnow, webllm, browser, gpu } = environment;
   return {
     winnow,
@@ -48,18 +48,18 @@ export function platformOf({ environment, experiment }: Pick<RunRecord, "environ
 }
 
 /** How far healthy noise moves the logits of a model, by its place in the experiment. */
-export function noiseOf({ models }: Platform, model: number): number {
+export function modelNoise({ models }: Platform, model: number): number {
   return models[model]?.[1] ?? F16_NOISE;
 }
 
-export function platformLine({ winnow, webllm, browser, gpu }: Platform): string {
+export function describePlatform({ winnow, webllm, browser, gpu }: Platform): string {
   const parts = [`Winnow ${winnow}`, webllm && `WebLLM ${webllm}`, browser, gpu && `GPU ${gpu}`];
   return parts.filter(Boolean).join(", ");
 }
 
 /** Another GPU rounds differently, so even a model that measures no noise here is allowed what its precision usually has. */
 function noiseBetweenGpus({ noise = 0, tolerance }: SelfCheck): number {
-  return Math.max(Math.min(MOST_NOISE, Number(noise.toPrecision(2))), Math.min(tolerance, F16_NOISE));
+  return Math.max(Math.min(MAX_NOISE, Number(noise.toPrecision(2))), Math.min(tolerance, F16_NOISE));
 }
 
 /** Not the whole user agent, which is long and says more of the sender than is needed. */

@@ -1,36 +1,37 @@
 // What a link holds, checked so far that it is safe to show. Whether it is true, only running it can tell.
 import { z } from "zod";
 import { InputError, isInputError, messageOf } from "../core/errors.ts";
+import { printable } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
-import { printable } from "../core/format-text.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
+import { hasPassword } from "../datasets/sources/secret-urls.ts";
 import { parseCustomSource } from "../engines/custom-source.ts";
 import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
-import { STATUSES } from "../results/run-record.ts";
+import { type DatasetUse, listDatasetUses } from "../experiment/dataset-uses.ts";
 import { type Experiment, parseExperiment } from "../experiment/schema.ts";
 import { checkNesting, validate } from "../experiment/validation.ts";
 import { count } from "../results/run-file/figure-schemas.ts";
-import { hasPassword } from "./addresses.ts";
-import { type Figures, packedRow, unpackFigures } from "./packed-figures.ts";
-import { findLink, unpack, versionOf } from "./url-encoding.ts";
-import { migrateLink } from "./migrate.ts";
-import { platformShape } from "./platform.ts";
-import { type NamedSet, packedSet, setsOf, unpackSet } from "./datasets.ts";
+import { STATUSES } from "../results/run-record.ts";
+import { packedQuestionsSchema, unpackQuestions } from "./encoding/packed-questions.ts";
+import { migrateLink } from "./encoding/migrate.ts";
+import { type Figures, packedRow, unpackFigures } from "./encoding/packed-figures.ts";
+import { platformSchema } from "./platform.ts";
+import { findLink, linkVersion, unpack } from "./encoding/url-hash.ts";
 
 const digest = z.string().max(64);
 
 /** Keys may be added, as optional ones. Any other change is a new version. */
-const contents = z.object({
+const contentsSchema = z.object({
   experiment: z.looseObject({}),
   status: z.enum(STATUSES),
   /** The version that its run was stored in, if that was an earlier one. */
   migratedFrom: z.literal(1).optional(),
-  platform: platformShape,
+  platform: platformSchema,
   /** For each model, its weights in megabytes, where the sender knew. */
   weights: z.array(count.nullable()),
   /** For each set: the questions themselves; or how many there are and their kilobytes, where the sender knew. */
-  sets: z.array(z.union([z.object({ questions: packedSet }), z.tuple([count, count]), z.null()])),
+  sets: z.array(z.union([z.object({ questions: packedQuestionsSchema }), z.tuple([count, count]), z.null()])),
   rows: z.array(packedRow),
   /** A digest of the questions as they were asked. */
   asked: digest,
@@ -42,9 +43,9 @@ const contents = z.object({
   unsound: z.array(z.string()).optional(),
 });
 
-export type Contents = z.output<typeof contents>;
+export type LinkContents = z.output<typeof contentsSchema>;
 
-export interface LinkedSet extends NamedSet {
+export interface LinkedDataset extends DatasetUse {
   /** Where they travel inside the link. */
   questions?: Question[];
   size?: { questions: number; bytes: number };
@@ -53,11 +54,11 @@ export interface LinkedSet extends NamedSet {
 export interface Link
   extends
     Figures,
-    Pick<Contents, "status" | "platform" | "weights" | "asked" | "rest" | "answers" | "unsound" | "migratedFrom"> {
+    Pick<LinkContents, "status" | "platform" | "weights" | "asked" | "rest" | "answers" | "unsound" | "migratedFrom"> {
   /** The link without its address. */
   hash: string;
   experiment: Experiment;
-  sets: LinkedSet[];
+  sets: LinkedDataset[];
 }
 
 /** Takes a link from any origin, with any text around it. It fetches nothing. */
@@ -66,7 +67,7 @@ export async function readLink(pasted: string): Promise<Link> {
   const value = await unpack(hash);
   try {
     checkNesting(value);
-    return { hash, ...(await checked(versionOf(hash) === 1 ? migrateLink(value) : value)) };
+    return { hash, ...(await parseContents(linkVersion(hash) === 1 ? migrateLink(value) : value)) };
   } catch (error) {
     if (!isInputError(error)) throw error;
     const lines = messageOf(error).slice(0, 1000).split("\n");
@@ -74,11 +75,11 @@ export async function readLink(pasted: string): Promise<Link> {
   }
 }
 
-async function checked(value: unknown): Promise<Omit<Link, "hash">> {
-  const { experiment: given, rows, sets, ...rest } = validate(contents, value, "link");
+async function parseContents(value: unknown): Promise<Omit<Link, "hash">> {
+  const { experiment: given, rows, sets, ...rest } = validate(contentsSchema, value, "link");
   const experiment = parseExperiment(given);
   checkGrid(experiment);
-  const named = setsOf(experiment);
+  const named = listDatasetUses(experiment);
   checkNames(experiment, named);
   const { length: models } = experiment.models;
   const arms = countArms(experiment);
@@ -90,17 +91,17 @@ async function checked(value: unknown): Promise<Omit<Link, "hash">> {
     rest.platform.models.length === models;
   if (!fits) throw new InputError("its results are not those of its experiment.");
 
-  const linked = sets.map(async (set, index): Promise<LinkedSet> => {
+  const linked = sets.map(async (set, index): Promise<LinkedDataset> => {
     const one = at(named, index);
     if (set === null) return one;
-    if ("questions" in set) return { ...one, questions: await unpackSet(set.questions, one.reference) };
+    if ("questions" in set) return { ...one, questions: await unpackQuestions(set.questions, one.reference) };
     return { ...one, size: { questions: set[0], bytes: 1000 * set[1] } };
   });
   const planned = expandArms(experiment, () => 0);
   return { ...rest, experiment, sets: await Promise.all(linked), ...unpackFigures(rows, planned) };
 }
 
-function checkNames({ models, datasets }: Experiment, sets: readonly NamedSet[]): void {
+function checkNames({ models, datasets }: Experiment, sets: readonly DatasetUse[]): void {
   const references = sets.map(({ reference }) => reference);
   // They are printed wherever results are, and must not act on a terminal or disguise a host.
   const names = [

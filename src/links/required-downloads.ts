@@ -2,20 +2,20 @@
 import { counted, megabytes } from "../core/format-text.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
-import { rawFileUrl, sourceKind, datasetName } from "../datasets/sources/parse-source.ts";
+import { datasetName, rawFileUrl, sourceKind } from "../datasets/sources/parse-source.ts";
 import { createUnopenedEntry } from "../engines/catalogue/custom-models.ts";
 import { downloadOrigins } from "../engines/catalogue/download-hosts.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
 import { isCustomName } from "../engines/custom-source.ts";
 import { splitQuantization } from "../engines/quantization.ts";
 import { isWithheld } from "../engines/servers/access.ts";
+import { type DatasetUse, isFile, listDatasetUses } from "../experiment/dataset-uses.ts";
 import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { amount } from "../results/report/format-numbers.ts";
-import { isFile, type NamedSet, setsOf } from "./datasets.ts";
-import { entryFor, isFolder } from "./models.ts";
-import type { Link, LinkedSet } from "./read-link.ts";
+import { findModelEntry, isFolder } from "./models.ts";
+import type { Link, LinkedDataset } from "./read-link.ts";
 
-export interface Need {
+export interface RequiredDownload {
   what: string;
   size: string;
   from: string;
@@ -26,7 +26,7 @@ export interface Need {
 }
 
 /** What the visitor has already, where that is known. */
-export interface Present {
+export interface AlreadyStored {
   models: ReadonlySet<string>;
   pins: ReadonlySet<string | null>;
 }
@@ -41,42 +41,42 @@ export const BUILT_IN_MEGABYTES: Record<string, number> = {
 
 const HUB = "huggingface.co";
 const SOURCE_CODE = "raw.githubusercontent.com";
-const HERE = "already in this browser";
+const ALREADY_STORED = "already in this browser";
 
 /** `experiment` is the link's, or what the visitor has made of it. */
-export function needsOf(link: Link, experiment: Experiment, models: readonly ModelEntry[], present?: Present): Need[] {
+export function listRequiredDownloads(link: Link, experiment: Experiment, models: readonly ModelEntry[], present?: AlreadyStored): RequiredDownload[] {
   // What goes to a server is always shown with whose it is.
   const isSent = experiment.models.some(({ endpoint }) => endpoint !== undefined);
   const needs = [
-    ...experiment.models.map((spec) => modelNeed(spec, link, models, present)),
-    ...setsOf(experiment).map((set) => setNeed(set, link, isSent ? undefined : present)),
+    ...experiment.models.map((spec) => modelDownload(spec, link, models, present)),
+    ...listDatasetUses(experiment).map((set) => datasetDownload(set, link, isSent ? undefined : present)),
   ];
   return [...new Map(needs.map((need) => [JSON.stringify(need), need])).values()];
 }
 
 /** The user's own sets that do not travel inside the link, once each. */
-export function setsToSupply({ sets }: Link): NamedSet[] {
+export function datasetsToSupply({ sets }: Link): DatasetUse[] {
   const absent = sets.filter(({ reference, questions }) => isFile(reference) && !questions);
   return [...new Map(absent.map((set) => [set.reference.pin, set])).values()];
 }
 
-function modelNeed(spec: ModelSpec, link: Link, models: readonly ModelEntry[], present?: Present): Need {
+function modelDownload(spec: ModelSpec, link: Link, models: readonly ModelEntry[], present?: AlreadyStored): RequiredDownload {
   const { name, endpoint } = spec;
   const what = `The model ${name}`;
   if (isWithheld(endpoint))
     return { what, size: "no download", from: "a server whose address you give", hosts: [], builtIn: false };
   if (endpoint !== undefined) {
     const from = `a server: the questions are sent to ${endpoint}`;
-    return { what, size: "no download", from, hosts: hostsOf([endpoint]), builtIn: false };
+    return { what, size: "no download", from, hosts: uniqueHosts([endpoint]), builtIn: false };
   }
-  const found = entryFor(spec, models);
+  const found = findModelEntry(spec, models);
   const entry = { ...(found ?? createUnopenedEntry(name)), name };
-  const hosts = hostsOf(downloadOrigins(entry));
+  const hosts = uniqueHosts(downloadOrigins(entry));
   const claimed = link.weights[link.experiment.models.findIndex((sent) => sent.name === name)] ?? null;
   let from = hosts.join(", ") || "Winnow itself";
   if (isFolder(spec)) from = `a folder of yours, and a library from Winnow itself, ${hosts.join(" or ")}`;
   if (!found && !isCustomName(name)) from = "not in this Winnow's list";
-  if (found && present?.models.has(found.name)) from = HERE;
+  if (found && present?.models.has(found.name)) from = ALREADY_STORED;
   return { what, size: modelSize(entry, claimed), from, hosts, builtIn: entry.family === "built-in" };
 }
 
@@ -87,7 +87,7 @@ function modelSize({ name, family, memoryMB }: ModelEntry, claimed: number | nul
   return `${download ? `${download} and` : "less than its"} ${amount(Math.ceil(memoryMB))} MB of GPU memory`;
 }
 
-function setNeed({ reference, role }: NamedSet, link: Link, present?: Present): Need {
+function datasetDownload({ reference, role }: DatasetUse, link: Link, present?: AlreadyStored): RequiredDownload {
   const { source, pin } = reference;
   const what = `The ${role === "demos" ? "examples" : "questions"} ${sourceKind(source) === "catalogue" ? datasetName(reference) : source}`;
   // By its source too: a set at an address is fetched, even if it has the pin of one that is inside.
@@ -96,24 +96,24 @@ function setNeed({ reference, role }: NamedSet, link: Link, present?: Present): 
   if (questions)
     return { what, size: counted(questions.length, "question"), from: "inside the link", hosts: [], builtIn: true };
 
-  const hosts = hostsOfSet(reference);
+  const hosts = datasetHosts(reference);
   const origins = [...(isFile(reference) ? ["a file of yours"] : []), ...hosts].join(", ");
-  const from = present?.pins.has(pin) ? HERE : origins || "Winnow itself";
-  return { what, size: setSize(size), from, hosts, builtIn: hosts.length === 0 };
+  const from = present?.pins.has(pin) ? ALREADY_STORED : origins || "Winnow itself";
+  return { what, size: datasetSize(size), from, hosts, builtIn: hosts.length === 0 };
 }
 
-function setSize(size: LinkedSet["size"]): string {
+function datasetSize(size: LinkedDataset["size"]): string {
   if (!size) return "size unknown";
   return `${counted(size.questions, "question")}, ${size.bytes < 1e6 ? "under 1" : `about ${megabytes(size.bytes)}`} MB`;
 }
 
-function hostsOfSet({ source, config, mapping }: DatasetReference): string[] {
+function datasetHosts({ source, config, mapping }: DatasetReference): string[] {
   const set = catalogueSet(source);
   const copies = Object.values(set?.splits(config ?? set.configs?.[0] ?? "") ?? {}).flat();
   const hosts = {
-    catalogue: hostsOf(copies.map(({ url }) => url)),
+    catalogue: uniqueHosts(copies.map(({ url }) => url)),
     hub: [HUB],
-    address: hostsOf([rawFileUrl(source)]),
+    address: uniqueHosts([rawFileUrl(source)]),
     file: [],
   }[sourceKind(source)];
   // SWE-MC's options are cut from the projects' own files.
@@ -122,6 +122,6 @@ function hostsOfSet({ source, config, mapping }: DatasetReference): string[] {
 }
 
 /** A path in the page's own folder has none. */
-function hostsOf(addresses: readonly string[]): string[] {
+function uniqueHosts(addresses: readonly string[]): string[] {
   return [...new Set(addresses.filter((address) => URL.canParse(address)).map((address) => new URL(address).host))];
 }

@@ -4,23 +4,23 @@ import { counted } from "../core/format-text.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import { BUILT_IN_MODELS } from "../engines/catalogue/built-in-models.ts";
 import { methodResults } from "../results/method-result.ts";
-import { aboutNoSkill } from "../results/report/notes.ts";
-import { reportOf, type ReportSection } from "../results/report/report.ts";
-import { platformLine } from "./platform.ts";
+import { describeChance } from "../results/report/notes.ts";
+import { createReport, type ReportSection } from "../results/report/report.ts";
+import { describePlatform } from "./platform.ts";
 import type { Link } from "./read-link.ts";
 
-export const UNCHECKED = "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
+export const UNVERIFIED_NOTICE = "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
 
 /** A link holds no figure but those of the main table. */
-export function claimedSections(link: Link): ReportSection[] {
+export function senderSections(link: Link): ReportSection[] {
   const groups = methodResults(link);
-  return reportOf(link).map((section, group) => ({ ...section, notes: aboutNoSkill(at(groups, group)), details: [] }));
+  return createReport(link).map((section, group) => ({ ...section, notes: describeChance(at(groups, group)), details: [] }));
 }
 
-export function claimNotes({ experiment: { models, datasets }, platform, rows, status, migratedFrom }: Link): string[] {
+export function senderNotes({ experiment: { models, datasets }, platform, rows, status, migratedFrom }: Link): string[] {
   const total = (key: "calls" | "promptTokens"): number => sum(rows.map(({ cost }) => cost[key]));
   return [
-    `Made with ${platformLine(platform)}.`,
+    `Made with ${describePlatform(platform)}.`,
     `It took ${counted(total("calls"), "call")} with ${counted(total("promptTokens"), "prompt token")}.`,
     ...(migratedFrom
       ? ["An earlier release made this run. Its comparisons are worked out again by today's rules."]

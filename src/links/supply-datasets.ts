@@ -4,10 +4,10 @@ import { counted } from "../core/format-text.ts";
 import { checkUp } from "../datasets/check-up.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
 import type { OpenedDataset } from "../datasets/sources/open-dataset.ts";
+import type { DatasetUse } from "../experiment/dataset-uses.ts";
 import type { Link } from "./read-link.ts";
-import type { NamedSet } from "./datasets.ts";
 
-export function setsInside({ sets }: Link): OpenedDataset[] {
+export function embeddedDatasets({ sets }: Link): OpenedDataset[] {
   return sets.flatMap(({ reference, questions }) => {
     if (!questions || reference.pin === null) return [];
     const summary = {
@@ -25,8 +25,8 @@ export function setsInside({ sets }: Link): OpenedDataset[] {
  * Reads a visitor's file as the sender's was read, and failing that as it suggests itself: the same questions may have
  * been saved another way. Throws unless they have the set's hash.
  */
-export async function openMatching(
-  { reference }: NamedSet,
+export async function openMatchingDataset(
+  { reference }: DatasetUse,
   open: (reference: DatasetReference) => Promise<OpenedDataset>,
 ): Promise<OpenedDataset> {
   const { source, pin, split, mapping } = reference;

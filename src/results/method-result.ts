@@ -24,7 +24,7 @@ export function methodResults<Arm extends ArmResult>(run: { arms: Arm[]; rows: R
 }
 
 /** What the report reads of an arm's `fitted`, which is otherwise its method's own affair. */
-export const fittedShape = z.looseObject({
+export const fittedSchema = z.looseObject({
   questions: z.number(),
   cost: z.looseObject({ calls: z.number(), promptTokens: z.number() }),
   threshold: z.number().optional(),
@@ -32,6 +32,6 @@ export const fittedShape = z.looseObject({
   priors: z.record(z.string(), z.array(z.number())).optional(),
 });
 
-export function fittedOf({ fitted }: ArmResult): z.output<typeof fittedShape> | undefined {
-  return "questions" in fitted ? fittedShape.safeParse(fitted).data : undefined;
+export function readFitted({ fitted }: ArmResult): z.output<typeof fittedSchema> | undefined {
+  return "questions" in fitted ? fittedSchema.safeParse(fitted).data : undefined;
 }

@@ -1,14 +1,13 @@
 // Takes private addresses and paths out of a run, before it goes into a link, a run file or an export.
 import { at, uniqueNames } from "../core/lists.ts";
 import { fileNameOfUrl, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
-import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/servers/access.ts";
+import { hasPassword, isSigned } from "../datasets/sources/secret-urls.ts";
 import { folderModelName } from "../engines/custom-source.ts";
 import { splitQuantization, withQuantization } from "../engines/quantization.ts";
-import type { RunRecord } from "./run-record.ts";
-import { hasPassword, isSigned } from "../links/addresses.ts";
-import { withoutQuery } from "../links/models.ts";
-import { isAtSignedAddress, setsOf } from "../links/datasets.ts";
+import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/servers/access.ts";
+import { listDatasetUses } from "../experiment/dataset-uses.ts";
 import type { RunFile } from "./run-file/run-file.ts";
+import type { RunRecord } from "./run-record.ts";
 
 /** An absolute path in a server's message. An address is none. */
 const PATH_IN_TEXT = /(?<![\w:/.~])(?:~|[a-z]:)?(?:[/\\]+[^\s/\\"']+){2,}/gi;
@@ -72,12 +71,12 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
   };
 
   // A set at a signed address becomes a file of that name, which is found by its pin or asked for.
-  for (const { reference } of setsOf(experiment)) {
+  for (const { reference } of listDatasetUses(experiment)) {
     const { source } = reference;
-    if (isAtSignedAddress(reference) && (!allowed || hasPassword(source)))
+    if (sourceKind(source) === "address" && isSigned(source) && (!allowed || hasPassword(source)))
       add(source, sourceOfFile(fileNameOfUrl(source)));
   }
-  for (const spec of experiment.models) add(spec.name, withoutQuery(spec).name);
+  for (const { name } of experiment.models) add(name, withoutQuery(name));
   if (allowed) return replacements;
 
   const served = experiment.models.filter(isServed);
@@ -98,6 +97,12 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
   const unique = uniqueNames(names);
   for (const [index, { name }] of experiment.models.entries()) add(name, at(unique, index));
   return replacements;
+}
+
+/** The query of a Hugging Face page's URL means nothing to Winnow, and may hold a token. */
+function withoutQuery(name: string): string {
+  if (!/^https?:/i.test(name)) return name;
+  return withQuantization(name.replace(/[?#].*/s, ""), splitQuantization(name).quantization);
 }
 
 /** Weights at an unlisted address become a folder of that name, which is found by its pin or asked for. */

@@ -11,7 +11,7 @@ const STEM_LENGTH = 240;
 /** The number is the method's column. Column 0 is the baseline. */
 export type Filter = "all" | "disagree" | "flagged" | `fixed-${number}` | `broken-${number}`;
 
-export interface Mark {
+export interface AnswerMark {
   outcome: Outcome;
   /** Text where the question has no options. */
   answer: OptionId | string | null;
@@ -27,7 +27,7 @@ export interface QuestionRow {
   number: number;
   stem: string;
   /** By column. */
-  marks: Mark[];
+  marks: AnswerMark[];
 }
 
 export interface Selection {
@@ -57,10 +57,10 @@ interface Entry {
   cohort: number;
   stem: string;
   searched: string;
-  marks: Mark[];
+  marks: AnswerMark[];
 }
 
-export function markOf(item: Item): Mark {
+export function toAnswerMark(item: Item): AnswerMark {
   return { outcome: item.outcome, answer: item.answerText ?? item.answer, right: isRight(item), flags: item.flags };
 }
 
@@ -93,10 +93,10 @@ export class QuestionIndex {
   add({ column, position, cohort, item }: IndexedItem): void {
     const entry = getOrMake(this.#entries, position, () => {
       const { id, stem, options, subject, goldText } = at(this.#questions, item.question);
-      const searched = folded([id, stem, ...options, subject, goldText].join("\n"));
+      const searched = foldForSearch([id, stem, ...options, subject, goldText].join("\n"));
       return { position, cohort, stem: stem.slice(0, STEM_LENGTH), searched, marks: [] };
     });
-    entry.marks[column] = markOf(item);
+    entry.marks[column] = toAnswerMark(item);
     this.#rows = null;
   }
 
@@ -107,7 +107,7 @@ export class QuestionIndex {
       .sort((a, b) => a.cohort - b.cohort || a.position - b.position)
       .map((entry, index) => ({ ...entry, number: index + 1, passes: filtersPassed(entry.marks) }));
 
-    const words = folded(search).split(/\s+/);
+    const words = foldForSearch(search).split(/\s+/);
     const found = this.#rows.filter(({ searched }) => words.every((word) => searched.includes(word)));
     const left = (one: Filter): typeof found => found.filter(({ passes }) => passes.has(one));
     const chosen = left(filter);
@@ -124,7 +124,7 @@ export class QuestionIndex {
   }
 }
 
-function filtersPassed(marks: readonly Mark[]): Set<Filter> {
+function filtersPassed(marks: readonly AnswerMark[]): Set<Filter> {
   const passes = new Set<Filter>(["all"]);
   const answers = marks.map(({ answer }) => (typeof answer === "string" ? canonicalAnswer(answer) : answer));
   if (new Set(answers).size > 1) passes.add("disagree");
@@ -139,7 +139,7 @@ function filtersPassed(marks: readonly Mark[]): Set<Filter> {
 }
 
 /** Without case or accents. */
-function folded(text: string): string {
+function foldForSearch(text: string): string {
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")

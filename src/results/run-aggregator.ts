@@ -6,12 +6,12 @@ import { Tally } from "../stats/tally.ts";
 import type { FitResult } from "../methods/fitting.ts";
 import { toTallyEntry } from "./tally-entry.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Environment, RunRecord, ShownSet, Status } from "./run-record.ts";
+import type { Environment, RunRecord, ShownExamples, Status } from "./run-record.ts";
 import type { PlacedItem, RunnerOptions } from "../runner/runner.ts";
-import { aboutWriting, warningsOf } from "./warnings/run.ts";
+import { writtenExamplesWarning, runWarnings } from "./warnings/run.ts";
 import type { WrittenExamples } from "../runner/write-examples.ts";
 
-export interface EnteredItem extends PlacedItem {
+export interface StoredItem extends PlacedItem {
   /** The item counts in the run's figures once more cohorts than this have finished. */
   cohort: number;
 }
@@ -36,7 +36,7 @@ export class RunAggregator {
   readonly #written: WrittenExamples[] = [];
   /** These two keep object identity between records, so that storage can tell which entries are new. */
   readonly #demonstrations = new Map<object, RunRecord["demonstrations"][number]>();
-  readonly #shownSets = new Map<object, ShownSet>();
+  readonly #shownSets = new Map<object, ShownExamples>();
   #cohorts = 0;
   /** Cached until the next cohort ends, since a record is built several times a second. */
   #estimates: Summary | null = null;
@@ -65,11 +65,11 @@ export class RunAggregator {
 
   /** The callbacks to give the runner. `keep` receives each item that should be stored. */
   hooks(
-    keep: (entered: EnteredItem) => void,
+    keep: (entered: StoredItem) => void,
   ): Pick<RunnerOptions, "cost" | "onItem" | "onFitted" | "onWritten" | "afterCohort" | "onArmClosed"> {
     return {
       cost: this.cost,
-      onItem: (placed) => keep(this.enter(placed)),
+      onItem: (placed) => keep(this.addItem(placed)),
       onWritten: (written) => this.#written.push(written),
       afterCohort: () => this.closeCohort(),
       onArmClosed: (arm) => (this.#sizes[arm] = at(this.#tallies, arm).items),
@@ -81,7 +81,7 @@ export class RunAggregator {
     };
   }
 
-  enter(placed: PlacedItem): EnteredItem {
+  addItem(placed: PlacedItem): StoredItem {
     const { arm, item } = placed;
     if (item.outcome !== "pending") this.#uncounted.push({ arm, item });
     return { ...placed, cohort: this.#cohorts };
@@ -114,8 +114,8 @@ export class RunAggregator {
       progress: { done, total: sum(this.#sizes), cohorts: this.#cohorts },
       cost: { ...this.cost },
       warnings: [
-        ...warningsOf(this.#environment, arms, this.#tallies, summary.rows),
-        ...this.#written.flatMap(aboutWriting),
+        ...runWarnings(this.#environment, arms, this.#tallies, summary.rows),
+        ...this.#written.flatMap(writtenExamplesWarning),
         ...this.#notes,
       ],
       corrections: [...new Set(datasets.flatMap(({ corrections }) => corrections()))].sort(),

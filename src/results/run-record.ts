@@ -38,7 +38,7 @@ export interface ArmResult extends Arm {
 }
 
 /** The examples that preceded every showing of this many options. */
-export interface ShownSet extends ExampleSetKey {
+export interface ShownExamples extends ExampleSetKey {
   dataset: string;
   optionCount: number;
   examples: ResizedExample[];
@@ -74,7 +74,7 @@ export interface RunRecord extends Summary {
   /** The version of the formats that it was stored in, if that was an earlier one. */
   migratedFrom?: 1;
   demonstrations: (Question & { dataset: string })[];
-  demonstrationSets: ShownSet[];
+  demonstrationSets: ShownExamples[];
   /** Where a model had to write the worked examples itself. */
   writtenExamples: WrittenExamples[];
   arms: ArmResult[];

@@ -5,10 +5,10 @@ import type { Question } from "../core/question.ts";
 import { type Arm, promptStyleOf } from "../experiment/arms.ts";
 import { instructionOf } from "../experiment/dataset-plan.ts";
 import { exampleSetKey } from "../experiment/plan.ts";
-import type { RunRecord, ShownSet } from "./run-record.ts";
+import type { RunRecord, ShownExamples } from "./run-record.ts";
 import { createDecideTask } from "../methods/run-method.ts";
 import type { MethodResolver } from "../methods/method.ts";
-import { reenact } from "./verify/replay.ts";
+import { replayPartially } from "./verify/replay.ts";
 
 /** What the model was given at each of an item's steps, found by replaying it. Null where a step has no prompt. */
 export async function stepPrompts(
@@ -23,7 +23,7 @@ export async function stepPrompts(
   const own = experiment.datasets.find(({ name }) => name === arm.dataset)?.instruction;
   const openEnded = question.options.length === 0;
   const task = createDecideTask(resolve(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
-  const { steps, faults } = await reenact(arm, task, experiment, question, item.steps, {
+  const { steps, faults } = await replayPartially(arm, task, experiment, question, item.steps, {
     style: promptStyleOf(experiment, instructionOf(own, openEnded, experiment)),
     examplesFor: (count) => examplesShown(demonstrationSets, arm, question, count),
     render,
@@ -35,11 +35,11 @@ export async function stepPrompts(
 }
 
 function examplesShown(
-  sets: readonly ShownSet[],
+  sets: readonly ShownExamples[],
   arm: Arm,
   question: Question,
   optionCount: number,
-): ShownSet["examples"] {
+): ShownExamples["examples"] {
   const key = exampleSetKey(arm, question);
   const fitting = sets.filter(
     ({ kind = "plain", model = arm.model, draw = 0, ...set }) =>
@@ -51,6 +51,6 @@ function examplesShown(
       kind === key.kind &&
       model === arm.model,
   );
-  const about = (wanted: string | null): ShownSet | undefined => fitting.find((set) => set.subject === wanted);
+  const about = (wanted: string | null): ShownExamples | undefined => fitting.find((set) => set.subject === wanted);
   return (about(question.subject) ?? about(null))?.examples ?? [];
 }

@@ -4,8 +4,8 @@ import { at, sum } from "../core/lists.ts";
 import { hasAnswer } from "../core/question.ts";
 import { approximateTokenizer } from "../engines/approximate-tokenizer.ts";
 import type { ResolvedModel } from "../engines/engine.ts";
-import { forecast } from "../estimate/dry-run.ts";
-import type { ModelOutlook, Outlook } from "../estimate/estimate-text.ts";
+import { estimateCost } from "../estimate/dry-run.ts";
+import type { ModelEstimate, RunEstimate } from "../estimate/estimate-text.ts";
 import { checkRunFileSize } from "../estimate/run-file-size.ts";
 import { methodsOf } from "../experiment/arms.ts";
 import { makePlan } from "../experiment/plan.ts";
@@ -28,7 +28,7 @@ export interface EstimateOptions extends Pick<RunOptions, "reuse" | "withPrompts
 }
 
 /** Needs the models' tokenizers, but not their weights, a GPU or a server. */
-export async function estimateRun(given: unknown, options: EstimateOptions, context: RunContext): Promise<Outlook> {
+export async function estimateRun(given: unknown, options: EstimateOptions, context: RunContext): Promise<RunEstimate> {
   const prepared = await resolveModels(await planRun(given, context), context, { estimateOnly: true });
   const estimate = await estimatePrepared(prepared, options, context);
   if (options.writesFile ?? true) checkRunFileSize(estimate.models, options.withPrompts);
@@ -40,7 +40,7 @@ export async function checkFileFits({ plan, loaded }: PlannedRun, withPrompts = 
   if (sum(plan.arms.map(({ size }) => size)) < (withPrompts ? ALWAYS_FITS.withPrompts : ALWAYS_FITS.items)) return;
   const { models } = plan.experiment;
   // Every model is asked the same.
-  const expected = await forecast(plan, loaded, at(models, 0).name, approximateTokenizer(), false);
+  const expected = await estimateCost(plan, loaded, at(models, 0).name, approximateTokenizer(), false);
   checkRunFileSize(
     models.map(() => expected),
     withPrompts,
@@ -51,17 +51,17 @@ export async function estimatePrepared(
   prepared: PreparedRun,
   { reuse = true, testSpeed = false }: EstimateOptions,
   context: RunContext,
-): Promise<Outlook> {
+): Promise<RunEstimate> {
   const { plan, loaded } = prepared;
-  const models: ModelOutlook[] = [];
+  const models: ModelEstimate[] = [];
   for (const model of prepared.models) {
     const { name, endpoint } = model.source;
     const tokenizer = await model.tokenizer(plan.experiment.context);
-    const expected = await forecast(plan, loaded, name, tokenizer, reuse);
+    const expected = await estimateCost(plan, loaded, name, tokenizer, reuse);
     const served =
       endpoint === undefined
         ? undefined
-        : { endpoint, wholeTokens: (await forecast(plan, loaded, name, tokenizer, false)).computedTokens };
+        : { endpoint, wholeTokens: (await estimateCost(plan, loaded, name, tokenizer, false)).computedTokens };
     const toDownload = await model.bytesToDownload();
     const speed = (): Promise<number | null> => loadSpeed(context.store, model, expected.generates);
     if (testSpeed && usesGpu(model) && toDownload === 0 && (await speed()) === null)

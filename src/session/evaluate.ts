@@ -5,7 +5,7 @@ import { at, uniqueNames } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import { type AnswerCache, memoryCache } from "../runner/answer-cache.ts";
-import { type EnteredItem, RunAggregator } from "../results/run-aggregator.ts";
+import { type StoredItem, RunAggregator } from "../results/run-aggregator.ts";
 import { makePlan } from "../experiment/plan.ts";
 import { runModel } from "../runner/runner.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../experiment/schema.ts";
@@ -76,7 +76,7 @@ export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
   const plan = makePlan(experiment, [{ ...at(experiment.datasets, 0), questions, training }], resolveMethod);
 
   const aggregator = new RunAggregator(plan, { winnow: version, reuse: cache !== null, models: [] }, []);
-  const items = new Map<string, EnteredItem>();
+  const items = new Map<string, StoredItem>();
   const hooks = aggregator.hooks((entered) => items.set(`${entered.arm} ${entered.position}`, entered));
   const status = await runModel(plan, model.identity, model, { ...hooks, cache, withPrompts, signal }).then(
     () => "finished" as const,

@@ -9,7 +9,7 @@ import { QuotaGuard, STORAGE_IS_FULL } from "../recovery/quota-guard.ts";
 
 export function createQuotaGuard(context: RunContext, id: string, recorder?: () => Recorder): QuotaGuard {
   return new QuotaGuard(
-    () => context.store.answers.giveWay(),
+    () => context.store.answers.evictUnused(),
     () => waitForSpace(context, id, recorder?.()),
   );
 }

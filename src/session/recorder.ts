@@ -1,4 +1,4 @@
-import type { EnteredItem, RunAggregator } from "../results/run-aggregator.ts";
+import type { StoredItem, RunAggregator } from "../results/run-aggregator.ts";
 import type { RunRecord, Status } from "../results/run-record.ts";
 import { withoutExamples } from "../storage/examples.ts";
 import type { Store } from "../storage/store.ts";
@@ -22,8 +22,8 @@ export interface RecorderOptions {
 export class Recorder {
   readonly #options: RecorderOptions;
   /** Items that no record counts yet. */
-  readonly #arrived: EnteredItem[] = [];
-  #unstored: { record: RunRecord; items: EnteredItem[] } | undefined;
+  readonly #arrived: StoredItem[] = [];
+  #unstored: { record: RunRecord; items: StoredItem[] } | undefined;
   #resumed: RunRecord | undefined;
   #lastSave = 0;
 
@@ -33,11 +33,11 @@ export class Recorder {
   }
 
   /** The last record, and its items that the store lacks, while there is no room for them. */
-  get unstored(): { record: RunRecord; items: readonly EnteredItem[] } | undefined {
+  get unstored(): { record: RunRecord; items: readonly StoredItem[] } | undefined {
     return this.#unstored;
   }
 
-  add(entered: EnteredItem): void {
+  add(entered: StoredItem): void {
     this.#arrived.push(entered);
   }
 

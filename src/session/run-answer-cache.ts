@@ -1,7 +1,7 @@
 import type { Answer } from "../core/model.ts";
 import type { QuotaGuard } from "../recovery/quota-guard.ts";
 import type { AnswerCache } from "../runner/answer-cache.ts";
-import type { Answers } from "../storage/answers.ts";
+import type { AnswerStore } from "../storage/answer-store.ts";
 import type { AnswerKey } from "../storage/database.ts";
 
 /** The stored prefixes of the keys that only one run may read. */
@@ -21,12 +21,12 @@ export interface CacheOwner {
 
 /** The stored answer cache, as one model in one run sees it. */
 export class RunAnswerCache implements AnswerCache {
-  readonly #answers: Answers;
+  readonly #answers: AnswerStore;
   readonly #quota: QuotaGuard;
   readonly #owner: CacheOwner;
   #wave = 0;
 
-  constructor(answers: Answers, quota: QuotaGuard, owner: CacheOwner) {
+  constructor(answers: AnswerStore, quota: QuotaGuard, owner: CacheOwner) {
     this.#answers = answers;
     this.#quota = quota;
     this.#owner = owner;

@@ -1,6 +1,6 @@
 // The start of a run: prepare it, find the stored run that it continues, and take its locks.
 import { messageOf } from "../core/errors.ts";
-import { outlookLines } from "../estimate/estimate-text.ts";
+import { describeEstimate } from "../estimate/estimate-text.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { withGpuLock, withRunLock } from "../recovery/locks.ts";
 import type { RunRecord } from "../results/run-record.ts";
@@ -25,7 +25,7 @@ export async function runExperiment(given: unknown, options: RunOptions, context
   });
   if (options.showEstimate && !options.restarts?.length) {
     // A failed estimate does not stop the run.
-    const lines = await estimatePrepared(prepared, options, context).then(outlookLines, (error: unknown) => [
+    const lines = await estimatePrepared(prepared, options, context).then(describeEstimate, (error: unknown) => [
       `There is no plan: ${messageOf(error)}`,
     ]);
     context.onEvent({ kind: "plan", lines });

@@ -3,7 +3,7 @@ import type { Question } from "../core/question.ts";
 import { checkUp } from "../datasets/check-up.ts";
 import { computePin } from "../datasets/dataset.ts";
 import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
-import type { EnteredItem } from "../results/run-aggregator.ts";
+import type { StoredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunContext, RunOptions } from "./context.ts";
 import { runExperiment } from "./run.ts";
@@ -25,7 +25,7 @@ export async function runSingleQuestion(
     checkUp: checkUp({ questions, leftOut: [], notes: [] }),
     findings: {},
   };
-  const items: EnteredItem["item"][] = [];
+  const items: StoredItem["item"][] = [];
   const runSink: RunContext["runSink"] = {
     createRun: () => Promise.resolve(),
     updateRun(_, entered) {

@@ -2,7 +2,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Answer } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
-import type { EnteredItem } from "../results/run-aggregator.ts";
+import type { StoredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { ExampleKey, StoredExample } from "./examples.ts";
@@ -12,12 +12,12 @@ const NAME = "winnow";
 const VERSION = 2;
 const TABLES = ["examples", "datasets", "summaries", "answers", "speeds", "runs", "questions", "items"] as const;
 /** Opening waits behind any upgrade, which a frozen tab can hold up for ever. */
-const PATIENCE_MS = 30_000;
+const OPEN_TIMEOUT_MS = 30_000;
 
 const NEWER = "This browser's saved runs are from a newer Winnow. They are untouched; update Winnow to open them.";
 const UPGRADED = "A newer Winnow has opened this browser's saved runs in another tab. Reload this page to go on.";
 const CLEARED = "The browser has closed Winnow's storage, as it does when site data is cleared. Reload this page.";
-const HELD_UP = "Another tab is holding up Winnow's storage. Close Winnow's other tabs, and reload this page.";
+const BLOCKED = "Another tab is holding up Winnow's storage. Close Winnow's other tabs, and reload this page.";
 
 /** A hash of the model's identity and the request; with a run's id where the answer is that run's alone. */
 export type AnswerKey = string | [run: string, hash: string];
@@ -37,7 +37,7 @@ export interface Tables extends DBSchema {
   /** By run. */
   questions: { key: string; value: AskedQuestion[] };
   examples: { key: ExampleKey; value: StoredExample };
-  items: { key: [run: string, arm: number, position: number]; value: EnteredItem };
+  items: { key: [run: string, arm: number, position: number]; value: StoredItem };
 }
 
 /** Gives the connection, or throws why it was closed. */
@@ -53,7 +53,7 @@ export async function openDatabase(name = NAME): Promise<Database> {
     upgrade(db, from, _, transaction) {
       for (const table of TABLES) if (!db.objectStoreNames.contains(table)) db.createObjectStore(table);
       if (from !== 1) return;
-      (migration?.migrateRuns(transaction) ?? Promise.reject(new Error(HELD_UP))).catch((error: unknown) => {
+      (migration?.migrateRuns(transaction) ?? Promise.reject(new Error(BLOCKED))).catch((error: unknown) => {
         failure = error;
         // This leaves the database as it was, and makes opening it fail. A full disk has aborted it already.
         if (!transaction.error) transaction.abort();
@@ -67,7 +67,7 @@ export async function openDatabase(name = NAME): Promise<Database> {
     terminated: () => (closed = CLEARED),
   });
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const overdue = new Promise<never>((_, reject) => (timer = setTimeout(reject, PATIENCE_MS, new Error(HELD_UP))));
+  const overdue = new Promise<never>((_, reject) => (timer = setTimeout(reject, OPEN_TIMEOUT_MS, new Error(BLOCKED))));
   try {
     const db = await Promise.race([opening, overdue]);
     return () => {
@@ -82,12 +82,12 @@ export async function openDatabase(name = NAME): Promise<Database> {
 }
 
 /** Every key that starts with a run's id. A list sorts after any number or text. */
-export function keysOf(run: string): IDBKeyRange {
+export function runKeys(run: string): IDBKeyRange {
   return IDBKeyRange.bound([run], [run, []]);
 }
 
 /** Rejects with the reason that the transaction was given up for, where its requests would only say that it was. */
-export async function written(
+export async function awaitWrites(
   transaction: { done: Promise<void> },
   requests: readonly Promise<unknown>[],
 ): Promise<void> {

@@ -9,7 +9,7 @@ export function withoutExamples(record: RunRecord): RunRecord {
   return { ...record, demonstrations: [], demonstrationSets: [] };
 }
 
-export function examplesIn({ demonstrations, demonstrationSets }: Examples): StoredExample[] {
+export function listExamples({ demonstrations, demonstrationSets }: Examples): StoredExample[] {
   return [...demonstrations, ...demonstrationSets];
 }
 

@@ -2,7 +2,7 @@ import type { IDBPTransaction, StoreNames } from "idb";
 import { at, groupBy } from "../core/lists.ts";
 import { migrateRun } from "../results/migrations/run.ts";
 import type { Tables } from "./database.ts";
-import { exampleKey, examplesIn, withoutExamples } from "./examples.ts";
+import { exampleKey, listExamples, withoutExamples } from "./examples.ts";
 
 /** Brings the runs of a version 1 database up to date, one at a time. Their items need no change. */
 export async function migrateRuns(
@@ -25,7 +25,7 @@ export async function migrateRuns(
     });
     const bare = record.arms.map((arm, index) => ({ ...arm, accuracy: at(arms, index).accuracy }));
     await runs.put(withoutExamples({ ...rest, arms: bare }), record.id);
-    for (const example of examplesIn(record))
+    for (const example of listExamples(record))
       await transaction.objectStore("examples").put(example, exampleKey(record.id, example));
     await asked.put(questions, record.id);
   }

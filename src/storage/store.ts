@@ -2,12 +2,12 @@ import { groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
 import type { OpenedDataset, DatasetSummary } from "../datasets/sources/open-dataset.ts";
-import type { EnteredItem } from "../results/run-aggregator.ts";
+import type { StoredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
-import { Answers } from "./answers.ts";
-import { type Database, keysOf, openDatabase, written } from "./database.ts";
-import { exampleKey, type Examples, examplesIn, type StoredExample, toExamples, withoutExamples } from "./examples.ts";
+import { AnswerStore } from "./answer-store.ts";
+import { type Database, runKeys, openDatabase, awaitWrites } from "./database.ts";
+import { exampleKey, type Examples, listExamples, type StoredExample, toExamples, withoutExamples } from "./examples.ts";
 
 /** Items that are read at once. One can have a thousand steps. */
 const BATCH = 1000;
@@ -16,12 +16,12 @@ export interface StoredRun {
   record: RunRecord;
   questions: AskedQuestion[];
   /** By arm, then by position. */
-  items: EnteredItem[];
+  items: StoredItem[];
 }
 
 /** Everything that Winnow keeps in the browser, models aside. */
 export class Store {
-  readonly answers: Answers;
+  readonly answers: AnswerStore;
   readonly #db: Database;
   /** Those that updating a run need not write again. */
   readonly #storedExamples = new WeakSet<StoredExample>();
@@ -32,13 +32,13 @@ export class Store {
 
   private constructor(db: Database) {
     this.#db = db;
-    this.answers = new Answers(db);
+    this.answers = new AnswerStore(db);
   }
 
   async putDataset({ summary, questions }: OpenedDataset): Promise<void> {
     const { source, pin } = summary.reference;
     const transaction = this.#db().transaction(["datasets", "summaries"], "readwrite");
-    await written(transaction, [
+    await awaitWrites(transaction, [
       transaction.objectStore("datasets").put({ questions }, pin),
       transaction.objectStore("summaries").put(summary, [source, pin]),
     ]);
@@ -53,7 +53,7 @@ export class Store {
   }
 
   /** Returns false, and keeps it, if a run was made on it: resuming or extending that would need it. */
-  async forgetDataset({ source, pin }: DatasetReference & { pin: string }): Promise<boolean> {
+  async deleteDataset({ source, pin }: DatasetReference & { pin: string }): Promise<boolean> {
     const transaction = this.#db().transaction(["datasets", "summaries", "runs"], "readwrite");
     const specs = (await transaction.objectStore("runs").getAll()).flatMap(({ experiment }) => experiment.datasets);
     const unused = !specs.some((spec) => spec.pin === pin || spec.demos?.pin === pin);
@@ -74,10 +74,10 @@ export class Store {
     await this.#db().put("speeds", tokensPerSecond, key);
   }
 
-  async createRun(record: RunRecord, questions: AskedQuestion[], items: readonly EnteredItem[] = []): Promise<void> {
+  async createRun(record: RunRecord, questions: AskedQuestion[], items: readonly StoredItem[] = []): Promise<void> {
     const transaction = this.#db().transaction(["runs", "questions", "items", "examples"], "readwrite");
-    await written(transaction, [
-      ...examplesIn(record).map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
+    await awaitWrites(transaction, [
+      ...listExamples(record).map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
       ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
       transaction.objectStore("runs").put(withoutExamples(record), record.id),
       transaction.objectStore("questions").put(questions, record.id),
@@ -85,13 +85,13 @@ export class Store {
   }
 
   /** In one transaction, so that a stored record's figures are always those of its stored items. */
-  async updateRun(record: RunRecord, items: readonly EnteredItem[]): Promise<void> {
+  async updateRun(record: RunRecord, items: readonly StoredItem[]): Promise<void> {
     const transaction = this.#db().transaction(["runs", "items", "answers", "examples"], "readwrite");
-    const examples = examplesIn(record).filter((one) => !this.#storedExamples.has(one));
-    await written(transaction, [
+    const examples = listExamples(record).filter((one) => !this.#storedExamples.has(one));
+    await awaitWrites(transaction, [
       ...examples.map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
       // What it kept in order to be resumed.
-      ...(record.status === "finished" ? [transaction.objectStore("answers").delete(keysOf(record.id))] : []),
+      ...(record.status === "finished" ? [transaction.objectStore("answers").delete(runKeys(record.id))] : []),
       transaction.objectStore("runs").put(withoutExamples(record), record.id),
       ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
     ]);
@@ -100,12 +100,12 @@ export class Store {
 
   async deleteRun(id: string): Promise<void> {
     const transaction = this.#db().transaction(["runs", "questions", "items", "answers", "examples"], "readwrite");
-    await written(transaction, [
+    await awaitWrites(transaction, [
       transaction.objectStore("runs").delete(id),
-      transaction.objectStore("answers").delete(keysOf(id)),
+      transaction.objectStore("answers").delete(runKeys(id)),
       transaction.objectStore("questions").delete(id),
-      transaction.objectStore("items").delete(keysOf(id)),
-      transaction.objectStore("examples").delete(keysOf(id)),
+      transaction.objectStore("items").delete(runKeys(id)),
+      transaction.objectStore("examples").delete(runKeys(id)),
     ]);
   }
 
@@ -120,19 +120,19 @@ export class Store {
   }
 
   async getExamples(run: string): Promise<Examples> {
-    return toExamples(await this.#db().getAll("examples", keysOf(run)));
+    return toExamples(await this.#db().getAll("examples", runKeys(run)));
   }
 
   async getAskedQuestions(run: string): Promise<AskedQuestion[]> {
     return (await this.#db().get("questions", run)) ?? [];
   }
 
-  getItem(run: string, arm: number, position: number): Promise<EnteredItem | undefined> {
+  getItem(run: string, arm: number, position: number): Promise<StoredItem | undefined> {
     return this.#db().get("items", [run, arm, position]);
   }
 
   /** An arm's items by position, without those studied for fitting and those at `known` positions. */
-  async *scoredItems(run: string, arm: number, known: ReadonlySet<number>): AsyncGenerator<EnteredItem> {
+  async *scoredItems(run: string, arm: number, known: ReadonlySet<number>): AsyncGenerator<StoredItem> {
     const keys = await this.#db().getAllKeys("items", IDBKeyRange.bound([run, arm, 0], [run, arm, []]));
     const wanted = keys.filter(([, , position]) => !known.has(position));
     for (const batch of groupsOf(wanted, BATCH)) {
@@ -148,8 +148,8 @@ export class Store {
     const [record, questions = [], items, examples] = await Promise.all([
       transaction.objectStore("runs").get(id),
       transaction.objectStore("questions").get(id),
-      transaction.objectStore("items").getAll(keysOf(id)),
-      transaction.objectStore("examples").getAll(keysOf(id)),
+      transaction.objectStore("items").getAll(runKeys(id)),
+      transaction.objectStore("examples").getAll(runKeys(id)),
     ]);
     return record && { record: { ...record, ...toExamples(examples) }, questions, items };
   }

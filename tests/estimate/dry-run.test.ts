@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { resolveMethod } from "../../src/methods/registry.ts";
-import { forecast } from "../../src/estimate/dry-run.ts";
+import { estimateCost } from "../../src/estimate/dry-run.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { questions, textOf } from "../support/runs.ts";
@@ -16,6 +16,6 @@ test("the plan counts the worked examples that the model has yet to write", asyn
   const loaded = [{ name: "set", questions: questions(3), training, shuffle: false }];
   const methods = [{ name: "standard", reading: "cot" }];
   const plan = makePlan(parseExperiment({ datasets: ["set"], methods, shots: 2 }), loaded, resolveMethod);
-  const { firstPrompt } = await forecast(plan, loaded, "practice", { encoder, context: 4096 }, true);
+  const { firstPrompt } = await estimateCost(plan, loaded, "practice", { encoder, context: 4096 }, true);
   expect(firstPrompt.match(/Stem of \w/g)).toEqual(["Stem of t", "Stem of t", "Stem of q"]);
 });

@@ -9,7 +9,7 @@ import { compareRuns } from "../../src/results/compare/compare-runs.ts";
 import { evaluate } from "../../src/session/evaluate.ts";
 import { armsCsv } from "../../src/exports/csv-tables.ts";
 import { QuestionIndex } from "../../src/results/question-index.ts";
-import { reportOf } from "../../src/results/report/report.ts";
+import { createReport } from "../../src/results/report/report.ts";
 import { stepPrompts } from "../../src/results/step-prompts.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { fakeModel, optionsIn, questions, textOf } from "../support/runs.ts";
@@ -19,7 +19,7 @@ const TWO = ["standard", "sede"];
 const run = (given) => evaluate({ model: fakeModel(), questions: questions(40), demos: DEMOS, methods: TWO, ...given });
 const promptsOf = ({ arms }) =>
   arms.flatMap(({ items }) => items.flatMap(({ steps }) => steps.map(({ prompt }) => prompt)));
-const findingsOf = (file) => reportOf(file)[0].findings.join("\n");
+const findingsOf = (file) => createReport(file)[0].findings.join("\n");
 const numberIn = (prompt) => Number([...textOf(prompt).matchAll(/Stem of q(\d+)/g)].at(-1)[1]);
 const problemsOf = async (file) => (await verifyRun(JSON.parse(JSON.stringify(file)))).problems;
 
@@ -301,7 +301,7 @@ test("an interval excludes zero exactly when there is a verdict", async () => {
 
 describe("costs", () => {
   const shown = async (file) => [
-    reportOf(file)[0].details[0].columns,
+    createReport(file)[0].details[0].columns,
     (await armsCsv(file).text()).trim().split("\n")[1],
   ];
 
@@ -316,7 +316,7 @@ describe("costs", () => {
     const file = await run({ methods: ["pride"] });
     // Two questions are rotated four times, and 38 are asked once.
     expect([file.cost.calls, sum(file.arms.map(({ cost }) => cost.calls))]).toEqual([46, 46]);
-    expect(reportOf(file)[0].notes.join()).not.toMatch(/beyond its cost/);
+    expect(createReport(file)[0].notes.join()).not.toMatch(/beyond its cost/);
     expect(await problemsOf(file)).toEqual([]);
   });
 });

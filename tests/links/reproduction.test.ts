@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { BUILT_IN_CHECKPOINTS } from "../../src/engines/catalogue/built-in-models.ts";
 import { allModels } from "../../src/engines/catalogue/catalogue.ts";
 import { isNearTie } from "../../src/runner/near-tie.ts";
-import { BUILT_IN_MEGABYTES, needsOf } from "../../src/links/required-downloads.ts";
+import { BUILT_IN_MEGABYTES, listRequiredDownloads } from "../../src/links/required-downloads.ts";
 import { readLink } from "../../src/links/read-link.ts";
-import { compareWithLink } from "../../src/links/reproduction.ts";
-import { standInFor } from "../../src/links/fallback-model.ts";
+import { compareWithLink } from "../../src/links/reproduction/compare-with-link.ts";
+import { findFallbackModel } from "../../src/links/fallback-model.ts";
 import { edited, sharedRun } from "../support/links.ts";
 import { fakeModel, questions } from "../support/runs.ts";
 
@@ -156,7 +156,7 @@ test.each([
   ["Llama-3.2-3B-Instruct-q3f16_9-MLC", "Llama-3.2-3B-Instruct-q4f32_1-MLC"],
   ["smollm2-360m", "smollm2-135m"],
 ])("on a small GPU without f16, the stand-in for %s is %s", (name, nearest) => {
-  expect(standInFor({ name }, models, { f16: false, maxBufferBytes: 2 ** 27 })?.nearest).toBe(nearest);
+  expect(findFallbackModel({ name }, models, { f16: false, maxBufferBytes: 2 ** 27 })?.nearest).toBe(nearest);
 });
 
 test("the hosts and sizes are told from the link alone", async () => {
@@ -164,7 +164,7 @@ test("the hosts and sizes are told from the link alone", async () => {
   atHand.weights.set("Llama-3.2-1B-Instruct-q4f16_1-MLC", 695e6);
   const read = await readLink((await link()).hash);
   const served = { name: "big", endpoint: "https://api.example.org:8443/v1" };
-  expect(needsOf(read, { ...read.experiment, models: [...read.experiment.models, served] }, models)).toMatchObject([
+  expect(listRequiredDownloads(read, { ...read.experiment, models: [...read.experiment.models, served] }, models)).toMatchObject([
     {
       size: expect.stringMatching(/^695 MB by the sender's word and 1,136 MB of GPU/),
       hosts: ["huggingface.co", "raw.githubusercontent.com"],
@@ -190,7 +190,7 @@ test("a host cannot hide behind the pin of a set that is inside the link", async
       },
     ),
   );
-  expect(needsOf(link, link.experiment, models).flatMap(({ hosts }) => hosts)).toEqual(["hidden.example"]);
+  expect(listRequiredDownloads(link, link.experiment, models).flatMap(({ hosts }) => hosts)).toEqual(["hidden.example"]);
 });
 
 test.each([...BUILT_IN_CHECKPOINTS])("the size told of %s is that of its files", (name, { weights, libraries }) => {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { expandArms } from "../../src/experiment/arms.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { METHOD_INFOS, methodInfo, registerMethod } from "../../src/methods/registry.ts";
-import { reportOf } from "../../src/results/report/report.ts";
+import { createReport } from "../../src/results/report/report.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { planOf, runOf } from "../support/runs.ts";
@@ -43,7 +43,7 @@ test("running and replay use the resolver's code, and parsing and display use no
   expect((await verifyRun(run)).problems.join()).toMatch("The registry's code was run.");
 
   const environment = { winnow: "1", reuse: true, models: [] };
-  const [section] = reportOf(parseRunFile(JSON.parse(JSON.stringify({ ...run, environment }))));
+  const [section] = createReport(parseRunFile(JSON.parse(JSON.stringify({ ...run, environment }))));
   expect(section.notes).toContain("Last, second: 100.0%.");
   expect(expandArms(parseExperiment(run.experiment), () => 0)).toMatchObject([{ settings: { rounds: 1 } }]);
 });

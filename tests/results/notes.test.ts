@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { resultText } from "../../src/cli/output/format-results.ts";
-import { findingsOf } from "../../src/results/report/findings.ts";
-import { reportOf } from "../../src/results/report/report.ts";
+import { describeVerdicts } from "../../src/results/report/verdicts.ts";
+import { createReport } from "../../src/results/report/report.ts";
 import { fakeModel, planOf, questions, runOf } from "../support/runs.ts";
 
 const methods = ["standard", { name: "eot", threshold: "fit" }, "sede", "debias", "cyclic", "pride"];
@@ -9,7 +9,7 @@ const scored = questions(8, { subject: (index) => (index < 2 ? "art" : "law") })
 // The right option has 60% among four, and wins every showing.
 const weigh = (text) => (text.startsWith("right") ? 45 : 10);
 const run = await runOf(planOf({ methods, shots: 0 }, { scored }), fakeModel({ weigh }));
-const [{ notes, details }] = reportOf(run);
+const [{ notes, details }] = createReport(run);
 const rowsOf = (title) => details.find((table) => table.title === title).rows;
 
 test("notes give the scores of no skill, what was fitted, second marks and tied votes", () => {
@@ -30,7 +30,7 @@ test("tied votes are counted", async () => {
   const likesA = fakeModel({ weigh: (_, position) => 4 - position });
   const tied = await runOf(planOf({ methods: [{ name: "debias", permutations: 2 }] }), likesA);
   const count = tied.arms[0].items.filter(({ steps }) => steps[0].shown[0] !== steps[1].shown[0]).length;
-  expect(reportOf(tied)[0].notes[1]).toContain(`tied vote in ${count} of 20 answers (${count * 5}.0%)`);
+  expect(createReport(tied)[0].notes[1]).toContain(`tied vote in ${count} of 20 answers (${count * 5}.0%)`);
 });
 
 test("the details are tables of the figures", () => {
@@ -71,5 +71,5 @@ test.each([
 ])("too close to call says what would tell (%#)", (given, ending) => {
   const usual = { questions: 900, questionsToTell: 800, difference: 0.05, interval: [-0.005, 0.007], p: 0.5 };
   const contest = { subject: "EoT", against: "Standard", paired: { ...usual, ...given, verdict: "too close to call" } };
-  expect(findingsOf([contest, contest])[0]).toBe(`EoT is too close to call${ending}`);
+  expect(describeVerdicts([contest, contest])[0]).toBe(`EoT is too close to call${ending}`);
 });

@@ -5,7 +5,7 @@ import { seededRandom } from "../../src/core/random.ts";
 import { compareRuns } from "../../src/results/compare/compare-runs.ts";
 import { evaluate } from "../../src/session/evaluate.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
-import { costLine, reportOf } from "../../src/results/report/report.ts";
+import { costLine, createReport } from "../../src/results/report/report.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { placesIn } from "../support/property.ts";
 import { fakeModel, questions } from "../support/runs.ts";
@@ -82,7 +82,7 @@ test("a mangled file is refused, or else can be verified, reported and compared"
     await verifyRun(mangled).catch(refused);
     try {
       const parsed = parseRunFile(mangled);
-      expect(JSON.stringify([reportOf(parsed), costLine(parsed), compareRuns(parsed, parsed)])).not.toMatch(
+      expect(JSON.stringify([createReport(parsed), costLine(parsed), compareRuns(parsed, parsed)])).not.toMatch(
         /NaN|undefined/,
       );
     } catch (error) {

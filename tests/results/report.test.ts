@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
-import { reportOf } from "../../src/results/report/report.ts";
+import { createReport } from "../../src/results/report/report.ts";
 import { ENVIRONMENT, planOf } from "../support/runs.ts";
 
 /** Each arm's marks are a string: 1 is right, 0 wrong, and x too long. */
@@ -11,7 +11,7 @@ function recordOf(marksByArm, { status = "finished", ...experiment } = {}) {
       const ending =
         mark === "x" ? { outcome: "too-long", answer: null } : { outcome: "answered", answer: Number(mark) };
       const cost = { calls: arm + 1, promptTokens: 1000 * (arm + 1) };
-      aggregator.enter({
+      aggregator.addItem({
         arm,
         position,
         item: { id: `q${position}`, question: position, gold: 1, flags: [], steps: [], cost, ...ending },
@@ -48,7 +48,7 @@ test("the verdict follows the corrected test", () => {
 });
 
 test("the report puts the findings in words, and the figures in cells", () => {
-  const [{ heading, findings, columns, lines }] = reportOf(recordOf([...MARKS.slice(0, 3), MARKS[0]]));
+  const [{ heading, findings, columns, lines }] = createReport(recordOf([...MARKS.slice(0, 3), MARKS[0]]));
   expect(heading).toBe("practice · set · 20 questions · 5 examples");
   // Bonett-Price by hand, at a third of 5%: 10/22 ± 2.394 x sqrt((12/22 - (10/22)^2) / 22).
   expect(findings).toEqual([
@@ -64,13 +64,13 @@ test("the report puts the findings in words, and the figures in cells", () => {
 test("a run under way has estimates on the questions in common, and no verdict", () => {
   const record = recordOf(["0011", "11"], { status: "running" });
   expect(record.comparisons).toMatchObject([{ questions: 2, difference: 1, p: null, verdict: null }]);
-  expect(reportOf(record)).toMatchObject([
+  expect(createReport(record)).toMatchObject([
     { heading: expect.stringContaining("4 of 20 questions"), findings: [expect.stringMatching(/^No verdict until/)] },
   ]);
 });
 
 test("unanswered items are counted beside the accuracy, and an arm in which none fits has a dash", () => {
-  const [{ columns, lines }] = reportOf(recordOf(["111x", "xxxx"], { methods: ["standard", "eot"] }));
+  const [{ columns, lines }] = createReport(recordOf(["111x", "xxxx"], { methods: ["standard", "eot"] }));
   const column = (title) => lines.map(({ cells }) => cells[columns.indexOf(title)]);
   expect([column("Accuracy"), column("Unanswered")]).toEqual([
     ["75.0%", "–"],

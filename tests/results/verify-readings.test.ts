@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { READING_NAMES } from "../../src/readings/registry.ts";
-import { reportOf } from "../../src/results/report/report.ts";
+import { createReport } from "../../src/results/report/report.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { fakeModel, optionsIn, planOf, runOf } from "../support/runs.ts";
 
@@ -57,7 +57,7 @@ test("a reply that today's rules read otherwise is listed, and is no problem", a
     ].sort(),
   );
 
-  const [{ columns, lines }] = reportOf(run);
+  const [{ columns, lines }] = createReport(run);
   expect(lines[0].cells[columns.indexOf("Unreadable")]).toBe(
     `${((100 * withOutcome("unparsed").length) / 6).toFixed(1)}%`,
   );

@@ -3,7 +3,7 @@ import { seededRandom } from "../../src/core/random.ts";
 import { computePin } from "../../src/datasets/dataset.ts";
 import { evaluate } from "../../src/session/evaluate.ts";
 import { makeLink } from "../../src/links/make-link.ts";
-import { spellOut } from "../../src/links/abbreviations.ts";
+import { expandAbbreviations } from "../../src/links/encoding/abbreviations.ts";
 import { fakeModel, questions, textOf } from "./runs.ts";
 
 const selfCheck = { pieces: 0, rewind: 0, tolerance: 0.02, passed: true };
@@ -52,7 +52,7 @@ export function linkAround(text, version = 2) {
 }
 
 export function textInside(link) {
-  return spellOut(gunzipSync(Buffer.from(link.split("/").at(-1), "base64url")).toString(), () => {});
+  return expandAbbreviations(gunzipSync(Buffer.from(link.split("/").at(-1), "base64url")).toString(), () => {});
 }
 
 export function edited(link, edit) {

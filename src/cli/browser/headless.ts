@@ -1,9 +1,9 @@
 import { messageOf } from "../../core/errors.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { Forward } from "../../engines/servers/forwarding.ts";
-import type { Outlook } from "../../estimate/estimate-text.ts";
-import type { Disclosure, MadeLink } from "../../links/make-link.ts";
-import type { Reproduction } from "../../links/reproduction.ts";
+import type { RunEstimate } from "../../estimate/estimate-text.ts";
+import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
+import type { Reproduction } from "../../links/reproduction/compare-with-link.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
@@ -27,8 +27,8 @@ export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
 export interface Headless {
   /** Goes on from the latest unfinished run of the experiment, and in a new browser if this one dies. */
   run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
-  estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<Outlook>;
-  link(runId: string, allowed: Disclosure): Promise<MadeLink>;
+  estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunEstimate>;
+  link(runId: string, allowed: SharingOptions): Promise<CreatedLink>;
   /** For a run that was made from a link. */
   reproduction(runId: string): Promise<Reproduction>;
   stop(): void;

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { exportRun, formatNamed } from "../../exports/export-run.ts";
+import { exportRun, parseFormat } from "../../exports/export-run.ts";
 import { InputError } from "../../core/errors.ts";
 import { EXPORT_FORMATS, type ExportOptions } from "../../exports/formats.ts";
 import { hasPrompts } from "../../exports/lm-eval.ts";
@@ -40,7 +40,7 @@ async function exportFile(
   input: string,
   { format: name, out, profile, ...options }: ExportFlags,
 ): Promise<void> {
-  const format = formatNamed(name);
+  const format = parseFormat(name);
   const isFolder = format === "lm-eval";
   if (isFolder && out === undefined) throw new InputError("lm-eval is several files. Name a folder with --out.");
   const isStored = RUN_ID.test(input) && !existsSync(input);

@@ -4,7 +4,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
-import { outlookLines } from "../../estimate/estimate-text.ts";
+import { describeEstimate } from "../../estimate/estimate-text.ts";
 import { describeCorrections } from "../../experiment/corrections.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
@@ -92,7 +92,7 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
       .estimate(experiment, sets, recording)
       .finally(() => (printer.end(), headless.close()));
     for (const note of outlook.notes) console.error(`Note: ${note}`);
-    console.log(outlookLines(outlook).join("\n"));
+    console.log(describeEstimate(outlook).join("\n"));
     return;
   }
   const slow = softwareWarning((await headless.probe().catch(() => null))?.gpu, experiment);

@@ -1,8 +1,8 @@
 // The link that every run ends with.
 import { Option } from "commander";
 import { messageOf } from "../../core/errors.ts";
-import { publicAddress } from "../../links/addresses.ts";
-import type { Disclosure, MadeLink } from "../../links/make-link.ts";
+import { publicAddress } from "../../links/public-address.ts";
+import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { DEFAULT_PORT } from "../commands/serve.ts";
 
 export interface LinkFlags {
@@ -33,7 +33,7 @@ export function linkOptions(): Option[] {
 const LOCAL_PAGE = `http://localhost:${DEFAULT_PORT}/`;
 
 /** A run that has no link has still run. */
-export async function linkLines(flags: LinkFlags, make: (allowed: Disclosure) => Promise<MadeLink>): Promise<string[]> {
+export async function linkLines(flags: LinkFlags, make: (allowed: SharingOptions) => Promise<CreatedLink>): Promise<string[]> {
   const { linkQuestions: questions = false, linkAddresses: addresses = false, publicAddress = LOCAL_PAGE } = flags;
   try {
     const { hash, inside, left, hasPrivateAddresses, notes } = await make({ questions, addresses });

@@ -3,19 +3,19 @@ import { InputError, isInputError } from "../../core/errors.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import { allModels } from "../../engines/catalogue/catalogue.ts";
+import type { DatasetUse } from "../../experiment/dataset-uses.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { claimedSections, claimNotes, UNCHECKED } from "../../links/sender-results.ts";
-import { type Need, needsOf, setsToSupply } from "../../links/required-downloads.ts";
 import type { Link } from "../../links/read-link.ts";
-import type { NamedSet } from "../../links/datasets.ts";
-import { openMatching, setsInside } from "../../links/supply-datasets.ts";
-import { attach, type Ready } from "./resolve-inputs.ts";
+import { datasetsToSupply, listRequiredDownloads, type RequiredDownload } from "../../links/required-downloads.ts";
+import { senderNotes, senderSections, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
+import { embeddedDatasets, openMatchingDataset } from "../../links/supply-datasets.ts";
 import { typedEndpoint } from "../endpoints/forward-requests.ts";
 import { applyFlags, type ExperimentFlags } from "../flags/experiment-flags.ts";
 import type { LinkFlags } from "../flags/link-flags.ts";
-import { openSource } from "./resolve-datasets.ts";
 import { headlineText } from "../output/format-results.ts";
 import { type Conversation, isYes, onTerminal } from "../output/terminal.ts";
+import { openSource } from "./resolve-datasets.ts";
+import { attach, type Ready } from "./resolve-inputs.ts";
 
 /** Reads no file but those that the flags name, and contacts no host before the user has agreed. */
 export async function attachLink(
@@ -25,20 +25,20 @@ export async function attachLink(
   conversation = onTerminal(),
 ): Promise<Ready> {
   // Where the link lacks sets, these two flags supply them. Otherwise they override it, as they do a file.
-  const wanted = setsToSupply(link);
+  const wanted = datasetsToSupply(link);
   const offered = wanted.length > 0 ? [...(flags.dataset ?? []), ...(flags.demos ? [flags.demos] : [])] : [];
   const overrides = wanted.length > 0 ? { ...flags, dataset: undefined, demos: undefined } : flags;
   const models = link.experiment.models.map((spec) => (flags.unpin ? { ...spec, pin: null } : spec));
   const given = applyFlags({ ...link.experiment, models }, overrides);
 
-  const claim = [UNCHECKED, ...claimedSections(link).map(headlineText), claimNotes(link).join("\n")];
+  const claim = [UNVERIFIED_NOTICE, ...senderSections(link).map(headlineText), senderNotes(link).join("\n")];
   conversation.tell(`${claim.join("\n\n")}\n`);
   await agree(link, given, flags, conversation);
 
   const paths: string[] = [];
   const supplied = await supply(wanted, offered, { folder: ".", network, paths });
   const rest = await attach(given, overrides, null, network);
-  return { ...rest, sets: [...setsInside(link), ...supplied, ...rest.sets], paths: [...paths, ...rest.paths] };
+  return { ...rest, sets: [...embeddedDatasets(link), ...supplied, ...rest.sets], paths: [...paths, ...rest.paths] };
 }
 
 async function agree(
@@ -48,14 +48,14 @@ async function agree(
   { tell, ask }: Conversation,
 ): Promise<void> {
   const models = await allModels();
-  const needs = needsOf(link, given, models);
+  const needs = listRequiredDownloads(link, given, models);
   tell(["Running it needs:", ...needs.map(lineOf), ""].join("\n"));
 
   // Of the link's hosts, those that the flags have left in and that the user has not typed.
   const typed = typedEndpoint(flags);
   const untyped = link.experiment.models.filter(({ endpoint }) => endpoint === undefined || endpoint !== typed);
   const used = new Set(needs.flatMap((need) => need.hosts));
-  const foreign = needsOf(link, { ...link.experiment, models: untyped }, models).filter((need) =>
+  const foreign = listRequiredDownloads(link, { ...link.experiment, models: untyped }, models).filter((need) =>
     need.hosts.some((host) => used.has(host)),
   );
   if (flags.yes || foreign.length === 0) return;
@@ -68,22 +68,22 @@ async function agree(
   }
 }
 
-function lineOf({ what, size, from }: Need): string {
+function lineOf({ what, size, from }: RequiredDownload): string {
   return `  ${what} (${size}): ${from}`;
 }
 
 /** A set that none of them holds is left to the profile, which may have it from before. */
 async function supply(
-  wanted: readonly NamedSet[],
+  wanted: readonly DatasetUse[],
   offered: readonly string[],
   how: Parameters<typeof openSource>[2],
 ): Promise<OpenedDataset[]> {
-  const supplied = new Map<NamedSet, OpenedDataset>();
+  const supplied = new Map<DatasetUse, OpenedDataset>();
   for (const source of offered) {
     const refusals: unknown[] = [];
     for (const set of wanted) {
       try {
-        supplied.set(set, await openMatching(set, (reference) => openSource({ ...reference, source }, set.role, how)));
+        supplied.set(set, await openMatchingDataset(set, (reference) => openSource({ ...reference, source }, set.role, how)));
       } catch (error) {
         if (!isInputError(error)) throw error;
         refusals.push(error);

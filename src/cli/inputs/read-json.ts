@@ -1,6 +1,6 @@
 import { InputError, isInputError, messageOf } from "../../core/errors.ts";
 import { isObject, parseJsonObject, type JsonText, readJsonText } from "../../io/large-json.ts";
-import { looksLikeLink } from "../../links/url-encoding.ts";
+import { looksLikeLink } from "../../links/encoding/url-hash.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
 import { parseRunFile } from "../../results/run-file/parse.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";

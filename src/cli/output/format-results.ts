@@ -2,12 +2,12 @@ import { at } from "../../core/lists.ts";
 import { printable } from "../../core/format-text.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunComparison } from "../../results/compare/compare-runs.ts";
-import type { Reproduction } from "../../links/reproduction.ts";
-import { costLine, reportOf, type ReportSection } from "../../results/report/report.ts";
+import type { Reproduction } from "../../links/reproduction/compare-with-link.ts";
+import { costLine, createReport, type ReportSection } from "../../results/report/report.ts";
 import type { Table } from "../../results/report/table.ts";
 
 export function resultText(record: RunRecord, { details: inFull = false } = {}): string {
-  const sections = reportOf(record).map((section) => {
+  const sections = createReport(record).map((section) => {
     const { overview, details } = section;
     const more = inFull ? details.map(tableText) : [alignColumns([overview.columns, ...overview.rows]).join("\n")];
     return [headlineText(section), ...more].join("\n\n");

@@ -2,9 +2,9 @@ import { constants } from "node:fs";
 import { access, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, format, parse, resolve } from "node:path";
 import { InputError, messageOf } from "../../core/errors.ts";
-import type { RunRecord } from "../../results/run-record.ts";
+import { isFile, listDatasetUses } from "../../experiment/dataset-uses.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { isFile, setsOf } from "../../links/datasets.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { readRunFile } from "../inputs/read-json.ts";
 
 /** Finds out before the run, not after it, that its file cannot be written. Makes its folder if need be. */
@@ -34,7 +34,7 @@ export async function checkOutput(path: string, inputs: readonly string[], exper
 /** An experiment names its files and folders without their paths, so any file of that name may be one, except a run's. */
 async function isQuestionFile(path: string, experiment: Experiment): Promise<boolean> {
   const names = [resolve(path), await realpath(path)].flatMap((file) => [basename(file), basename(dirname(file))]);
-  const isNamed = setsOf(experiment).some(
+  const isNamed = listDatasetUses(experiment).some(
     ({ reference }) => isFile(reference) && names.includes(basename(reference.source)),
   );
   return isNamed && !("experiment" in (await readRunFile(path).catch(() => ({}))));

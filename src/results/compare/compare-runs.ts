@@ -6,8 +6,8 @@ import { describeCorrections } from "../../experiment/corrections.ts";
 import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired-comparison.ts";
 import { changedSettings } from "./changed-settings.ts";
 import { amount, DASH, percent, signed, span } from "../report/format-numbers.ts";
-import { findingsOf, oneSidedFindings } from "../report/findings.ts";
-import { matchSides, type Side, sidesOf } from "./match-arms.ts";
+import { describeVerdicts, describeOneSided } from "../report/verdicts.ts";
+import { matchSides, type Side, listSides } from "./match-arms.ts";
 import type { RunFile } from "../run-file/run-file.ts";
 import type { Table } from "../report/table.ts";
 
@@ -20,13 +20,13 @@ export interface RunComparison {
 
 /** Throws an `InputError` if the runs have no marked question in common. */
 export function compareRuns(a: RunFile, b: RunFile): RunComparison {
-  const [ofA, ofB] = [sidesOf(a), sidesOf(b)];
+  const [ofA, ofB] = [listSides(a), listSides(b)];
   const matches = matchSides(ofA, ofB);
-  if (matches.length === 0) throw new InputError(whyNoMatch(ofA, ofB));
+  if (matches.length === 0) throw new InputError(explainNoMatch(ofA, ofB));
 
   const unfinished = Object.entries({ A: a, B: b }).filter(([, { status }]) => status !== "finished");
   const named = matches.map((match) => {
-    return { ...match, ...soundPairs(match.common), nameA: nameOf(match.a, ofA), nameB: nameOf(match.b, ofB) };
+    return { ...match, ...soundPairs(match.common), nameA: sideName(match.a, ofA), nameB: sideName(match.b, ofB) };
   });
   const family = named.filter(({ pairs }) => pairs.length > 0);
   const evidence = family.map((match) =>
@@ -38,7 +38,7 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
 
   const matched = new Set(matches.flatMap((match) => [match.a, match.b]));
   const leftOut = Object.entries({ A: ofA, B: ofB }).flatMap(([run, sides]) =>
-    sides.filter((side) => !matched.has(side)).map((side) => `${nameOf(side, sides)} in ${run}`),
+    sides.filter((side) => !matched.has(side)).map((side) => `${sideName(side, sides)} in ${run}`),
   );
   return {
     differences: [
@@ -48,13 +48,13 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
     ],
     findings: [
       ...unfinished.map(([run]) => `Run ${run} did not finish, so there are estimates but no verdict.`),
-      ...findingsOf(
+      ...describeVerdicts(
         results.map(({ paired, nameA, nameB }) => {
           const subject = nameA === nameB ? `${nameB} in B` : `${nameB} in B, against ${nameA},`;
           return { paired, subject, against: "in A" };
         }),
       ),
-      ...named.flatMap((match) => oneSidedFindings(match, `${match.nameB} in B`, `${match.nameA} in A`)),
+      ...named.flatMap((match) => describeOneSided(match, `${match.nameB} in B`, `${match.nameA} in A`)),
       ...(leftOut.length > 0 ? [`Not compared, for want of a counterpart: ${leftOut.join("; ")}.`] : []),
     ],
     tables: [
@@ -78,12 +78,12 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
 }
 
 /** The method's label, with whatever tells its group from the others of its run. */
-function nameOf({ arm }: Side, all: readonly Side[]): string {
+function sideName({ arm }: Side, all: readonly Side[]): string {
   const namesakes = all.map((side) => side.arm).filter(({ label }) => label === arm.label);
   return [arm.label, ...describeAxes(arm, differingAxes(arm, namesakes))].join(" · ");
 }
 
-function whyNoMatch(ofA: readonly Side[], ofB: readonly Side[]): string {
+function explainNoMatch(ofA: readonly Side[], ofB: readonly Side[]): string {
   if (ofA.length === 0 || ofB.length === 0) {
     return `Run ${ofA.length === 0 ? "A" : "B"} has no answers that could be marked, so there is nothing to compare.`;
   }

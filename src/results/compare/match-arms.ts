@@ -7,12 +7,12 @@ import type { Answers, Pair } from "../../stats/paired-comparison.ts";
 import { methodResults } from "../method-result.ts";
 import type { RunFile } from "../run-file/run-file.ts";
 
-type FiledArm = RunFile["arms"][number];
+type RunFileArm = RunFile["arms"][number];
 
 /** One method in one group of one run. */
 export interface Side {
   /** The first of its repeats. */
-  arm: FiledArm;
+  arm: RunFileArm;
   repeats: number;
   /** By content. */
   marks: Map<string, Answers & { id: string }>;
@@ -26,8 +26,8 @@ export interface Match {
 }
 
 /** Those with something to mark. */
-export function sidesOf(run: RunFile): Side[] {
-  const contents = run.questions.map(contentOf);
+export function listSides(run: RunFile): Side[] {
+  const contents = run.questions.map(contentKey);
   return methodResults(run)
     .flat()
     .filter(({ row }) => row.accuracy !== null)
@@ -57,11 +57,11 @@ export function matchSides(first: readonly Side[], second: readonly Side[]): Mat
   }
   return pairs
     .filter(({ a, b, distance }) => nearest.get(a) === distance && nearest.get(b) === distance)
-    .map(({ a, b }) => ({ a, b, common: commonTo(a, b) }));
+    .map(({ a, b }) => ({ a, b, common: commonQuestions(a, b) }));
 }
 
 /** Not the id, which two files can give to different questions, nor the options' order, which a seed can change. */
-function contentOf({ stem, options, gold, goldText }: Question): string {
+function contentKey({ stem, options, gold, goldText }: Question): string {
   return JSON.stringify([stem, options.toSorted(), gold === null ? goldText : options[gold]]);
 }
 
@@ -70,14 +70,14 @@ function overlap(a: Side, b: Side): boolean {
   return false;
 }
 
-function distance(a: FiledArm, b: FiledArm): number {
+function distance(a: RunFileArm, b: RunFileArm): number {
   const facets = [...AXIS_NAMES, "reading" as const].filter((key) => a[key] !== b[key]);
   const shared = Object.keys(a.settings).filter((key) => key in b.settings);
   return facets.length + shared.filter((key) => a.settings[key] !== b.settings[key]).length;
 }
 
 /** Each repeat of a resized question has other distractors. They are still one question, and so go by id. */
-function commonTo(a: Side, b: Side): Pair[] {
+function commonQuestions(a: Side, b: Side): Pair[] {
   const byId = new Map<string, Pair>();
   for (const [content, { id, marks, draw }] of a.marks) {
     const other = b.marks.get(content);

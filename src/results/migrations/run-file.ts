@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
-import { migrateRun, type WholeRun } from "./run.ts";
+import { migrateRun, type RunWithItems } from "./run.ts";
 import { checkNesting, refuseNewer, validate } from "../../experiment/validation.ts";
 import { item, question } from "../verify/claims.ts";
 import { comparison, cost, count, row } from "../run-file/figure-schemas.ts";
@@ -37,5 +37,5 @@ export function migrateRunFile(file: object): object {
   if (!("experiment" in file)) throw new InputError("This is no run file of Winnow's: it has no experiment.");
   refuseNewer(file, "run file", RUN_FILE_VERSION);
   if (!("version" in file) || file.version !== 1) return file;
-  return { ...migrateRun(validate(version1, file, "run") as unknown as WholeRun), version: RUN_FILE_VERSION };
+  return { ...migrateRun(validate(version1, file, "run") as unknown as RunWithItems), version: RUN_FILE_VERSION };
 }

@@ -12,15 +12,15 @@ import type { ArmResult, RunRecord } from "../run-record.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 
 /** A record with its questions and scored items. In version 1 it lacks the fields that the migration adds. */
-export interface WholeRun extends RunRecord {
+export interface RunWithItems extends RunRecord {
   questions: AskedQuestion[];
   arms: (ArmResult & { items: Item[] })[];
 }
 
 /** Figures that today's rules leave as they were stay the file's own, so that verifying still catches an edit of one. */
-export function migrateRun(run: WholeRun): WholeRun {
+export function migrateRun(run: RunWithItems): RunWithItems {
   const questions = withRepeatsMarked(run.questions);
-  const tallied = run.arms.map((arm) => ({ ...arm, tally: tallyOf(arm.items, questions) }));
+  const tallied = run.arms.map((arm) => ({ ...arm, tally: tallyItems(arm.items, questions) }));
   const today = summarise(tallied, drawsIn([]), run.experiment.seed, run.status === "finished");
   const repeats = new Set(questions.filter(({ repeated }) => repeated).map(({ dataset, id }) => `${dataset} ${id}`));
   const hasRepeats = repeats.size > 0;
@@ -42,8 +42,8 @@ export function migrateRun(run: WholeRun): WholeRun {
   return {
     ...run,
     migratedFrom: 1,
-    experiment: asItRan(run),
-    cost: withFittingOnce(run),
+    experiment: migratedExperiment(run),
+    cost: costWithFittingOnce(run),
     warnings: [
       ...changedVerdicts(run, comparisons),
       ...(hasRepeats
@@ -84,14 +84,14 @@ export function withRepeatsMarked<Asked extends Question & { dataset: string; sp
 }
 
 /** The library's runs pinned nothing, and did not write out whether they shuffled. */
-function asItRan({ experiment, questions }: WholeRun): Experiment {
+function migratedExperiment({ experiment, questions }: RunWithItems): Experiment {
   const migrated = { ...(migrateExperiment(experiment) as Experiment), questionsPerDraw: null };
   if (!Array.isArray(migrated.datasets)) return migrated;
   const shuffled = questions.every(({ origins }) => origins);
   return { ...migrated, datasets: migrated.datasets.map((spec) => ({ ...spec, shuffle: spec.shuffle ?? shuffled })) };
 }
 
-function tallyOf(items: readonly Item[], questions: readonly Question[]): Tally {
+function tallyItems(items: readonly Item[], questions: readonly Question[]): Tally {
   const tally = new Tally();
   for (const one of items) {
     const asked = questions[one.question];
@@ -102,13 +102,13 @@ function tallyOf(items: readonly Item[], questions: readonly Question[]): Tally 
 }
 
 /** Version 1 counted the showings that PriDe studied both as fitting and as scoring. */
-function withFittingOnce({ cost: stored, arms }: WholeRun): Cost {
+function costWithFittingOnce({ cost: stored, arms }: RunWithItems): Cost {
   const total = { ...stored };
   for (const { method, fitted } of arms) if (method === "pride" && fitted.cost) removeCalls(total, fitted.cost as Cost);
   return total;
 }
 
-function changedVerdicts({ comparisons, arms }: WholeRun, today: readonly Comparison[]): string[] {
+function changedVerdicts({ comparisons, arms }: RunWithItems, today: readonly Comparison[]): string[] {
   return comparisons.flatMap(({ arm, verdict }) => {
     const now = today.find((one) => one.arm === arm)?.verdict ?? null;
     if (now === verdict) return [];

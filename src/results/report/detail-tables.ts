@@ -3,7 +3,7 @@ import { range } from "../../core/lists.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
 import { amount, DASH, percent, perItem, points } from "./format-numbers.ts";
-import { fittedOf, type MethodResult } from "../method-result.ts";
+import { readFitted, type MethodResult } from "../method-result.ts";
 import type { Table } from "./table.ts";
 
 type Methods = readonly MethodResult[];
@@ -134,7 +134,7 @@ function survival(methods: Methods): Table {
 function curve(methods: Methods): Table {
   const fits = methods.flatMap(({ label, arms }) =>
     arms.flatMap((arm) => {
-      const { curve, threshold } = fittedOf(arm) ?? {};
+      const { curve, threshold } = readFitted(arm) ?? {};
       return curve ? [{ title: arms.length > 1 ? `${label}, repeat ${arm.repeat + 1}` : label, curve, threshold }] : [];
     }),
   );

@@ -4,23 +4,23 @@ import { counted } from "../../core/format-text.ts";
 import type { ArmResult } from "../run-record.ts";
 import { methodInfo } from "../../methods/registry.ts";
 import { amount, percent } from "./format-numbers.ts";
-import { fittedOf, type MethodResult } from "../method-result.ts";
+import { readFitted, type MethodResult } from "../method-result.ts";
 
-export function notesOf(methods: readonly MethodResult[]): string[] {
+export function createNotes(methods: readonly MethodResult[]): string[] {
   return [
-    ...aboutNoSkill(methods),
-    ...methods.flatMap((method) => [...aboutFitting(method), ...aboutSecondMark(method), ...aboutTiedVotes(method)]),
+    ...describeChance(methods),
+    ...methods.flatMap((method) => [...describeFitting(method), ...describeSecondMark(method), ...describeTiedVotes(method)]),
   ];
 }
 
-export function aboutNoSkill([baseline]: readonly MethodResult[]): string[] {
+export function describeChance([baseline]: readonly MethodResult[]): string[] {
   const { chance = null, longest = null } = baseline?.row.details ?? {};
   if (chance === null) return [];
   return [`Guessing scores ${percent(chance)}, and always picking the longest option ${percent(longest)}.`];
 }
 
-function aboutFitting({ label, method, arms }: MethodResult): string[] {
-  const fits = arms.flatMap((arm) => fittedOf(arm) ?? []);
+function describeFitting({ label, method, arms }: MethodResult): string[] {
+  const fits = arms.flatMap((arm) => readFitted(arm) ?? []);
   const [first] = fits;
   if (!first) return [];
   const thresholds = fits.flatMap(({ threshold }) => threshold ?? []);
@@ -43,17 +43,17 @@ function aboutFitting({ label, method, arms }: MethodResult): string[] {
 }
 
 function neverExcludes(arm: ArmResult): boolean {
-  return fittedOf(arm)?.threshold === 0 && arm.settings.alwaysExcludeOnce !== true;
+  return readFitted(arm)?.threshold === 0 && arm.settings.alwaysExcludeOnce !== true;
 }
 
-function aboutSecondMark({ label, method, row }: MethodResult): string[] {
+function describeSecondMark({ label, method, row }: MethodResult): string[] {
   const { secondMark } = row.details;
   const title = secondMark === null ? undefined : methodInfo(method).secondMarkTitle;
   if (title === undefined) return [];
   return [`${label}, ${title.charAt(0).toLowerCase()}${title.slice(1)}: ${percent(secondMark)}.`];
 }
 
-function aboutTiedVotes({ label, method, arms, row }: MethodResult): string[] {
+function describeTiedVotes({ label, method, arms, row }: MethodResult): string[] {
   const tied = sum(arms.map(({ flags }) => flags["tied-vote"] ?? 0));
   const answers = row.items - row.unanswered;
   if (answers <= 0 || (tied === 0 && method !== "debias")) return [];

@@ -7,9 +7,9 @@ import type { Interval } from "../../stats/intervals.ts";
 import type { Comparison, Row } from "../../stats/summary.ts";
 import { detailTables, overviewTable } from "./detail-tables.ts";
 import { percent, perItem, points, signed, span } from "./format-numbers.ts";
-import { findingsOf, oneSidedFindings } from "./findings.ts";
+import { describeVerdicts, describeOneSided } from "./verdicts.ts";
 import { type MethodResult, methodResults } from "../method-result.ts";
-import { notesOf } from "./notes.ts";
+import { createNotes } from "./notes.ts";
 import type { Table } from "./table.ts";
 
 const UNFINISHED =
@@ -41,7 +41,7 @@ export interface ReportSection {
 
 type Reported = Pick<RunRecord, "arms" | "rows" | "comparisons" | "oneSided" | "experiment" | "status">;
 
-export function reportOf({ arms, rows, comparisons, oneSided, experiment, status }: Reported): ReportSection[] {
+export function createReport({ arms, rows, comparisons, oneSided, experiment, status }: Reported): ReportSection[] {
   return methodResults({ arms, rows }).map((methods) => {
     const group = methods.map(({ row }) => row);
     const baseline = at(arms, at(group, 0).arm);
@@ -52,13 +52,13 @@ export function reportOf({ arms, rows, comparisons, oneSided, experiment, status
       return paired ? [{ paired, subject: label, against: baseline.label }] : [];
     });
     return {
-      heading: headingOf(baseline, Math.max(...group.map(({ items }) => items)), experiment.repeats),
+      heading: sectionHeading(baseline, Math.max(...group.map(({ items }) => items)), experiment.repeats),
       findings: [
         ...(status === "finished" ? [] : [UNFINISHED]),
-        ...findingsOf(contests),
+        ...describeVerdicts(contests),
         ...oneSided
           .filter((counts) => counts.baseline === at(group, 0).arm)
-          .flatMap((counts) => oneSidedFindings(counts, at(arms, counts.arm).label, baseline.label)),
+          .flatMap((counts) => describeOneSided(counts, at(arms, counts.arm).label, baseline.label)),
         ...(group.some(({ unanswered }) => unanswered > 0)
           ? ["Some questions went unanswered; the notes say why."]
           : []),
@@ -70,7 +70,7 @@ export function reportOf({ arms, rows, comparisons, oneSided, experiment, status
         estimate: row.accuracy !== null && row.interval ? { accuracy: row.accuracy, interval: row.interval } : null,
         cells: columns.map(([, cell]) => cell(row)),
       })),
-      notes: notesOf(methods),
+      notes: createNotes(methods),
       overview: overviewTable(methods, experiment.timed),
       details: detailTables(methods, experiment.timed),
     };
@@ -119,7 +119,7 @@ function columnsFor(methods: readonly MethodResult[], comparisonOf: (row: Row) =
   return columns.filter((column) => column !== false);
 }
 
-function headingOf(arm: ArmResult, items: number, repeats: number): string {
+function sectionHeading(arm: ArmResult, items: number, repeats: number): string {
   const asked = Math.ceil(items / repeats);
   return groupHeading(arm, `${asked < arm.size ? `${asked} of ` : ""}${counted(arm.size, "question")}`, repeats);
 }

@@ -9,12 +9,12 @@ import { parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
 import { methodInfo } from "../../methods/registry.ts";
 import { READING_NAMES } from "../../readings/registry.ts";
-import { fittedShape } from "../method-result.ts";
+import { fittedSchema } from "../method-result.ts";
 import { CORRECTIONS } from "../../experiment/corrections.ts";
 import { migrateRunFile } from "../migrations/run-file.ts";
 import { STATUSES } from "../run-record.ts";
 import { claims, item, question } from "../verify/claims.ts";
-import { TRACES } from "../verify/trace-schemas.ts";
+import { TRACE_SCHEMAS } from "../verify/trace-schemas.ts";
 import { cost, count } from "./figure-schemas.ts";
 import type { RunFile } from "./run-file.ts";
 
@@ -45,7 +45,7 @@ const arm = z.looseObject({
   outcomes: z.partialRecord(z.enum(OUTCOMES), count),
   flags: z.partialRecord(z.enum(FLAGS), count),
   cost,
-  fitted: fittedShape.partial(),
+  fitted: fittedSchema.partial(),
   items: z.array(traced),
   fitting: z.array(traced).optional(),
   uncounted: z.array(uncounted).optional(),
@@ -152,7 +152,7 @@ export function parseRunFile(value: object): RunFile {
 
 function checkArm({ arms, questions }: RunFile, index: number, most: number): void {
   const arm = at(arms, index);
-  const trace = TRACES.get(methodInfo(arm.method).name);
+  const trace = TRACE_SCHEMAS.get(methodInfo(arm.method).name);
   for (const part of ["items", "fitting", "uncounted"] as const) {
     for (const [position, item] of (arm[part] ?? []).entries()) {
       const path = `arms[${index}].${part}[${position}]`;

@@ -1,7 +1,7 @@
 import type { Item } from "../../core/item.ts";
 import { groupBy } from "../../core/lists.ts";
 import type { PendingItem } from "../../runner/item-run.ts";
-import type { EnteredItem } from "../run-aggregator.ts";
+import type { StoredItem } from "../run-aggregator.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
 import type { ArmResult, RunRecord } from "../run-record.ts";
 
@@ -20,7 +20,7 @@ export interface RunFile extends Omit<RunRecord, "arms"> {
   })[];
 }
 
-export function toRunFile(record: RunRecord, questions: AskedQuestion[], placed: readonly EnteredItem[]): RunFile {
+export function toRunFile(record: RunRecord, questions: AskedQuestion[], placed: readonly StoredItem[]): RunFile {
   const byArm = groupBy(placed, ({ arm }) => arm);
   const { arms, ...rest } = record;
   delete rest.answerSets;

@@ -1,22 +1,22 @@
 /** Engines may differ in the last bits of a logarithm or a power. */
-const ROUNDING = 1e-9;
+const TOLERANCE = 1e-9;
 const MAX_SHOWN = 120;
 
 /** Names each place where `claimed` departs from `expected`. Keys that only `claimed` has are passed over. */
-export function departures(claimed: unknown, expected: unknown, path: string): string[] {
+export function diff(claimed: unknown, expected: unknown, path: string): string[] {
   if (claimed === expected) return [];
-  if (typeof claimed === "number" && typeof expected === "number" && Math.abs(claimed - expected) <= ROUNDING)
+  if (typeof claimed === "number" && typeof expected === "number" && Math.abs(claimed - expected) <= TOLERANCE)
     return [];
   if (Array.isArray(claimed) && Array.isArray(expected)) {
     if (claimed.length === expected.length) {
-      return expected.flatMap((value, index) => departures(claimed[index], value, `${path}[${index}]`));
+      return expected.flatMap((value, index) => diff(claimed[index], value, `${path}[${index}]`));
     }
     if (expected.some(isRecord))
       return [`${path} has a length of ${claimed.length}, but should have ${expected.length}.`];
   }
   if (isRecord(claimed) && isRecord(expected)) {
     return Object.entries(expected).flatMap(([key, value]) =>
-      departures(claimed[key], value, path ? `${path}.${key}` : key),
+      diff(claimed[key], value, path ? `${path}.${key}` : key),
     );
   }
   return [`${path} is ${shown(claimed, "missing")}, but should be ${shown(expected, "absent")}.`];

@@ -31,9 +31,9 @@ export async function replay(
   // One can go unshown: SEDE's bye, where the first round leaves no answer.
   if (methodInfo(arm.method).builtIn && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
     throw new Error(`its steps show fewer options than the ${length} that it has`);
-  const { result, flags, steps, faults, used, readOtherwise } = await reenact(
+  const { result, flags, steps, faults, used, readOtherwise } = await replayPartially(
     arm,
-    withinSteps(task, recorded.length),
+    limitSteps(task, recorded.length),
     experiment,
     question,
     recorded,
@@ -46,7 +46,7 @@ export async function replay(
 }
 
 /** Every showing leaves a step, so a method that asks for more is stopped at once. */
-function withinSteps(task: MethodTask, steps: number): MethodTask {
+function limitSteps(task: MethodTask, steps: number): MethodTask {
   let asked = 0;
   return (question, fresh) =>
     task(question, () => {
@@ -60,7 +60,7 @@ function withinSteps(task: MethodTask, steps: number): MethodTask {
 }
 
 /** A replay that goes as far as the recorded steps allow. `wording` is needed only where its prompts matter. */
-export async function reenact(
+export async function replayPartially(
   arm: Arm,
   task: MethodTask,
   experiment: Experiment,

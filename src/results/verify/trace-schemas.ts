@@ -7,7 +7,7 @@ const rounds = z.array(z.object({ scale: z.number(), gap: z.number(), need: z.nu
 const none = (): number[] => [];
 
 /** By method: checks a trace that the page draws, and gives the question's options that it names. */
-export const TRACES = new Map<string, z.ZodType<number[]>>([
+export const TRACE_SCHEMAS = new Map<string, z.ZodType<number[]>>([
   ["eot", z.object({ rounds }).transform((trace) => trace.rounds.flatMap(({ excluded }) => excluded ?? []))],
   [
     "sede",

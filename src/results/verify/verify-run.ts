@@ -14,7 +14,7 @@ import { resolveMethod } from "../../methods/registry.ts";
 import { drawsIn, summarise } from "../../stats/summary.ts";
 import { Tally } from "../../stats/tally.ts";
 import { type ClaimedItem, claims as claimsShape } from "./claims.ts";
-import { departures } from "./diff.ts";
+import { diff } from "./diff.ts";
 import { migrateRunFile } from "../migrations/run-file.ts";
 import { replay } from "./replay.ts";
 import { costOfSteps } from "./step-cost.ts";
@@ -98,16 +98,16 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
     spent.push(tally.cost);
     const figures = {
       accuracy: tally.accuracy,
-      outcomes: inFull(tally.outcomes, OUTCOMES),
-      flags: inFull(tally.flags, FLAGS),
+      outcomes: withAllKeys(tally.outcomes, OUTCOMES),
+      flags: withAllKeys(tally.flags, FLAGS),
       cost: { generatedTokens: undefined, ...tally.cost },
       fitted: fitted ?? { questions: undefined },
       ...(finished && { size: tally.items }),
     };
-    problems.push(...departures(claimed, { ...arm, ...figures }, `arms[${index}]`));
+    problems.push(...diff(claimed, { ...arm, ...figures }, `arms[${index}]`));
   }
 
-  const summary = departures(claims, summarise(tallied, drawsIn(claims.questions), experiment.seed, finished), "");
+  const summary = diff(claims, summarise(tallied, drawsIn(claims.questions), experiment.seed, finished), "");
   const total = (key: "calls" | "promptTokens"): number => sum(spent.map((cost) => cost[key]));
   const whole = {
     progress: { done: items, total: items },
@@ -116,7 +116,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   return {
     items,
     readOtherwise,
-    problems: [...problems, ...summary, ...(finished ? departures(claims, whole, "") : [])],
+    problems: [...problems, ...summary, ...(finished ? diff(claims, whole, "") : [])],
   };
 }
 
@@ -124,7 +124,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
 function repeatProblems(questions: readonly (Question & { dataset: string; repeated?: boolean })[]): string[] {
   if (!questions.some(({ repeated }) => repeated)) return [];
   return withRepeatsMarked(questions).flatMap(({ repeated }, index) =>
-    departures(at(questions, index).repeated, repeated, `questions[${index}].repeated`),
+    diff(at(questions, index).repeated, repeated, `questions[${index}].repeated`),
   );
 }
 
@@ -140,13 +140,13 @@ async function checkItem(
   const unanswered = { answer: null, answerText: undefined, confidence: undefined, trace: undefined };
   // Of the ways to go unanswered, only this one can be told from the steps.
   if (item.outcome !== "answered" && item.outcome !== "unparsed")
-    return { found: departures(item, { ...facts, ...unanswered }, "") };
+    return { found: diff(item, { ...facts, ...unanswered }, "") };
   try {
     const { decided, readOtherwise } = await replay(arm, task, experiment, question, item.steps);
     // These flags are the model's, not the method's.
     const flags = item.flags.filter((flag) => flag !== "unreliable" && flag !== "near-tie");
     return {
-      found: departures({ ...item, flags }, { ...facts, ...unanswered, ...decided }, ""),
+      found: diff({ ...item, flags }, { ...facts, ...unanswered, ...decided }, ""),
       trace: decided.trace,
       replies: readOtherwise,
     };
@@ -156,6 +156,6 @@ async function checkItem(
 }
 
 /** A count of none is left out, so one that a file has added would otherwise pass as a later release's field. */
-function inFull<Key extends string>(counts: Partial<Record<Key, number>>, keys: readonly Key[]): object {
+function withAllKeys<Key extends string>(counts: Partial<Record<Key, number>>, keys: readonly Key[]): object {
   return Object.fromEntries(keys.map((key) => [key, counts[key]]));
 }

@@ -8,13 +8,13 @@ import { LOW_LABEL_MASS, type Tally } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
 
 /** On fewer, a sound model can favour a letter or miss chance by luck. */
-const ENOUGH_QUESTIONS = 20;
+const MIN_QUESTIONS = 20;
 const NEARLY_ALWAYS = 0.9;
 /** How much more often a letter must be picked than it is right. */
-const UNDESERVED = 0.2;
+const MIN_EXCESS_PICKS = 0.2;
 const MANY_TOO_LONG = 0.1;
 /** A grid can have the same fault in dozens of groups. */
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 interface Group {
   arms: (Arm & { tally: Tally })[];
@@ -22,7 +22,7 @@ interface Group {
 }
 
 /** Each fault is looked for in one group at a time, where sound groups cannot hide it, and is told once a model. */
-export function resultWarnings(arms: readonly Arm[], tallies: readonly Tally[], rows: readonly Row[]): string[] {
+export function accuracyWarnings(arms: readonly Arm[], tallies: readonly Tally[], rows: readonly Row[]): string[] {
   const rowsOf = groupBy(rows, ({ arm }) => at(arms, arm).group);
   const tallied = arms.map((arm, index) => ({ ...arm, tally: at(tallies, index) }));
   return [...groupBy(tallied, ({ model }) => model)].flatMap(([model, own]) => {
@@ -33,18 +33,18 @@ export function resultWarnings(arms: readonly Arm[], tallies: readonly Tally[], 
         methods: (rowsOf.get(group) ?? []).map((row) => ({ ...row, label: at(arms, row.arm).label })),
       }),
     );
-    return FAULTS.flatMap(({ find, tell }) => {
+    return CHECKS.flatMap(({ find, tell }) => {
       const found = groups.flatMap((group) => {
         const evidence = find(group);
-        return evidence === null ? [] : [`${placeOf(group, groups)}${evidence}`];
+        return evidence === null ? [] : [`${describeGroup(group, groups)}${evidence}`];
       });
-      const more = found.length > MOST_NAMED ? [`and ${found.length - MOST_NAMED} more`] : [];
-      return found.length > 0 ? [`${model}: ${tell([...found.slice(0, MOST_NAMED), ...more].join("; "))}`] : [];
+      const more = found.length > MAX_NAMED ? [`and ${found.length - MAX_NAMED} more`] : [];
+      return found.length > 0 ? [`${model}: ${tell([...found.slice(0, MAX_NAMED), ...more].join("; "))}`] : [];
     });
   });
 }
 
-const FAULTS: { find: (group: Group) => string | null; tell: (evidence: string) => string }[] = [
+const CHECKS: { find: (group: Group) => string | null; tell: (evidence: string) => string }[] = [
   {
     find: lowLabelMass,
     tell: (evidence) =>
@@ -84,17 +84,17 @@ function lowLabelMass({ arms }: Group): string | null {
 function oneLetter({ methods }: Group): string | null {
   const collapses = methods
     .flatMap(({ details }) => details.picks)
-    .filter(({ options, questions }) => options > 1 && questions >= ENOUGH_QUESTIONS)
+    .filter(({ options, questions }) => options > 1 && questions >= MIN_QUESTIONS)
     .flatMap(({ options, showings, shares, rightShares }) => {
       const position = shares.findIndex((share) => share >= NEARLY_ALWAYS);
       const share = shares[position];
-      if (share === undefined || share - (rightShares?.[position] ?? 0) < UNDESERVED) return [];
+      if (share === undefined || share - (rightShares?.[position] ?? 0) < MIN_EXCESS_PICKS) return [];
       return [{ options, showings, picked: Math.round(share * showings), letter: letterOf(position) }];
     })
     .sort((a, b) => b.showings - a.showings);
   // Methods share calls, so their showings cannot be added up. The one with most speaks for each width.
   const told = Array.from(groupBy(collapses, ({ options }) => options).values(), (same) => at(same, 0))
-    .slice(0, MOST_NAMED)
+    .slice(0, MAX_NAMED)
     .map(
       ({ letter, picked, showings, options }) =>
         `${letter} in ${of(picked, showings, "showing")} of ${options} options`,
@@ -110,7 +110,7 @@ function notAbove(
 ): string | null {
   const behind = methods.flatMap(({ label, questions, interval, details }) => {
     const score = scoreOf(details);
-    if (score === null || !interval || questions < ENOUGH_QUESTIONS || interval[0] > score) return [];
+    if (score === null || !interval || questions < MIN_QUESTIONS || interval[0] > score) return [];
     // One that does not even beat chance has been told of already.
     return onlyAboveChance && interval[0] <= (details.chance ?? 0) ? [] : [{ label, score }];
   });
@@ -138,7 +138,7 @@ function manyTooLong({ arms }: Group): string | null {
 }
 
 /** What tells a group from the model's others. */
-function placeOf({ arms }: Group, groups: readonly Group[]): string {
+function describeGroup({ arms }: Group, groups: readonly Group[]): string {
   const own = at(arms, 0);
   const axes = differingAxes(
     own,

@@ -7,13 +7,13 @@ import type { Row } from "../../stats/summary.ts";
 import type { Tally } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { Environment } from "../run-record.ts";
-import { resultWarnings } from "./accuracy.ts";
+import { accuracyWarnings } from "./accuracy.ts";
 import type { WrittenExamples } from "../../runner/write-examples.ts";
 
 const UNANSWERED = OUTCOMES.filter((outcome) => outcome !== "answered");
 
 /** What a reader must know before trusting or timing the figures. */
-export function warningsOf(
+export function runWarnings(
   environment: Environment,
   arms: readonly Arm[],
   tallies: readonly Tally[],
@@ -23,19 +23,19 @@ export function warningsOf(
   return [
     ...environment.models.flatMap(loadWarnings),
     ...[...byModel].flatMap(([model, entries]) =>
-      aboutItems(
+      itemWarnings(
         entries.map(([, tally]) => tally),
         environment.models.find(({ name }) => name === model),
       ).map((warning) => `${model}: ${warning}`),
     ),
-    ...resultWarnings(arms, tallies, rows),
+    ...accuracyWarnings(arms, tallies, rows),
     ...(environment.gpu?.software
       ? ["This browser has only a software GPU: results hold, but real models are very slow."]
       : []),
   ];
 }
 
-export function aboutWriting({ model, dataset, tried, wanted, kept }: WrittenExamples): string {
+export function writtenExamplesWarning({ model, dataset, tried, wanted, kept }: WrittenExamples): string {
   const short = kept < wanted ? `, so its prompts have ${kept} and not ${wanted}` : "";
   return (
     `${dataset} has too few worked solutions, so ${model} wrote its own: ` +
@@ -43,7 +43,7 @@ export function aboutWriting({ model, dataset, tried, wanted, kept }: WrittenExa
   );
 }
 
-function aboutItems(tallies: readonly Tally[], report?: ModelReport): string[] {
+function itemWarnings(tallies: readonly Tally[], report?: ModelReport): string[] {
   const total = (count: (tally: Tally) => number | undefined): number => sum(tallies.map((tally) => count(tally) ?? 0));
   const ofAll = (count: number): string =>
     `${count} of ${counted(

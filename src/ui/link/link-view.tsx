@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
-import { claimedSections, claimNotes, UNCHECKED } from "../../links/sender-results.ts";
+import { senderSections, senderNotes, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
 import { useLoaded } from "../hooks/use-async-value.ts";
@@ -28,18 +28,18 @@ function Received({ hash }: { hash: string }): VNode | null {
 }
 
 function Claim({ link }: { link: Link }): VNode {
-  const sections = useMemo(() => claimedSections(link), [link]);
+  const sections = useMemo(() => senderSections(link), [link]);
   return (
     <>
       <p class="notice" role="note">
-        {UNCHECKED}
+        {UNVERIFIED_NOTICE}
       </p>
       {sections.length > 1 && <h1>{counted(sections.length, "comparison")}</h1>}
       {sections.map((section, group) => (
         <ResultTable key={group} section={section} isTitle={sections.length === 1} />
       ))}
       <ul class="notes" aria-label="Notes">
-        {claimNotes(link).map((note) => (
+        {senderNotes(link).map((note) => (
           <li key={note}>{note}</li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
-import { findLink } from "../../links/url-encoding.ts";
+import { findLink } from "../../links/encoding/url-hash.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { openRunFile } from "../state/running.ts";

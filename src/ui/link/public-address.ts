@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
 import { isLocal } from "../../engines/servers/access.ts";
-import { publicAddress } from "../../links/addresses.ts";
+import { publicAddress } from "../../links/public-address.ts";
 
 const KEY = "winnow-public-address";
 

@@ -2,14 +2,14 @@
 import { InputError } from "../../core/errors.ts";
 import { findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
 import { splitQuantization } from "../../engines/quantization.ts";
+import type { DatasetUse } from "../../experiment/dataset-uses.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
-import { entryFor, isFolder, withVisitorsAdvice } from "../../links/models.ts";
-import { type Need, needsOf, setsToSupply } from "../../links/required-downloads.ts";
+import { findFallbackModel } from "../../links/fallback-model.ts";
+import { findModelEntry, isFolder, withVisitorsAdvice } from "../../links/models.ts";
 import type { Link } from "../../links/read-link.ts";
-import type { NamedSet } from "../../links/datasets.ts";
-import { standInFor } from "../../links/fallback-model.ts";
+import { datasetsToSupply, listRequiredDownloads, type RequiredDownload } from "../../links/required-downloads.ts";
 import { downloads } from "../state/downloads.ts";
-import { service, datasets, gpu, gpuProblem, models } from "../state/library.ts";
+import { datasets, gpu, gpuProblem, models, service } from "../state/library.ts";
 import { openFolder } from "../state/own-weights.ts";
 import { startRun } from "../state/running.ts";
 
@@ -33,9 +33,9 @@ export interface Offer {
   experiment: Experiment;
   isReplication: boolean;
   models: ModelChoice[];
-  needs: Need[];
+  needs: RequiredDownload[];
   /** The sets that the visitor has yet to give. */
-  missing: NamedSet[];
+  missing: DatasetUse[];
   /** Likewise the folders of weights, by name. */
   folders: string[];
   /** Why it cannot be run in this browser. */
@@ -48,7 +48,7 @@ export function offerFor(link: Link, choices: Choices): Offer {
     .filter((entry) => found && findGpuProblem(entry, found) === null)
     .map(({ name }) => name);
   const offered = link.experiment.models.map((spec, index) => {
-    const standIn = found && standInFor(spec, models.value, found);
+    const standIn = found && findFallbackModel(spec, models.value, found);
     const own: Record<string, string> = standIn?.nearest
       ? {}
       : { [AS_SENT]: "The link's own", [AS_NOW]: "The link's own, with its files as they are now" };
@@ -69,16 +69,16 @@ export function offerFor(link: Link, choices: Choices): Offer {
     experiment,
     isReplication: offered.some(({ choice }) => choice.chosen !== AS_SENT),
     models: offered.map(({ choice }) => choice),
-    needs: needsOf(link, experiment, models.value, { pins, models: new Set(whole.map(({ name }) => name)) }),
-    missing: setsToSupply(link).filter(({ reference }) => !pins.has(reference.pin)),
+    needs: listRequiredDownloads(link, experiment, models.value, { pins, models: new Set(whole.map(({ name }) => name)) }),
+    missing: datasetsToSupply(link).filter(({ reference }) => !pins.has(reference.pin)),
     folders: experiment.models
-      .filter((spec) => isFolder(spec) && !entryFor(spec, models.value))
+      .filter((spec) => isFolder(spec) && !findModelEntry(spec, models.value))
       .map(({ name }) => name),
     obstacle: experiment.models.some(({ endpoint }) => endpoint === undefined) ? gpuProblem.value : null,
   };
 }
 
-export async function supply(set: NamedSet, files: File[]): Promise<void> {
+export async function supply(set: DatasetUse, files: File[]): Promise<void> {
   const { reference, role } = set;
   await service.links.supplyDataset({ reference, role }, files);
   datasets.value = await service.datasets.list();
@@ -87,7 +87,7 @@ export async function supply(set: NamedSet, files: File[]): Promise<void> {
 /** Throws unless the folder holds the weights that the link names. They are kept all the same. */
 export async function supplyFolder({ experiment }: Link, name: string, files: File[]): Promise<void> {
   await openFolder(files, splitQuantization(name).quantization);
-  if (!experiment.models.some((spec) => spec.name === name && entryFor(spec, models.value)))
+  if (!experiment.models.some((spec) => spec.name === name && findModelEntry(spec, models.value)))
     throw new InputError(`Those are not the files of the link's ${name}. They can stand in for it, as a replication.`);
 }
 

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
-import type { Disclosure, MadeLink } from "../../links/make-link.ts";
+import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { Alert } from "../components/alert.tsx";
 import { useLoaded } from "../hooks/use-async-value.ts";
 import { CheckInput, TextInput } from "../inputs.tsx";
@@ -23,9 +23,9 @@ export function ShareButton({ id }: { id: string }): VNode {
 function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const allowed = useSignal<Disclosure>({ questions: false, addresses: false });
+  const allowed = useSignal<SharingOptions>({ questions: false, addresses: false });
   const { value: made, problem, stale } = useLoaded(() => service.links.make(id, allowed.value), [id, allowed.value]);
-  const allow = (changes: Partial<Disclosure>): void => void (allowed.value = { ...allowed.value, ...changes });
+  const allow = (changes: Partial<SharingOptions>): void => void (allowed.value = { ...allowed.value, ...changes });
   const { address, remark } = whereLinksPoint();
 
   return (
@@ -54,9 +54,9 @@ function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNod
 }
 
 interface PrivacyProps {
-  made: MadeLink;
-  allowed: Disclosure;
-  allow: (changes: Partial<Disclosure>) => void;
+  made: CreatedLink;
+  allowed: SharingOptions;
+  allow: (changes: Partial<SharingOptions>) => void;
 }
 
 function Privacy({ made: { inside, left, hasPrivateAddresses, notes }, allowed, allow }: PrivacyProps): VNode {

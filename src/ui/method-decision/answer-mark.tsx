@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { letterOf } from "../../readings/prompts/labels.ts";
-import type { Mark } from "../../results/question-index.ts";
+import type { AnswerMark } from "../../results/question-index.ts";
 import { OUTCOME_WORDS } from "./outcome-and-flag-text.ts";
 
 /** A method's answer, and whether it was right, in signs that need no colour. */
-export function MarkView({ mark: { outcome, answer, right, flags } }: { mark: Mark }): VNode {
+export function MarkView({ mark: { outcome, answer, right, flags } }: { mark: AnswerMark }): VNode {
   const answered = outcome === "answered";
   const [sign, meaning] = !answered ? ["–", OUTCOME_WORDS[outcome]] : right ? ["✓", "right"] : ["✗", "wrong"];
   return (

@@ -4,7 +4,7 @@ import type { Prompts } from "../../worker/question-explorer.ts";
 import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
 import type { Arm } from "../../experiment/arms.ts";
-import { markOf } from "../../results/question-index.ts";
+import { toAnswerMark } from "../../results/question-index.ts";
 import { BracketFigure } from "./figures/bracket-figure.tsx";
 import { ExclusionFigure } from "./figures/exclusion-figure.tsx";
 import type { FigureProps } from "./figures/figure-props.ts";
@@ -41,7 +41,7 @@ export function Decision({ arm: { method, label }, question, item, prompts, abou
         <h3>{label}</h3>
         {item.outcome !== "pending" && (
           <p class="decision-answer">
-            <MarkView mark={markOf(item)} />{" "}
+            <MarkView mark={toAnswerMark(item)} />{" "}
             <span>{item.outcome === "answered" ? question.options[answer ?? -1] : OUTCOME_WORDS[item.outcome]}</span>
           </p>
         )}

@@ -4,10 +4,10 @@ import type { AskStep, GenerateStep } from "../../core/item.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import { distributionOf } from "../../core/unlisted-labels.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { EnteredItem } from "../../results/run-aggregator.ts";
+import type { StoredItem } from "../../results/run-aggregator.ts";
 
 /** It may still be under way. */
-export type ShownItem = EnteredItem["item"];
+export type ShownItem = StoredItem["item"];
 
 /** One presentation of the question, with anything that the model wrote for it. */
 export interface Showing {

@@ -3,14 +3,14 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
-import { type Outlook, outlookLines } from "../../estimate/estimate-text.ts";
+import { type RunEstimate, describeEstimate } from "../../estimate/estimate-text.ts";
 import { dataIsReady, draft, plannedExperiment, unopenedModel } from "../state/draft.ts";
 import { active } from "../state/running.ts";
 
 /** Typing has stopped. */
 const QUIET_MS = 700;
 
-type State = { outlook: Outlook } | { text: string };
+type State = { outlook: RunEstimate } | { text: string };
 
 /** It takes the model's tokenizer, so a first view that is only looked at does not ask for it. */
 export function PlanView(): VNode {
@@ -62,16 +62,16 @@ export function PlanView(): VNode {
   );
 }
 
-function canBeTimed({ served, tokensPerSecond, toDownload }: Outlook["models"][number]): boolean {
+function canBeTimed({ served, tokensPerSecond, toDownload }: RunEstimate["models"][number]): boolean {
   return !served && tokensPerSecond === null && toDownload === 0;
 }
 
-function Plan({ outlook }: { outlook: Outlook }): VNode {
+function Plan({ outlook }: { outlook: RunEstimate }): VNode {
   const prompt = outlook.models[0]?.firstPrompt;
   return (
     <>
       <ul class="notes" aria-label="The plan">
-        {[...outlookLines(outlook), ...outlook.notes].map((line) => (
+        {[...describeEstimate(outlook), ...outlook.notes].map((line) => (
           <li key={line}>{line}</li>
         ))}
       </ul>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { counted } from "../../core/format-text.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
-import { costLine, reportOf } from "../../results/report/report.ts";
+import { costLine, createReport } from "../../results/report/report.ts";
 import { Alert } from "../components/alert.tsx";
 import { Charts } from "../charts/lazy-charts.tsx";
 import { Explorer } from "../explorer/explorer.tsx";
@@ -17,7 +17,7 @@ export function RunView({ id }: { id: string }): VNode | null {
   if (runs.value === null) return null;
   const record = runs.value.find((run) => run.id === id);
   if (!record) return <Alert message="That run is not stored in this browser. Runs stay where they were made." />;
-  const sections = reportOf(record);
+  const sections = createReport(record);
   const papers = paperTables(record);
   const results = sections.map((section, group) => (
     <ResultTable key={group} section={section} isTitle={sections.length === 1} />

@@ -4,10 +4,10 @@ import type { Measurement, Task } from "../../benchmark/measurement.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type Gpu, probeGpu } from "../../engines/gpu.ts";
 import { type Forward, FORWARDING_CHANNEL } from "../../engines/servers/forwarding.ts";
-import type { Outlook } from "../../estimate/estimate-text.ts";
+import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import { saveFile } from "../../io/save-file.ts";
-import type { Disclosure, MadeLink } from "../../links/make-link.ts";
-import type { Reproduction } from "../../links/reproduction.ts";
+import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
+import type { Reproduction } from "../../links/reproduction/compare-with-link.ts";
 import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
 import { STOPPED_EARLY } from "../../recovery/supervisor.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -37,12 +37,12 @@ declare global {
   interface Window {
     winnow: {
       run(job: Job): Promise<JobResult<RunRecord>>;
-      estimate(job: Job): Promise<JobResult<Outlook>>;
+      estimate(job: Job): Promise<JobResult<RunEstimate>>;
       /** `measure` and `download` are for `npm run bench`. */
       measure(task: Task): Promise<Measurement>;
       download(model: string): Promise<void>;
       cleanUp(wanted: CleanUp): Promise<JobResult<Stored>>;
-      link(runId: string, allowed: Disclosure): Promise<JobResult<MadeLink>>;
+      link(runId: string, allowed: SharingOptions): Promise<JobResult<CreatedLink>>;
       reproduction(runId: string): Promise<JobResult<Reproduction>>;
       probe(): Promise<Probe>;
       stop(): void;

@@ -39,5 +39,5 @@ export async function addFromCommand({ store }: Pick<ServiceContext, "store">, u
 
 /** False if a stored run needs the dataset. */
 export function remove({ store }: ServiceContext, reference: DatasetSummary["reference"]): Promise<boolean> {
-  return store.forgetDataset(reference);
+  return store.deleteDataset(reference);
 }

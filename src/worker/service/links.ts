@@ -1,24 +1,24 @@
-import { storedRunFile } from "../../storage/stored-run-file.ts";
-import type { ServiceContext } from "./context.ts";
-import { listStored } from "./models.ts";
 import type { Question } from "../../core/question.ts";
 import { openLocal } from "../../datasets/sources/open-dataset.ts";
 import { listAvailableModels } from "../../engines/catalogue/catalogue.ts";
 import { probeGpu } from "../../engines/gpu.ts";
+import { type DatasetUse, listDatasetUses } from "../../experiment/dataset-uses.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
-import { type Disclosure, type MadeLink, makeLink } from "../../links/make-link.ts";
+import { findFallbackModel } from "../../links/fallback-model.ts";
+import { type CreatedLink, makeLink, type SharingOptions } from "../../links/make-link.ts";
 import { readLink } from "../../links/read-link.ts";
-import { compareWithLink, type Reproduction } from "../../links/reproduction.ts";
-import { type NamedSet, setsOf } from "../../links/datasets.ts";
-import { standInFor } from "../../links/fallback-model.ts";
-import { openMatching, setsInside } from "../../links/supply-datasets.ts";
-import { localFiles, createNetwork } from "../../session/find-dataset.ts";
+import { compareWithLink, type Reproduction } from "../../links/reproduction/compare-with-link.ts";
+import { embeddedDatasets, openMatchingDataset } from "../../links/supply-datasets.ts";
+import { createNetwork, localFiles } from "../../session/find-dataset.ts";
+import { storedRunFile } from "../../storage/stored-run-file.ts";
+import type { ServiceContext } from "./context.ts";
+import { listStored } from "./models.ts";
 
-export async function make(context: ServiceContext, id: string, allowed: Disclosure): Promise<MadeLink> {
+export async function make(context: ServiceContext, id: string, allowed: SharingOptions): Promise<CreatedLink> {
   const { store } = context;
   const run = await storedRunFile(store, id);
   const sets = new Map<string, Question[]>();
-  for (const { pin } of setsOf(run.experiment).map(({ reference }) => reference)) {
+  for (const { pin } of listDatasetUses(run.experiment).map(({ reference }) => reference)) {
     const questions = pin !== null && (await store.getQuestions(pin));
     if (questions) sets.set(pin, questions);
   }
@@ -35,7 +35,7 @@ export async function reproduction({ store }: ServiceContext, id: string): Promi
 /** Stores the sets that travel inside a link. */
 export async function storeDatasets({ store }: ServiceContext, hash: string): Promise<void> {
   const stored = new Set((await store.listDatasets()).map(({ reference }) => reference.pin));
-  for (const opened of setsInside(await readLink(hash))) {
+  for (const opened of embeddedDatasets(await readLink(hash))) {
     if (!stored.has(opened.summary.reference.pin)) await store.putDataset(opened);
   }
 }
@@ -43,13 +43,13 @@ export async function storeDatasets({ store }: ServiceContext, hash: string): Pr
 /** Stores the visitor's files as a set that a link names, if they hold its questions. */
 export async function supplyDataset(
   { store, site }: ServiceContext,
-  set: NamedSet,
+  set: DatasetUse,
   files: readonly File[],
 ): Promise<void> {
   const network = createNetwork({ store, site, onProgress: () => undefined });
   const source = files.map(({ name }) => name).join(", ");
   await store.putDataset(
-    await openMatching(set, (reference) => openLocal({ ...reference, source }, set.role, localFiles(files), network)),
+    await openMatchingDataset(set, (reference) => openLocal({ ...reference, source }, set.role, localFiles(files), network)),
   );
 }
 
@@ -59,7 +59,7 @@ export async function checkModelsRun(_: ServiceContext, given: unknown): Promise
   // Without a GPU, the run itself says whether it needs one.
   const gpu = await probeGpu().catch(() => null);
   const models = await listAvailableModels();
-  const standIns = experiment.models.map((spec) => gpu && standInFor(spec, models, gpu));
+  const standIns = experiment.models.map((spec) => gpu && findFallbackModel(spec, models, gpu));
   const reasons = standIns.flatMap((standIn) => standIn?.reason ?? []);
   if (reasons.length > 0 && standIns.every((standIn) => standIn?.nearest !== null)) {
     const names = experiment.models.map(({ name }, index) => standIns[index]?.nearest ?? name);

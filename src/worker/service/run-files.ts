@@ -2,11 +2,11 @@ import { engineFor } from "../../engines/engine.ts";
 import { asDownload } from "../../exports/as-download.ts";
 import { exportRun } from "../../exports/export-run.ts";
 import type { ExportedFile, ExportFormat, ExportOptions } from "../../exports/formats.ts";
-import type { TemplateOf } from "../../exports/lm-eval.ts";
+import type { TemplateLoader } from "../../exports/lm-eval.ts";
 import { storedRunFile } from "../../storage/stored-run-file.ts";
 import { getOrMake } from "../../core/lists.ts";
 import { withErrorPrefix } from "../../datasets/errors.ts";
-import type { EnteredItem } from "../../results/run-aggregator.ts";
+import type { StoredItem } from "../../results/run-aggregator.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { compareRuns, type RunComparison } from "../../results/compare/compare-runs.ts";
 import { parseJsonObject, readJsonText } from "../../io/large-json.ts";
@@ -24,7 +24,7 @@ export async function exportAs(
   options: ExportOptions,
 ): Promise<ExportedFile> {
   const run = await storedRunFile(store, id);
-  const templateOf: TemplateOf = async (model) => {
+  const templateOf: TemplateLoader = async (model) => {
     const { render, problem } = await engineFor(engines, model).promptRenderer(model, run.environment, site);
     return problem === null ? render : null;
   };
@@ -57,7 +57,7 @@ export function open({ store }: ServiceContext, file: File): Promise<RunRecord> 
 }
 
 /** A question has one position in all the arms of its dataset. */
-function itemsOf(arms: RunFile["arms"], cohorts: number): EnteredItem[] {
+function itemsOf(arms: RunFile["arms"], cohorts: number): StoredItem[] {
   const positions = new Map<string, Map<string, number>>();
   return arms.flatMap(({ dataset, items, fitting = [], uncounted = [] }, arm) => {
     const known = getOrMake(positions, dataset, () => new Map<string, number>());

@@ -1,4 +1,4 @@
-import type { Outlook } from "../../estimate/estimate-text.ts";
+import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunContext, RunOptions } from "../../session/context.ts";
 import { type EstimateOptions, estimateRun } from "../../session/estimate-run.ts";
@@ -26,6 +26,6 @@ export function estimate(
   experiment: unknown,
   options: EstimateOptions,
   onEvent: OnEvent,
-): Promise<Outlook> {
+): Promise<RunEstimate> {
   return estimateRun(experiment, options, { ...context, onEvent });
 }

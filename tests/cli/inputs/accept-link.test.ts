@@ -5,7 +5,7 @@ import { attachLink } from "../../../src/cli/inputs/accept-link.ts";
 import { readGiven } from "../../../src/cli/inputs/read-json.ts";
 import { attachFiles } from "../../../src/cli/inputs/resolve-datasets.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
-import { needsOf } from "../../../src/links/required-downloads.ts";
+import { listRequiredDownloads } from "../../../src/links/required-downloads.ts";
 import { readLink } from "../../../src/links/read-link.ts";
 import { toJsonLines } from "../../support/json-lines.ts";
 import { sharedRun } from "../../support/links.ts";
@@ -134,5 +134,5 @@ test("a stored set of the user's does not go to a server under a public name", a
   expect((await find("https://data.example/public.jsonl", false)).questions).toEqual(questions(6));
   expect((await find("renamed.csv", true)).questions).toEqual(questions(6));
   const present = { models: new Set(), pins: new Set([reference.pin]) };
-  expect(needsOf(link, link.experiment, [], present)[1].from).toBe("a file of yours");
+  expect(listRequiredDownloads(link, link.experiment, [], present)[1].from).toBe("a file of yours");
 });

@@ -5,16 +5,16 @@ import { InputError } from "../../src/core/errors.ts";
 import { range } from "../../src/core/lists.ts";
 import { seededRandom } from "../../src/core/random.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
-import { publicAddress } from "../../src/links/addresses.ts";
-import { readMark } from "../../src/links/packed-answers.ts";
-import { claimedSections, claimNotes } from "../../src/links/sender-results.ts";
-import { findLink, pack, unpack } from "../../src/links/url-encoding.ts";
+import { publicAddress } from "../../src/links/public-address.ts";
+import { unpackAnswer } from "../../src/links/encoding/packed-answers.ts";
+import { senderSections, senderNotes } from "../../src/links/sender-results.ts";
+import { findLink, pack, unpack } from "../../src/links/encoding/url-hash.ts";
 import { makeLink } from "../../src/links/make-link.ts";
-import { needsOf } from "../../src/links/required-downloads.ts";
+import { listRequiredDownloads } from "../../src/links/required-downloads.ts";
 import { readLink } from "../../src/links/read-link.ts";
-import { compareWithLink } from "../../src/links/reproduction.ts";
+import { compareWithLink } from "../../src/links/reproduction/compare-with-link.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
-import { reportOf } from "../../src/results/report/report.ts";
+import { createReport } from "../../src/results/report/report.ts";
 import { edited, erraticModel, linkAround, sharedRun, textInside } from "../support/links.ts";
 import { holdsTimes, mangling } from "../support/property.ts";
 import { questions } from "../support/runs.ts";
@@ -54,7 +54,7 @@ test("200 questions of ten options, four methods and a long model name take unde
   const address = `https://a-rather-long-user-name.github.io/winnow-eval/${(await link()).hash}`;
   expect(address.length).toBeLessThan(2000);
   const { answers } = await readLink(address);
-  expect(answers.map((text) => range(200).map((place) => readMark(text, place).choice - 1))).toEqual(
+  expect(answers.map((text) => range(200).map((place) => unpackAnswer(text, place).choice - 1))).toEqual(
     run.arms.map(({ items }) => items.map(({ answer }) => answer)),
   );
 });
@@ -88,7 +88,7 @@ test("a link shows the table that its run showed, whatever the grid, and if the 
     const { run, link } = await sharedRun({ model: erraticModel(), ...given });
     const read = await readLink((await link()).hash);
     expect(read.experiment).toEqual(run.experiment);
-    expect(shown(claimedSections(read))).toEqual(shown(reportOf(run)));
+    expect(shown(senderSections(read))).toEqual(shown(createReport(run)));
   }
 });
 
@@ -133,9 +133,9 @@ test("contents that are mangled are refused, or else can be shown and compared",
     const link = await readLink(linkAround(JSON.stringify(contents))).catch((error) => error);
     if (link instanceof InputError) return;
     const drawn = [
-      claimedSections(link).map(({ findings, lines }) => [findings, lines]),
-      claimNotes(link),
-      needsOf(link, link.experiment, []),
+      senderSections(link).map(({ findings, lines }) => [findings, lines]),
+      senderNotes(link),
+      listRequiredDownloads(link, link.experiment, []),
       await compareWithLink(link, small.run),
     ];
     expect(JSON.stringify(drawn).replace(link.hash, "")).not.toMatch(/NaN|undefined/);
@@ -244,7 +244,7 @@ test("the first release's link and experiment open as they were written", async 
   const migrated = { ...written, version: 2, questionsPerDraw: null };
   expect(parseExperiment(written)).toEqual(migrated);
   expect(link.experiment).toEqual(migrated);
-  expect(shown(claimedSections(link))).toEqual(shown(reportOf(run)));
+  expect(shown(senderSections(link))).toEqual(shown(createReport(run)));
   expect(await compareWithLink(link, run)).toMatchObject({
     kind: "Reproduction",
     findings: ["16 of 16 answers match."],

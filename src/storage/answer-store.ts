@@ -1,18 +1,18 @@
 import type { Answer } from "../core/model.ts";
-import { type AnswerKey, type Database, type WaveKey, written } from "./database.ts";
+import { type AnswerKey, type Database, type WaveKey, awaitWrites } from "./database.ts";
 
 /** Shared answers that are kept. */
-const LIMIT = 250_000;
+const MAX_SHARED = 250_000;
 /** Trimming reads them all, so it makes room for a good while. */
-const SHARE_LEFT = 0.8;
+const TRIM_TO = 0.8;
 /** Answers that are read at once. */
 const BATCH = 5000;
 
 /** Their keys are text, which sorts before any list. */
-const shared = (after = ""): IDBKeyRange => IDBKeyRange.bound(after, [], true, true);
+const sharedKeys = (after = ""): IDBKeyRange => IDBKeyRange.bound(after, [], true, true);
 
 /** The models' replies: those that all runs share, and those that an unfinished run keeps to itself. */
-export class Answers {
+export class AnswerStore {
   readonly #db: Database;
 
   constructor(db: Database) {
@@ -30,18 +30,18 @@ export class Answers {
     const puts = entries.map(([key, reply]) => transaction.store.put({ reply, storedAt: Date.now() }, key));
     // Otherwise it would wait for this thread, which may be busy for long, or killed.
     transaction.commit();
-    await written(transaction, puts);
+    await awaitWrites(transaction, puts);
   }
 
   /** Keeps shared answers, stored already or not, from giving way until the wave's run is finished or deleted. */
   async reserve(wave: WaveKey, needs: readonly string[]): Promise<void> {
     const transaction = this.#db().transaction("answers", "readwrite");
-    await written(transaction, [transaction.store.put({ needs }, wave)]);
+    await awaitWrites(transaction, [transaction.store.put({ needs }, wave)]);
   }
 
   async delete(keys: readonly AnswerKey[]): Promise<void> {
     const transaction = this.#db().transaction("answers", "readwrite");
-    await written(
+    await awaitWrites(
       transaction,
       keys.map((key) => transaction.store.delete(key)),
     );
@@ -49,30 +49,30 @@ export class Answers {
 
   /** The shared ones. */
   count(): Promise<number> {
-    return this.#db().count("answers", shared());
+    return this.#db().count("answers", sharedKeys());
   }
 
   /** The shared ones. Reservations stay, for the answers that are computed again. */
   clear(): Promise<void> {
-    return this.#db().delete("answers", shared());
+    return this.#db().delete("answers", sharedKeys());
   }
 
   /** Over the limit, the oldest go: first those that no unfinished run needs, and never those that `run` needs. */
-  async trim(run: string, limit = LIMIT): Promise<void> {
+  async trim(run: string, limit = MAX_SHARED): Promise<void> {
     const count = await this.count();
     if (count <= limit) return;
     const [reserved, own, keys] = await Promise.all([this.#reserved(), this.#neededBy(run), this.#oldestFirst()]);
     const spare = keys.filter((key) => !reserved.has(key));
-    const going = spare.slice(0, count - Math.floor(SHARE_LEFT * limit));
+    const going = spare.slice(0, count - Math.floor(TRIM_TO * limit));
     const spared = new Set(own);
     const needed = keys.filter((key) => reserved.has(key) && !spared.has(key));
     await this.delete([...going, ...needed.slice(0, Math.max(0, count - going.length - limit))]);
   }
 
   /** Drops all that no unfinished run needs. Returns whether there were any. */
-  async giveWay(): Promise<boolean> {
+  async evictUnused(): Promise<boolean> {
     const reserved = await this.#reserved();
-    const keys = (await this.#db().getAllKeys("answers", shared())) as string[];
+    const keys = (await this.#db().getAllKeys("answers", sharedKeys())) as string[];
     const spare = keys.filter((key) => !reserved.has(key));
     await this.delete(spare);
     return spare.length > 0;
@@ -92,7 +92,7 @@ export class Answers {
     const dated: { key: string; storedAt: number }[] = [];
     for (;;) {
       const { store } = this.#db().transaction("answers");
-      const range = shared(dated.at(-1)?.key);
+      const range = sharedKeys(dated.at(-1)?.key);
       const [keys, entries] = await Promise.all([store.getAllKeys(range, BATCH), store.getAll(range, BATCH)]);
       for (const [index, entry] of entries.entries())
         dated.push({ key: keys[index] as string, storedAt: "storedAt" in entry ? entry.storedAt : 0 });

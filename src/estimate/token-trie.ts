@@ -2,7 +2,7 @@ import { at } from "../core/lists.ts";
 import { commonPrefixLength, compareIds } from "../core/token-ids.ts";
 
 /** The distinct nodes in a trie of token rows: the fewest tokens that any scheduler could compute for them. */
-export class Floor {
+export class TokenTrie {
   tokens = 0;
   /** Sorted, so that a row shares most with one of its neighbours. */
   readonly #rows: Int32Array[] = [];

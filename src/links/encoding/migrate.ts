@@ -1,12 +1,12 @@
 // Brings a link of version 1 up to date. It holds no right answers, so its comparisons are judged again from their counts.
 import { z } from "zod";
-import { at, groupBy } from "../core/lists.ts";
-import { methodsOf } from "../experiment/arms.ts";
-import { parseExperiment } from "../experiment/schema.ts";
-import { validate } from "../experiment/validation.ts";
-import { Z } from "../stats/intervals.ts";
-import { compareFamily, type Evidence } from "../stats/paired-comparison.ts";
-import { mcNemar } from "../stats/significance.ts";
+import { at, groupBy } from "../../core/lists.ts";
+import { methodsOf } from "../../experiment/arms.ts";
+import { parseExperiment } from "../../experiment/schema.ts";
+import { validate } from "../../experiment/validation.ts";
+import { Z } from "../../stats/intervals.ts";
+import { compareFamily, type Evidence } from "../../stats/paired-comparison.ts";
+import { mcNemar } from "../../stats/significance.ts";
 import { packComparison, packedComparison, packedRow } from "./packed-figures.ts";
 
 const [questions, fixed, broken, difference, interval, toTell, p, verdict] = packedComparison.def.items;
@@ -37,7 +37,7 @@ export function migrateLink(value: unknown): object {
   const rows = [...groups.values()].flatMap((indices) => {
     const group = indices.map((index) => at(link.rows, index));
     const family = group.flatMap((own) => {
-      return own[10] ? [{ own, evidence: evidenceIn(own[10], own, at(group, 0), experiment.repeats) }] : [];
+      return own[10] ? [{ own, evidence: rebuildEvidence(own[10], own, at(group, 0), experiment.repeats) }] : [];
     });
     const judged = compareFamily(
       family.map(({ evidence }) => evidence),
@@ -52,7 +52,7 @@ export function migrateLink(value: unknown): object {
 }
 
 /** The link does not say why an answer is missing, so each one of the side behind is taken as an unreadable reply. */
-function evidenceIn(packed: z.output<typeof comparison>, own: Row, baseline: Row, repeats: number): Evidence {
+function rebuildEvidence(packed: z.output<typeof comparison>, own: Row, baseline: Row, repeats: number): Evidence {
   const [questions, fixed, broken, thousandths, [low, high], questionsToTell, p] = packed;
   const difference = repeats === 1 ? (fixed - broken) / Math.max(1, questions) : thousandths / 1000;
   const [won, lost] = difference > 0 ? [fixed, broken] : [broken, fixed];

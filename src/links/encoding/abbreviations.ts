@@ -1,5 +1,5 @@
 // What nearly every link says, as one character each. The platform's gzip takes no dictionary, so this stands for one.
-import type { LimitCounter } from "../io/limit-counter.ts";
+import type { LimitCounter } from "../../io/limit-counter.ts";
 
 /** Part of the link's format: only ever add to its end. These are texts, not defaults, so a new default only matches none. */
 const PHRASES = [
@@ -35,7 +35,7 @@ export function abbreviate(json: string): string {
   return PHRASES.reduce((text, phrase, code) => text.replaceAll(phrase, String.fromCharCode(code)), json);
 }
 
-export function spellOut(text: string, unpacked: LimitCounter): string {
+export function expandAbbreviations(text: string, unpacked: LimitCounter): string {
   unpacked(text.length);
   return text.replace(CODES, (code) => {
     const phrase = PHRASES[code.charCodeAt(0)] ?? code;

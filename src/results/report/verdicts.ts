@@ -7,7 +7,7 @@ import { amount, points, signed, span } from "./format-numbers.ts";
 
 const ONE_DRAW = "All questions of a repeat had the same examples, so a verdict holds only for those.";
 
-export interface Contest {
+export interface NamedComparison {
   paired: Paired;
   /** What is judged, and what against. */
   subject: string;
@@ -15,18 +15,18 @@ export interface Contest {
 }
 
 /** A sentence for each verdict, the decided ones first. */
-export function findingsOf(contests: readonly Contest[]): string[] {
+export function describeVerdicts(contests: readonly NamedComparison[]): string[] {
   return [
-    ...contests.filter(({ paired }) => isDecided(paired)).map(decided),
+    ...contests.filter(({ paired }) => isDecided(paired)).map(describeDecided),
     ...contests
       .filter(({ paired }) => paired.verdict === "too close to call")
-      .map(({ subject, paired }) => `${subject} is too close to call${outlook(paired, contests.length)}.`),
+      .map(({ subject, paired }) => `${subject} is too close to call${explainUndecided(paired, contests.length)}.`),
     ...(contests.some(({ paired }) => isDecided(paired) && paired.draws === 1) ? [ONE_DRAW] : []),
   ];
 }
 
 /** How many more questions one side could take, which is no part of a verdict. */
-export function oneSidedFindings(
+export function describeOneSided(
   counts: Pick<OneSided, "onlyArm" | "onlyBaseline">,
   arm: string,
   baseline: string,
@@ -45,13 +45,13 @@ function isDecided({ verdict }: Paired): boolean {
   return verdict === "better" || verdict === "worse";
 }
 
-function decided({ subject, against, paired: { verdict, difference, interval } }: Contest): string {
+function describeDecided({ subject, against, paired: { verdict, difference, interval } }: NamedComparison): string {
   const [low, high] = interval;
   const range = span(verdict === "better" ? interval : [-high, -low], points);
   return `${subject} is ${verdict ?? ""} than ${against} by ${points(Math.abs(difference))} points (${range}).`;
 }
 
-function outlook(paired: Paired, comparisons: number): string {
+function explainUndecided(paired: Paired, comparisons: number): string {
   const { questions, questionsToTell, fixed, broken, unreadable, difference, interval, p } = paired;
   if (unreadable > 0 && mcNemar(fixed, broken) <= ALPHA)
     return `: replies that could not be read, in ${counted(unreadable, "question")}, could account for the difference`;

@@ -1,31 +1,31 @@
 // A visitor's run against the link that it was made from, question by question.
-import { AXES, AXIS_NAMES, describeAxes } from "../core/axes.ts";
-import type { Item } from "../core/item.ts";
-import { at, groupsOf } from "../core/lists.ts";
-import { counted, printable } from "../core/format-text.ts";
-import type { Arm } from "../experiment/arms.ts";
-import { describeCorrections } from "../experiment/corrections.ts";
-import { drawsIn, summarise, type Summary } from "../stats/summary.ts";
-import { Tally } from "../stats/tally.ts";
-import { isNearTie } from "../runner/near-tie.ts";
-import { amount, percent } from "../results/report/format-numbers.ts";
-import type { RunFile } from "../results/run-file/run-file.ts";
-import type { Table } from "../results/report/table.ts";
+import { AXES, AXIS_NAMES, describeAxes } from "../../core/axes.ts";
+import type { Item } from "../../core/item.ts";
+import { at, groupsOf } from "../../core/lists.ts";
+import { counted, printable } from "../../core/format-text.ts";
+import type { Arm } from "../../experiment/arms.ts";
+import { describeCorrections } from "../../experiment/corrections.ts";
+import { drawsIn, summarise, type Summary } from "../../stats/summary.ts";
+import { Tally } from "../../stats/tally.ts";
+import { isNearTie } from "../../runner/near-tie.ts";
+import { amount, percent } from "../../results/report/format-numbers.ts";
+import type { RunFile } from "../../results/run-file/run-file.ts";
+import type { Table } from "../../results/report/table.ts";
 import {
-  choiceOf,
-  digestOfAnswers,
-  digestOfQuestions,
+  choiceCode,
+  hashAnswers,
+  hashQuestions,
   isRightChoice,
-  itemsInPlace,
-  type Mark,
-  readMark,
-} from "./packed-answers.ts";
-import { thousandths } from "./packed-figures.ts";
+  itemsByPosition,
+  type PackedAnswer,
+  unpackAnswer,
+} from "../encoding/packed-answers.ts";
+import { thousandths } from "../encoding/packed-figures.ts";
 import { experimentChanges, platformChanges } from "./differences.ts";
-import { noiseOf, platformOf } from "./platform.ts";
-import type { Link } from "./read-link.ts";
+import { modelNoise, summarisePlatform } from "../platform.ts";
+import type { Link } from "../read-link.ts";
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 
 export interface Reproduction {
   /** A replication has another model, or other settings. */
@@ -42,7 +42,7 @@ export interface Reproduction {
 interface Pair {
   arm: number;
   item: Item;
-  sent: Mark & { sound: boolean };
+  sent: PackedAnswer & { sound: boolean };
   matches: boolean;
   nearTie: boolean;
 }
@@ -57,7 +57,7 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
     link.arms.length === run.arms.length &&
     link.experiment.repeats === run.experiment.repeats &&
     link.arms.every(({ method }, arm) => method === at(run.arms, arm).method);
-  if (!isAlike || link.asked !== (await digestOfQuestions(run))) {
+  if (!isAlike || link.asked !== (await hashQuestions(run))) {
     const findings = [
       `This run has other ${isAlike ? "questions" : "methods or models"} than the link, so their answers cannot be compared.`,
       ...corrections,
@@ -65,20 +65,20 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
     return { kind: "Replication", hash: link.hash, findings, differences, tables: [] };
   }
 
-  const placed = itemsInPlace(run);
-  const pairs = pairsOf(link, run, placed);
-  const findings = [agreement(pairs.flat()), ...corrections, ...(await reservations(link, run, placed, pairs))];
+  const placed = itemsByPosition(run);
+  const pairs = pairAnswers(link, run, placed);
+  const findings = [describeAgreement(pairs.flat()), ...corrections, ...(await caveats(link, run, placed, pairs))];
   return {
     kind,
     hash: link.hash,
     findings,
     differences,
-    tables: [byMethod(link, run, pairs), ...mismatches(run, pairs.flat())],
+    tables: [methodTable(link, run, pairs), ...mismatchTable(run, pairs.flat())],
   };
 }
 
 /** What the count of matches leaves out, and whether the link's figures are those of its answers. */
-async function reservations(
+async function caveats(
   link: Link,
   run: RunFile,
   placed: readonly (Item | undefined)[][],
@@ -89,27 +89,27 @@ async function reservations(
   // A link of version 1 does not say which answers were sound, so some of its comparisons cannot be worked out.
   const comparable = !link.migratedFrom || link.rows.every(({ unanswered }) => unanswered === 0);
   const untrue = (sent: Pick<Summary, "rows" | "comparisons">): string[] =>
-    essence(sent, comparable) === essence(link, comparable)
+    keyFigures(sent, comparable) === keyFigures(link, comparable)
       ? []
       : ["The link's figures do not follow from its own answers, so do not trust them."];
-  if (!link.rest) return untrue(summaryOfSent(run, pairs));
+  if (!link.rest) return untrue(summariseSentAnswers(run, pairs));
 
-  const same = link.rest[1] === (await digestOfAnswers(placed, link.rest[0]));
+  const same = link.rest[1] === (await hashAnswers(placed, link.rest[0]));
   return [
     `The link had no room for the rest; by their checksum, ${same ? "they all match" : "at least one differs"}.`,
     ...(same && pairs.flat().every(({ matches }) => matches) ? untrue(run) : []),
   ];
 }
 
-function pairsOf(link: Link, run: RunFile, placed: readonly (Item | undefined)[][]): Pair[][] {
-  const platform = platformOf(run);
+function pairAnswers(link: Link, run: RunFile, placed: readonly (Item | undefined)[][]): Pair[][] {
+  const platform = summarisePlatform(run);
   return run.arms.map(({ model, method }, arm) => {
     const index = run.experiment.models.findIndex(({ name }) => name === model);
-    const noise = Math.max(noiseOf(link.platform, index), noiseOf(platform, index));
+    const noise = Math.max(modelNoise(link.platform, index), modelNoise(platform, index));
     return at(placed, arm).flatMap((item, place) => {
-      const sent = readMark(at(link.answers, arm), place);
+      const sent = unpackAnswer(at(link.answers, arm), place);
       if (!item || !sent) return [];
-      const matches = sent.choice === choiceOf(item);
+      const matches = sent.choice === choiceCode(item);
       // Noise that turns a choice leaves it close on both sides.
       return {
         arm,
@@ -123,7 +123,7 @@ function pairsOf(link: Link, run: RunFile, placed: readonly (Item | undefined)[]
 }
 
 /** "198 of 200 answers match; both others were near-ties." */
-function agreement(pairs: readonly Pair[]): string {
+function describeAgreement(pairs: readonly Pair[]): string {
   if (pairs.length === 0) return "No question has been answered in both runs.";
   const others = pairs.filter(({ matches }) => !matches).length;
   const close = pairs.filter(({ nearTie }) => nearTie).length;
@@ -137,7 +137,7 @@ function agreement(pairs: readonly Pair[]): string {
 }
 
 /** What the sender's answers score, against the right answers as the visitor has them. */
-function summaryOfSent(run: RunFile, pairs: readonly Pair[][]): Summary {
+function summariseSentAnswers(run: RunFile, pairs: readonly Pair[][]): Summary {
   const arms = run.arms.map((planned, arm) => {
     const tally = new Tally();
     for (const { item, sent } of at(pairs, arm)) {
@@ -152,7 +152,7 @@ function summaryOfSent(run: RunFile, pairs: readonly Pair[][]): Summary {
   return summarise(arms, drawsIn(run.questions), run.experiment.seed, true);
 }
 
-function essence({ rows, comparisons }: Pick<Summary, "rows" | "comparisons">, withComparisons: boolean): string {
+function keyFigures({ rows, comparisons }: Pick<Summary, "rows" | "comparisons">, withComparisons: boolean): string {
   return JSON.stringify([
     rows.map(({ accuracy }) => thousandths(accuracy ?? 0)),
     withComparisons &&
@@ -160,7 +160,7 @@ function essence({ rows, comparisons }: Pick<Summary, "rows" | "comparisons">, w
   ]);
 }
 
-function byMethod(link: Link, run: RunFile, pairs: readonly Pair[][]): Table {
+function methodTable(link: Link, run: RunFile, pairs: readonly Pair[][]): Table {
   return {
     title: "Against the link",
     columns: ["Method", "Claimed", "Here", "Matching", "Near-ties", "Others"],
@@ -168,7 +168,7 @@ function byMethod(link: Link, run: RunFile, pairs: readonly Pair[][]): Table {
       const all = repeats.flat();
       const [matching, close] = [all.filter(({ matches }) => matches), all.filter(({ nearTie }) => nearTie)];
       return [
-        nameOf(at(run.arms, row * run.experiment.repeats), run),
+        armName(at(run.arms, row * run.experiment.repeats), run),
         percent(link.rows[row]?.accuracy),
         percent(run.rows[row]?.accuracy),
         `${amount(matching.length)} of ${amount(all.length)}`,
@@ -179,7 +179,7 @@ function byMethod(link: Link, run: RunFile, pairs: readonly Pair[][]): Table {
   };
 }
 
-function mismatches(run: RunFile, pairs: readonly Pair[]): Table[] {
+function mismatchTable(run: RunFile, pairs: readonly Pair[]): Table[] {
   const unlike = pairs.filter(({ matches }) => !matches).toSorted((a, b) => Number(a.nearTie) - Number(b.nearTie));
   if (unlike.length === 0) return [];
   const shown = (choice: number, item: Item): string => {
@@ -188,19 +188,19 @@ function mismatches(run: RunFile, pairs: readonly Pair[]): Table[] {
     const what = at(run.questions, item.question).options.length === 0 ? "written" : `option ${choice}`;
     return right === null ? what : `${what}, ${right ? "right" : "wrong"}`;
   };
-  const rows = unlike.slice(0, MOST_LISTED).map(({ arm, item, sent, nearTie }) => {
+  const rows = unlike.slice(0, MAX_LISTED).map(({ arm, item, sent, nearTie }) => {
     const { repeat } = at(run.arms, arm);
-    const name = nameOf(at(run.arms, arm), run) + (run.experiment.repeats > 1 ? `, repeat ${repeat + 1}` : "");
-    return [name, printable(item.id), shown(sent.choice, item), shown(choiceOf(item), item), nearTie ? "yes" : "no"];
+    const name = armName(at(run.arms, arm), run) + (run.experiment.repeats > 1 ? `, repeat ${repeat + 1}` : "");
+    return [name, printable(item.id), shown(sent.choice, item), shown(choiceCode(item), item), nearTie ? "yes" : "no"];
   });
-  const caption = unlike.length > MOST_LISTED ? `The first ${MOST_LISTED} of ${amount(unlike.length)}.` : undefined;
+  const caption = unlike.length > MAX_LISTED ? `The first ${MAX_LISTED} of ${amount(unlike.length)}.` : undefined;
   return [
     { title: "Answers that differ", caption, columns: ["Method", "Question", "In the link", "Here", "Near-tie"], rows },
   ];
 }
 
 /** The method's label, with whatever the experiment has several of. */
-function nameOf(arm: Arm, { experiment }: RunFile): string {
+function armName(arm: Arm, { experiment }: RunFile): string {
   const varied = AXIS_NAMES.filter((axis) => AXES[axis].values(experiment).length > 1);
   return [arm.label, ...describeAxes(arm, varied)].join(" · ");
 }

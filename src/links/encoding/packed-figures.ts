@@ -1,15 +1,15 @@
 // The result table as a link carries it: a list of whole numbers for each row, with shares in thousandths.
 import { z } from "zod";
-import { noCost } from "../core/item.ts";
-import { at } from "../core/lists.ts";
-import type { ArmResult, RunRecord } from "../results/run-record.ts";
-import type { Arm } from "../experiment/arms.ts";
-import { detailsOf } from "../stats/accuracy-details.ts";
-import type { Interval } from "../stats/intervals.ts";
-import { type Paired, VERDICTS } from "../stats/paired-comparison.ts";
-import type { Comparison, OneSided, Row } from "../stats/summary.ts";
-import { count } from "../results/run-file/figure-schemas.ts";
-import { points } from "../results/report/format-numbers.ts";
+import { noCost } from "../../core/item.ts";
+import { at } from "../../core/lists.ts";
+import type { ArmResult, RunRecord } from "../../results/run-record.ts";
+import type { Arm } from "../../experiment/arms.ts";
+import { detailsOf } from "../../stats/accuracy-details.ts";
+import type { Interval } from "../../stats/intervals.ts";
+import { type Paired, VERDICTS } from "../../stats/paired-comparison.ts";
+import type { Comparison, OneSided, Row } from "../../stats/summary.ts";
+import { count } from "../../results/run-file/figure-schemas.ts";
+import { points } from "../../results/report/format-numbers.ts";
 
 export type Figures = Pick<RunRecord, "arms" | "rows" | "comparisons" | "oneSided">;
 
@@ -64,9 +64,9 @@ export function packFigures({ arms, rows, comparisons, oneSided }: Figures): Pac
       cost.calls,
       cost.promptTokens,
       accuracy === null ? null : thousandths(accuracy),
-      interval && packSpan(interval),
-      range && packSpan(range),
-      against || chance === null || longest === null ? null : packSpan([chance, longest]),
+      interval && packInterval(interval),
+      range && packInterval(range),
+      against || chance === null || longest === null ? null : packInterval([chance, longest]),
       against ? packComparison(against) : null,
       apart ? [apart.onlyBaseline, apart.onlyArm] : null,
     ];
@@ -90,15 +90,15 @@ export function unpackFigures(packed: readonly PackedRow[], planned: readonly Ar
   ] of packed.entries()) {
     const arm = index * repeats;
     if (at(arms, arm).group !== at(arms, baseline).group) baseline = arm;
-    const [chance = null, longest = null] = noSkill ? unpackSpan(noSkill) : [];
+    const [chance = null, longest = null] = noSkill ? unpackInterval(noSkill) : [];
     rows.push({
       arm,
       items,
       unanswered,
       questions: Math.ceil(items / repeats),
       accuracy: accuracy === null ? null : accuracy / 1000,
-      interval: interval && unpackSpan(interval),
-      range: range && unpackSpan(range),
+      interval: interval && unpackInterval(interval),
+      range: range && unpackInterval(range),
       cost: { ...noCost(), calls, promptTokens },
       details: { ...detailsOf([]), chance, longest },
     });
@@ -120,7 +120,7 @@ export function packComparison(one: Paired): z.output<typeof packedComparison> {
     fixed,
     broken,
     thousandths(difference),
-    packSpan(interval),
+    packInterval(interval),
     questionsToTell,
     // Upward, so that it stays on its side of 0.05.
     p === null ? null : Math.min(1000, Math.ceil(1000 * p)),
@@ -139,7 +139,7 @@ function unpackComparison(packed: z.output<typeof packedComparison>): Paired {
     fixed,
     broken,
     difference: difference / 1000,
-    interval: unpackSpan(interval),
+    interval: unpackInterval(interval),
     unreadable,
     draws,
     designEffect: effect / 100,
@@ -150,10 +150,10 @@ function unpackComparison(packed: z.output<typeof packedComparison>): Paired {
   };
 }
 
-function packSpan([low, high]: Interval): Interval {
+function packInterval([low, high]: Interval): Interval {
   return [thousandths(low), thousandths(high)];
 }
 
-function unpackSpan([low, high]: Interval): Interval {
+function unpackInterval([low, high]: Interval): Interval {
   return [low / 1000, high / 1000];
 }

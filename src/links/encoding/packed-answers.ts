@@ -1,12 +1,12 @@
 // An arm's answers as text, one character a question.
-import { isRight, isSound, type Item } from "../core/item.ts";
-import { getOrMake, times } from "../core/lists.ts";
-import { canonicalAnswer } from "../core/open-answer.ts";
-import { seededRandom } from "../core/random.ts";
-import { sha256 } from "../io/hash.ts";
-import type { RunFile } from "../results/run-file/run-file.ts";
+import { isRight, isSound, type Item } from "../../core/item.ts";
+import { getOrMake, times } from "../../core/lists.ts";
+import { canonicalAnswer } from "../../core/open-answer.ts";
+import { seededRandom } from "../../core/random.ts";
+import { sha256 } from "../../io/hash.ts";
+import type { RunFile } from "../../results/run-file/run-file.ts";
 
-export interface Mark {
+export interface PackedAnswer {
   /** 0 for no answer, else the option's number from 1. For written answers, see `choiceOf`. */
   choice: number;
   nearTie: boolean;
@@ -19,7 +19,7 @@ const RIGHT_TEXT = 1;
 /** Other written answers go by a hash with this many values, which keeps them within ASCII. */
 const OTHER_TEXTS = 43;
 
-export function choiceOf(item: Item): number {
+export function choiceCode(item: Item): number {
   if (item.answerText === undefined) return item.answer === null ? 0 : item.answer + 1;
   return isRight(item)
     ? RIGHT_TEXT
@@ -32,29 +32,29 @@ export function isRightChoice(choice: number, { gold, goldText }: Item): boolean
   return gold === null ? null : choice === gold + 1;
 }
 
-export function writeMarks(marks: readonly (Mark | undefined)[]): string {
+export function packAnswers(marks: readonly (PackedAnswer | undefined)[]): string {
   return marks
     .map((mark) => (mark ? String.fromCharCode(FIRST_CODE + 2 * mark.choice + Number(mark.nearTie)) : BLANK))
     .join("");
 }
 
 /** For each arm, "1" at the place of each answer that is not sound. Undefined if all are. */
-export function writeUnsound(placed: readonly (Item | undefined)[][]): string[] | undefined {
+export function packUnsound(placed: readonly (Item | undefined)[][]): string[] | undefined {
   const texts = placed.map((items) => items.map((item) => Number(item !== undefined && !isSound(item))).join(""));
   return texts.some((text) => text.includes("1")) ? texts : undefined;
 }
 
-export function countMarks(text: string): number {
+export function countAnswers(text: string): number {
   return text.replaceAll(BLANK, "").length;
 }
 
-export function readMark(text: string, position: number): Mark | undefined {
+export function unpackAnswer(text: string, position: number): PackedAnswer | undefined {
   const code = text.charCodeAt(position) - FIRST_CODE;
   return code >= 0 ? { choice: code >> 1, nearTie: code % 2 === 1 } : undefined;
 }
 
 /** Each arm's items by their question's place in the sample. That order is a seeded shuffle, so any start of it is a fair sample. */
-export function itemsInPlace({ questions, arms }: RunFile): (Item | undefined)[][] {
+export function itemsByPosition({ questions, arms }: RunFile): (Item | undefined)[][] {
   const samples = new Map<string, Map<string, number>>();
   for (const { dataset, id } of questions.filter(({ spare }) => !spare)) {
     const places = getOrMake(samples, dataset, () => new Map<string, number>());
@@ -68,16 +68,16 @@ export function itemsInPlace({ questions, arms }: RunFile): (Item | undefined)[]
 }
 
 /** Equal for two runs that ask the same questions, with the same options in the same order. */
-export function digestOfQuestions({ questions }: RunFile): Promise<string> {
+export function hashQuestions({ questions }: RunFile): Promise<string> {
   const scored = questions.filter(({ spare }) => !spare);
-  return digest(scored.map(({ id, stem, options }) => [id, stem, options]));
+  return shortHash(scored.map(({ id, stem, options }) => [id, stem, options]));
 }
 
 /** Of the answers that a link has no room for, from this place on. */
-export function digestOfAnswers(placed: readonly (Item | undefined)[][], from: number): Promise<string> {
-  return digest(placed.map((items) => items.slice(from).map((item) => item && choiceOf(item))));
+export function hashAnswers(placed: readonly (Item | undefined)[][], from: number): Promise<string> {
+  return shortHash(placed.map((items) => items.slice(from).map((item) => item && choiceCode(item))));
 }
 
-async function digest(value: unknown): Promise<string> {
+async function shortHash(value: unknown): Promise<string> {
   return (await sha256(JSON.stringify(value))).slice(0, 8);
 }

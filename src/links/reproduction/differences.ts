@@ -1,11 +1,11 @@
 // What a visitor's run had that the sender's did not.
-import { isWithheld } from "../engines/servers/access.ts";
-import { isCustomName } from "../engines/custom-source.ts";
-import type { RunRecord } from "../results/run-record.ts";
-import type { Experiment, ModelSpec } from "../experiment/schema.ts";
-import { changedExperiment } from "../results/compare/changed-settings.ts";
-import { platformOf } from "./platform.ts";
-import type { Link } from "./read-link.ts";
+import { isWithheld } from "../../engines/servers/access.ts";
+import { isCustomName } from "../../engines/custom-source.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
+import { changedExperiment } from "../../results/compare/changed-settings.ts";
+import { summarisePlatform } from "../platform.ts";
+import type { Link } from "../read-link.ts";
 
 const SIDES = ["in the link", "here"] as const;
 
@@ -19,19 +19,19 @@ export function experimentChanges({ experiment: theirs }: Link, { experiment: ou
     if (model.name === other.name && isSamePlace)
       return model.pin !== null && model.pin !== other.pin ? [`The files of ${model.name} have changed.`] : [];
     return [
-      ...change("Model", titleOf(model), titleOf(other)),
-      ...change("Quantisation", quantisationOf(model), quantisationOf(other)),
+      ...change("Model", modelTitle(model), modelTitle(other)),
+      ...change("Quantisation", quantizationName(model), quantizationName(other)),
     ];
   });
-  const names = ({ models }: Experiment): string => models.map(titleOf).join(", ");
+  const names = ({ models }: Experiment): string => models.map(modelTitle).join(", ");
   return [
     ...(theirs.models.length === ours.models.length ? models : change("Models", names(theirs), names(ours))),
-    ...changedExperiment(asAsked(theirs), asAsked(ours), SIDES),
+    ...changedExperiment(comparableSettings(theirs), comparableSettings(ours), SIDES),
   ];
 }
 
 export function platformChanges({ platform: theirs, experiment }: Link, run: RunRecord): string[] {
-  const ours = platformOf(run);
+  const ours = summarisePlatform(run);
   const ofModels = run.experiment.models.flatMap(({ name }, index) => {
     const [sent, own] = [theirs.models[index], ours.models[index]];
     if (!sent || !own) return [];
@@ -54,16 +54,16 @@ function change(what: string, theirs = "none", ours = "none"): string[] {
   return theirs === ours ? [] : [`${what}: ${theirs} ${SIDES[0]}, ${ours} ${SIDES[1]}`];
 }
 
-function titleOf({ name, endpoint }: ModelSpec): string {
+function modelTitle({ name, endpoint }: ModelSpec): string {
   return endpoint === undefined ? name : `${name} at ${endpoint}`;
 }
 
-function quantisationOf({ name }: ModelSpec): string {
+function quantizationName({ name }: ModelSpec): string {
   return /\bq\d+b?f\d+(_\d+)?/.exec(name)?.[0] ?? "not named";
 }
 
 /** A set is its pin, wherever it was found and however it was read. */
-function asAsked(experiment: Experiment): object {
+function comparableSettings(experiment: Experiment): object {
   const datasets = experiment.datasets.map(({ name, pin, demos, shuffle, skipReferring, instruction }) => {
     return { name, pin, demos: demos?.pin ?? null, shuffle, skipReferring, instruction };
   });

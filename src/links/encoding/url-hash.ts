@@ -1,10 +1,10 @@
 // A link's outer form: `#/link/VERSION/LENGTH/DATA`, where DATA is gzipped JSON in base64url.
-import { InputError } from "../core/errors.ts";
-import { counted } from "../core/format-text.ts";
-import { limitCounter } from "../io/limit-counter.ts";
-import { gunzip } from "../io/gzip.ts";
-import { refuseNewer } from "../experiment/validation.ts";
-import { abbreviate, spellOut } from "./abbreviations.ts";
+import { InputError } from "../../core/errors.ts";
+import { counted } from "../../core/format-text.ts";
+import { limitCounter } from "../../io/limit-counter.ts";
+import { gunzip } from "../../io/gzip.ts";
+import { refuseNewer } from "../../experiment/validation.ts";
+import { abbreviate, expandAbbreviations } from "./abbreviations.ts";
 
 export const LINK_VERSION = 2;
 /** Of DATA. With its address, a link then fits a command line on Windows. */
@@ -25,16 +25,16 @@ export async function pack(value: object): Promise<string | null> {
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   // Gzip ends with a size whose last byte is 0, so a link ends with "A", and never with a sign that a chat would drop.
   const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return data.length > MAX_LENGTH ? null : hashOf(LINK_VERSION, data);
+  return data.length > MAX_LENGTH ? null : formatHash(LINK_VERSION, data);
 }
 
 export function looksLikeLink(text: string): boolean {
-  return START.test(unescaped(text));
+  return START.test(percentDecode(text));
 }
 
 /** The link's hash, out of whatever was pasted with it. Its origin is never looked at. */
 export function findLink(pasted: string): string {
-  const text = unescaped(pasted).replace(INSERTED, "");
+  const text = percentDecode(pasted).replace(INSERTED, "");
   const start = START.exec(text);
   if (!start) throw new InputError('That is not a link to a Winnow run: it has no "#/link/" in it.');
   const [, version, length, data = ""] =
@@ -48,11 +48,11 @@ export function findLink(pasted: string): string {
     const missing = counted(Number(length) - data.length, "character");
     throw new InputError(`This link is cut off: it breaks off ${missing} before its end. ${ASK_AGAIN}`);
   }
-  return hashOf(Number(version), data.slice(0, Number(length)));
+  return formatHash(Number(version), data.slice(0, Number(length)));
 }
 
 /** `hash` is what `findLink` gave. */
-export function versionOf(hash: string): number {
+export function linkVersion(hash: string): number {
   return Number(hash.split("/")[2]);
 }
 
@@ -68,7 +68,7 @@ export async function unpack(hash: string): Promise<unknown> {
       Uint8Array.from(binary, (character) => character.charCodeAt(0)),
       limitCounter(checkUnpacked),
     );
-    return JSON.parse(spellOut(new TextDecoder().decode(bytes), limitCounter(checkUnpacked)));
+    return JSON.parse(expandAbbreviations(new TextDecoder().decode(bytes), limitCounter(checkUnpacked)));
   } catch (error) {
     if (error instanceof TooLarge) throw error;
     throw new InputError(`This link is damaged: some of it was changed on the way. ${ASK_AGAIN}`);
@@ -77,11 +77,11 @@ export async function unpack(hash: string): Promise<unknown> {
 
 class TooLarge extends InputError {}
 
-function hashOf(version: number, data: string): string {
+function formatHash(version: number, data: string): string {
   return `#/link/${version}/${data.length}/${data}`;
 }
 
 /** Mail scanners wrap a link in an address of their own, with its signs percent-encoded. */
-function unescaped(text: string): string {
+function percentDecode(text: string): string {
   return text.replace(/%(?:25)*([0-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }

@@ -50,13 +50,13 @@ test("for room, all answers give way but those of unfinished runs, until they ar
   await store.answers.reserve(["one", 0, "model"], ["a", "b"]);
   await store.answers.reserve(["two", 0, "model"], ["b", "c"]);
   expect(await store.answers.count()).toBe(10);
-  expect([await store.answers.giveWay(), await store.answers.giveWay()]).toEqual([true, false]);
+  expect([await store.answers.evictUnused(), await store.answers.evictUnused()]).toEqual([true, false]);
   expect(await left([...KEYS, ...own])).toBe("cbaxy");
 
   await store.updateRun(run("one", "finished"), []);
-  await store.answers.giveWay();
+  await store.answers.evictUnused();
   expect(await left([...KEYS, ...own])).toBe("cby");
   await store.deleteRun("two");
-  await store.answers.giveWay();
+  await store.answers.evictUnused();
   expect(await left([...KEYS, ...own])).toBe("");
 });

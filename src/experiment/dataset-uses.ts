@@ -1,0 +1,22 @@
+import { sourceKind } from "../datasets/sources/parse-source.ts";
+import type { DatasetReference } from "../datasets/dataset.ts";
+import type { DatasetRole } from "../datasets/sources/splits.ts";
+import type { Experiment } from "./schema.ts";
+
+/** A dataset that an experiment takes questions or examples from. */
+export interface DatasetUse {
+  reference: DatasetReference;
+  role: DatasetRole;
+}
+
+/** Each dataset's questions, then its examples. The link format depends on this order. */
+export function listDatasetUses({ datasets }: Experiment): DatasetUse[] {
+  return datasets.flatMap(({ source, pin, config, split, mapping, demos }): DatasetUse[] => {
+    const reference = { source, pin, ...(config && { config }), ...(split && { split }), ...(mapping && { mapping }) };
+    return [{ reference, role: "questions" }, ...(demos ? [{ reference: demos, role: "demos" as const }] : [])];
+  });
+}
+
+export function isFile({ source }: DatasetReference): boolean {
+  return sourceKind(source) === "file";
+}

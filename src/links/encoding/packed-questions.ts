@@ -1,0 +1,42 @@
+// The question sets that an experiment names, and which of them are its maker's own affair.
+import { z } from "zod";
+import { InputError } from "../../core/errors.ts";
+import type { Question } from "../../core/question.ts";
+import { computePin, type DatasetReference } from "../../datasets/dataset.ts";
+import { isFile } from "../../experiment/dataset-uses.ts";
+import { count } from "../../results/run-file/figure-schemas.ts";
+
+const text = z.string();
+
+export const packedQuestionsSchema = z
+  .array(z.tuple([text, text, z.array(text), count.nullable(), text.nullable(), text.nullable(), text.nullable()]))
+  .min(1);
+
+type PackedQuestions = z.output<typeof packedQuestionsSchema>;
+
+export function packQuestions(questions: readonly Question[]): PackedQuestions {
+  return questions.map(({ id, stem, options, gold, subject, rationale = null, goldText = null }) => {
+    return [id, stem, options, gold, subject, rationale, goldText];
+  });
+}
+
+/** Throws unless they are sound questions, and those that the reference is pinned to. */
+export async function unpackQuestions(packed: PackedQuestions, reference: DatasetReference): Promise<Question[]> {
+  const questions = packed.map(([id, stem, options, gold, subject, rationale, goldText]): Question => {
+    return {
+      id,
+      stem,
+      options,
+      gold,
+      subject,
+      ...(rationale !== null && { rationale }),
+      ...(goldText !== null && { goldText }),
+    };
+  });
+  const isSound =
+    new Set(questions.map(({ id }) => id)).size === questions.length &&
+    questions.every(({ options: { length }, gold }) => length !== 1 && (gold === null || gold < length));
+  if (!isSound || !isFile(reference) || (await computePin(questions)) !== reference.pin)
+    throw new InputError(`the questions in it are not those of ${reference.source}.`);
+  return questions;
+}
