@@ -9,26 +9,15 @@ import { datasetName, parseSource } from "../datasets/sources/parse-source.ts";
 import { isPractice } from "../engines/catalogue/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/servers/access.ts";
 import { methodInfo, settingsSchema } from "../methods/registry.ts";
-import { DEFAULT_INSTRUCTION, LAYOUTS } from "../readings/prompts/build-prompt.ts";
+import { DEFAULT_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
 import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
 import { examplesFor, whyIncompatible } from "./reading-compatibility.ts";
-import { checkNesting, mustBe, refuseNewer, validate } from "./validation.ts";
-
-/** Larger values are almost certainly typos, and planning them would crash the page. */
-const MAX_REPEATS = 1000;
-const MAX_LISTED = 1000;
+import { MAX_LIST_LENGTH, SETTING_SCHEMAS, shotCount } from "./settings.ts";
+import { checkNesting, refuseNewer, validate } from "./validation.ts";
 
 const name = z.string().min(1);
 const pin = name.nullable().default(null);
-
-const shots = z.custom<number | "options">((value) => value === "options" || isWhole(value, 0), {
-  error: ({ input }) => mustBe('a whole number from 0, or "options"', input),
-});
-const optionCount = z.custom<number | string>(
-  (value) => isWhole(value, 2) || (typeof value === "string" && /^[+-]\d+$/.test(value)),
-  { error: ({ input }) => mustBe('a whole number from 2, or a change such as "+1" or "-2"', input) },
-);
 
 const address = z.string().transform((typed, context) => {
   const problem = addressProblem(typed);
@@ -87,29 +76,19 @@ const methodBase = z.looseObject({
   name,
   reading: z.enum(READING_NAMES).default("direct"),
   /** Null: the experiment's. */
-  shots: shots.nullable().default(null),
+  shots: shotCount.nullable().default(null),
 });
 
 const experiment = z.strictObject({
   version: z.literal(EXPERIMENT_VERSION).default(EXPERIMENT_VERSION),
-  models: z.array(model).min(1).max(MAX_LISTED).prefault(["practice"]),
-  datasets: z.array(dataset).min(1).max(MAX_LISTED),
-  methods: z.array(nameOr("name", methodBase)).min(1).max(MAX_LISTED).prefault(["standard", "eot", "sede", "debias"]),
-  shots: listOf(shots).prefault([5]),
-  /** New examples are drawn after so many questions. Null: one draw a repeat, as in the papers. */
-  questionsPerDraw: z.int().min(1).nullable().default(20),
-  /** Prefers examples whose options are not numbers. */
-  nonNumeric: z.boolean().default(false),
-  options: listOf(optionCount).prefault(["+0"]),
-  repeats: z.int().min(1).max(MAX_REPEATS).default(1),
-  /** Null: every question. */
-  limit: z.int().min(1).nullable().default(null),
-  seed: z.int().default(1),
-  layout: z.enum(LAYOUTS).default("prefill"),
-  context: z.int().min(128).default(4096),
-  instruction: name.default(DEFAULT_INSTRUCTION),
-  /** Runs each arm by itself, with no answer cache, so that its seconds are its own. */
-  timed: z.boolean().default(false),
+  models: z.array(model).min(1).max(MAX_LIST_LENGTH).prefault(["practice"]),
+  datasets: z.array(dataset).min(1).max(MAX_LIST_LENGTH),
+  methods: z
+    .array(nameOr("name", methodBase))
+    .min(1)
+    .max(MAX_LIST_LENGTH)
+    .prefault(["standard", "eot", "sede", "debias"]),
+  ...SETTING_SCHEMAS,
   /** The preset whose tables lay out the result. It changes nothing that is asked. */
   preset: name.optional(),
 });
@@ -178,15 +157,6 @@ function withDefaultSet(value: unknown): unknown {
 
 function nameOr<Schema extends z.ZodType>(key: string, schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess((value) => (typeof value === "string" ? { [key]: value } : value), schema);
-}
-
-/** A single value stands for a list of one. */
-function listOf<Element extends z.ZodType>(element: Element): z.ZodType<z.output<Element>[]> {
-  return z.preprocess((value) => [value].flat(), z.array(element).min(1).max(MAX_LISTED));
-}
-
-function isWhole(value: unknown, least: number): boolean {
-  return typeof value === "number" && Number.isSafeInteger(value) && value >= least;
 }
 
 function expandSource<Given extends DatasetReference>(given: Given): Given {

@@ -9,20 +9,17 @@ import { type StoredItem, RunAggregator } from "../results/run-aggregator.ts";
 import { makePlan } from "../experiment/plan.ts";
 import { runModel } from "../runner/runner.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../experiment/schema.ts";
+import type { SettingKey } from "../experiment/settings.ts";
 import { validate } from "../experiment/validation.ts";
 import { version } from "../../package.json";
 import { type RunFile, toRunFile } from "../results/run-file/run-file.ts";
 
 export type GivenQuestion = Pick<Question, "stem" | "options"> & Partial<Question>;
 
+/** The experiment's settings are arguments too, except `context`, which the caller's model decides. */
 export interface Evaluation
   extends
-    Partial<
-      Pick<
-        Experiment,
-        "repeats" | "limit" | "seed" | "layout" | "instruction" | "nonNumeric" | "questionsPerDraw" | "timed"
-      >
-    >,
+    Partial<Pick<Experiment, Exclude<SettingKey, "context" | "shots">>>,
     Partial<Pick<DatasetSpec, "shuffle" | "skipReferring">> {
   model: Model;
   questions: readonly GivenQuestion[];
@@ -31,7 +28,6 @@ export interface Evaluation
   /** Names, or objects with a name, a reading and settings. The first is the baseline. */
   methods?: readonly (string | ({ name: string } & Record<string, unknown>))[];
   shots?: Experiment["shots"] | Experiment["shots"][number];
-  options?: Experiment["options"];
   /** Default: one in memory, for this evaluation alone. Null sends the model every request. */
   cache?: AnswerCache | null;
   withPrompts?: boolean;

@@ -4,11 +4,12 @@ import type { DatasetReference } from "../../datasets/dataset.ts";
 import { sourceKind, datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
 import { withReading } from "../../experiment/reading-compatibility.ts";
 import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../../experiment/schema.ts";
+import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";
 import { READING_NAMES } from "../../readings/registry.ts";
 import { type DataFlags, dataOptions, withDataFlags } from "./data-flags.ts";
 import { type EndpointFlags, endpointOptions, withEndpoint } from "../endpoints/forward-requests.ts";
-import { settingOptions, toValue, withSettingFlags } from "./method-setting-flags.ts";
+import { kebabCase, settingOptions, toValue, withSettingFlags } from "./method-setting-flags.ts";
 
 /** Besides these there is one for each setting of each method. */
 export interface ExperimentFlags extends DataFlags, EndpointFlags {
@@ -20,26 +21,19 @@ export interface ExperimentFlags extends DataFlags, EndpointFlags {
   reading?: string;
 }
 
-/** The flags that replace the experiment's key of the same name. */
-const PLAIN_FLAGS = [
-  "layout",
-  "shots",
-  "options",
-  "repeats",
-  "limit",
-  "seed",
-  "context",
-  "instruction",
-  "nonNumeric",
-  "questionsPerDraw",
-  "timed",
-];
+const PLACEHOLDERS: Record<Setting["input"], string> = {
+  number: " <n>",
+  "number-or-all": " <n|all>",
+  list: " <list>",
+  choice: " <name>",
+  text: " <text>",
+  switch: "",
+};
 
 export function experimentOptions(): Option[] {
   const methods = METHOD_INFOS.map(({ name }) => name).join(", ");
   const names = (text: string, before: string[] = []): string[] => [...before, ...split(text)];
   const append = (text: string, before: string[] = []): string[] => [...before, text];
-  const values = (text: string): unknown[] => split(text).map(toValue);
   const experiment = [
     new Option(
       "--model <id|url|folder>",
@@ -64,22 +58,8 @@ export function experimentOptions(): Option[] {
       "--reading <name>",
       `how a showing becomes probabilities: ${READING_NAMES.join(", ")} (default: direct)`,
     ),
-    new Option("--layout <name>", "prefill (default), chat or plain"),
-    new Option("--shots <list>", 'examples in each prompt, or "options" (default: 5)').argParser(values),
-    new Option("--questions-per-draw <n|all>", "questions that share a draw of examples (default: 20)").argParser(
-      toValue,
-    ),
-    new Option("--non-numeric", "prefer examples whose options are not numbers"),
-    new Option("--options <list>", "option counts, such as 5,10,20 or -1,+0,+1 (default: +0)").argParser((text) =>
-      split(text).map((count) => (/^[+-]/.test(count) ? count : toValue(count))),
-    ),
-    new Option("--repeats <n>", "times to run, each with new draws (default: 1)").argParser(toValue),
-    new Option("--limit <n|all>", "questions to sample (default: all)").argParser(toValue),
-    new Option("--seed <n>", "seeds every draw (default: 1)").argParser(toValue),
-    new Option("--context <n>", "most tokens in a prompt (default: 4096)").argParser(toValue),
-    new Option("--instruction <text>", "replaces the instruction; {subject} is filled in"),
-    new Option("--timed", "run each method by itself, with no answer cache, so that its seconds are its own"),
-    new Option("--no-timed", "let the methods of a timed experiment share their work"),
+    // The layout is listed beside the reading.
+    ...[...new Set<SettingKey>(["layout", ...SETTING_KEYS])].flatMap(optionsForSetting),
   ];
   return [
     ...experiment.map((option) => option.helpGroup("Experiment:")),
@@ -87,6 +67,18 @@ export function experimentOptions(): Option[] {
     ...settingOptions(),
     ...dataOptions(),
   ];
+}
+
+function optionsForSetting(key: SettingKey): Option[] {
+  const { schema, input, help, negatedHelp }: Setting = SETTINGS[key];
+  const flag = `--${kebabCase(key)}${PLACEHOLDERS[input]}`;
+  if (input === "choice" || input === "text" || input === "switch")
+    return [new Option(flag, help), ...(negatedHelp ? [new Option(`--no-${kebabCase(key)}`, negatedHelp)] : [])];
+  // An item stays text if the setting takes it so, such as the relative option count "+1".
+  const parseList = (text: string): unknown[] =>
+    split(text).map((item) => (schema.safeParse(item).success ? item : toValue(item)));
+  const initial = [schema.parse(undefined) ?? "all"].flat().join();
+  return [new Option(flag, `${help} (default: ${initial})`).argParser(input === "list" ? parseList : toValue)];
 }
 
 /** The experiment of a file, with flags laid over it. What a flag names again keeps what the file says of it. */
@@ -100,16 +92,16 @@ export function applyFlags(file: object, flags: ExperimentFlags): Experiment {
     })),
     methods: methodsFor(flags, written.methods),
   };
-  const given = [...Object.entries(replaced), ...PLAIN_FLAGS.map((key) => [key, flags[key]] as const)];
-  const unlimited = ["limit", "questionsPerDraw"]
-    .filter((key) => flags[key] === "all")
-    .map((key) => [key, null] as const);
+  const settings = SETTING_KEYS.map((key) => {
+    const isAll = SETTINGS[key].input === "number-or-all" && flags[key] === "all";
+    return [key, isAll ? null : flags[key]] as const;
+  });
+  const given = [...Object.entries(replaced), ...settings];
   const base = parseExperiment({
     ...written,
     // The default set goes with the model, which a flag may change.
     datasets: "datasets" in file ? written.datasets : undefined,
     ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
-    ...Object.fromEntries(unlimited),
   });
 
   const methods = withSettingFlags(base.methods, flags);

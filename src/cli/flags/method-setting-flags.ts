@@ -40,6 +40,10 @@ export function toValue(text: string): unknown {
   return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
+export function kebabCase(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
 /** The general ones come first, so that a method's own flag overrides them. */
 function settingFlags(): SettingFlag[] {
   const ofReadings = new Map(
@@ -54,8 +58,7 @@ function settingFlags(): SettingFlag[] {
 }
 
 function flagFor(method: string | null, field: Field): SettingFlag {
-  const name =
-    (method === null ? "" : `${method}-`) + field.key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const name = (method === null ? "" : `${method}-`) + kebabCase(field.key);
   const values =
     field.kind === "choice"
       ? field.choices

@@ -3,14 +3,13 @@ import { CATALOGUE } from "../../datasets/sources/catalogue.ts";
 import { sourceKind, datasetName } from "../../datasets/sources/parse-source.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { Chips } from "../components/chip-list.tsx";
-import { NumberInput, TextInput } from "../inputs.tsx";
 import { examples, questions } from "../state/data-choice.ts";
-import { changeSettings, draft } from "../state/draft.ts";
+import { SettingInput } from "../new-run/setting-input.tsx";
+import { draft } from "../state/draft.ts";
 import { datasets } from "../state/library.ts";
 import { SetPicker } from "./dataset-picker.tsx";
 
 export function DataPicker(): VNode {
-  const { limit, shots } = draft.settings.value;
   const state = questions.state.value;
   const own = state.kind === "ready" ? state.summary.demos : null;
   return (
@@ -23,18 +22,8 @@ export function DataPicker(): VNode {
         none={own ? `The set's own (${own.split ?? ""})` : "Held out of the questions"}
       />
       <div class="fields">
-        <NumberInput
-          label="Questions to ask"
-          empty="all"
-          value={limit}
-          onChange={(value) => changeSettings({ limit: value })}
-        />
-        <TextInput
-          label="Examples per prompt"
-          empty="5, or 0, 1, 5"
-          value={shots}
-          onChange={(value) => changeSettings({ shots: value })}
-        />
+        <SettingInput name="limit" />
+        <SettingInput name="shots" />
       </div>
       <MoreDatasets />
     </fieldset>

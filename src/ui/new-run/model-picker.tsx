@@ -3,10 +3,11 @@ import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
 import { Chips } from "../components/chip-list.tsx";
-import { NumberInput, TextInput } from "../inputs.tsx";
+import { TextInput } from "../inputs.tsx";
 import { onDemand } from "../components/lazy-component.tsx";
 import { deleteDownload, download, downloading, isWhole } from "../state/downloads.ts";
-import { changeSettings, chooseModel, chosenModel, draft, obstacleTo, unopenedModel } from "../state/draft.ts";
+import { SettingInput } from "./setting-input.tsx";
+import { chooseModel, chosenModel, draft, obstacleTo, unopenedModel } from "../state/draft.ts";
 import { gpu, models } from "../state/library.ts";
 import { active } from "../state/running.ts";
 import { served, servedEntry, servedSpec } from "../state/served.ts";
@@ -84,12 +85,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
           value=""
           onChange={find}
         />
-        <NumberInput
-          label="Context (tokens)"
-          empty="4096"
-          value={draft.settings.value.context}
-          onChange={(context) => changeSettings({ context })}
-        />
+        <SettingInput name="context" />
       </div>
       <div class="source">
         <button type="button" aria-expanded={showsOwn} onClick={() => (addingOwn.value = !showsOwn)}>

@@ -1,7 +1,14 @@
 import type { VNode } from "preact";
-import { LAYOUTS } from "../../readings/prompts/build-prompt.ts";
-import { CheckInput, ChoiceInput, NumberInput, TextInput } from "../inputs.tsx";
-import { changeSettings, draft } from "../state/draft.ts";
+import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
+import { ChoiceInput } from "../inputs.tsx";
+import { draft } from "../state/draft.ts";
+import { SettingInput } from "./setting-input.tsx";
+
+/** The data picker and the model picker show these. */
+const SHOWN_ELSEWHERE: SettingKey[] = ["limit", "shots", "context"];
+const SHOWN_HERE = [...new Set<SettingKey>(["options", "repeats", ...SETTING_KEYS])].filter(
+  (key) => !SHOWN_ELSEWHERE.includes(key),
+);
 
 const REFERRING = new Map([
   [null, "Leave out if options move"],
@@ -10,37 +17,11 @@ const REFERRING = new Map([
 ]);
 
 export function MoreSettings(): VNode {
-  const now = draft.settings.value;
   return (
     <details class="more">
       <summary>More settings</summary>
-      <div class="fields">
-        <TextInput
-          label="Option counts (2, 10 or -1, +0)"
-          empty="+0"
-          value={now.options}
-          onChange={(options) => changeSettings({ options })}
-        />
-        <NumberInput label="Repeats" value={now.repeats} onChange={(repeats) => changeSettings({ repeats })} />
-        <NumberInput
-          label="Questions per draw of examples"
-          empty="all"
-          value={now.questionsPerDraw}
-          onChange={(questionsPerDraw) => changeSettings({ questionsPerDraw })}
-        />
-        <NumberInput label="Seed" value={now.seed} onChange={(seed) => changeSettings({ seed })} />
-        <ChoiceInput
-          label="Prompt layout"
-          choices={LAYOUTS}
-          value={now.layout}
-          onChange={(layout) => changeSettings({ layout })}
-        />
-      </div>
-      <TextInput
-        label="Instruction"
-        value={now.instruction}
-        onChange={(instruction) => changeSettings({ instruction })}
-      />
+      <div class="fields">{inputsOfKind("number", "number-or-all", "list", "choice")}</div>
+      {inputsOfKind("text")}
       <ChoiceInput
         label='Questions with an option like "none of the above"'
         choices={[...REFERRING.values()]}
@@ -49,16 +30,12 @@ export function MoreSettings(): VNode {
           (draft.skipReferring.value = [...REFERRING].find(([, text]) => text === chosen)?.[0] ?? null)
         }
       />
-      <CheckInput
-        label="Prefer examples whose options are not numbers"
-        value={now.nonNumeric}
-        onChange={(nonNumeric) => changeSettings({ nonNumeric })}
-      />
-      <CheckInput
-        label="Time each method alone, with no cached answers"
-        value={now.timed}
-        onChange={(timed) => changeSettings({ timed })}
-      />
+      {inputsOfKind("switch")}
     </details>
   );
+}
+
+function inputsOfKind(...kinds: Setting["input"][]): VNode[] {
+  const keys = SHOWN_HERE.filter((key) => kinds.includes(SETTINGS[key].input));
+  return keys.map((key) => <SettingInput key={key} name={key} />);
 }

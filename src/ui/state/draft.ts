@@ -6,6 +6,7 @@ import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import { isCustomName } from "../../engines/custom-source.ts";
 import { isServed } from "../../engines/servers/access.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../../experiment/schema.ts";
+import { SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
 import { presetNamed, type Size } from "../../presets/registry.ts";
 import type { DataRequest } from "../../worker/service/datasets.ts";
 import { examples, questions } from "./data-choice.ts";
@@ -18,10 +19,9 @@ const FIRST_CHOICES = ["Llama-3.2-1B-Instruct-q4f16_1-MLC", "Llama-3.2-1B-Instru
 /** A method with its reading and settings, unchecked. */
 export type MethodDraft = { name: string; reading: string } & Record<string, unknown>;
 
-/** The experiment's keys that the form holds as they are. Null is an empty field. */
-export type Settings = Pick<Experiment, "nonNumeric" | "timed" | "preset" | "instruction"> &
-  Record<"limit" | "questionsPerDraw" | "repeats" | "seed" | "context", number | null> &
-  Record<"layout" | "shots" | "options", string>;
+/** A setting as its field holds it. A list is text, and an empty number field is null. */
+type FieldValue<Value> = Value extends number ? number | null : Value extends string | unknown[] ? string : Value;
+export type Settings = { [Key in SettingKey]: FieldValue<Experiment[Key]> } & Pick<Experiment, "preset">;
 
 const quick = parseExperiment(presetNamed("quick").experiment("laptop"));
 
@@ -142,19 +142,15 @@ export function loadExperiment(experiment: Experiment, parts = { models: true, d
 
 /** Unchecked: it is refused by the name of a bad value. An empty field is left to its default. */
 export function draftExperiment(): object {
-  const { shots, options, limit, questionsPerDraw, ...rest } = draft.settings.value;
   const [wanted, kept] = [questions.wanted, draft.firstDataset.value];
   const isSameSet = (["source", "pin", "config", "split"] as const).every((key) => wanted?.[key] === kept[key]);
   const datasets = [{ ...(isSameSet && kept), ...wanted, demos: examples.wanted }, ...draft.moreDatasets.value];
   return {
-    ...Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null && value !== "")),
+    ...Object.fromEntries(SETTING_KEYS.map((key) => [key, readField(key)])),
+    preset: draft.settings.value.preset,
     models: [chosenModel.value?.name, ...draft.models.value.slice(1)].map((name) => servedSpec(name) ?? name),
     datasets: datasets.map((dataset) => ({ ...dataset, skipReferring: draft.skipReferring.value })),
     methods: draft.methods.value,
-    shots: listIn(shots),
-    options: listIn(options),
-    limit,
-    questionsPerDraw,
   };
 }
 
@@ -169,14 +165,22 @@ export function plannedExperiment(): object {
 }
 
 function settingsOf(experiment: Experiment): Settings {
-  const { shots, options, limit, repeats, seed, context, layout, instruction, nonNumeric, timed, preset } = experiment;
-  const lists = { shots: shots.join(", "), options: options.join(", ") };
-  const { questionsPerDraw } = experiment;
-  return { ...lists, questionsPerDraw, limit, repeats, seed, context, layout, instruction, nonNumeric, timed, preset };
+  const fields = SETTING_KEYS.map((key) => {
+    const value = experiment[key];
+    return [key, Array.isArray(value) ? value.join(", ") : value];
+  });
+  return { ...Object.fromEntries(fields), preset: experiment.preset } as Settings;
 }
 
-/** A number with a sign stays text: it is a change, and not a count. */
-function listIn(text: string): unknown[] | undefined {
-  const values = text.split(/[\s,]+/).filter(Boolean);
-  return values.length > 0 ? values.map((value) => (/^\d+$/.test(value) ? Number(value) : value)) : undefined;
+/** The setting's value for the experiment. Undefined selects its default. */
+function readField(key: SettingKey): unknown {
+  const value = draft.settings.value[key];
+  const { input } = SETTINGS[key];
+  if (input === "number-or-all") return value;
+  if (input !== "list") return value === null || value === "" ? undefined : value;
+  const parts = String(value)
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  // A signed number stays text, because it is a relative option count.
+  return parts.length > 0 ? parts.map((part) => (/^\d+$/.test(part) ? Number(part) : part)) : undefined;
 }

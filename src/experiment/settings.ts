@@ -1,0 +1,118 @@
+// The experiment's keys that hold a plain value. The schema, the flags, the form and `evaluate` are derived from these.
+import { z } from "zod";
+import { DEFAULT_INSTRUCTION, LAYOUTS } from "../readings/prompts/build-prompt.ts";
+import { mustBe } from "./validation.ts";
+
+/** A larger grid is a typing mistake, and planning it would crash the page. */
+const MAX_REPEATS = 1000;
+export const MAX_LIST_LENGTH = 1000;
+
+export interface Setting {
+  /** Includes the default. */
+  schema: z.ZodType;
+  /** For "number-or-all", null means all: `all` as a flag, and an empty field in the form. */
+  input: "number" | "number-or-all" | "list" | "choice" | "text" | "switch";
+  /** The flag's help. The default is appended for numbers and lists. */
+  help: string;
+  /** Adds a `--no-` flag with this help. */
+  negatedHelp?: string;
+  label: string;
+  placeholder?: string;
+  choices?: readonly string[];
+}
+
+export const shotCount = z.custom<number | "options">((value) => value === "options" || isWhole(value, 0), {
+  error: ({ input }) => mustBe('a whole number from 0, or "options"', input),
+});
+const optionCount = z.custom<number | string>(
+  (value) => isWhole(value, 2) || (typeof value === "string" && /^[+-]\d+$/.test(value)),
+  { error: ({ input }) => mustBe('a whole number from 2, or a change such as "+1" or "-2"', input) },
+);
+
+/** Do not reorder: stored experiments have their keys in this order. */
+export const SETTINGS = {
+  shots: {
+    schema: listOf(shotCount).prefault([5]),
+    input: "list",
+    help: 'examples in each prompt, or "options"',
+    label: "Examples per prompt",
+    placeholder: "5, or 0, 1, 5",
+  },
+  /** Null: one draw of examples for each repeat, as in the papers. */
+  questionsPerDraw: {
+    schema: z.int().min(1).nullable().default(20),
+    input: "number-or-all",
+    help: "questions that share a draw of examples",
+    label: "Questions per draw of examples",
+    placeholder: "all",
+  },
+  nonNumeric: {
+    schema: z.boolean().default(false),
+    input: "switch",
+    help: "prefer examples whose options are not numbers",
+    label: "Prefer examples whose options are not numbers",
+  },
+  options: {
+    schema: listOf(optionCount).prefault(["+0"]),
+    input: "list",
+    help: "option counts, such as 5,10,20 or -1,+0,+1",
+    label: "Option counts (2, 10 or -1, +0)",
+    placeholder: "+0",
+  },
+  repeats: {
+    schema: z.int().min(1).max(MAX_REPEATS).default(1),
+    input: "number",
+    help: "times to run, each with new draws",
+    label: "Repeats",
+  },
+  limit: {
+    schema: z.int().min(1).nullable().default(null),
+    input: "number-or-all",
+    help: "questions to sample",
+    label: "Questions to ask",
+    placeholder: "all",
+  },
+  seed: { schema: z.int().default(1), input: "number", help: "seeds every draw", label: "Seed" },
+  layout: {
+    schema: z.enum(LAYOUTS).default("prefill"),
+    input: "choice",
+    help: "prefill (default), chat or plain",
+    label: "Prompt layout",
+    choices: LAYOUTS,
+  },
+  context: {
+    schema: z.int().min(128).default(4096),
+    input: "number",
+    help: "most tokens in a prompt",
+    label: "Context (tokens)",
+    placeholder: "4096",
+  },
+  instruction: {
+    schema: z.string().min(1).default(DEFAULT_INSTRUCTION),
+    input: "text",
+    help: "replaces the instruction; {subject} is filled in",
+    label: "Instruction",
+  },
+  timed: {
+    schema: z.boolean().default(false),
+    input: "switch",
+    help: "run each method by itself, with no answer cache, so that its seconds are its own",
+    negatedHelp: "let the methods of a timed experiment share their work",
+    label: "Time each method alone, with no cached answers",
+  },
+} satisfies Record<string, Setting>;
+
+export type SettingKey = keyof typeof SETTINGS;
+export const SETTING_KEYS = Object.keys(SETTINGS) as SettingKey[];
+export const SETTING_SCHEMAS = Object.fromEntries(SETTING_KEYS.map((key) => [key, SETTINGS[key].schema])) as {
+  [Key in SettingKey]: (typeof SETTINGS)[Key]["schema"];
+};
+
+/** Accepts a single value as a list of one. */
+function listOf<Element extends z.ZodType>(element: Element): z.ZodType<z.output<Element>[]> {
+  return z.preprocess((value) => [value].flat(), z.array(element).min(1).max(MAX_LIST_LENGTH));
+}
+
+function isWhole(value: unknown, least: number): boolean {
+  return typeof value === "number" && Number.isSafeInteger(value) && value >= least;
+}
