@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
-import { catalogueSet, isCatalogueAddress } from "../datasets/sources/catalogue.ts";
+import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import type { Network } from "../datasets/sources/fetch-file.ts";
 import {
   type LocalFile,
@@ -15,7 +15,7 @@ import {
 } from "../datasets/sources/open-dataset.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
 import type { DatasetRole } from "../datasets/sources/splits.ts";
-import { isSourceAddress } from "../datasets/sources/swe-mc/repositories.ts";
+import { isRelayedDataset } from "../datasets/sources/relayed-addresses.ts";
 import { withSourceName } from "../datasets/errors.ts";
 import { download, type Site } from "../io/download.ts";
 import type { Store } from "../storage/store.ts";
@@ -115,13 +115,12 @@ function isCurrentCopyOf(reference: DatasetReference, role: DatasetRole): (summa
     JSON.stringify(stored.mapping) === JSON.stringify(reference.mapping);
 }
 
-/** Winnow's own server relays the catalogue's files. It is no general proxy, so other addresses are asked directly. */
 export function createNetwork({ site, signal, onProgress }: DataContext): Network {
   return {
     signal,
     onProgress,
     download(url, options) {
-      const relay = isCatalogueAddress(url) || isSourceAddress(url) ? site.relay : null;
+      const relay = isRelayedDataset(url) ? site.relay : null;
       return download(URL.canParse(url) ? url : site.base + url, { ...options, site: { ...site, relay } });
     },
   };

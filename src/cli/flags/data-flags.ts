@@ -3,6 +3,7 @@ import { Option } from "commander";
 import type { DatasetReference } from "../../datasets/dataset.ts";
 import { ANSWER_FORMS, type Mapping, mappingSchema } from "../../datasets/shapes/mapping.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
+import { withoutPin } from "../../experiment/pins.ts";
 import { validate } from "../../experiment/validation.ts";
 
 const NONE = "none";
@@ -62,5 +63,5 @@ export function withDataFlags<Given extends DatasetReference>(reference: Given, 
     ...(split !== undefined && { split }),
     ...(maps && { mapping: { ...reference.mapping, ...mapping } }),
   };
-  return JSON.stringify(changed) === JSON.stringify(reference) ? reference : { ...changed, pin: null };
+  return JSON.stringify(changed) === JSON.stringify(reference) ? reference : withoutPin(changed);
 }

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { Option } from "commander";
 import type { DatasetReference } from "../../datasets/dataset.ts";
 import { sourceKind, datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
+import { hasOwnDemos } from "../../experiment/pins.ts";
 import { withReading } from "../../experiment/reading-compatibility.ts";
 import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../../experiment/schema.ts";
 import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
@@ -126,7 +127,7 @@ function datasetWith(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
   const spec = withDataFlags(given, flags);
   const isOtherPart = spec.config !== given.config || spec.split !== given.split;
   // The examples of another config are not this one's.
-  let demos = spec.config !== given.config && given.demos?.source === given.source ? null : given.demos;
+  let demos = spec.config !== given.config && hasOwnDemos(given) ? null : given.demos;
   if (flags.demos !== undefined) {
     demos = { pin: null, ...(demos && isSameSource(demos, flags.demos) && demos), ...parseSource(flags.demos) };
   }

@@ -3,6 +3,7 @@ import { InputError, isInputError } from "../../core/errors.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import { allModels } from "../../engines/catalogue/catalogue.ts";
+import { withoutPin } from "../../experiment/pins.ts";
 import type { DatasetUse } from "../../experiment/dataset-uses.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { Link } from "../../links/read-link.ts";
@@ -28,7 +29,7 @@ export async function attachLink(
   const wanted = datasetsToSupply(link);
   const offered = wanted.length > 0 ? [...(flags.dataset ?? []), ...(flags.demos ? [flags.demos] : [])] : [];
   const overrides = wanted.length > 0 ? { ...flags, dataset: undefined, demos: undefined } : flags;
-  const models = link.experiment.models.map((spec) => (flags.unpin ? { ...spec, pin: null } : spec));
+  const models = link.experiment.models.map((spec) => (flags.unpin ? withoutPin(spec) : spec));
   const given = applyFlags({ ...link.experiment, models }, overrides);
 
   const claim = [UNVERIFIED_NOTICE, ...senderSections(link).map(headlineText), senderNotes(link).join("\n")];

@@ -120,6 +120,6 @@ export async function attachFiles(
 }
 
 /** For a file that is left to the profile, which finds it by its pin. */
-function withoutPath<Named extends DatasetReference>(named: Named): Named {
+export function withoutPath<Named extends DatasetReference>(named: Named): Named {
   return sourceKind(named.source) === "file" ? { ...named, source: sourceOfFile(basename(named.source)) } : named;
 }

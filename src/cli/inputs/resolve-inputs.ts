@@ -1,11 +1,12 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { at } from "../../core/lists.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
-import { sourceKind, sourceOfFile } from "../../datasets/sources/parse-source.ts";
+import { sourceKind } from "../../datasets/sources/parse-source.ts";
+import { hasOwnDemos, withoutPin } from "../../experiment/pins.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { ExperimentFlags } from "../flags/experiment-flags.ts";
 import { attachModels, type OwnModelOffer } from "./resolve-models.ts";
-import { type Attached, attachFiles } from "./resolve-datasets.ts";
+import { type Attached, attachFiles, withoutPath } from "./resolve-datasets.ts";
 
 export interface Ready extends Attached {
   ownModels: OwnModelOffer[];
@@ -32,18 +33,16 @@ export async function attach(
   return { ...attached, experiment: { ...attached.experiment, datasets }, ownModels };
 }
 
-/** What a flag names is read as it is now, as is whatever is chosen in the page. A pin would ask for an earlier copy. */
+/** Removes the pins of the models, questions and examples that flags name. */
 function unpinNamed(experiment: Experiment, flags: ExperimentFlags): Experiment {
-  const models = experiment.models.map((spec) => (flags.model ? { ...spec, pin: null } : spec));
+  const models = flags.model ? experiment.models.map(withoutPin) : experiment.models;
   const datasets = experiment.datasets.map((spec) => {
-    const { source, demos } = spec;
-    const named = flags.dataset ? { ...spec, pin: null } : spec;
-    if (demos && flags.demos) return { ...named, demos: { ...demos, pin: null } };
-    // A set's own examples lie beside it, wherever that is now.
-    const isFile = sourceKind(source) === "file";
-    if (demos && flags.dataset && demos.source === (isFile ? sourceOfFile(basename(source)) : source))
-      return { ...named, demos: { ...demos, source: isFile ? resolve(source) : source, pin: null } };
-    return named;
+    let { demos } = spec;
+    if (demos && flags.dataset && !flags.demos && hasOwnDemos(withoutPath(spec))) {
+      // The dataset's own examples are in the same file or folder, wherever that is now.
+      demos = withoutPin({ ...demos, source: sourceKind(spec.source) === "file" ? resolve(spec.source) : spec.source });
+    }
+    return { ...(flags.dataset ? withoutPin(spec) : spec), demos: demos && flags.demos ? withoutPin(demos) : demos };
   });
   return { ...experiment, models, datasets };
 }

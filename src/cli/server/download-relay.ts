@@ -2,16 +2,14 @@
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../core/errors.ts";
-import { isCatalogueAddress } from "../../datasets/sources/catalogue.ts";
-import { isSourceAddress } from "../../datasets/sources/swe-mc/repositories.ts";
+import { isRelayedDataset } from "../../datasets/sources/relayed-addresses.ts";
 import { isCatalogueFile } from "../../engines/catalogue/catalogue.ts";
 import type { Fetch } from "../network.ts";
 
 const BAD_GATEWAY = 502;
 
 export async function relay(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
-  const isData = address.startsWith("https://") && (isCatalogueAddress(address) || isSourceAddress(address));
-  if (!isData && !(await isCatalogueFile(address))) {
+  if (!isRelayedDataset(address) && !(await isCatalogueFile(address))) {
     response.writeHead(403).end("Only the files of Winnow's models and catalogue are relayed.");
     return;
   }

@@ -2,6 +2,7 @@
 import { InputError } from "../../core/errors.ts";
 import { findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
 import { splitQuantization } from "../../engines/quantization.ts";
+import { withoutPin } from "../../experiment/pins.ts";
 import type { DatasetUse } from "../../experiment/dataset-uses.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import { findFallbackModel } from "../../links/fallback-model.ts";
@@ -58,7 +59,7 @@ export function offerFor(link: Link, choices: Choices): Offer {
       ? `${standIn.reason} The nearest that this GPU can run is ${standIn.nearest}.`
       : standIn?.reason;
     const model: ModelSpec =
-      chosen === AS_SENT ? spec : chosen === AS_NOW ? { ...spec, pin: null } : { name: chosen, pin: null };
+      chosen === AS_SENT ? spec : chosen === AS_NOW ? withoutPin(spec) : { name: chosen, pin: null };
     return { model, choice: { name: spec.name, chosen, choices: { ...own, ...Object.fromEntries(others) }, reason } };
   });
 

@@ -6,6 +6,7 @@ import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import { isCustomName } from "../../engines/custom-source.ts";
 import { isServed } from "../../engines/servers/access.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../../experiment/schema.ts";
+import { hasOwnDemos, withoutPin } from "../../experiment/pins.ts";
 import { SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
 import { presetNamed, type Size } from "../../presets/registry.ts";
 import type { DataRequest } from "../../worker/service/datasets.ts";
@@ -110,7 +111,7 @@ export function loadPreset(name: string, size: Size): void {
 export function loadExperiment(experiment: Experiment, parts = { models: true, datasets: true }): void {
   const [first, ...others] = experiment.datasets;
   batch(() => {
-    if (parts.models) served.value = experiment.models.filter(isServed).map((spec) => ({ ...spec, pin: null }));
+    if (parts.models) served.value = experiment.models.filter(isServed).map(withoutPin);
     if (parts.models) draft.models.value = experiment.models.map(({ name }) => name);
     else draft.models.value = draft.models.value.slice(0, 1);
     draft.moreDatasets.value = parts.datasets ? others : [];
@@ -136,7 +137,7 @@ export function loadExperiment(experiment: Experiment, parts = { models: true, d
     questions.open(reference);
     if (demos) examples.open(demos);
     else examples.clear();
-    ownExamples = demos?.source === reference.source ? examples.request.value : null;
+    ownExamples = hasOwnDemos(first) ? examples.request.value : null;
   });
 }
 
