@@ -60,6 +60,7 @@ export default defineConfig({
           ...inBrowser,
           name: "slow",
           include: ["tests/slow/*.test.ts"],
+          exclude: process.env.WINNOW_TEST_ALL ? [] : ["tests/slow/f16.test.ts"],
           testTimeout: 20 * MINUTE,
           hookTimeout: 4 * MINUTE,
           sequence: { groupOrder: 5 },

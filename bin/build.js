@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
@@ -19,12 +19,12 @@ const SOURCE_FILES = [
 /**
  * Builds unless the output was made from these very sources. Tests and benchmarks give `variant`, to build a copy
  * whose worker starts from another file and so can have other engines.
- * @param {{ evaluator: string, dist: string }} [variant] paths from the repository's root
+ * @param {{ evaluator: string, dist: string, sources: string[] }} [variant] paths from the repository's root
  * @returns {Promise<string>} the command's entry point
  */
 export async function buildIfStale(variant) {
   const dist = join(ROOT, variant?.dist ?? "dist");
-  const stamp = await sourceStamp(variant ? [...SOURCE_FOLDERS, dirname(variant.evaluator)] : SOURCE_FOLDERS);
+  const stamp = await sourceStamp([...SOURCE_FOLDERS, ...(variant?.sources ?? [])]);
   if (stamp !== (await builtStamp(dist))) {
     console.error("Building Winnow...");
     // Built in another folder, so that two commands started together do not write over each other.

@@ -39,7 +39,7 @@ export interface Session extends Settings {
 }
 
 export async function openSession(settings: Settings): Promise<Session> {
-  await buildIfStale({ evaluator: "bench/counting/evaluator.ts", dist: "dist-bench" });
+  await buildIfStale({ evaluator: "bench/counting/evaluator.ts", dist: "dist-bench", sources: ["bench/counting"] });
   const scratch = await mkdtemp(join(tmpdir(), "winnow-bench-"));
   const localCopies = new Map<string, string>();
   const download = settings.fetch ?? fetchThroughProxy();

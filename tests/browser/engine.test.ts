@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { openHeadless } from "../../src/cli/browser/headless.ts";
+import { beforeAll, describe, expect, test } from "vitest";
+import { ALL } from "../support/all.ts";
+import { sharedBrowser } from "../support/headless.ts";
 import { randomModelFile } from "../support/random-model.ts";
 import {
   distanceBetween,
@@ -9,7 +10,6 @@ import {
   experimentOf,
   stepsOf,
 } from "../support/reference.ts";
-import { scratchFolder } from "../support/scratch.ts";
 
 // Official models' addresses are answered here, with the random model's weights. These two get a library with TVM's kernels.
 const STOCK = "Llama-3.2-1B-Instruct-q4f32_1-MLC";
@@ -19,7 +19,6 @@ const FLAKY = "Qwen2.5-0.5B-Instruct-q4f32_1-MLC";
 // So does this one, and its config says that some layers have a sliding window.
 const WINDOWED = "Qwen3-0.6B-q4f32_1-MLC";
 
-const scratch = scratchFolder();
 const requested = [];
 let damagedWeights = 0;
 
@@ -57,20 +56,9 @@ async function publishers(url) {
   return new Response(file);
 }
 
-let headless;
-beforeAll(async () => {
-  headless = await openHeadless({ page: "dist/page", profile: scratch("profile"), fetch: publishers, onProgress() {} });
-});
-afterAll(() => headless?.close());
-
-async function run(name, changes = {}, options = {}) {
-  const record = await headless.run({ ...experimentOf("random", name), ...changes }, [], {
-    withPrompts: true,
-    ...options,
-  });
-  await headless.save(record.id, scratch("run.json"));
-  return JSON.parse(readFileSync(scratch("run.json"), "utf8"));
-}
+const browser = sharedBrowser({ fetch: publishers });
+const run = (name, changes = {}, options = {}) =>
+  browser.runFile({ ...experimentOf("random", name), ...changes }, options);
 
 describe("the random model", () => {
   let reused;
@@ -87,18 +75,21 @@ describe("the random model", () => {
     expectAtMost("random, prefill, from transformers", distanceFromTransformers(reused, "random"), 0.005);
   });
 
-  test("agrees with transformers on 52 labels", async () => {
+  test.runIf(ALL)("agrees with transformers on 52 labels", async () => {
     expectAtMost("random, 52 labels", distanceFromTransformers(await run("52-options"), "random"), 0.005);
   });
 
-  test("agrees with transformers in the chat layout, in a cache so small that pages are dropped all the time", async () => {
-    // A cap on passes also keeps the cache to one context.
-    const result = await run("chat", { context: 512 }, { largestChunk: 96 });
-    expectAtMost("random, chat, from transformers", distanceFromTransformers(result, "random"), 0.005);
-    expect(result.cost.computedTokens).toBeGreaterThan(1.5 * 512);
-  });
+  test.runIf(ALL)(
+    "agrees with transformers in the chat layout, in a cache so small that pages are dropped all the time",
+    async () => {
+      // A cap on passes also keeps the cache to one context.
+      const result = await run("chat", { context: 512 }, { largestChunk: 96 });
+      expectAtMost("random, chat, from transformers", distanceFromTransformers(result, "random"), 0.005);
+      expect(result.cost.computedTokens).toBeGreaterThan(1.5 * 512);
+    },
+  );
 
-  test.each([
+  test.runIf(ALL).each([
     ["forks lose their last page", "gemma-2-2b-it-q4f32_1-MLC", expect.any(Number)],
     ["a shared pass breaks the runtime", "gemma-2-9b-it-q4f32_1-MLC", "failed"],
   ])("steps down to one sequence, and agrees with transformers, if %s", async (_, model, batch) => {
@@ -108,20 +99,20 @@ describe("the random model", () => {
     expectAtMost("random, plain, from transformers", distanceFromTransformers(result, "random"), 0.005);
   });
 
-  test("still runs batched at the smallest cap that a restart sets", async () => {
+  test.runIf(ALL)("still runs batched at the smallest cap that a restart sets", async () => {
     const result = await run("one-pass", {}, { fresh: true, largestChunk: 16 });
     expect(result.environment.models).toMatchObject([{ strategy: "batched" }]);
     expect(result.cost.computedTokens / result.cost.passes).toBeLessThanOrEqual(16);
     expect(distanceFromTransformers(result, "random")).toBeLessThan(0.005);
   });
 
-  test("is not forked past a sliding window, and has no pass longer than the window", async () => {
+  test.runIf(ALL)("is not forked past a sliding window, and has no pass longer than the window", async () => {
     const result = await run("one-pass", { models: [WINDOWED] });
     expect(result.environment.models).toMatchObject([{ strategy: "rewind", slidingWindow: 48 }]);
     expect(result.cost.computedTokens / result.cost.passes).toBeLessThanOrEqual(48);
   });
 
-  test("gives the same probabilities when every prompt is computed whole", async () => {
+  test.runIf(ALL)("gives the same probabilities when every prompt is computed whole", async () => {
     const whole = await run("prefill", {}, { reuse: false });
     expect(whole.cost.computedTokens).toBe(whole.cost.promptTokens);
     expectAtMost("random, with and without reuse", distanceBetween(reused, whole), 0.001);
@@ -133,7 +124,7 @@ describe("the random model", () => {
     expect(again.arms).toEqual(reused.arms);
   });
 
-  test("takes a prompt that fills the context to the last token, and refuses one token more", async () => {
+  test.runIf(ALL)("takes a prompt that fills the context to the last token, and refuses one token more", async () => {
     const one = { methods: ["standard"], limit: 1 };
     const tokens = reused.arms[0].items[0].cost.promptTokens;
     const full = await run("prefill", { ...one, context: tokens }, { fresh: true, largestChunk: 256 });
@@ -145,7 +136,7 @@ describe("the random model", () => {
 describe("an official model's library, with TVM's own kernels", () => {
   const stock = { models: [STOCK], limit: 2 };
 
-  test("is right with reuse on, once it has the barrier", async () => {
+  test.runIf(ALL)("is right with reuse on, once it has the barrier", async () => {
     const result = await run("prefill", stock);
     expect(result.environment.models).toMatchObject([
       { mergeBarrier: "added", strategy: "batched", selfCheck: { passed: true } },
@@ -156,7 +147,6 @@ describe("an official model's library, with TVM's own kernels", () => {
   });
 
   test("fails the self-check without it, and is then right on prompts that fit one pass", async () => {
-    const before = requested.length;
     const result = await run("one-pass", stock, { mergeBarrier: false });
     const [{ selfCheck, ...model }] = result.environment.models;
     console.log(`stock kernels without the barrier, self-check: ${JSON.stringify(selfCheck)}`);
@@ -168,35 +158,44 @@ describe("an official model's library, with TVM's own kernels", () => {
     expect(result.arms[0].flags).toEqual({});
     expect(result.warnings).toContainEqual(expect.stringMatching(/computed in pieces differs/));
     expectAtMost("stock kernels, fallen back, from transformers", distanceFromTransformers(result, "random"), 0.005);
-    expect(requested).toHaveLength(before);
+    expect(requested.filter((url) => url.endsWith(`${STOCK}/resolve/main/model.safetensors`))).toHaveLength(1);
   });
 
-  test("keeps to the cap that follows a lost device even then, and flags the prompts that the cap splits", async () => {
-    const result = await run("one-pass", { ...stock, limit: 1 }, { mergeBarrier: false, largestChunk: 32 });
-    expect(result.cost.computedTokens / result.cost.passes).toBeLessThanOrEqual(32);
-    expect(result.arms[0].items[0].flags).toContain("unreliable");
-  });
+  test.runIf(ALL)(
+    "keeps to the cap that follows a lost device even then, and flags the prompts that the cap splits",
+    async () => {
+      const result = await run("one-pass", { ...stock, limit: 1 }, { mergeBarrier: false, largestChunk: 32 });
+      expect(result.cost.computedTokens / result.cost.passes).toBeLessThanOrEqual(32);
+      expect(result.arms[0].items[0].flags).toContain("unreliable");
+    },
+  );
 
-  test("is loaded unmended if the mended kernel does not compile, and prompts that need two passes are flagged", async () => {
-    const result = await run("prefill", { models: [UNMENDABLE], methods: ["standard"], limit: 1 });
-    expect(result.environment.models).toMatchObject([{ mergeBarrier: "rejected", strategy: "largest-chunks" }]);
-    expect(result.arms[0].items[0].flags).toEqual(["unreliable"]);
-    expect(distanceFromTransformers(result, "random")).toBeGreaterThan(0.005);
-  });
+  test.runIf(ALL)(
+    "is loaded unmended if the mended kernel does not compile, and prompts that need two passes are flagged",
+    async () => {
+      const result = await run("prefill", { models: [UNMENDABLE], methods: ["standard"], limit: 1 });
+      expect(result.environment.models).toMatchObject([{ mergeBarrier: "rejected", strategy: "largest-chunks" }]);
+      expect(result.arms[0].items[0].flags).toEqual(["unreliable"]);
+      expect(distanceFromTransformers(result, "random")).toBeGreaterThan(0.005);
+    },
+  );
 });
 
-test("a damaged download is never kept, and a library missing from its pinned commit is taken from the branch", async () => {
-  damagedWeights = 4;
-  const failed = await run("one-pass", { models: [FLAKY] });
-  expect(failed).toMatchObject({
-    status: "failed",
-    error: expect.stringMatching(/model.safetensors: its checksum is wrong/),
-  });
-  expect(stepsOf(failed)).toEqual([]);
-  expect(distanceFromTransformers(await run("one-pass", { models: [FLAKY] }), "random")).toBeLessThan(0.005);
-});
+test.runIf(ALL)(
+  "a damaged download is never kept, and a library missing from its pinned commit is taken from the branch",
+  async () => {
+    damagedWeights = 4;
+    const failed = await run("one-pass", { models: [FLAKY] });
+    expect(failed).toMatchObject({
+      status: "failed",
+      error: expect.stringMatching(/model.safetensors: its checksum is wrong/),
+    });
+    expect(stepsOf(failed)).toEqual([]);
+    expect(distanceFromTransformers(await run("one-pass", { models: [FLAKY] }), "random")).toBeLessThan(0.005);
+  },
+);
 
-test("two models run one after the other, each against its own baseline", async () => {
+test.runIf(ALL)("two models run one after the other, each against its own baseline", async () => {
   const result = await run("plain", { models: ["practice", FLAKY], methods: ["standard", "eot"] }, { reuse: false });
   expect(result.comparisons).toMatchObject([
     { baseline: 0, arm: 1 },
@@ -213,8 +212,8 @@ test("two models run one after the other, each against its own baseline", async 
 });
 
 test("a model that needs 16-bit shaders is turned away before any download", async ({ skip }) => {
-  const { environment } = await headless.run({ methods: ["standard"], shots: 0, limit: 1 }, [], {});
-  skip(environment.gpu.f16, "this GPU has them");
+  const { gpu } = await browser.headless.probe();
+  skip(gpu.f16, "this GPU has them");
   const before = requested.length;
   await expect(run("plain", { models: ["Phi-3.5-mini-instruct-q4f16_1-MLC"] })).rejects.toThrow(
     /Use Phi-3.5-mini-instruct-q4f32_1-MLC/,

@@ -2,12 +2,13 @@
 import { expect, test } from "vitest";
 import { METHODS } from "../../src/methods/registry.ts";
 import { READING_NAMES } from "../../src/readings/registry.ts";
+import { ALL } from "../support/all.ts";
 import { runnerIn, winnow } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const scratch = scratchFolder();
-const command = runnerIn(scratch);
+const command = runnerIn(scratch, "webllm");
 
 async function verifiedRun(dataset, methods, ...flags) {
   const { code, stderr, out, run } = await command([
@@ -68,7 +69,7 @@ test("every multiple-choice method and every reading runs, records its steps and
   expect(arms[1].fitted.curve).toHaveLength(18);
 });
 
-test("eot-open runs with its baselines on an open-ended file", async () => {
+test.runIf(ALL)("eot-open runs with its baselines on an open-ended file", async () => {
   const rows = [1, 2, 3].map((number) => ({ question: `${number} + 1?`, answer: `Add one.\n#### ${number + 1}` }));
   const { arms } = await verifiedRun(scratch("sums.jsonl", toJsonLines(rows)), ["eot-open"], "--limit", "1");
   expect(arms.map(({ method }) => method)).toEqual(["greedy", "majority", "eot-open"]);

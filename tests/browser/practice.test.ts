@@ -1,25 +1,16 @@
 // The practice model knows its task, so a label or an option out of place shows as a loss of accuracy.
-import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { openHeadless } from "../../src/cli/browser/headless.ts";
+import { expect, test } from "vitest";
+import { ALL } from "../support/all.ts";
+import { sharedBrowser } from "../support/headless.ts";
 import { readJsonLines } from "../support/json-lines.ts";
 import { distanceFromTransformers, expectAtMost, experimentOf, stepsOf } from "../support/reference.ts";
-import { scratchFolder } from "../support/scratch.ts";
 
 const PUBLISHED = new Map(readJsonLines("public/datasets/practice/questions.jsonl").map((row) => [row.id, row]));
 
-const scratch = scratchFolder();
-let headless;
-beforeAll(async () => {
-  const fetch = async () => new Response(null, { status: 404 });
-  headless = await openHeadless({ page: "dist/page", profile: scratch("profile"), fetch, onProgress() {} });
-});
-afterAll(() => headless?.close());
+const browser = sharedBrowser({ fetch: async () => new Response(null, { status: 404 }) });
 
 async function run(experiment) {
-  const record = await headless.run(experiment, [], { withPrompts: true });
-  await headless.save(record.id, scratch("run.json"));
-  const file = JSON.parse(readFileSync(scratch("run.json"), "utf8"));
+  const file = await browser.runFile(experiment);
   expect(file.status, file.error).toBe("finished");
   return file;
 }
@@ -46,18 +37,18 @@ test("by default the four methods run on the practice set, 30 points above chanc
   expect(warnings).toContainEqual(expect.stringMatching(/toy.*nothing about real models/));
 });
 
-test.each(["chat", "plain"])("it is 30 points above chance in the %s layout too", async (layout) => {
+test.runIf(ALL).each(["chat", "plain"])("it is 30 points above chance in the %s layout too", async (layout) => {
   const { arms } = await run({ methods: ["standard"], layout, limit: 40 });
   const { accuracy, chance } = mark(arms[0]);
   expect(accuracy).toBeGreaterThanOrEqual(chance + 0.3);
 });
 
-test.each(["prefill", "chat", "52-options"])("it agrees with transformers: %s", async (name) => {
+test.runIf(ALL).each(["prefill", "chat", "52-options"])("it agrees with transformers: %s", async (name) => {
   const file = await run(experimentOf("practice", name));
   expectAtMost(`practice, ${name}, from transformers`, distanceFromTransformers(file, "practice"), 0.005);
 });
 
-test("it ends its reply after the label", async () => {
+test.runIf(ALL)("it ends its reply after the label", async () => {
   const file = await run({ methods: [{ name: "standard", reading: "text" }], limit: 10 });
   const replies = stepsOf(file).filter(({ kind }) => kind === "generate");
   expect(replies).toMatchObject(Array(10).fill({ text: expect.stringMatching(/^ [A-J]$/), ended: "stop-token" }));

@@ -6,7 +6,7 @@ import { summarise } from "../../src/stats/summary.ts";
 import { Tally } from "../../src/stats/tally.ts";
 import { ALL } from "../support/all.ts";
 
-const SIZES = ALL ? [20, 50, 200, 1000] : [20, 50];
+const SIZES = ALL ? [20, 50, 200, 1000] : [20];
 const TRIALS = { 20: 1000, 50: 600, 200: 200, 1000: 60 };
 /** Of some 900 checks, none should miss by so many standard errors through luck. */
 const LUCK = 3.5;

@@ -15,7 +15,7 @@ import { scratchFolder } from "../support/scratch.ts";
 const scratch = scratchFolder();
 const run = runnerIn(scratch);
 const { address, files, requested, env } = await publishers();
-const visit = servedPage(env);
+const visit = servedPage({ env });
 
 const QUICK = ["--methods", "standard", "--limit", "2"];
 const AMBIGUOUS = "question,A,B,C,D,answer\nOne?,w,x,y,z,1\nTwo?,w,x,y,z,2\nThree?,w,x,y,z,3\nFour?,,,,z,3\n";

@@ -14,6 +14,7 @@ import {
   safetensorsFolder,
   writeFolder,
 } from "../support/own-models.ts";
+import { ALL } from "../support/all.ts";
 import { expectAccessible, servedPage } from "../support/page.ts";
 import { RANDOM_MODEL } from "../support/random-model.ts";
 import { distanceBetween, distanceFromTransformers, expectAtMost, experimentOf } from "../support/reference.ts";
@@ -98,34 +99,37 @@ test("a folder of sharded safetensors in four float types agrees with transforme
   expect(await planOf(second.experiment.models[0])).toMatchObject({ toDownload: 0 });
 });
 
-test("an MLC model on Hugging Face is planned without its weights, and runs on the official library that fits", async () => {
-  expect(await planOf(ID)).toMatchObject({ toDownload: onHub["params_shard_0.bin"].length });
-  expect(weightsAt("")).toEqual([]);
+test.runIf(ALL)(
+  "an MLC model on Hugging Face is planned without its weights, and runs on the official library that fits",
+  async () => {
+    expect(await planOf(ID)).toMatchObject({ toDownload: onHub["params_shard_0.bin"].length });
+    expect(weightsAt("")).toEqual([]);
 
-  const result = await run("random", ID);
-  expectAtMost("own MLC weights, from transformers", distanceFromTransformers(result, "random"), 0.005);
-  expect(result.warnings.join()).toContain(`commit ${COMMIT}) runs on the library of ${RANDOM_MODEL}.`);
-  expect(weightsAt("")).toEqual([`https://huggingface.co/${ID}/resolve/${COMMIT}/params_shard_0.bin`]);
-  expect(requested.filter((url) => url.endsWith(".wasm"))).toEqual([
-    expect.stringMatching(/mlc-ai\/binary-mlc-llm-libs\/.*SmolLM2-360M-Instruct-q0f32/),
-  ]);
+    const result = await run("random", ID);
+    expectAtMost("own MLC weights, from transformers", distanceFromTransformers(result, "random"), 0.005);
+    expect(result.warnings.join()).toContain(`commit ${COMMIT}) runs on the library of ${RANDOM_MODEL}.`);
+    expect(weightsAt("")).toEqual([`https://huggingface.co/${ID}/resolve/${COMMIT}/params_shard_0.bin`]);
+    expect(requested.filter((url) => url.endsWith(".wasm"))).toEqual([
+      expect.stringMatching(/mlc-ai\/binary-mlc-llm-libs\/.*SmolLM2-360M-Instruct-q0f32/),
+    ]);
 
-  // The same content has the same pin anywhere, until one byte of it changes.
-  const { pin } = result.experiment.models[0];
-  await expect(planOf({ name: ADDRESS, pin: "0" })).rejects.toThrow(`now ${pin.slice(0, 12)})`);
-  await planOf(ADDRESS);
-  const downloaded = weightsAt(ADDRESS).length;
-  await planOf(ADDRESS);
-  // The one request more is for its headers.
-  expect(weightsAt(ADDRESS)).toHaveLength(downloaded + 1);
-  atAddress["params_shard_0.bin"][5000] ^= 1;
-  const now = await planOf({ name: ADDRESS, pin: "0" }).catch(({ message }) => /now (\w+)/.exec(message)[1]);
-  expect(now).toMatch(/^\w{12}$/);
-  expect(now).not.toBe(pin.slice(0, 12));
+    // The same content has the same pin anywhere, until one byte of it changes.
+    const { pin } = result.experiment.models[0];
+    await expect(planOf({ name: ADDRESS, pin: "0" })).rejects.toThrow(`now ${pin.slice(0, 12)})`);
+    await planOf(ADDRESS);
+    const downloaded = weightsAt(ADDRESS).length;
+    await planOf(ADDRESS);
+    // The one request more is for its headers.
+    expect(weightsAt(ADDRESS)).toHaveLength(downloaded + 1);
+    atAddress["params_shard_0.bin"][5000] ^= 1;
+    const now = await planOf({ name: ADDRESS, pin: "0" }).catch(({ message }) => /now (\w+)/.exec(message)[1]);
+    expect(now).toMatch(/^\w{12}$/);
+    expect(now).not.toBe(pin.slice(0, 12));
 
-  atAddress = mlcFolder(mlcConfigOf({ position_embedding_base: 500000 }));
-  await expect(planOf(ADDRESS)).rejects.toThrow(/rope_theta is 500000, not 10000\./);
-});
+    atAddress = mlcFolder(mlcConfigOf({ position_embedding_base: 500000 }));
+    await expect(planOf(ADDRESS)).rejects.toThrow(/rope_theta is 500000, not 10000\./);
+  },
+);
 
 const visit = servedPage();
 

@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { openHeadless } from "../../src/cli/browser/headless.ts";
 import { seededRandom } from "../../src/core/random.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
+import { ALL } from "../support/all.ts";
 import { faultySite, killBrowserOf, launchOn, practiceFile, tableOf } from "../support/faults.ts";
 import { expectAccessible } from "../support/page.ts";
 import { distanceBetween, expectAtMost } from "../support/reference.ts";
@@ -107,208 +108,218 @@ afterAll(async () => {
   site?.close();
 });
 
-test("twenty kills at seeded random points lose only the calls in flight", { timeout: 480_000 }, async () => {
-  const random = seededRandom("kills");
-  const repeated = (counts) => Object.entries(counts).flatMap(([name, count]) => Array(count).fill(name));
-  const kinds = random.shuffle(repeated({ worker: 6, reload: 4, close: 4, crash: 3, browser: 3 }));
-  const stages = random.shuffle(repeated({ preparing: 2, downloading: 3, loading: 2, checking: 3, asking: 10 }));
-  const stalled = (file, bytes) =>
-    new Promise((resolve) => {
-      site.onRequest = ({ url }, response) => {
-        if (!url.endsWith(file)) return false;
-        site.onRequest = null;
-        response.write(practiceFile(file).subarray(0, bytes), () => resolve(() => response.destroy()));
-        return true;
-      };
-    });
-  let stored = new Map();
-  let elevenths = 0;
-  const reach = {
-    preparing: () => stalled("tensor-cache.json", 1 + random.below(500)),
-    downloading: () => stalled("model.safetensors", 1 + random.below(300_000)),
-    loading: (seen) => holdAt(({ kind }) => kind === "device", seen),
-    checking: (seen, nth = 1 + random.below(3)) => holdAt(({ kind }) => kind === "logits" && --nth === 0, seen),
-    // After each eleventh of the run: in a pass, or while its answers are being stored.
-    asking(seen) {
-      const mark = (++elevenths * answersInAll) / 11;
-      // Near the end, one more pass might leave nothing for the next kill.
-      const kind = random.below(2) && elevenths <= 7 ? "logits" : "answer";
-      const least = 2 + random.below(8);
-      let given = 0;
-      return holdAt((event) => {
-        if (event.kind === "answer") given++;
-        const due = Math.min(answersInAll, Math.max(mark, stored.size + least));
-        return event.kind === kind && stored.size + given >= due;
-      }, seen);
-    },
-  };
+test.runIf(ALL)(
+  "twenty kills at seeded random points lose only the calls in flight",
+  { timeout: 480_000 },
+  async () => {
+    const random = seededRandom("kills");
+    const repeated = (counts) => Object.entries(counts).flatMap(([name, count]) => Array(count).fill(name));
+    const kinds = random.shuffle(repeated({ worker: 6, reload: 4, close: 4, crash: 3, browser: 3 }));
+    const stages = random.shuffle(repeated({ preparing: 2, downloading: 3, loading: 2, checking: 3, asking: 10 }));
+    const stalled = (file, bytes) =>
+      new Promise((resolve) => {
+        site.onRequest = ({ url }, response) => {
+          if (!url.endsWith(file)) return false;
+          site.onRequest = null;
+          response.write(practiceFile(file).subarray(0, bytes), () => resolve(() => response.destroy()));
+          return true;
+        };
+      });
+    let stored = new Map();
+    let elevenths = 0;
+    const reach = {
+      preparing: () => stalled("tensor-cache.json", 1 + random.below(500)),
+      downloading: () => stalled("model.safetensors", 1 + random.below(300_000)),
+      loading: (seen) => holdAt(({ kind }) => kind === "device", seen),
+      checking: (seen, nth = 1 + random.below(3)) => holdAt(({ kind }) => kind === "logits" && --nth === 0, seen),
+      // After each eleventh of the run: in a pass, or while its answers are being stored.
+      asking(seen) {
+        const mark = (++elevenths * answersInAll) / 11;
+        // Near the end, one more pass might leave nothing for the next kill.
+        const kind = random.below(2) && elevenths <= 7 ? "logits" : "answer";
+        const least = 2 + random.below(8);
+        let given = 0;
+        return holdAt((event) => {
+          if (event.kind === "answer") given++;
+          const due = Math.min(answersInAll, Math.max(mark, stored.size + least));
+          return event.kind === kind && stored.size + given >= due;
+        }, seen);
+      },
+    };
 
-  let page = await open("kills", "#/library");
-  const kill = {
-    worker: () => page.evaluate(() => window.workers.at(-1).terminate()),
-    reload: () => page.reload(),
-    close: () => page.close(),
-    async crash() {
-      const session = await browser.newCDPSession(page);
-      await Promise.all([page.waitForEvent("crash"), void session.send("Page.crash").catch(() => undefined)]);
-    },
-    async browser() {
-      await Promise.all([browser.waitForEvent("close"), killBrowserOf(PROFILE)]);
-      browser = await launchOn(PROFILE);
-    },
-  };
-  async function goOn() {
-    await page.close().catch(() => undefined);
-    page = await open("kills", "#/library");
-    await page.getByRole("region", { name: "Runs" }).waitFor();
-    if (await recordIn(page)) {
-      await page.getByText(/ answers · interrupted/).waitFor();
-      return () => button(page, "Resume").click();
+    let page = await open("kills", "#/library");
+    const kill = {
+      worker: () => page.evaluate(() => window.workers.at(-1).terminate()),
+      reload: () => page.reload(),
+      close: () => page.close(),
+      async crash() {
+        const session = await browser.newCDPSession(page);
+        await Promise.all([page.waitForEvent("crash"), void session.send("Page.crash").catch(() => undefined)]);
+      },
+      async browser() {
+        await Promise.all([browser.waitForEvent("close"), killBrowserOf(PROFILE)]);
+        browser = await launchOn(PROFILE);
+      },
+    };
+    async function goOn() {
+      await page.close().catch(() => undefined);
+      page = await open("kills", "#/library");
+      await page.getByRole("region", { name: "Runs" }).waitFor();
+      if (await recordIn(page)) {
+        await page.getByText(/ answers · interrupted/).waitFor();
+        return () => button(page, "Resume").click();
+      }
+      return () =>
+        page
+          .getByRole("link", { name: "New run" })
+          .click()
+          .then(() => start(page));
     }
-    return () =>
-      page
-        .getByRole("link", { name: "New run" })
-        .click()
-        .then(() => start(page));
-  }
 
-  const deaths = [];
-  let begin = await goOn();
-  let seen = [];
-  let reached = reach[stages[0]](seen);
-  for (const [index, kind] of kinds.entries()) {
+    const deaths = [];
+    let begin = await goOn();
+    let seen = [];
+    let reached = reach[stages[0]](seen);
+    for (const [index, kind] of kinds.entries()) {
+      await begin();
+      const release = await reached;
+      const events = seen;
+      await kill[kind]();
+      release();
+      reached = reach[stages[index + 1]]?.((seen = []));
+      // A killed worker is replaced without the user.
+      begin = kind === "worker" ? () => page.getByText("cut off: its worker stopped").waitFor() : await goOn();
+
+      const [now, record] = [await answersIn(page), await recordIn(page)];
+      expect([...now]).toEqual(expect.arrayContaining([...stored]));
+      const given = events.filter(({ kind }) => kind === "answer");
+      expect(given.filter(({ key }) => stored.has(key))).toEqual([]);
+      const lastStored = events.findLastIndex(({ key }) => now.has(key));
+      const unstored = given.length > 0 ? events.slice(lastStored < 0 ? events.indexOf(given[0]) : lastStored) : [];
+      deaths.push({
+        kind,
+        stage: stages[index],
+        stored: now.size,
+        done: record?.progress.done,
+        answersLost: given.filter(({ key }) => !now.has(key)).length,
+        passesLost: unstored.filter(({ kind }) => kind === "logits").length,
+      });
+      stored = now;
+    }
     await begin();
-    const release = await reached;
-    const events = seen;
-    await kill[kind]();
+    await finished(page);
+    console.table(deaths);
+
+    const run = await runFileOf(page);
+    expectUndisturbed("twenty kills", run);
+    expect((await verifyRun(run)).problems).toEqual([]);
+    expect(await page.getByRole("checkbox").count()).toBe(1);
+    expect([...(await answersIn(page))]).toEqual(expect.arrayContaining([...stored]));
+    expect(new Set(deaths.map(({ stored }) => stored)).size).toBeGreaterThanOrEqual(9);
+    expect(stored.size).toBeGreaterThan(answersInAll / 2);
+    expect(new Set(deaths.map(({ done }) => done)).size).toBeGreaterThanOrEqual(4);
+    expectAtMost("most passes lost to a kill", Math.max(...deaths.map(({ passesLost }) => passesLost)), 2);
+  },
+);
+
+test.runIf(ALL)(
+  "a run gets through dropped downloads, a destroyed device, nonsense and a hang, and no other tab disturbs it",
+  async () => {
+    const weights = practiceFile("model.safetensors");
+    const starts = [];
+    site.onRequest = ({ url, headers }, response) => {
+      if (!url.endsWith(".safetensors") || starts.length === 5) return false;
+      const from = Number(/\d+/.exec(headers.range ?? "0")[0]);
+      response.writeHead(from > 0 ? 206 : 200, {
+        "Content-Length": weights.length - from,
+        "Content-Range": `bytes ${from}-${weights.length - 1}/${weights.length}`,
+      });
+      if (starts.push(from) === 5) response.end(weights.subarray(from));
+      else response.write(weights.subarray(from, from + 50_000), () => setTimeout(() => response.destroy(), 200));
+      return true;
+    };
+    const page = await browser.newPage();
+    await page.clock.install();
+    await page.goto(`http://faults.localhost:${site.port}/`);
+    await page.evaluate(() => void (navigator.storage.persist = async () => (window.askedToPersist = true)));
+    let held = holdAt(nthOfAsking(1, "logits"));
+    await start(page);
+    let release = await held;
+    expect(starts).toHaveLength(5);
+    expect(starts.at(-1)).toBeGreaterThan(0);
+    expect(await page.evaluate(() => window.askedToPersist)).toBe(true);
+
+    // A pause of any length is no hang.
+    await button(page, "Pause").click();
     release();
-    reached = reach[stages[index + 1]]?.((seen = []));
-    // A killed worker is replaced without the user.
-    begin = kind === "worker" ? () => page.getByText("cut off: its worker stopped").waitFor() : await goOn();
+    const other = await open("faults", "#/library");
+    await other.getByText("under way in another tab").waitFor();
+    const { calls } = (await recordIn(other)).cost;
+    expect(await button(other, "Resume").count()).toBe(0);
+    other.once("dialog", (dialog) => dialog.accept());
+    await button(other, "Delete").first().click();
+    await other.getByText("That run is under way in another tab").waitFor();
+    await other.getByRole("link", { name: "New run" }).click();
+    await start(other, 1);
+    await other.getByText("A run is under way in another tab").waitFor();
+    await other.close();
+    for (let step = 0; step < 14; step++) await page.clock.runFor(50_000);
+    expect((await recordIn(page)).cost.calls).toBeLessThanOrEqual(calls + 1);
 
-    const [now, record] = [await answersIn(page), await recordIn(page)];
-    expect([...now]).toEqual(expect.arrayContaining([...stored]));
-    const given = events.filter(({ kind }) => kind === "answer");
-    expect(given.filter(({ key }) => stored.has(key))).toEqual([]);
-    const lastStored = events.findLastIndex(({ key }) => now.has(key));
-    const unstored = given.length > 0 ? events.slice(lastStored < 0 ? events.indexOf(given[0]) : lastStored) : [];
-    deaths.push({
-      kind,
-      stage: stages[index],
-      stored: now.size,
-      done: record?.progress.done,
-      answersLost: given.filter(({ key }) => !now.has(key)).length,
-      passesLost: unstored.filter(({ kind }) => kind === "logits").length,
-    });
-    stored = now;
-  }
-  await begin();
-  await finished(page);
-  console.table(deaths);
+    held = holdAt(nthOfAsking(2, "logits"));
+    await button(page, "Resume").click();
+    (await held)("garble, then lose the device");
+    await page.getByText(/the GPU failed. It goes on from where it was, with at most \d+ tokens/).waitFor();
+    await expectAccessible(page);
 
-  const run = await runFileOf(page);
-  expectUndisturbed("twenty kills", run);
-  expect((await verifyRun(run)).problems).toEqual([]);
-  expect(await page.getByRole("checkbox").count()).toBe(1);
-  expect([...(await answersIn(page))]).toEqual(expect.arrayContaining([...stored]));
-  expect(new Set(deaths.map(({ stored }) => stored)).size).toBeGreaterThanOrEqual(9);
-  expect(stored.size).toBeGreaterThan(answersInAll / 2);
-  expect(new Set(deaths.map(({ done }) => done)).size).toBeGreaterThanOrEqual(4);
-  expectAtMost("most passes lost to a kill", Math.max(...deaths.map(({ passesLost }) => passesLost)), 2);
-});
+    (await holdAt(nthOfAsking(2, "logits")))("garble with an error");
+    release = await holdAt(({ kind }) => kind === "device");
+    await expectNoNonsense(page);
+    held = holdAt(nthOfAsking(2, "logits"));
+    release();
 
-test("a run gets through dropped downloads, a destroyed device, nonsense and a hang, and no other tab disturbs it", async () => {
-  const weights = practiceFile("model.safetensors");
-  const starts = [];
-  site.onRequest = ({ url, headers }, response) => {
-    if (!url.endsWith(".safetensors") || starts.length === 5) return false;
-    const from = Number(/\d+/.exec(headers.range ?? "0")[0]);
-    response.writeHead(from > 0 ? 206 : 200, {
-      "Content-Length": weights.length - from,
-      "Content-Range": `bytes ${from}-${weights.length - 1}/${weights.length}`,
-    });
-    if (starts.push(from) === 5) response.end(weights.subarray(from));
-    else response.write(weights.subarray(from, from + 50_000), () => setTimeout(() => response.destroy(), 200));
-    return true;
-  };
-  const page = await browser.newPage();
-  await page.clock.install();
-  await page.goto(`http://faults.localhost:${site.port}/`);
-  await page.evaluate(() => void (navigator.storage.persist = async () => (window.askedToPersist = true)));
-  let held = holdAt(nthOfAsking(1, "logits"));
-  await start(page);
-  let release = await held;
-  expect(starts).toHaveLength(5);
-  expect(starts.at(-1)).toBeGreaterThan(0);
-  expect(await page.evaluate(() => window.askedToPersist)).toBe(true);
+    (await held)("hang");
+    const hung = page.getByText("cut off: its worker hung");
+    await page.clock.fastForward("08:00:00");
+    await page.clock.runFor(10_000);
+    expect(await hung.count()).toBe(0);
+    while ((await hung.count()) === 0) await page.clock.runFor(20_000);
 
-  // A pause of any length is no hang.
-  await button(page, "Pause").click();
-  release();
-  const other = await open("faults", "#/library");
-  await other.getByText("under way in another tab").waitFor();
-  const { calls } = (await recordIn(other)).cost;
-  expect(await button(other, "Resume").count()).toBe(0);
-  other.once("dialog", (dialog) => dialog.accept());
-  await button(other, "Delete").first().click();
-  await other.getByText("That run is under way in another tab").waitFor();
-  await other.getByRole("link", { name: "New run" }).click();
-  await start(other, 1);
-  await other.getByText("A run is under way in another tab").waitFor();
-  await other.close();
-  for (let step = 0; step < 14; step++) await page.clock.runFor(50_000);
-  expect((await recordIn(page)).cost.calls).toBeLessThanOrEqual(calls + 1);
+    await finished(page);
+    expect(await page.getByLabel("Notes").innerText()).toMatch(
+      /restarted 3 times.*GPU failed \(2\), its worker hung \(1\)/,
+    );
+    const run = await runFileOf(page);
+    expectUndisturbed("dropped downloads, a destroyed device, nonsense and a hang", run);
+    expect(run.restarts.map(({ cause }) => cause)).toEqual(["gpu", "gpu", "hang"]);
+    expect(run.environment.models).toMatchObject([{ strategy: "rewind" }]);
+    expect(run.restarts[1].largestChunk).toBeLessThan(run.restarts[0].largestChunk);
+    expect(run.cost.passes).toBeGreaterThan(undisturbed.cost.passes);
+  },
+);
 
-  held = holdAt(nthOfAsking(2, "logits"));
-  await button(page, "Resume").click();
-  (await held)("garble, then lose the device");
-  await page.getByText(/the GPU failed. It goes on from where it was, with at most \d+ tokens/).waitFor();
-  await expectAccessible(page);
+test.runIf(ALL)(
+  "a tab that closes before the GPU has reported its error keeps nothing that was computed with it",
+  async () => {
+    const page = await open("closed");
+    const held = holdAt(nthOfAsking(1, "logits"));
+    await start(page, 4);
+    const release = await held;
+    site.onEvent = ({ kind }) => (kind === "logits" ? "garble" : "");
+    release("garble with an error that is not reported yet");
+    // Time enough to store those answers, and many more.
+    await page.waitForTimeout(2000);
+    await page.close();
+    site.onEvent = null;
 
-  (await holdAt(nthOfAsking(2, "logits")))("garble with an error");
-  release = await holdAt(({ kind }) => kind === "device");
-  await expectNoNonsense(page);
-  held = holdAt(nthOfAsking(2, "logits"));
-  release();
-
-  (await held)("hang");
-  const hung = page.getByText("cut off: its worker hung");
-  await page.clock.fastForward("08:00:00");
-  await page.clock.runFor(10_000);
-  expect(await hung.count()).toBe(0);
-  while ((await hung.count()) === 0) await page.clock.runFor(20_000);
-
-  await finished(page);
-  expect(await page.getByLabel("Notes").innerText()).toMatch(
-    /restarted 3 times.*GPU failed \(2\), its worker hung \(1\)/,
-  );
-  const run = await runFileOf(page);
-  expectUndisturbed("dropped downloads, a destroyed device, nonsense and a hang", run);
-  expect(run.restarts.map(({ cause }) => cause)).toEqual(["gpu", "gpu", "hang"]);
-  expect(run.environment.models).toMatchObject([{ strategy: "rewind" }]);
-  expect(run.restarts[1].largestChunk).toBeLessThan(run.restarts[0].largestChunk);
-  expect(run.cost.passes).toBeGreaterThan(undisturbed.cost.passes);
-});
-
-test("a tab that closes before the GPU has reported its error keeps nothing that was computed with it", async () => {
-  const page = await open("closed");
-  const held = holdAt(nthOfAsking(1, "logits"));
-  await start(page, 4);
-  const release = await held;
-  site.onEvent = ({ kind }) => (kind === "logits" ? "garble" : "");
-  release("garble with an error that is not reported yet");
-  // Time enough to store those answers, and many more.
-  await page.waitForTimeout(2000);
-  await page.close();
-  site.onEvent = null;
-
-  const again = await open("closed", "#/library");
-  await again.getByText(/ answers · interrupted/).waitFor();
-  await expectNoNonsense(again);
-  await button(again, "Resume").click();
-  await finished(again);
-  expectUndisturbed("a tab closed before a fault was reported", await runFileOf(again));
-});
+    const again = await open("closed", "#/library");
+    await again.getByText(/ answers · interrupted/).waitFor();
+    await expectNoNonsense(again);
+    await button(again, "Resume").click();
+    await finished(again);
+    expectUndisturbed("a tab closed before a fault was reported", await runFileOf(again));
+  },
+);
 
 test("damaged model files are replaced, and a full quota pauses a run until room is made", async () => {
   const page = await browser.newPage();

@@ -10,7 +10,7 @@ const scratch = scratchFolder();
 const run = runnerIn(scratch);
 
 test("its link reproduces, answer for answer", async () => {
-  const { stdout } = await run(["tests/fixtures/link-v1.txt"]);
+  const { stdout } = await run(["tests/fixtures/link-v1.txt"], { engine: "webllm" });
   expect(stdout).toMatch(/Reproduction: 16 of 16 answers match\.\n/);
 });
 

@@ -10,7 +10,8 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const scratch = scratchFolder();
 const { files, env } = await publishers();
-const visit = servedPage(env);
+const visit = servedPage({ env });
+const visitWithWebLLM = servedPage({ engine: "webllm" });
 
 const VERDICT = /too close to call|is (better|worse) than/;
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -27,7 +28,7 @@ async function reach(page, control, key = "Enter") {
 }
 
 test("a first visit is light, and goes to a verdict, an extension and a comparison by keyboard alone", async () => {
-  const page = await visit();
+  const page = await visitWithWebLLM();
   const scripts = new Set();
   page
     .context()

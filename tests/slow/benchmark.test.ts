@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { openSession } from "../../bench/speed/session.ts";
 import { ARC } from "../../bench/speed/workloads.ts";
 import { fetchThroughProxy } from "../../src/cli/network.ts";
+import { ALL } from "../support/all.ts";
 import { HAS_ARC } from "../support/command.ts";
 import { expectAccessible } from "../support/page.ts";
 import { randomModelFile } from "../support/random-model.ts";
@@ -22,6 +23,18 @@ beforeAll(async () => {
   session = await openSession({ data: "../shared/data", fetch });
 });
 afterAll(() => session?.close());
+
+test("the sample set comes within 5% of the floor, and computes a seventh of its prompt tokens", async () => {
+  const experiment = { datasets: ["sample"], limit: 50 };
+  const { cost, floor } = await session.measure({
+    experiment,
+    way: "winnow",
+    counting: { tokens: 12_288, floor: true },
+  });
+  expect(cost.computedTokens).toBeGreaterThanOrEqual(floor);
+  expectAtMost("sample, tokens over the floor", cost.computedTokens / floor, 1.05);
+  expectAtMost("sample, share of the prompt tokens", cost.computedTokens / cost.promptTokens, 1 / 7);
+});
 
 test.skipIf(!HAS_ARC)("200 ARC questions come within 5% of the floor (skipped without ../shared/data)", async () => {
   const experiment = { ...ARC, models: ["smollm2-135m"], limit: 200 };
@@ -57,7 +70,7 @@ test("the counting backend counts what WebLLM computes, in memory that does not 
   expect(Math.max(...gpuBytes)).toBe(gpuBytes[0]);
 });
 
-test("WebLLM's public API is measured on a library that has a sampler", async () => {
+test.runIf(ALL)("WebLLM's public API is measured on a library that has a sampler", async () => {
   const experiment = {
     models: [OFFICIAL],
     datasets: ["sample"],
@@ -71,7 +84,7 @@ test("WebLLM's public API is measured on a library that has a sampler", async ()
   expect(cost.promptTokens).toBeGreaterThan(100);
 });
 
-test("the page runs the benchmark, leaves the library empty, and copies its report", async () => {
+test.runIf(ALL)("the page runs the benchmark, leaves the library empty, and copies its report", async () => {
   const { page } = session;
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto(new URL("/#/bench", page.url()).href);

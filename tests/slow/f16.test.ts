@@ -4,7 +4,6 @@ import { getFloat16, setFloat16 } from "@petamoriken/float16";
 import { afterEach, describe, expect, test } from "vitest";
 import { range } from "../../src/core/lists.ts";
 import { seededRandom } from "../../src/core/random.ts";
-import { ALL } from "../support/all.ts";
 import { inFirefox } from "../support/firefox.ts";
 import { fetchMlcModel, officialName } from "../support/mlc-models.ts";
 import { distanceFromTransformers, expectAtMost, experimentOf, referenceFor, stepsOf } from "../support/reference.ts";
@@ -108,12 +107,12 @@ describe("with logits of a real model's size, from an untied head", () => {
   }
 
   test("healthy noise never trips the self-check", async () => {
-    const reports = await selfChecks(ALL ? 21 : 2);
+    const reports = await selfChecks(21);
     expect(reports.filter(({ strategy }) => strategy !== "batched")).toEqual([]);
   });
 
   test("the unmended race does", async () => {
-    const reports = await selfChecks(ALL ? 11 : 2, { mergeBarrier: false });
+    const reports = await selfChecks(11, { mergeBarrier: false });
     expect(reports.filter(({ passed }) => passed)).toEqual([]);
   });
 });

@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { openHeadless } from "../../src/cli/browser/headless.ts";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
 import { commandNetwork } from "../../src/cli/network.ts";
 import { attachFiles } from "../../src/cli/inputs/resolve-datasets.ts";
@@ -9,12 +7,13 @@ import { times } from "../../src/core/lists.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed, PRESETS } from "../../src/presets/registry.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
+import { ALL } from "../support/all.ts";
 import { runnerIn, winnow } from "../support/command.ts";
+import { sharedBrowser } from "../support/headless.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { publishers } from "../support/publishers.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
-const MINUTE = 60_000;
 const PAGE = resolve("dist/page");
 const scratch = scratchFolder();
 const { env } = await publishers();
@@ -45,20 +44,16 @@ const FURTHER = {
 };
 
 describe("in one browser", () => {
-  let browser;
-  beforeAll(async () => {
+  beforeAll(() => {
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-    browser = await openHeadless({ page: PAGE, profile: scratch("shared-profile"), onProgress() {} });
-  }, 2 * MINUTE);
-  afterAll(() => browser?.close(), MINUTE);
+  });
+  const browser = sharedBrowser({ engine: ALL ? "webllm" : "scripted" });
 
   async function runShrunk(name, size) {
     const given = applyFlags(presetNamed(name).experiment(size), { ...SHRUNK, ...FURTHER[name] });
     const network = commandNetwork(PAGE, () => undefined);
     const { experiment, sets } = await attachFiles(given, { questions: ".", demos: "." }, network);
-    const { id } = await browser.run(experiment, sets, {});
-    await browser.save(id, scratch("run.json"));
-    return JSON.parse(readFileSync(scratch("run.json"), "utf8"));
+    return browser.runFile(experiment, { withPrompts: false }, sets);
   }
 
   // The paper's size differs in kind only by fitting the threshold.

@@ -11,7 +11,7 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const MODEL = "smollm2-135m";
 const scratch = scratchFolder();
-const command = runnerIn(scratch);
+const command = runnerIn(scratch, "webllm");
 
 async function run(...args) {
   const { code, stderr, run: file } = await command([...args, "--with-prompts"]);
@@ -22,7 +22,7 @@ async function run(...args) {
 let shared;
 const fourMethods = () => (shared ??= run(experimentPath(MODEL, "prefill")));
 
-test("the four methods agree with transformers, and without reuse", async () => {
+test.runIf(ALL)("the four methods agree with transformers, and without reuse", async () => {
   const file = await fourMethods();
   expect(file.environment.models).toMatchObject([{ strategy: "batched" }]);
   expectAtMost("SmolLM2, prefill, from transformers", distanceFromTransformers(file, MODEL), 0.005);
@@ -35,7 +35,7 @@ test("the four methods agree with transformers, and without reuse", async () => 
   expectAtMost(`SmolLM2, ${methods}, with and without reuse`, distanceBetween({ arms }, whole), 0.001);
 });
 
-test("quantised in the browser, it agrees with transformers on the dequantised weights", async () => {
+test.runIf(ALL)("quantised in the browser, it agrees with transformers on the dequantised weights", async () => {
   const name = `${MODEL}:q4f32_1`;
   const file = await run(experimentPath("quantized", "experiment"), "--model", name);
   expect(file.environment.models).toMatchObject([{ name, strategy: "batched" }]);
@@ -57,7 +57,7 @@ test.runIf(ALL)("greedy generation equals transformers', and cloze scores lm-eva
   expectHarnessScores({ ...file, arms: file.arms.slice(-1) }, MODEL);
 });
 
-test("llama-server runs the four methods, and agrees with WebLLM", async () => {
+test("llama-server runs the four methods, and in the full suite is compared with WebLLM", async () => {
   const served = await llamaServer(scratch);
   const file = await run(experimentPath(MODEL, "prefill"), ...served);
   expect(file.arms.map(({ method, outcomes }) => [method, outcomes])).toEqual(
@@ -65,9 +65,10 @@ test("llama-server runs the four methods, and agrees with WebLLM", async () => {
   );
   expect(file.environment.endpoints).toMatchObject([{ chat: { listed: 100 }, repeatsPrefill: true, cloze: false }]);
   expect((await verifyRun(file)).problems).toEqual([]);
+  expect(file.cost.computedTokens).toBeLessThan(file.cost.promptTokens);
+  if (!ALL) return;
 
   const own = await fourMethods();
   expectAtMost("SmolLM2, llama-server from WebLLM", distanceBetween(file, own), 0.03);
   expect(file.cost.promptTokens).toBe(own.cost.promptTokens);
-  expect(file.cost.computedTokens).toBeLessThan(file.cost.promptTokens);
 });

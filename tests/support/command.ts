@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { onTestFinished } from "vitest";
+import { BUILDS } from "./builds.ts";
 
 const ARC = "../shared/data/arc-challenge";
 export const ARC_FILES = { dataset: `${ARC}/ARC-Challenge-Test.jsonl`, demos: `${ARC}/ARC-Challenge-Train.jsonl` };
@@ -19,9 +20,10 @@ export const MAIN_JOB = [
   "5",
 ];
 
-/** Starts the command as a user would. */
-export function start(args, { env = {}, cwd = "." } = {}) {
-  const child = spawn(process.execPath, [resolve("bin/winnow.js"), ...args], {
+/** Starts the command as a user would, on the scripted engine unless `engine` is "webllm". */
+export function start(args, { env = {}, cwd = ".", engine = "scripted" } = {}) {
+  const command = engine === "webllm" ? "bin/winnow.js" : `${BUILDS[engine]}/node/main.js`;
+  const child = spawn(process.execPath, [resolve(command), ...args], {
     cwd,
     env: { ...process.env, NODE_ENV: undefined, ...env },
   });
@@ -38,11 +40,14 @@ export function winnow(args, options?) {
 }
 
 /** `winnow run` in a scratch profile, with the run file that it wrote. */
-export function runnerIn(scratch) {
+export function runnerIn(scratch, engine?) {
   let count = 0;
   return async (args, options?) => {
     const out = scratch(`run-${++count}.json`);
-    const result = await winnow(["run", "--profile", scratch("profile"), "--out", out, ...args], options);
+    const result = await winnow(["run", "--profile", scratch("profile"), "--out", out, ...args], {
+      engine,
+      ...options,
+    });
     return { ...result, out, run: existsSync(out) ? JSON.parse(readFileSync(out, "utf8")) : null };
   };
 }

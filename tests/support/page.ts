@@ -1,33 +1,42 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { start } from "./command.ts";
 
-/** Runs `npm start`'s server for the file's tests. Returns a function that visits it in a new profile. */
-export function servedPage(env = {}) {
-  let server;
-  beforeAll(async () => {
-    server = start(["--port", "0"], { env });
-    for (let tries = 0; !server.output.stdout && tries < 600; tries++)
-      await new Promise((resolve) => setTimeout(resolve, 100));
-  });
-  afterAll(() => void server.child.kill());
+const SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
+const ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost";
 
-  return async (args = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"]) => {
-    const onlyLoopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost";
-    const browser = await chromium.launchPersistentContext("", {
-      executablePath: await findOrInstallBrowser(),
-      args: [...args, onlyLoopback],
-    });
-    const page = browser.pages()[0];
+/**
+ * Runs `npm start`'s server for the file's tests, with the options of `start`. Returns a function that opens the page with
+ * empty storage. Visits that give the same browser flags share one browser.
+ */
+export function servedPage(options = {}) {
+  let server;
+  const browsers = new Map();
+  beforeAll(async () => {
+    server = start(["--port", "0"], options);
+    await vi.waitUntil(() => server.output.stdout, { timeout: 60_000 });
+  });
+  afterAll(async () => {
+    server.child.kill();
+    for (const browser of browsers.values()) await browser.close();
+  });
+
+  return async (flags = SOFTWARE_GPU) => {
+    if (!browsers.has(flags.join())) {
+      const launching = { executablePath: await findOrInstallBrowser(), args: [...flags, ONLY_LOOPBACK] };
+      browsers.set(flags.join(), await chromium.launch(launching));
+    }
+    const context = await browsers.get(flags.join()).newContext();
     const errors = [];
-    page.on("pageerror", (error) => errors.push(error));
+    context.on("weberror", (error) => errors.push(error.error()));
     onTestFinished(async () => {
-      await browser.close();
+      await context.close();
       expect(errors).toEqual([]);
     });
-    page.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(120_000);
+    const page = await context.newPage();
     await page.goto(server.output.stdout.match(/http\S+/)[0]);
     return page;
   };

@@ -1,0 +1,7 @@
+// The worker's entry in the build that most tests use. WebLLM's models are pinned, tokenised and scheduled as usual, but
+// their logits are made up from the tokens, so that nothing is loaded onto the GPU.
+import { countingEngine } from "../../../bench/counting/engine.ts";
+import { openai } from "../../../src/engines/openai/index.ts";
+import { exposeService } from "../../../src/worker/service/service.ts";
+
+exposeService([openai, countingEngine({ tokens: 12_288 }, {})]);
