@@ -1,5 +1,5 @@
 // Turns a user's file into text. The two libraries are large, so import this module on demand.
-import iconv from "iconv-lite";
+import iconv, { type DecoderStream } from "iconv-lite";
 import { chardet } from "jschardet";
 import { InputError } from "../core/errors.ts";
 
@@ -14,12 +14,12 @@ const HAS_BOM = /^utf-(8-sig|16)$/i;
 
 /** `given` replaces detection, except that a byte order mark overrides it. */
 export function decodeText(bytes: Uint8Array, given?: string): DecodedText {
-  const detected = detectEncoding(given === undefined ? bytes : bytes.subarray(0, 4));
-  const encoding = detected.hasBom ? detected.encoding : (given ?? detected.encoding);
+  const start = detectEncoding(bytes.subarray(0, 4));
+  const encoding = start.hasBom ? start.encoding : (given ?? detectEncoding(bytes).encoding);
   if (!iconv.encodingExists(encoding))
     throw new InputError(`"${given}" is not a known encoding. Give --encoding a name such as windows-1252 or gbk.`);
   const notes =
-    given !== undefined || detected.hasBom || encoding === "UTF-8"
+    given !== undefined || start.hasBom || encoding === "UTF-8"
       ? []
       : [
           `The file is not UTF-8, and was read as ${encoding}. If letters look wrong, name its encoding with --encoding.`,
@@ -34,10 +34,13 @@ export function decodeText(bytes: Uint8Array, given?: string): DecodedText {
   }
 }
 
-/** For a file that may be too long for one string. The encoding is detected from the first chunk. */
+/** For a UTF-8 or UTF-16 file that may be too long for one string. One chunk is no evidence for other encodings. */
 export async function* decodeChunks(chunks: AsyncIterable<Uint8Array>): AsyncIterable<string> {
-  let decoder;
-  for await (const chunk of chunks) yield (decoder ??= iconv.getDecoder(detectEncoding(chunk).encoding)).write(chunk);
+  let decoder: DecoderStream | undefined;
+  for await (const chunk of chunks) {
+    decoder ??= iconv.getDecoder(/^utf-16.*/i.exec(detectEncoding(chunk).encoding)?.[0] ?? "UTF-8");
+    yield decoder.write(chunk);
+  }
 }
 
 function detectEncoding(bytes: Uint8Array): { encoding: string; hasBom: boolean } {

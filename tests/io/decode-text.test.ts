@@ -99,6 +99,7 @@ describe("decoding", () => {
 
   it.each([
     ["the first has only ASCII", "ab", "é"],
+    ["the first quotes a web page's charset", '<meta charset="koi8-r">', "é"],
     ["a character is split between two", "é è ü ñ", "漢"],
   ])("reads chunks of UTF-8 where %s", async (_, start, end) => {
     const bytes = Buffer.from(start + end);
@@ -111,6 +112,10 @@ describe("decoding", () => {
   it("uses the encoding that the user names, unless the file has a byte order mark", () => {
     expect(decodeText(Uint8Array.of(0xb3), "windows-1250")).toEqual({ text: "ł", notes: [] });
     expect(decodeText(Buffer.from("\uFEFFł"), "windows-1250").text).toBe("ł");
+  });
+
+  it("follows a byte order mark past an invalid byte", () => {
+    expect(decodeText(Buffer.concat([Buffer.from("\uFEFF漢é"), Buffer.of(0xff)])).text).toBe("漢é\uFFFD");
   });
 
   it("refuses an encoding that does not exist", () => {
