@@ -1,6 +1,6 @@
 import { defineConfig, type Plugin } from "vite";
 import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
-import { licences } from "./src/site/licences.ts";
+import { licences } from "./src/site/licences-plugin.ts";
 
 const { note: noteLicences, write: writeLicences } = licences();
 

@@ -1,5 +1,5 @@
 // The service worker.
-import { Keeper } from "../src/site/offline-cache.ts";
+import { OfflineCache } from "../src/site/offline-cache.ts";
 import type { Release } from "../src/site/release.ts";
 
 interface Lasting {
@@ -24,14 +24,14 @@ declare const self: {
 declare const RELEASE: Release;
 
 const release = RELEASE;
-const keeper = new Keeper(release, self.registration.scope);
+const cache = new OfflineCache(release, self.registration.scope);
 
 // It takes over at once, since it serves the open pages of earlier releases too.
-self.addEventListener("install", (event) => event.waitUntil(keeper.complete().then(() => self.skipWaiting())));
+self.addEventListener("install", (event) => event.waitUntil(cache.complete().then(() => self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 self.addEventListener("fetch", (event) => {
-  const response = keeper.respond(event.request);
+  const response = cache.respond(event.request);
   if (response) event.respondWith(response);
 });
 
@@ -41,6 +41,6 @@ self.addEventListener("message", (event) =>
 );
 
 async function checkUp(): Promise<void> {
-  await keeper.complete();
-  if (!self.registration.installing && !self.registration.waiting) await keeper.prune();
+  await cache.complete();
+  if (!self.registration.installing && !self.registration.waiting) await cache.prune();
 }

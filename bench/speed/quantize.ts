@@ -4,7 +4,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { whole } from "../../src/benchmark/tables.ts";
-import { fetchThroughProxy } from "../../src/cli/network.ts";
+import { createProxyFetch } from "../../src/cli/download.ts";
 import { sum } from "../../src/core/lists.ts";
 import { megabytes } from "../../src/core/format-text.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../src/engines/catalogue/built-in-models.ts";
@@ -21,7 +21,7 @@ export async function quantize(session: Session): Promise<Table[]> {
   for (const [checkpoint = "", quantization] of MODELS) {
     const { folder, weights } = BUILT_IN_CHECKPOINTS.get(checkpoint) ?? {};
     const [address, path] = [`${folder}model.safetensors`, join(session.scratch, checkpoint)];
-    if (!session.localCopies.has(address)) await writeFile(path, (await fetchThroughProxy()(address)).body ?? "");
+    if (!session.localCopies.has(address)) await writeFile(path, (await createProxyFetch()(address)).body ?? "");
     session.localCopies.set(address, path);
 
     const name = `${checkpoint}:${quantization}`;

@@ -10,8 +10,8 @@ import type { Progress } from "../../src/session/progress-text.ts";
 import { buildIfStale } from "../../bin/build.js";
 import type { BenchMeasurement, BenchTask } from "../counting/task.ts";
 import { launchBrowser } from "../../src/cli/browser/launch.ts";
-import { commandNetwork, type Fetch, fetchThroughProxy } from "../../src/cli/network.ts";
-import { attachFiles } from "../../src/cli/inputs/resolve-datasets.ts";
+import { createCommandNetwork, type Fetch, createProxyFetch } from "../../src/cli/download.ts";
+import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
 import { HEADLESS_HOST, startServer } from "../../src/cli/server/server.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 
@@ -42,7 +42,7 @@ export async function openSession(settings: Settings): Promise<Session> {
   await buildIfStale({ evaluator: "bench/counting/evaluator.ts", dist: "dist-bench", sources: ["bench/counting"] });
   const scratch = await mkdtemp(join(tmpdir(), "winnow-bench-"));
   const localCopies = new Map<string, string>();
-  const download = settings.fetch ?? fetchThroughProxy();
+  const download = settings.fetch ?? createProxyFetch();
   const fetch: Fetch = async (url, ...rest) => {
     const path = localCopies.get(url);
     return path
@@ -66,8 +66,8 @@ export async function openSession(settings: Settings): Promise<Session> {
     async measure(task, onProgress) {
       listener = onProgress;
       const folders = { questions: settings.data, demos: settings.data };
-      const network = commandNetwork(PAGE, () => undefined);
-      const { experiment, sets } = await attachFiles(parseExperiment(task.experiment), folders, network);
+      const network = createCommandNetwork(PAGE, () => undefined);
+      const { experiment, sets } = await readDatasets(parseExperiment(task.experiment), folders, network);
       return page.evaluate((given) => window.winnow.measure(given), { ...task, experiment, sets: sets.map(offer) });
     },
     async close() {

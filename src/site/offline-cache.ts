@@ -7,7 +7,7 @@ const HASH_HEADER = "Winnow-Integrity";
 /** How long the host gets to send the page, before the kept one is shown. */
 const PATIENCE_MS = 3000;
 
-export class Keeper {
+export class OfflineCache {
   readonly #release: Release;
   readonly #base: string;
   readonly #name: string;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { startWithBestGpu } from "../../src/cli/browser/gpu-flags.ts";
-import { aboutAdapter, aboutSelfCheck, findingText } from "../../src/cli/output/doctor-findings.ts";
-import { softwareWarning } from "../../src/cli/output/gpu-advice.ts";
+import { diagnoseAdapter, diagnoseSelfCheck, formatFinding } from "../../src/cli/output/doctor-findings.ts";
+import { softwareGpuWarning } from "../../src/cli/output/gpu-advice.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 
 const LINUX = { platform: "linux", mayHaveGpu: true };
@@ -46,7 +46,7 @@ test("the software GPU is the last resort, and costs no second start where there
 });
 
 test("a software GPU is a warning with advice for the machine, and none at all a failure", () => {
-  const about = (gpu, machine = LINUX) => aboutAdapter(gpu, "WebGPU is off.", machine).map(findingText).join("\n");
+  const about = (gpu, machine = LINUX) => diagnoseAdapter(gpu, "WebGPU is off.", machine).map(formatFinding).join("\n");
   expect(about(REAL)).not.toMatch(/warning|failed/);
   expect(about({ ...REAL, f16: false })).toMatch(/warning +16-bit[^]*f32[^]*vulkan_enable_f16_on_nvidia/);
   expect(about(SOFTWARE)).toMatch(/^warning +Adapter[^]*vulkaninfo/);
@@ -56,19 +56,19 @@ test("a software GPU is a warning with advice for the machine, and none at all a
 
 test("a failed self-check gives its larger deviation", () => {
   const selfCheck = { pieces: 0.01, rewind: 3.64, tolerance: 0.02, passed: false };
-  expect(findingText(aboutSelfCheck({ name: "m", selfCheck }))).toMatch(
+  expect(formatFinding(diagnoseSelfCheck({ name: "m", selfCheck }))).toMatch(
     /^failed .* 3\.6, .* 0\.02 is allowed\n +Runs will/,
   );
 });
 
 test("a self-check that only batches fail is a warning", () => {
   const levelWith = (batch) =>
-    aboutSelfCheck({ name: "m", selfCheck: { pieces: 0, rewind: 0, batch, tolerance: 0.02, passed: true } }).level;
+    diagnoseSelfCheck({ name: "m", selfCheck: { pieces: 0, rewind: 0, batch, tolerance: 0.02, passed: true } }).level;
   expect([undefined, 0.01, 0.5, "failed"].map(levelWith)).toEqual(["ok", "ok", "warning", "warning"]);
 });
 
 test("a run is warned of a software GPU if a real model is to run on it", () => {
-  const warning = (gpu, model) => softwareWarning(gpu, parseExperiment({ models: ["practice", model] }));
+  const warning = (gpu, model) => softwareGpuWarning(gpu, parseExperiment({ models: ["practice", model] }));
   expect(warning(SOFTWARE, "smollm2-135m")).toMatch(/software one/);
   expect(warning(REAL, "smollm2-135m")).toBeNull();
   expect(warning(SOFTWARE, { name: "big", endpoint: "https://models.example/v1" })).toBeNull();

@@ -4,7 +4,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openHeadless } from "../../src/cli/browser/headless.ts";
-import { attachModels } from "../../src/cli/inputs/resolve-models.ts";
+import { locateModels } from "../../src/cli/inputs/locate-models.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import {
   mlcConfigOf,
@@ -53,9 +53,9 @@ async function publishers(url) {
 let headless;
 let folderName;
 beforeAll(async () => {
-  const { experiment, ownModels } = await attachModels(parseExperiment({ models: [folder, ID, ADDRESS] }), ".");
+  const { experiment, customModels } = await locateModels(parseExperiment({ models: [folder, ID, ADDRESS] }), ".");
   folderName = experiment.models[0].name;
-  const options = { page: "dist/page", profile: scratch("profile"), fetch: publishers, ownModels, onProgress() {} };
+  const options = { page: "dist/page", profile: scratch("profile"), fetch: publishers, customModels, onProgress() {} };
   headless = await openHeadless(options);
 });
 afterAll(() => headless?.close());

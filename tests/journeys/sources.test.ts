@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { commandNetwork } from "../../src/cli/network.ts";
+import { createCommandNetwork } from "../../src/cli/download.ts";
 import { openRemote } from "../../src/datasets/sources/open-dataset.ts";
 import { rawFileUrl, parseSource } from "../../src/datasets/sources/parse-source.ts";
 import { fileOf, HAS_DATA, openFiles } from "../support/datasets.ts";
@@ -12,7 +12,7 @@ for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
 afterAll(() => vi.unstubAllEnvs());
 
 const progress = [];
-const network = commandNetwork("public", (event) => progress.push(event));
+const network = createCommandNetwork("public", (event) => progress.push(event));
 const open = (source, more = {}, role = "questions") =>
   openRemote({ ...parseSource(source), pin: null, ...more }, role, network);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
-import { chosenPreset } from "../../src/cli/flags/preset-flags.ts";
+import { readPresetFlags } from "../../src/cli/flags/preset-flags.ts";
 import { catalogueSet } from "../../src/datasets/sources/catalogue.ts";
 import { allModels } from "../../src/engines/catalogue/catalogue.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
@@ -30,7 +30,7 @@ test("the quick comparison comes first, and leaves the model and set to its call
 });
 
 test("flags replace a preset's model, data and size, and leave the rest of it", () => {
-  const { experiment, note } = chosenPreset({ preset: "eot-table-2", size: "paper" }, undefined);
+  const { experiment, note } = readPresetFlags({ preset: "eot-table-2", size: "paper" }, undefined);
   expect(note).toMatch(/Marco-o1/);
   expect(applyFlags(experiment, { model: ["practice"], dataset: ["quiz.csv"], limit: 7, timed: true })).toMatchObject({
     preset: "eot-table-2",
@@ -48,7 +48,7 @@ test.each([
   [{ size: "paper" }, undefined, "Give --preset too"],
   [{ preset: "quick" }, "mine.json", "--preset and mine.json are both whole experiments"],
 ])("refuses %j with the file %s", (flags, file, message) => {
-  expect(() => chosenPreset(flags, file)).toThrow(message);
+  expect(() => readPresetFlags(flags, file)).toThrow(message);
 });
 
 test("the threshold sweep costs no more model calls than its most expensive single threshold", async () => {

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Heartbeat } from "../../src/recovery/heartbeat.ts";
 import { Supervisor, WorkerLost } from "../../src/recovery/supervisor.ts";
-import { runRelaunching, BrowserQuit } from "../../src/cli/browser/relaunch.ts";
+import { runWithRelaunch, BrowserQuitError } from "../../src/cli/browser/relaunch.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { GpuFault } from "../../src/engines/errors.ts";
 
@@ -121,8 +121,8 @@ test("a worker that does not stop when told is ended, and not replaced", async (
 
 test("the command starts its browser again three times, and then says why it gave up", async () => {
   const relaunch = vi.fn();
-  const run = () => Promise.reject(new BrowserQuit("The browser quit."));
-  const running = runRelaunching({ run, relaunch, isStopped: () => false, onProgress() {} });
+  const run = () => Promise.reject(new BrowserQuitError("The browser quit."));
+  const running = runWithRelaunch({ run, relaunch, isStopped: () => false, onProgress() {} });
   await expect(running).rejects.toThrow(/4 times in a row.*The browser quit/);
   expect(relaunch).toHaveBeenCalledTimes(3);
 });

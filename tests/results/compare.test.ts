@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { comparisonText } from "../../src/cli/output/format-results.ts";
+import { formatComparison } from "../../src/cli/output/format-results.ts";
 import { compareRuns } from "../../src/results/compare/compare-runs.ts";
 import { evaluate } from "../../src/session/evaluate.ts";
 import { fakeModel, questions } from "../support/runs.ts";
@@ -22,7 +22,9 @@ test("each method is compared with itself under another model, and Holm corrects
   );
   expect(comparison.findings[0]).toBe("Standard in B is better than in A by 50.0 points (17.6 to 73.3).");
   expect(comparison.differences).toEqual(["models.name: small in A, large in B"]);
-  expect(comparisonText(comparison)).toMatch(/^Standard in B [^]*\nSEDE +20 +50.0%[^]*What differed\n {2}models.name/);
+  expect(formatComparison(comparison)).toMatch(
+    /^Standard in B [^]*\nSEDE +20 +50.0%[^]*What differed\n {2}models.name/,
+  );
 });
 
 test("runs of other sizes, repeats and prompts are compared on what both asked", async () => {

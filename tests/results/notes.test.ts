@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resultText } from "../../src/cli/output/format-results.ts";
+import { formatResults } from "../../src/cli/output/format-results.ts";
 import { describeVerdicts } from "../../src/results/report/verdicts.ts";
 import { createReport } from "../../src/results/report/report.ts";
 import { fakeModel, planOf, questions, runOf } from "../support/runs.ts";
@@ -54,9 +54,9 @@ test("the details are tables of the figures", () => {
 });
 
 test("the command prints notes and RStd always, and every table on request", () => {
-  expect(resultText(run)).toMatch(/Guessing scores[^]*RStd +Calibration error[^]*\nStandard +0\.0 +40\.0 /);
-  expect(resultText(run)).not.toContain("Survival by round");
-  for (const { title } of details) expect(resultText(run, { details: true })).toContain(title);
+  expect(formatResults(run)).toMatch(/Guessing scores[^]*RStd +Calibration error[^]*\nStandard +0\.0 +40\.0 /);
+  expect(formatResults(run)).not.toContain("Survival by round");
+  for (const { title } of details) expect(formatResults(run, { details: true })).toContain(title);
 });
 
 test.each([

@@ -1,7 +1,7 @@
 // What a browser cannot cheaply be brought to: hosts that misbehave. The journey has the real service worker.
 import { createHash } from "node:crypto";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Keeper } from "../../src/site/offline-cache.ts";
+import { OfflineCache } from "../../src/site/offline-cache.ts";
 import { releaseName } from "../../src/site/release.ts";
 import { host } from "../support/hosts.ts";
 
@@ -37,30 +37,30 @@ function deploy(id) {
   hosted = { [`assets/${id}.js`]: "script", "index.html": `page ${id}`, model: `model ${id}`, set: "unchanged" };
   site.asked.length = 0;
   const hash = (text) => `sha256-${createHash("sha256").update(text).digest("base64")}`;
-  return new Keeper(
+  return new OfflineCache(
     { id, files: Object.fromEntries(Object.entries(hosted).map(([path, text]) => [path, hash(text)])) },
     BASE,
   );
 }
 
 async function kept(id) {
-  const keeper = deploy(id);
-  await keeper.complete();
-  return keeper;
+  const cache = deploy(id);
+  await cache.complete();
+  return cache;
 }
 
 /** Scripts cannot make a navigation's request, so its mode is laid over an ordinary one. */
-const ask = (keeper, path, facts = {}) =>
-  keeper.respond(Object.defineProperties(new Request(new URL(path, BASE)), Object.getOwnPropertyDescriptors(facts)));
+const ask = (cache, path, facts = {}) =>
+  cache.respond(Object.defineProperties(new Request(new URL(path, BASE)), Object.getOwnPropertyDescriptors(facts)));
 const read = async (...given) => (await ask(...given)).text();
 const VISIT = { mode: "navigate" };
 
 test("a release is not taken from a host that is midway through a deployment, and is later completed", async () => {
-  const keeper = deploy("one");
+  const cache = deploy("one");
   hosted["index.html"] = "page two";
-  await expect(keeper.complete()).rejects.toThrow("index.html");
+  await expect(cache.complete()).rejects.toThrow("index.html");
   Object.assign(hosted, { "index.html": "page one, and the host's own markup", model: "model two" });
-  await expect(keeper.complete()).rejects.toThrow();
+  await expect(cache.complete()).rejects.toThrow();
 
   await deploy("one").complete();
   expect(site.asked).toEqual(["/winnow/model", "/winnow/set"]);
@@ -73,30 +73,30 @@ test("an update fetches only what has changed", async () => {
 });
 
 test("a visit gets the host's page, or the kept one if the host fails or says nothing", async () => {
-  const keeper = await kept("one");
+  const cache = await kept("one");
   deploy("two");
-  expect(await read(keeper, "?from=mail#run", VISIT)).toBe("page two");
+  expect(await read(cache, "?from=mail#run", VISIT)).toBe("page two");
   hosted["index.html"] = 503;
-  expect(await read(keeper, "", VISIT)).toBe("page one");
+  expect(await read(cache, "", VISIT)).toBe("page one");
 
   hosted["index.html"] = {};
   vi.useFakeTimers({ toFake: ["setTimeout"] });
-  const waiting = read(keeper, "index.html", VISIT);
+  const waiting = read(cache, "index.html", VISIT);
   vi.advanceTimersByTime(3000);
   expect(await waiting).toBe("page one");
 });
 
 test("a worker gets its own release's model, even before that release is kept", async () => {
   await kept("one");
-  const keeper = await kept("two");
+  const cache = await kept("two");
   deploy("three");
   for (const id of ["one", "two", "three"]) {
-    expect(await read(keeper, "model", { referrer: `${BASE}assets/${id}.js` })).toBe(`model ${id}`);
+    expect(await read(cache, "model", { referrer: `${BASE}assets/${id}.js` })).toBe(`model ${id}`);
   }
 });
 
 test("whatever is not the site's own is left to the browser", () => {
-  const keeper = deploy("one");
+  const cache = deploy("one");
   const others = [
     ["driver.html", VISIT],
     ["blog/", VISIT],
@@ -106,7 +106,7 @@ test("whatever is not the site's own is left to the browser", () => {
     ["http://localhost:1/winnow/model"],
     ["model", { method: "POST" }],
   ];
-  for (const request of others) expect(ask(keeper, ...request)).toBeNull();
+  for (const request of others) expect(ask(cache, ...request)).toBeNull();
 });
 
 test("tidying spares open releases, models and the origin's other sites", async () => {

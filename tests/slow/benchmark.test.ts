@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { openSession } from "../../bench/speed/session.ts";
 import { ARC } from "../../bench/speed/workloads.ts";
-import { fetchThroughProxy } from "../../src/cli/network.ts";
+import { createProxyFetch } from "../../src/cli/download.ts";
 import { ALL } from "../support/all.ts";
 import { HAS_ARC } from "../support/command.ts";
 import { expectAccessible } from "../support/page.ts";
@@ -15,7 +15,7 @@ const OFFICIAL = "Llama-3.2-1B-Instruct-q4f32_1-MLC";
 let session;
 beforeAll(async () => {
   async function fetch(url) {
-    if (!url.includes("Llama-3.2-1B")) return fetchThroughProxy()(url);
+    if (!url.includes("Llama-3.2-1B")) return createProxyFetch()(url);
     return new Response(
       url.endsWith(".wasm") ? readFileSync("tests/fixtures/tiny-stock-kernels.wasm") : randomModelFile(url),
     );

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
-import { commandNetwork } from "../../src/cli/network.ts";
-import { attachFiles } from "../../src/cli/inputs/resolve-datasets.ts";
+import { createCommandNetwork } from "../../src/cli/download.ts";
+import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
 import { times } from "../../src/core/lists.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed, PRESETS } from "../../src/presets/registry.ts";
@@ -51,8 +51,8 @@ describe("in one browser", () => {
 
   async function runShrunk(name, size) {
     const given = applyFlags(presetNamed(name).experiment(size), { ...SHRUNK, ...FURTHER[name] });
-    const network = commandNetwork(PAGE, () => undefined);
-    const { experiment, sets } = await attachFiles(given, { questions: ".", demos: "." }, network);
+    const network = createCommandNetwork(PAGE, () => undefined);
+    const { experiment, sets } = await readDatasets(given, { questions: ".", demos: "." }, network);
     return browser.runFile(experiment, { withPrompts: false }, sets);
   }
 

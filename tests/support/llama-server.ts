@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { once } from "node:events";
 import { promisify } from "node:util";
 import { onTestFinished, vi } from "vitest";
-import { fetchThroughProxy } from "../../src/cli/network.ts";
+import { createProxyFetch } from "../../src/cli/download.ts";
 import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
 
 const LLAMA_CPP = "llama.cpp=9222=cpu*";
@@ -54,7 +54,7 @@ async function download(target) {
   const { folder } = await getModelEntry("smollm2-135m");
   await mkdir(target);
   for (const file of FILES) {
-    const response = await fetchThroughProxy()(folder + file);
+    const response = await createProxyFetch()(folder + file);
     if (!response.ok) throw new Error(`${folder}${file}: HTTP status ${response.status}`);
     await writeFile(`${target}/${file}`, response.body);
   }

@@ -22,7 +22,7 @@ export interface Attempt {
   close(): Promise<void>;
 }
 
-export function thisMachine(): Machine {
+export function detectMachine(): Machine {
   const { platform } = process;
   const hasDevice = (): boolean =>
     ["/dev/nvidiactl", "/dev/dxg"].some(existsSync) ||

@@ -12,7 +12,7 @@ import type { Job, JobResult, Probe } from "../../worker/driver/driver.ts";
 import { deserializeError } from "../../worker/typed-errors.ts";
 import { HEADLESS_HOST, type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
-import { BrowserQuit, runRelaunching } from "./relaunch.ts";
+import { BrowserQuitError, runWithRelaunch } from "./relaunch.ts";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { BrowserContext, Page } from "playwright-core";
@@ -24,7 +24,7 @@ export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
 }
 
 /** The built page, served and open in a headless browser. */
-export interface Headless {
+export interface HeadlessPage {
   /** Goes on from the latest unfinished run of the experiment, and in a new browser if this one dies. */
   run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
   estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunEstimate>;
@@ -39,7 +39,12 @@ export interface Headless {
   close(): Promise<void>;
 }
 
-export async function openHeadless({ profile, onProgress, forward, ...serving }: HeadlessOptions): Promise<Headless> {
+export async function openHeadless({
+  profile,
+  onProgress,
+  forward,
+  ...serving
+}: HeadlessOptions): Promise<HeadlessPage> {
   const server = await startServer({ ...serving, port: 0 });
   let browser: BrowserContext | undefined;
   let listener = onProgress;
@@ -71,7 +76,7 @@ export async function openHeadless({ profile, onProgress, forward, ...serving }:
       run(experiment, sets, options) {
         stopped = false;
         const job = jobOf(experiment, sets, { resumeLatest: true, ...options });
-        return runRelaunching({
+        return runWithRelaunch({
           run(more, watching) {
             listener = watching;
             const next = { ...job, options: { ...more, ...job.options } };
@@ -110,7 +115,7 @@ export async function openHeadless({ profile, onProgress, forward, ...serving }:
 async function valueOf<T>(underWay: Promise<JobResult<T>>): Promise<T> {
   const result = await underWay.catch((error: unknown) => {
     const cause = messageOf(error).split("\n")[0] ?? "";
-    throw new BrowserQuit(`The browser quit during the run (${cause}). Run the same command to go on.`);
+    throw new BrowserQuitError(`The browser quit during the run (${cause}). Run the same command to go on.`);
   });
   if ("value" in result) return result.value;
   throw deserializeError(result.error);

@@ -5,7 +5,7 @@ import { messageOf } from "../../core/errors.ts";
 import { isSoftware } from "../../engines/gpu.ts";
 import { HEADLESS_HOST } from "../server/server.ts";
 import { findOrInstallBrowser } from "./find-or-install.ts";
-import { type Adapter, startWithBestGpu, thisMachine } from "./gpu-flags.ts";
+import { type Adapter, startWithBestGpu, detectMachine } from "./gpu-flags.ts";
 
 /** A GPU process that is still starting has no adapter yet, and one that hangs never answers. */
 const PROBE = { tries: 3, pauseMs: 300, patienceMs: 30_000 };
@@ -22,7 +22,7 @@ export async function launchBrowser(profile: string, port: number): Promise<Brow
   ];
   const usersOwn = process.env.WINNOW_BROWSER_FLAGS?.split(/\s+/).filter(Boolean) ?? [];
   try {
-    const { browser } = await startWithBestGpu(thisMachine(), async (flags) => {
+    const { browser } = await startWithBestGpu(detectMachine(), async (flags) => {
       // On disk, because a private window's storage is too small for weights. Signals are the command's to handle.
       const options = {
         executablePath,

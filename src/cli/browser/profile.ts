@@ -2,6 +2,6 @@ import { join } from "node:path";
 import envPaths from "env-paths";
 
 /** The browser profile that `--profile` names, or the one in the user's cache folder. */
-export function profileOf({ profile }: { profile?: string }): string {
+export function profileFolder({ profile }: { profile?: string }): string {
   return profile ?? join(envPaths("winnow", { suffix: "" }).cache, "profile");
 }

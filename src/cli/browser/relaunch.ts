@@ -6,10 +6,10 @@ import type { Progress } from "../../session/progress-text.ts";
 /** A browser that has quit cannot say how large its passes were. */
 const ASSUMED_PASS = 512;
 
-export class BrowserQuit extends Error {}
+export class BrowserQuitError extends Error {}
 
 export interface Relaunching {
-  /** Rejects with `BrowserQuit` if the browser or its page dies. */
+  /** Rejects with `BrowserQuitError` if the browser or its page dies. */
   run: (more: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunRecord>;
   relaunch: () => Promise<void>;
   isStopped: () => boolean;
@@ -17,7 +17,7 @@ export interface Relaunching {
 }
 
 /** The page looks after its workers; this looks after the page. */
-export async function runRelaunching({ run, relaunch, isStopped, onProgress }: Relaunching): Promise<RunRecord> {
+export async function runWithRelaunch({ run, relaunch, isStopped, onProgress }: Relaunching): Promise<RunRecord> {
   const policy = new RestartPolicy();
   for (;;) {
     let largestPass = 0;
@@ -30,7 +30,7 @@ export async function runRelaunching({ run, relaunch, isStopped, onProgress }: R
         onProgress(progress);
       });
     } catch (error) {
-      if (!(error instanceof BrowserQuit) || isStopped()) throw error;
+      if (!(error instanceof BrowserQuitError) || isStopped()) throw error;
       const restart = policy.afterFailure("browser", error.message, largestPass);
       if (!restart) throw new Error(giveUpMessage(error.message), { cause: error });
       onProgress({ stage: "restarting", text: "", fraction: null, lines: [restartMessage(restart)] });

@@ -5,8 +5,8 @@ import { counted, megabytes } from "../../core/format-text.ts";
 import { builtInModel } from "../../engines/catalogue/built-in-models.ts";
 import { folderModelName } from "../../engines/custom-source.ts";
 import { QUANTIZATIONS } from "../../engines/quantization.ts";
-import { type Headless, openHeadless } from "../browser/headless.ts";
-import { profileOf } from "../browser/profile.ts";
+import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
+import { profileFolder } from "../browser/profile.ts";
 
 interface CleanFlags {
   model?: string[];
@@ -23,7 +23,7 @@ export function cleanCommand(page: string): Command {
     .option("--runs", "delete every stored run; files written with --out stay")
     .option("--profile <folder>", "the browser profile")
     .action(async ({ model = [], answers = false, runs = false, ...flags }: CleanFlags) => {
-      const profile = profileOf(flags);
+      const profile = profileFolder(flags);
       const headless = await openHeadless({ page, profile, onProgress: () => undefined });
       const left = await clean(headless, { models: model, answers, runs }).finally(() => headless.close());
       console.log(
@@ -36,7 +36,7 @@ export function cleanCommand(page: string): Command {
 }
 
 /** A model may be named as it was run: a folder by its path, and without a quantisation that it got by default. */
-async function clean(headless: Headless, wanted: CleanUp): Promise<Stored> {
+async function clean(headless: HeadlessPage, wanted: CleanUp): Promise<Stored> {
   if (wanted.models.length === 0) return headless.cleanUp(wanted);
   const held = (await headless.cleanUp({ models: [], answers: false, runs: false })).models.map(({ name }) => name);
   const models = wanted.models.map((typed) => {

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { compareRuns } from "../../results/compare/compare-runs.ts";
-import { openRun } from "../inputs/read-json.ts";
-import { comparisonText } from "../output/format-results.ts";
+import { readRunFile } from "../inputs/read-run-or-experiment.ts";
+import { formatComparison } from "../output/format-results.ts";
 
 export function compareCommand(): Command {
   return new Command("compare")
@@ -9,7 +9,7 @@ export function compareCommand(): Command {
     .argument("<a.json>", "the run file to compare against")
     .argument("<b.json>", "the run file to judge")
     .action(async (a: string, b: string) => {
-      const comparison = compareRuns(await openRun(a), await openRun(b));
-      console.log(`A: ${a}\nB: ${b}\n\n${comparisonText(comparison)}`);
+      const comparison = compareRuns(await readRunFile(a), await readRunFile(b));
+      console.log(`A: ${a}\nB: ${b}\n\n${formatComparison(comparison)}`);
     });
 }

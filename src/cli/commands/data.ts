@@ -4,9 +4,9 @@ import { groupsOf } from "../../core/lists.ts";
 import { formatCheckUp } from "../../datasets/check-up.ts";
 import { datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
 import { type DataFlags, dataOptions, withDataFlags } from "../flags/data-flags.ts";
-import { commandNetwork } from "../network.ts";
-import { progressPrinter } from "../output/progress-printer.ts";
-import { openSource } from "../inputs/resolve-datasets.ts";
+import { createCommandNetwork } from "../download.ts";
+import { createProgressPrinter } from "../output/progress-printer.ts";
+import { openDataset } from "../inputs/read-datasets.ts";
 
 const LINES_AT_ONCE = 1000;
 
@@ -22,9 +22,9 @@ export function dataCommand(page: string): Command {
 
 async function print(page: string, source: string, flags: DataFlags): Promise<void> {
   const reference = withDataFlags({ ...parseSource(source), pin: null }, flags);
-  const printer = progressPrinter();
-  const network = commandNetwork(page, printer.print);
-  const { summary, questions } = await openSource(reference, "questions", { folder: ".", network }).finally(
+  const printer = createProgressPrinter();
+  const network = createCommandNetwork(page, printer.print);
+  const { summary, questions } = await openDataset(reference, "questions", { folder: ".", network }).finally(
     printer.end,
   );
   console.error(formatCheckUp(datasetName(reference), summary).join("\n"));

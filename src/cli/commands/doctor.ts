@@ -4,12 +4,12 @@ import { isInputError, messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { findOrInstallBrowser } from "../browser/find-or-install.ts";
-import { thisMachine } from "../browser/gpu-flags.ts";
-import { type Headless, openHeadless } from "../browser/headless.ts";
-import { profileOf } from "../browser/profile.ts";
-import { aboutAdapter, aboutSelfCheck, type Finding, findingText } from "../output/doctor-findings.ts";
-import { attachModels } from "../inputs/resolve-models.ts";
-import { progressPrinter } from "../output/progress-printer.ts";
+import { detectMachine } from "../browser/gpu-flags.ts";
+import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
+import { profileFolder } from "../browser/profile.ts";
+import { diagnoseAdapter, diagnoseSelfCheck, type Finding, formatFinding } from "../output/doctor-findings.ts";
+import { locateModels } from "../inputs/locate-models.ts";
+import { createProgressPrinter } from "../output/progress-printer.ts";
 
 /** The self-check is part of loading a model, which takes a question to ask. */
 const QUESTION: Question = {
@@ -34,12 +34,12 @@ export function doctorCommand(page: string): Command {
 }
 
 async function doctor(page: string, flags: DoctorFlags): Promise<void> {
-  const { experiment, ownModels } = await attachModels(parseExperiment({ models: [flags.model] }), ".");
-  const printer = progressPrinter();
+  const { experiment, customModels } = await locateModels(parseExperiment({ models: [flags.model] }), ".");
+  const printer = createProgressPrinter();
   const failures: string[] = [];
   function report(finding: Finding): void {
     printer.end();
-    console.log(findingText(finding));
+    console.log(formatFinding(finding));
     if (finding.level === "failed") failures.push(finding.subject.toLowerCase());
   }
 
@@ -50,13 +50,13 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
     text: `${version}, with Node.js ${process.version} on ${platform} ${arch}`,
   });
   let subject = "Browser";
-  let headless: Headless | undefined;
+  let headless: HeadlessPage | undefined;
   try {
-    const [program, profile] = [await findOrInstallBrowser(), profileOf(flags)];
+    const [program, profile] = [await findOrInstallBrowser(), profileFolder(flags)];
     headless = await openHeadless({
       page,
       profile,
-      ownModels,
+      customModels,
       // The toy is here at once. Any other model may take minutes.
       onProgress: (progress) =>
         flags.model !== "practice" && !progress.lines && progress.stage !== "asking" && printer.print(progress),
@@ -68,7 +68,7 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
       text: `${/(?:Edg|Chrome)\/\d+(?!.*Edg)/.exec(browser)?.[0].replace("/", " ") ?? browser}, at ${program}`,
     });
     report({ subject: "Profile", level: "ok", text: profile });
-    aboutAdapter(gpu, problem, thisMachine()).forEach(report);
+    diagnoseAdapter(gpu, problem, detectMachine()).forEach(report);
     subject = "Self-check";
     if (gpu) report(await selfCheck(headless, experiment));
   } catch (error) {
@@ -80,11 +80,11 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
   if (failures.length > 0) throw new Error(`The ${failures.join(" and the ")} failed.`);
 }
 
-async function selfCheck(headless: Headless, { models }: Experiment): Promise<Finding> {
+async function selfCheck(headless: HeadlessPage, { models }: Experiment): Promise<Finding> {
   const { environment, error } = await headless.run({ models, methods: ["standard"] }, [], {
     singleQuestion: QUESTION,
   });
   const [loaded] = environment.models;
   if (error || !loaded) throw new Error(error ?? "The model did not load.");
-  return aboutSelfCheck(loaded);
+  return diagnoseSelfCheck(loaded);
 }

@@ -10,8 +10,8 @@ import { EXPORT_FORMATS, type ExportOptions } from "../../exports/formats.ts";
 import { hasPrompts } from "../../exports/lm-eval.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openHeadless } from "../browser/headless.ts";
-import { profileOf } from "../browser/profile.ts";
-import { openRun } from "../inputs/read-json.ts";
+import { profileFolder } from "../browser/profile.ts";
+import { readRunFile } from "../inputs/read-run-or-experiment.ts";
 import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
 
 const RUN_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -44,7 +44,7 @@ async function exportFile(
   const isFolder = format === "lm-eval";
   if (isFolder && out === undefined) throw new InputError("lm-eval is several files. Name a folder with --out.");
   const isStored = RUN_ID.test(input) && !existsSync(input);
-  const run = await (isStored ? openStoredRun(page, input, profileOf({ profile })) : openRun(input));
+  const run = await (isStored ? openStoredRun(page, input, profileFolder({ profile })) : readRunFile(input));
   for (const { path, content } of await exportRun(run, format, options)) {
     if (out === undefined) {
       for await (const part of content.stream()) process.stdout.write(part);
@@ -67,7 +67,7 @@ async function openStoredRun(page: string, id: string, profile: string): Promise
   try {
     const headless = await openHeadless({ page, profile, onProgress: () => undefined });
     await headless.save(id, join(folder, id), true).finally(() => headless.close());
-    return await openRun(join(folder, id));
+    return await readRunFile(join(folder, id));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -9,21 +9,21 @@ import { describeCorrections } from "../../experiment/corrections.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { presetNamed } from "../../presets/registry.ts";
-import { attach, type Ready } from "../inputs/resolve-inputs.ts";
-import { type Headless, openHeadless } from "../browser/headless.ts";
-import { profileOf } from "../browser/profile.ts";
+import { resolveInputs, type ResolvedInputs } from "../inputs/resolve-inputs.ts";
+import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
+import { profileFolder } from "../browser/profile.ts";
 import { confirmServers, confirmUnencryptedKey } from "../endpoints/consent.ts";
-import { forwardingFor } from "../endpoints/forward-requests.ts";
-import { type Given, readGiven } from "../inputs/read-json.ts";
-import { LINK_FLAGS, type LinkFlags, linkLines, linkOptions } from "../flags/link-flags.ts";
+import { createForwarding } from "../endpoints/forward-requests.ts";
+import { type RunSource, readRunSource } from "../inputs/read-run-or-experiment.ts";
+import { LINK_FLAGS, type LinkFlags, formatLink, linkOptions } from "../flags/link-flags.ts";
 import { applyFlags, type ExperimentFlags, experimentOptions } from "../flags/experiment-flags.ts";
-import { softwareWarning } from "../output/gpu-advice.ts";
-import { commandNetwork } from "../network.ts";
+import { softwareGpuWarning } from "../output/gpu-advice.ts";
+import { createCommandNetwork } from "../download.ts";
 import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
-import { chosenPreset, type PresetFlags, presetOptions } from "../flags/preset-flags.ts";
-import { progressPrinter } from "../output/progress-printer.ts";
-import { attachLink } from "../inputs/accept-link.ts";
-import { reproductionText, resultText, tableText } from "../output/format-results.ts";
+import { readPresetFlags, type PresetFlags, presetOptions } from "../flags/preset-flags.ts";
+import { createProgressPrinter } from "../output/progress-printer.ts";
+import { acceptLink } from "../inputs/accept-link.ts";
+import { formatReproduction, formatResults, formatTable } from "../output/format-results.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** The flags that say nothing of the experiment. With no others, it is the quick comparison. */
@@ -59,22 +59,22 @@ export function runCommand(page: string): Command {
 }
 
 async function begin(page: string, argument: string | undefined, flags: RunFlags): Promise<void> {
-  const source = argument === undefined ? undefined : await readGiven(argument);
+  const source = argument === undefined ? undefined : await readRunSource(argument);
   await run(page, source, flags).catch((error: unknown) => {
     throw source?.link ? withVisitorsAdvice(error, "add --unpin") : error;
   });
 }
 
-async function run(page: string, source: Given | undefined, flags: RunFlags): Promise<void> {
+async function run(page: string, source: RunSource | undefined, flags: RunFlags): Promise<void> {
   const isBare = source === undefined && Object.keys(flags).every((key) => HOW_TO_RUN.includes(key));
-  const preset = chosenPreset(isBare ? { preset: "quick" } : flags, source && (source.file ?? "the link"));
+  const preset = readPresetFlags(isBare ? { preset: "quick" } : flags, source && (source.file ?? "the link"));
   if (preset?.note) console.error(`Note: ${preset.note}`);
-  const printer = progressPrinter();
-  const network = commandNetwork(page, printer.print);
+  const printer = createProgressPrinter();
+  const network = createCommandNetwork(page, printer.print);
   const attaching = source?.link
-    ? attachLink(source.link, flags, network)
+    ? acceptLink(source.link, flags, network)
     : attachWritten(source?.experiment ?? preset?.experiment ?? {}, source?.file, flags, network);
-  const { experiment, sets, paths, ownModels } = await attaching.finally(printer.end);
+  const { experiment, sets, paths, customModels } = await attaching.finally(printer.end);
   const inputs = [...paths, ...(source?.file ? [source.file] : [])];
   if (!flags.dryRun) {
     if (flags.out !== undefined) await checkOutput(flags.out, inputs, experiment);
@@ -82,10 +82,10 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
     if (!source?.link) await confirmServers(experiment, flags);
     await confirmUnencryptedKey(flags);
   }
-  const { access, forward, close: closeEndpoints } = forwardingFor(experiment.models, flags);
+  const { access, forward, close: closeEndpoints } = createForwarding(experiment.models, flags);
 
-  const profile = profileOf(flags);
-  const headless = await openHeadless({ page, profile, ownModels, forward, onProgress: printer.print });
+  const profile = profileFolder(flags);
+  const headless = await openHeadless({ page, profile, customModels, forward, onProgress: printer.print });
   const recording = { reuse: flags.reuse, withPrompts: flags.withPrompts, writesFile: flags.out !== undefined };
   if (flags.dryRun) {
     const outlook = await headless
@@ -95,7 +95,7 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
     console.log(describeEstimate(outlook).join("\n"));
     return;
   }
-  const slow = softwareWarning((await headless.probe().catch(() => null))?.gpu, experiment);
+  const slow = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
   if (slow) console.error(slow);
   let stopping = false;
   const stop = (): void => {
@@ -120,11 +120,11 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
     if (source && !source.link && wasStoredInVersion1(source.experiment))
       for (const line of describeCorrections(record.corrections)) console.error(`Note: ${line}`);
     if (record.progress.cohorts > 0)
-      console.log([resultText(record, flags), ...paperTables(record).map(tableText)].join("\n\n"));
+      console.log([formatResults(record, flags), ...paperTables(record).map(formatTable)].join("\n\n"));
     if (flags.out !== undefined) await saveRun(headless, record, flags.out, flags);
     if (record.progress.cohorts > 0) {
-      if (source?.link) console.log(`\n${reproductionText(await headless.reproduction(record.id))}`);
-      console.error((await linkLines(flags, (allowed) => headless.link(record.id, allowed))).join("\n"));
+      if (source?.link) console.log(`\n${formatReproduction(await headless.reproduction(record.id))}`);
+      console.error((await formatLink(flags, (allowed) => headless.link(record.id, allowed))).join("\n"));
     }
     if (record.status !== "finished") {
       throw new Error(record.error ?? "The run was stopped. Run the same command to go on from here.");
@@ -136,7 +136,7 @@ async function run(page: string, source: Given | undefined, flags: RunFlags): Pr
   }
 }
 
-async function saveRun(headless: Headless, record: RunRecord, out: string, flags: RunFlags): Promise<void> {
+async function saveRun(headless: HeadlessPage, record: RunRecord, out: string, flags: RunFlags): Promise<void> {
   try {
     await writeOutput(await runFilePath(out, record), (path) => headless.save(record.id, path, flags.withAddresses));
   } catch (cause) {
@@ -151,9 +151,9 @@ async function attachWritten(
   file: string | null | undefined,
   flags: RunFlags,
   network: Network,
-): Promise<Ready> {
+): Promise<ResolvedInputs> {
   const given = applyFlags(written, flags);
   // A mistyped name in a file would otherwise show only as missing tables, at the run's end.
   if (given.preset !== undefined) presetNamed(given.preset);
-  return attach(given, flags, file ? dirname(file) : ".", network);
+  return resolveInputs(given, flags, file ? dirname(file) : ".", network);
 }

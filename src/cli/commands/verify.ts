@@ -1,14 +1,14 @@
 import { Command } from "commander";
 import { counted } from "../../core/format-text.ts";
 import { verifyRun } from "../../results/verify/verify-run.ts";
-import { readRunFile } from "../inputs/read-json.ts";
+import { readRunJson } from "../inputs/read-run-or-experiment.ts";
 
 export function verifyCommand(): Command {
   return new Command("verify")
     .description("with no model, replay every method on the recorded probabilities and recompute every figure")
     .argument("<run.json>", "a run file")
     .action(async (path: string) => {
-      const { items, problems, readOtherwise } = await verifyRun(await readRunFile(path));
+      const { items, problems, readOtherwise } = await verifyRun(await readRunJson(path));
       if (readOtherwise.length > 0)
         console.log("Today's rules read these replies otherwise. The run keeps its own readings.");
       for (const reply of readOtherwise) console.log(`  ${reply}`);

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { isUnencrypted } from "../../engines/servers/access.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { API_KEY, type EndpointFlags, typedEndpoint } from "./forward-requests.ts";
-import { type Conversation, isYes, onTerminal } from "../output/terminal.ts";
+import { type Prompter, isYes, terminalPrompter } from "../output/terminal.ts";
 
 type Flags = EndpointFlags & { yes?: boolean };
 
@@ -11,7 +11,7 @@ type Flags = EndpointFlags & { yes?: boolean };
 export async function confirmServers(
   { models, datasets }: Experiment,
   flags: Flags,
-  conversation = onTerminal(),
+  prompter = terminalPrompter(),
 ): Promise<void> {
   const typed = typedEndpoint(flags);
   const untyped = new Set(
@@ -20,17 +20,17 @@ export async function confirmServers(
   if (flags.yes || untyped.size === 0) return;
   const sets = new Set(datasets.flatMap(({ source, demos }) => [source, ...(demos ? [demos.source] : [])]));
   const risk = `This file sends the questions of ${[...sets].join(", ")} to ${[...untyped].join(" and ")}.`;
-  await confirm(risk, "Name the server with --endpoint, or add --yes to agree.", conversation);
+  await confirm(risk, "Name the server with --endpoint, or add --yes to agree.", prompter);
 }
 
-export async function confirmUnencryptedKey(flags: Flags, key = API_KEY, conversation = onTerminal()): Promise<void> {
+export async function confirmUnencryptedKey(flags: Flags, key = API_KEY, prompter = terminalPrompter()): Promise<void> {
   const endpoint = typedEndpoint(flags);
   if (flags.yes || !key?.trim() || endpoint === undefined || !isUnencrypted(endpoint)) return;
   const risk = `WINNOW_API_KEY would travel unencrypted to ${endpoint}, so others on the network could read it.`;
-  await confirm(risk, "Use an https address, or add --yes to agree.", conversation);
+  await confirm(risk, "Use an https address, or add --yes to agree.", prompter);
 }
 
-async function confirm(risk: string, advice: string, { ask }: Conversation): Promise<void> {
+async function confirm(risk: string, advice: string, { ask }: Prompter): Promise<void> {
   if (!ask) throw new InputError(`${risk} Nothing was sent. ${advice}`);
   if (!isYes(await ask(`${risk} Go on? [y/N] `))) throw new InputError("Nothing was sent.");
 }

@@ -62,7 +62,7 @@ export function withEndpoint(models: readonly ModelSpec[], flags: EndpointFlags)
 }
 
 /** For endpoints that the user has agreed to. Only one that was typed gets the key. */
-export function forwardingFor(
+export function createForwarding(
   models: readonly ModelSpec[],
   flags: EndpointFlags,
   { key = API_KEY, tell = console.error }: { key?: string; tell?: (note: string) => void } = {},

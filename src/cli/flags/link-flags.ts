@@ -33,7 +33,10 @@ export function linkOptions(): Option[] {
 const LOCAL_PAGE = `http://localhost:${DEFAULT_PORT}/`;
 
 /** A run that has no link has still run. */
-export async function linkLines(flags: LinkFlags, make: (allowed: SharingOptions) => Promise<CreatedLink>): Promise<string[]> {
+export async function formatLink(
+  flags: LinkFlags,
+  make: (allowed: SharingOptions) => Promise<CreatedLink>,
+): Promise<string[]> {
   const { linkQuestions: questions = false, linkAddresses: addresses = false, publicAddress = LOCAL_PAGE } = flags;
   try {
     const { hash, inside, left, hasPrivateAddresses, notes } = await make({ questions, addresses });

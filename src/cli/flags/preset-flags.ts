@@ -16,7 +16,7 @@ export function presetOptions(): Option[] {
 }
 
 /** The preset's experiment, and what to tell the user of it. Null where no preset is asked for. */
-export function chosenPreset(
+export function readPresetFlags(
   { preset: name, size }: PresetFlags,
   file: string | undefined,
 ): { experiment: object; note?: string } | null {

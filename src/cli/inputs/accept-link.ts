@@ -13,18 +13,18 @@ import { embeddedDatasets, openMatchingDataset } from "../../links/supply-datase
 import { typedEndpoint } from "../endpoints/forward-requests.ts";
 import { applyFlags, type ExperimentFlags } from "../flags/experiment-flags.ts";
 import type { LinkFlags } from "../flags/link-flags.ts";
-import { headlineText } from "../output/format-results.ts";
-import { type Conversation, isYes, onTerminal } from "../output/terminal.ts";
-import { openSource } from "./resolve-datasets.ts";
-import { attach, type Ready } from "./resolve-inputs.ts";
+import { formatHeadline } from "../output/format-results.ts";
+import { type Prompter, isYes, terminalPrompter } from "../output/terminal.ts";
+import { openDataset } from "./read-datasets.ts";
+import { resolveInputs, type ResolvedInputs } from "./resolve-inputs.ts";
 
 /** Reads no file but those that the flags name, and contacts no host before the user has agreed. */
-export async function attachLink(
+export async function acceptLink(
   link: Link,
   flags: ExperimentFlags & LinkFlags,
   network: Network,
-  conversation = onTerminal(),
-): Promise<Ready> {
+  prompter = terminalPrompter(),
+): Promise<ResolvedInputs> {
   // Where the link lacks sets, these two flags supply them. Otherwise they override it, as they do a file.
   const wanted = datasetsToSupply(link);
   const offered = wanted.length > 0 ? [...(flags.dataset ?? []), ...(flags.demos ? [flags.demos] : [])] : [];
@@ -32,13 +32,13 @@ export async function attachLink(
   const models = link.experiment.models.map((spec) => (flags.unpin ? withoutPin(spec) : spec));
   const given = applyFlags({ ...link.experiment, models }, overrides);
 
-  const claim = [UNVERIFIED_NOTICE, ...senderSections(link).map(headlineText), senderNotes(link).join("\n")];
-  conversation.tell(`${claim.join("\n\n")}\n`);
-  await agree(link, given, flags, conversation);
+  const claim = [UNVERIFIED_NOTICE, ...senderSections(link).map(formatHeadline), senderNotes(link).join("\n")];
+  prompter.tell(`${claim.join("\n\n")}\n`);
+  await agree(link, given, flags, prompter);
 
   const paths: string[] = [];
   const supplied = await supply(wanted, offered, { folder: ".", network, paths });
-  const rest = await attach(given, overrides, null, network);
+  const rest = await resolveInputs(given, overrides, null, network);
   return { ...rest, sets: [...embeddedDatasets(link), ...supplied, ...rest.sets], paths: [...paths, ...rest.paths] };
 }
 
@@ -46,7 +46,7 @@ async function agree(
   link: Link,
   given: Experiment,
   flags: ExperimentFlags & LinkFlags,
-  { tell, ask }: Conversation,
+  { tell, ask }: Prompter,
 ): Promise<void> {
   const models = await allModels();
   const needs = listRequiredDownloads(link, given, models);
@@ -77,14 +77,17 @@ function lineOf({ what, size, from }: RequiredDownload): string {
 async function supply(
   wanted: readonly DatasetUse[],
   offered: readonly string[],
-  how: Parameters<typeof openSource>[2],
+  how: Parameters<typeof openDataset>[2],
 ): Promise<OpenedDataset[]> {
   const supplied = new Map<DatasetUse, OpenedDataset>();
   for (const source of offered) {
     const refusals: unknown[] = [];
     for (const set of wanted) {
       try {
-        supplied.set(set, await openMatchingDataset(set, (reference) => openSource({ ...reference, source }, set.role, how)));
+        supplied.set(
+          set,
+          await openMatchingDataset(set, (reference) => openDataset({ ...reference, source }, set.role, how)),
+        );
       } catch (error) {
         if (!isInputError(error)) throw error;
         refusals.push(error);

@@ -5,32 +5,32 @@ import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import { hasOwnDemos, withoutPin } from "../../experiment/pins.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { ExperimentFlags } from "../flags/experiment-flags.ts";
-import { attachModels, type OwnModelOffer } from "./resolve-models.ts";
-import { type Attached, attachFiles, withoutPath } from "./resolve-datasets.ts";
+import { locateModels, type CustomModelLocation } from "./locate-models.ts";
+import { type ReadDatasets, readDatasets, withoutPath } from "./read-datasets.ts";
 
-export interface Ready extends Attached {
-  ownModels: OwnModelOffer[];
+export interface ResolvedInputs extends ReadDatasets {
+  customModels: CustomModelLocation[];
 }
 
 /**
  * Finds the user's own models and sets. A path in a flag starts at the working folder, and any other at `folder`.
  * That is null for a link, whose paths are a stranger's and are never followed.
  */
-export async function attach(
+export async function resolveInputs(
   given: Experiment,
   flags: ExperimentFlags,
   folder: string | null,
   network: Network,
-): Promise<Ready> {
-  const { experiment, ownModels } = await attachModels(unpinNamed(given, flags), flags.model ? "." : folder);
+): Promise<ResolvedInputs> {
+  const { experiment, customModels } = await locateModels(unpinNamed(given, flags), flags.model ? "." : folder);
   const folders = { questions: flags.dataset ? "." : folder, demos: flags.demos ? "." : folder };
-  const attached = await attachFiles(experiment, folders, network);
+  const attached = await readDatasets(experiment, folders, network);
   // Whether a pinned set is shuffled was settled for its questions as they were then.
   const datasets = attached.experiment.datasets.map((spec, index) => {
     const { pin } = at(given.datasets, index);
     return pin !== null && spec.pin !== null && pin !== spec.pin ? { ...spec, shuffle: null } : spec;
   });
-  return { ...attached, experiment: { ...attached.experiment, datasets }, ownModels };
+  return { ...attached, experiment: { ...attached.experiment, datasets }, customModels };
 }
 
 /** Removes the pins of the models, questions and examples that flags name. */

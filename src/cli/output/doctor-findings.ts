@@ -3,7 +3,7 @@ import { megabytes } from "../../core/format-text.ts";
 import type { Gpu } from "../../engines/gpu.ts";
 import { batchPassed, type ModelReport } from "../../engines/report.ts";
 import type { Machine } from "../browser/gpu-flags.ts";
-import { howToGetTheGpu } from "./gpu-advice.ts";
+import { gpuSetupAdvice } from "./gpu-advice.ts";
 
 export interface Finding {
   subject: string;
@@ -12,8 +12,8 @@ export interface Finding {
   advice?: string;
 }
 
-export function aboutAdapter(gpu: Gpu | undefined, problem: string | undefined, machine: Machine): Finding[] {
-  if (!gpu) return [{ subject: "Adapter", level: "failed", text: problem ?? "none", advice: howToGetTheGpu(machine) }];
+export function diagnoseAdapter(gpu: Gpu | undefined, problem: string | undefined, machine: Machine): Finding[] {
+  if (!gpu) return [{ subject: "Adapter", level: "failed", text: problem ?? "none", advice: gpuSetupAdvice(machine) }];
   const name = [gpu.vendor, gpu.architecture, gpu.description].filter(Boolean).join(" ") || "unnamed";
   const text = `${name}, ${gpu.software ? "a software" : "a real"} GPU, with buffers up to ${megabytes(gpu.maxBufferBytes)} MB`;
   const isHidden = gpu.vendor === "nvidia" && machine.platform === "linux";
@@ -22,7 +22,7 @@ export function aboutAdapter(gpu: Gpu | undefined, problem: string | undefined, 
     : "";
   return [
     gpu.software
-      ? { subject: "Adapter", level: "warning", text, advice: `Real models are very slow. ${howToGetTheGpu(machine)}` }
+      ? { subject: "Adapter", level: "warning", text, advice: `Real models are very slow. ${gpuSetupAdvice(machine)}` }
       : { subject: "Adapter", level: "ok", text },
     gpu.f16
       ? { subject: "16-bit shaders", level: "ok", text: "available" }
@@ -35,7 +35,7 @@ export function aboutAdapter(gpu: Gpu | undefined, problem: string | undefined, 
   ];
 }
 
-export function aboutSelfCheck({ name, selfCheck }: Pick<ModelReport, "name" | "selfCheck">): Finding {
+export function diagnoseSelfCheck({ name, selfCheck }: Pick<ModelReport, "name" | "selfCheck">): Finding {
   const { pieces, rewind, batch, tolerance, passed } = selfCheck;
   const deviation = Number(Math.max(pieces, rewind ?? 0).toPrecision(2));
   const text = `${name}: a prompt computed in pieces differs from the whole one by ${deviation}, where ${tolerance} is allowed`;
@@ -48,7 +48,7 @@ export function aboutSelfCheck({ name, selfCheck }: Pick<ModelReport, "name" | "
   return { subject: "Self-check", level: "failed", text, advice };
 }
 
-export function findingText({ subject, level, text, advice }: Finding): string {
+export function formatFinding({ subject, level, text, advice }: Finding): string {
   const start = `${level.padEnd(9)}${subject.padEnd(16)}`;
   return (
     start +

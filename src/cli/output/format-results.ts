@@ -6,36 +6,36 @@ import type { Reproduction } from "../../links/reproduction/compare-with-link.ts
 import { costLine, createReport, type ReportSection } from "../../results/report/report.ts";
 import type { Table } from "../../results/report/table.ts";
 
-export function resultText(record: RunRecord, { details: inFull = false } = {}): string {
+export function formatResults(record: RunRecord, { details: inFull = false } = {}): string {
   const sections = createReport(record).map((section) => {
     const { overview, details } = section;
-    const more = inFull ? details.map(tableText) : [alignColumns([overview.columns, ...overview.rows]).join("\n")];
-    return [headlineText(section), ...more].join("\n\n");
+    const more = inFull ? details.map(formatTable) : [alignColumns([overview.columns, ...overview.rows]).join("\n")];
+    return [formatHeadline(section), ...more].join("\n\n");
   });
   return [...sections, costLine(record)].join("\n\n");
 }
 
 /** The verdicts, the main table and its notes. */
-export function headlineText({ heading, findings, columns, lines, notes }: ReportSection): string {
+export function formatHeadline({ heading, findings, columns, lines, notes }: ReportSection): string {
   const table = alignColumns([["Method", ...columns], ...lines.map(({ label, cells }) => [label, ...cells])]);
   const blocks = [[heading, ...findings].join("\n"), table.join("\n"), notes.join("\n")];
   return blocks.filter((block) => block !== "").join("\n\n");
 }
 
-export function reproductionText({ kind, findings, differences, tables }: Reproduction): string {
+export function formatReproduction({ kind, findings, differences, tables }: Reproduction): string {
   const summary = [`${kind}: ${findings.join(" ")}`, ...differences.map((line) => `  ${line}`)];
-  return [...tables.map(tableText), summary.join("\n")].join("\n\n");
+  return [...tables.map(formatTable), summary.join("\n")].join("\n\n");
 }
 
-export function comparisonText({ findings, tables, differences }: RunComparison): string {
+export function formatComparison({ findings, tables, differences }: RunComparison): string {
   const differed =
     differences.length > 0
       ? ["What differed", ...differences.map((line) => `  ${line}`)].join("\n")
       : "Their settings and environments are the same.";
-  return [findings.join("\n"), ...tables.map(tableText), differed].join("\n\n");
+  return [findings.join("\n"), ...tables.map(formatTable), differed].join("\n\n");
 }
 
-export function tableText({ title, caption, columns, rows }: Table): string {
+export function formatTable({ title, caption, columns, rows }: Table): string {
   return [title, ...(caption ? [caption] : []), "", ...alignColumns([columns, ...rows])].join("\n");
 }
 

@@ -5,12 +5,12 @@ import type { Experiment } from "../../experiment/schema.ts";
 import type { Machine } from "../browser/gpu-flags.ts";
 
 /** Said before the run, while there is still time to stop it. The toy is quick anywhere. */
-export function softwareWarning(gpu: Gpu | undefined, { models }: Experiment): string | null {
+export function softwareGpuWarning(gpu: Gpu | undefined, { models }: Experiment): string | null {
   if (!gpu?.software || models.every(({ name, endpoint }) => isPractice(name) || endpoint !== undefined)) return null;
   return 'Warning: the browser found no real GPU, so this runs on a software one, very slowly. "winnow doctor" has advice.';
 }
 
-export function howToGetTheGpu({ platform, mayHaveGpu }: Machine): string {
+export function gpuSetupAdvice({ platform, mayHaveGpu }: Machine): string {
   if (!mayHaveGpu) {
     return "No GPU device is visible here; a container has to be given one. For large models, use a server (--endpoint).";
   }

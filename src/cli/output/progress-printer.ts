@@ -5,7 +5,7 @@ import { eraseLine } from "./terminal.ts";
 const LOG_INTERVAL_MS = 10_000;
 
 /** One line that rewrites itself on a terminal; a line now and then anywhere else. */
-export function progressPrinter(): { print: (progress: Progress) => void; end: () => void } {
+export function createProgressPrinter(): { print: (progress: Progress) => void; end: () => void } {
   const stream = process.stderr;
   let last = { stage: "", time: 0 };
 

@@ -10,7 +10,7 @@ const ERASE_LINE = "\r\u001b[K";
 
 const writeRaw = process.stderr.write.bind(process.stderr);
 
-export interface Conversation {
+export interface Prompter {
   tell: (text: string) => void;
   /** Null where nobody is there to answer. */
   ask: ((question: string) => Promise<string>) | null;
@@ -31,7 +31,7 @@ export function eraseLine(): void {
   writeRaw(ERASE_LINE);
 }
 
-export function onTerminal(): Conversation {
+export function terminalPrompter(): Prompter {
   async function ask(question: string): Promise<string> {
     // The terminal edits the line itself, so no escape code is needed.
     const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });

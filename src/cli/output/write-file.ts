@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../../core/errors.ts";
 import { isFile, listDatasetUses } from "../../experiment/dataset-uses.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
-import { readRunFile } from "../inputs/read-json.ts";
+import { readRunJson } from "../inputs/read-run-or-experiment.ts";
 
 /** Finds out before the run, not after it, that its file cannot be written. Makes its folder if need be. */
 export async function checkOutput(path: string, inputs: readonly string[], experiment: Experiment): Promise<void> {
@@ -37,14 +37,14 @@ async function isQuestionFile(path: string, experiment: Experiment): Promise<boo
   const isNamed = listDatasetUses(experiment).some(
     ({ reference }) => isFile(reference) && names.includes(basename(reference.source)),
   );
-  return isNamed && !("experiment" in (await readRunFile(path).catch(() => ({}))));
+  return isNamed && !("experiment" in (await readRunJson(path).catch(() => ({}))));
 }
 
 /** Where a run's file goes. An unfinished run replaces only an earlier state of itself, and otherwise goes beside `out`. */
 export async function runFilePath(out: string, { id, status }: RunRecord): Promise<string> {
   const existing = await stat(out).catch(() => null);
   if (status === "finished" || !existing?.isFile() || existing.size === 0) return out;
-  const earlier: Partial<RunRecord> = await readRunFile(out).catch(() => ({}));
+  const earlier: Partial<RunRecord> = await readRunJson(out).catch(() => ({}));
   if (earlier.id === id && earlier.status !== "finished") return out;
   const { dir, name, ext } = parse(out);
   const beside = format({ dir, name: `${name}.unfinished-${id.replace(/\W/g, "").slice(0, 8)}`, ext });

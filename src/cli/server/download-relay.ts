@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../core/errors.ts";
 import { isRelayedDataset } from "../../datasets/sources/relayed-addresses.ts";
 import { isCatalogueFile } from "../../engines/catalogue/catalogue.ts";
-import type { Fetch } from "../network.ts";
+import type { Fetch } from "../download.ts";
 
 const BAD_GATEWAY = 502;
 
@@ -13,10 +13,10 @@ export async function relay(address: string, response: ServerResponse, fetchFile
     response.writeHead(403).end("Only the files of Winnow's models and catalogue are relayed.");
     return;
   }
-  await passOn(address, response, fetchFile);
+  await proxyDownload(address, response, fetchFile);
 }
 
-export async function passOn(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
+export async function proxyDownload(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
   const abandoned = new AbortController();
   response.on("close", () => abandoned.abort());
 

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { HEADLESS_HOST } from "../../io/download.ts";
-import { type Fetch, fetchThroughProxy } from "../network.ts";
-import { type OwnModelOffer, relayOwn } from "../inputs/resolve-models.ts";
+import { type Fetch, createProxyFetch } from "../download.ts";
+import { type CustomModelLocation, relayCustomModelFile } from "../inputs/locate-models.ts";
 import { PageFiles } from "./page-files.ts";
 import { relay } from "./download-relay.ts";
 
@@ -17,7 +17,7 @@ export interface ServerOptions {
   /** How the relay downloads. */
   fetch?: Fetch;
   /** Relayed besides the catalogue's. */
-  ownModels?: readonly OwnModelOffer[];
+  customModels?: readonly CustomModelLocation[];
 }
 
 export interface Server {
@@ -31,8 +31,8 @@ export interface Server {
 export async function startServer({
   page,
   port,
-  fetch = fetchThroughProxy(),
-  ownModels = [],
+  fetch = createProxyFetch(),
+  customModels = [],
 }: ServerOptions): Promise<Server> {
   const files = new PageFiles(page);
   const offered = new Map<string, Uint8Array>();
@@ -52,7 +52,7 @@ export async function startServer({
         return response.writeHead(403).end("This is for Winnow's page only.");
       if (bytes) return response.end(bytes);
       const address = searchParams.get("url") ?? "";
-      return relayOwn(address, ownModels, response, fetch) ?? relay(address, response, fetch);
+      return relayCustomModelFile(address, customModels, response, fetch) ?? relay(address, response, fetch);
     }
 
     const file = await files.get(pathname);

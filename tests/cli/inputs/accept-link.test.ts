@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { findDataset } from "../../../src/session/find-dataset.ts";
-import { linkLines } from "../../../src/cli/flags/link-flags.ts";
-import { attachLink } from "../../../src/cli/inputs/accept-link.ts";
-import { readGiven } from "../../../src/cli/inputs/read-json.ts";
-import { attachFiles } from "../../../src/cli/inputs/resolve-datasets.ts";
+import { formatLink } from "../../../src/cli/flags/link-flags.ts";
+import { acceptLink } from "../../../src/cli/inputs/accept-link.ts";
+import { readRunSource } from "../../../src/cli/inputs/read-run-or-experiment.ts";
+import { readDatasets } from "../../../src/cli/inputs/read-datasets.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { listRequiredDownloads } from "../../../src/links/required-downloads.ts";
 import { readLink } from "../../../src/links/read-link.ts";
@@ -19,11 +19,11 @@ async function attach(given, flags = {}, answer = null, allowed = {}) {
   const link = await readLink((await (await sharedRun({ methods: ["standard"], ...given })).link(allowed)).hash);
   const told = [];
   const network = { download: vi.fn(async () => new Blob([content])), onProgress() {} };
-  const conversation = {
+  const prompter = {
     tell: (text) => told.push(text),
     ask: answer && (async (question) => (told.push(question), answer)),
   };
-  const attached = await attachLink(link, flags, network, conversation).catch((error) => ({ error: error.message }));
+  const attached = await acceptLink(link, flags, network, prompter).catch((error) => ({ error: error.message }));
   return { ...attached, told: told.join("\n"), downloads: network.download.mock.calls.length };
 }
 
@@ -76,15 +76,15 @@ test("a file that only the link names is not read, even where it exists", async 
 });
 
 test("nor is a folder of weights", async () => {
-  expect(await attach({ source: "sample", name: "./public" }, { yes: true })).toMatchObject({ ownModels: [] });
+  expect(await attach({ source: "sample", name: "./public" }, { yes: true })).toMatchObject({ customModels: [] });
   expect(await attach({ source: "sample", name: "src/cli" }, { yes: true })).toMatchObject({
-    ownModels: [{ source: { kind: "hub" }, folder: undefined }],
+    customModels: [{ source: { kind: "hub" }, folder: undefined }],
   });
   expect(
     await attach({ source: "sample", name: "./practice" }, { model: ["public/models/practice"], yes: true }),
   ).toMatchObject({
     experiment: { models: [{ name: "./practice", pin: null }] },
-    ownModels: [{ folder: expect.stringMatching(/practice$/) }],
+    customModels: [{ folder: expect.stringMatching(/practice$/) }],
   });
 });
 
@@ -104,8 +104,8 @@ test("the file that the user gives is checked by its questions, in whatever form
 test("the printed link holds the user's questions only when asked, and can be read from a file", async () => {
   const { link } = await sharedRun({ methods: ["standard"] });
   const printed = async (flags) =>
-    (await linkLines({ publicAddress: "https://example.org/w/", ...flags }, link)).join("\n");
-  const setIn = async (text) => (await readGiven(scratch("link.txt", text))).link.sets[0].questions;
+    (await formatLink({ publicAddress: "https://example.org/w/", ...flags }, link)).join("\n");
+  const setIn = async (text) => (await readRunSource(scratch("link.txt", text))).link.sets[0].questions;
   expect(await printed({})).toMatch(/by a hash.*--link-questions.*\nLink: https:\/\/example.org\/w\/#\/link\/2\//);
   expect(await setIn(await printed({}))).toBeUndefined();
   expect(await setIn(await printed({ linkQuestions: true }))).toEqual(questions(6));
@@ -114,7 +114,7 @@ test("the printed link holds the user's questions only when asked, and can be re
 test("a pinned file that is gone from its place leaves no path for the link", async () => {
   const gone = (name) => ({ source: `/no/such/folder/${name}`, pin: name });
   const given = parseExperiment({ datasets: [{ ...gone("quiz.csv"), demos: gone("train.csv") }] });
-  const { experiment } = await attachFiles(given, { questions: ".", demos: "." }, null);
+  const { experiment } = await readDatasets(given, { questions: ".", demos: "." }, null);
   expect(experiment.datasets).toMatchObject([
     { source: "quiz.csv", pin: "quiz.csv", demos: { source: "train.csv", pin: "train.csv" } },
   ]);

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { launchBrowser } from "../../../src/cli/browser/launch.ts";
-import { attachFiles } from "../../../src/cli/inputs/resolve-datasets.ts";
+import { readDatasets } from "../../../src/cli/inputs/read-datasets.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
 import { toJsonLines } from "../../support/json-lines.ts";
@@ -12,7 +12,7 @@ const scratch = scratchFolder();
 const setOf = (stem, answer = "B") => toJsonLines([{ question: stem, options: ["oak", "ash"], answer }]);
 
 async function attached(...datasets) {
-  const { experiment, sets } = await attachFiles(parseExperiment({ datasets }), { questions: ".", demos: "." }, {});
+  const { experiment, sets } = await readDatasets(parseExperiment({ datasets }), { questions: ".", demos: "." }, {});
   return { datasets: experiment.datasets, stems: sets.map(({ questions }) => questions.map(({ stem }) => stem)), sets };
 }
 

@@ -1,13 +1,13 @@
 // What a flag names is read as it is now, whatever an earlier run's file has pinned.
 import { expect, test } from "vitest";
-import { attach } from "../../../src/cli/inputs/resolve-inputs.ts";
+import { resolveInputs } from "../../../src/cli/inputs/resolve-inputs.ts";
 import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
 import { toJsonLines } from "../../support/json-lines.ts";
 import { writeFolder } from "../../support/own-models.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 const scratch = scratchFolder();
-const ready = (file, flags) => attach(applyFlags(file, flags), flags, scratch(""), { onProgress() {} });
+const ready = (file, flags) => resolveInputs(applyFlags(file, flags), flags, scratch(""), { onProgress() {} });
 const rows = (word) =>
   toJsonLines([0, 1, 2].map((answer) => ({ question: `Which ${word} ${answer}?`, choices: ["a", "b", "c"], answer })));
 const stemsOf = ({ sets }) => sets.map(({ questions }) => questions[0].stem);

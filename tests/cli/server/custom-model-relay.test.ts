@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
-import { attachModels } from "../../../src/cli/inputs/resolve-models.ts";
+import { locateModels } from "../../../src/cli/inputs/locate-models.ts";
 import { startServer } from "../../../src/cli/server/server.ts";
 import { parseCustomSource } from "../../../src/engines/custom-source.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
@@ -12,7 +12,7 @@ import { scratchFolder } from "../../support/scratch.ts";
 const scratch = scratchFolder();
 const FILES = { "config.json": "{}", "model.safetensors": "weights", "library.wasm": "code", "notes.json": "private" };
 for (const name of ["a/final", "b/final", "practice"]) writeFolder(scratch(name), FILES);
-const attach = (...models) => attachModels(parseExperiment({ models }), scratch(""));
+const attach = (...models) => locateModels(parseExperiment({ models }), scratch(""));
 const namesOf = async (...models) => (await attach(...models)).experiment.models.map(({ name }) => name);
 
 test("a folder is named without its path, and comes after the catalogue but before Hugging Face", async () => {
@@ -28,11 +28,16 @@ test("a folder is named without its path, and comes after the catalogue but befo
 test("a path that leads to no folder is refused, unless the profile may have it by its pin", async () => {
   await expect(attach("./gone")).rejects.toThrow(`There is no folder ${scratch("gone")}`);
   await expect(attach(scratch("m.gguf", ""))).rejects.toThrow(/is a file.*--endpoint/);
-  expect((await attach({ name: "./gone", pin: "1" })).ownModels).toEqual([]);
+  expect((await attach({ name: "./gone", pin: "1" })).customModels).toEqual([]);
 });
 
-const { ownModels } = await attach("a/final", "me/model", "https://models.example/m/");
-const server = await startServer({ page: scratch("a"), port: 0, ownModels, fetch: async (url) => new Response(url) });
+const { customModels } = await attach("a/final", "me/model", "https://models.example/m/");
+const server = await startServer({
+  page: scratch("a"),
+  port: 0,
+  customModels,
+  fetch: async (url) => new Response(url),
+});
 afterAll(() => server.close());
 
 function relayed(url, { method = "GET", site = "same-origin" } = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forwardingFor } from "../../../src/cli/endpoints/forward-requests.ts";
+import { createForwarding } from "../../../src/cli/endpoints/forward-requests.ts";
 import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
 import { errorWithoutKey } from "../../../src/engines/servers/api-key.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
@@ -62,7 +62,7 @@ test("the command gives the key only to the endpoint that was typed, and forward
   const [typed, filed, unnamed] = [await standIn(), await standIn(), await standIn()];
   const models = [typed, filed].map(({ url }, index) => ({ name: `m${index}`, endpoint: url }));
   const notes = [];
-  const { forward, access } = forwardingFor(
+  const { forward, access } = createForwarding(
     models,
     { endpoint: typed.url },
     { key: KEY, tell: (note) => notes.push(note) },
@@ -74,7 +74,7 @@ test("the command gives the key only to the endpoint that was typed, and forward
 
   await expect(forward(unnamed.url, "models")).rejects.toThrow("Only the experiment's");
   await expect(forward(typed.url, "../admin")).rejects.toThrow("Only the experiment's");
-  expect(() => forwardingFor(models, { concurrency: 0 })).toThrow("concurrency must be at least 1");
+  expect(() => createForwarding(models, { concurrency: 0 })).toThrow("concurrency must be at least 1");
 });
 
 test.each([

@@ -13,7 +13,7 @@ export type Fetch = (url: string, signal?: AbortSignal | null, headers?: Record<
  * Honours HTTPS_PROXY and NO_PROXY, which Node's own fetch does not.
  * With WINNOW_MIRROR, `https://host/path` is asked for at `$WINNOW_MIRROR/host/path`.
  */
-export function fetchThroughProxy(): Fetch {
+export function createProxyFetch(): Fetch {
   const dispatcher = new EnvHttpProxyAgent();
   const mirror = process.env.WINNOW_MIRROR?.replace(/\/*$/, "/");
   return async (url, signal, headers) => {
@@ -28,8 +28,8 @@ export function fetchThroughProxy(): Fetch {
 }
 
 /** `page` is the folder of the built page, where the sets that ship with Winnow are. */
-export function commandNetwork(page: string, print: (progress: Progress) => void): Network {
-  const get = fetchThroughProxy();
+export function createCommandNetwork(page: string, print: (progress: Progress) => void): Network {
+  const get = createProxyFetch();
   return {
     onProgress: (text, fraction) => print({ stage: "data", text, fraction }),
     async download(url, options) {

@@ -7,12 +7,12 @@ import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openInput } from "./read-file.ts";
 
 /** `file` is null for a link that was not in one. `runId` is that of a run file. */
-export type Given = { file: string | null } & (
+export type RunSource = { file: string | null } & (
   { link: Link; runId?: undefined } | { link?: undefined; experiment: object; runId?: string }
 );
 
 /** A link, or a file with a link, an experiment or a run in it. */
-export async function readGiven(argument: string): Promise<Given> {
+export async function readRunSource(argument: string): Promise<RunSource> {
   if (looksLikeLink(argument) || /^https?:\/\//i.test(argument)) return { file: null, link: await readLink(argument) };
   const value = await readText(argument, "an experiment", "A file of questions goes after --dataset.", async (text) =>
     typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text) ? text : parseJsonObject(text),
@@ -22,13 +22,13 @@ export async function readGiven(argument: string): Promise<Given> {
   return { file: argument, experiment: value.experiment, ...("id" in value && { runId: String(value.id) }) };
 }
 
-export function readRunFile(path: string): Promise<object> {
+export function readRunJson(path: string): Promise<object> {
   return readText(path, "a run file", '"winnow run --out" and the page\'s export make one.', parseJsonObject);
 }
 
 /** A run file whose shape has been checked. */
-export async function openRun(path: string): Promise<RunFile> {
-  const value = await readRunFile(path);
+export async function readRunFile(path: string): Promise<RunFile> {
+  const value = await readRunJson(path);
   try {
     return parseRunFile(value);
   } catch (error) {

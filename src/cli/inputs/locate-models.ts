@@ -17,8 +17,8 @@ import {
 } from "../../engines/custom-source.ts";
 import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
-import type { Fetch } from "../network.ts";
-import { passOn } from "../server/download-relay.ts";
+import type { Fetch } from "../download.ts";
+import { proxyDownload } from "../server/download-relay.ts";
 
 /** No library is among them: that would be code. */
 const MODEL_FILE =
@@ -26,37 +26,37 @@ const MODEL_FILE =
 const PATH = /^(?:[.~/\\]|[a-z]:[/\\])/i;
 
 /** `folder` is its path, if it is one. */
-export interface OwnModelOffer {
+export interface CustomModelLocation {
   source: CustomSource;
   folder?: string;
 }
 
 /** Checks the models' names, and takes their paths out. A path starts at `start`, or is not followed if that is null. */
-export async function attachModels(
+export async function locateModels(
   experiment: Experiment,
   start: string | null,
-): Promise<{ experiment: Experiment; ownModels: OwnModelOffer[] }> {
+): Promise<{ experiment: Experiment; customModels: CustomModelLocation[] }> {
   const found = [];
   for (const spec of experiment.models) found.push({ spec, folder: await folderOf(spec, start) });
   // Two folders with one last name are told apart, and two quantisations of one folder are not.
   const folders = [...new Set(found.flatMap(({ folder }) => folder ?? []))];
   const names = uniqueNames(folders.map((folder) => folderModelName(basename(folder))));
 
-  const ownModels: OwnModelOffer[] = [];
+  const customModels: CustomModelLocation[] = [];
   const models = found.map(({ spec, folder }) => {
     const { quantization } = splitQuantization(spec.name);
     const name = folder ? withQuantization(at(names, folders.indexOf(folder)), quantization) : spec.name;
     const source = spec.endpoint === undefined && parseCustomSource(name);
-    if (source && (folder || source.kind !== "folder")) ownModels.push({ source, folder });
+    if (source && (folder || source.kind !== "folder")) customModels.push({ source, folder });
     return { ...spec, name };
   });
-  return { experiment: { ...experiment, models }, ownModels };
+  return { experiment: { ...experiment, models }, customModels };
 }
 
 /** Null, with nothing sent, unless the address is that of a file of one of these models. */
-export function relayOwn(
+export function relayCustomModelFile(
   address: string,
-  offers: readonly OwnModelOffer[],
+  offers: readonly CustomModelLocation[],
   response: ServerResponse,
   fetchFile: Fetch,
 ): Promise<void> | null {
@@ -72,11 +72,12 @@ export function relayOwn(
       const commit = /\/(?:tree|resolve)\/([0-9a-f]{40})(?:\/|$)/.exec(address)?.[1] ?? revision;
       const listings = [`revision/${revision}`, `tree/${commit}${path}`].map((ask) => `${HUB}/api/models/${id}/${ask}`);
       if (listings.includes(address) || (isModelFile && parent === `${HUB}/${id}/resolve/${commit}${path}/`))
-        return passOn(address, response, fetchFile);
+        return proxyDownload(address, response, fetchFile);
     } else if (parent === source.address) {
       // The page asks for the folder itself to learn that it is on offer.
       if (folder && file === "") return Promise.resolve(void response.writeHead(existsSync(folder) ? 200 : 404).end());
-      if (isModelFile) return folder ? sendFile(join(folder, file), response) : passOn(address, response, fetchFile);
+      if (isModelFile)
+        return folder ? sendFile(join(folder, file), response) : proxyDownload(address, response, fetchFile);
     }
   }
   return null;

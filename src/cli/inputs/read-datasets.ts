@@ -21,7 +21,7 @@ import type { Experiment } from "../../experiment/schema.ts";
 import { DownloadError } from "../../io/download.ts";
 import { readInput } from "./read-file.ts";
 
-export interface Attached {
+export interface ReadDatasets {
   /** It refers to files by name and pin, and holds no path of the user's. */
   experiment: Experiment;
   sets: OpenedDataset[];
@@ -30,7 +30,7 @@ export interface Attached {
 }
 
 /** Opens any source. A path starts at `folder`, and is added to `paths`. */
-export async function openSource(
+export async function openDataset(
   reference: DatasetReference,
   role: DatasetRole,
   { folder, network, paths = [] }: { folder: string; network: Network; paths?: string[] },
@@ -72,15 +72,15 @@ async function namesIn(folder: string, depth = 2): Promise<string[]> {
  * Reads what an experiment names, except the catalogue's sets: the page keeps those in the profile.
  * Where a folder is null, the names are not the user's own, and no file is read.
  */
-export async function attachFiles(
+export async function readDatasets(
   experiment: Experiment,
   folders: Record<DatasetRole, string | null>,
   network: Network,
-): Promise<Attached> {
+): Promise<ReadDatasets> {
   const sets: OpenedDataset[] = [];
   const paths: string[] = [];
   const open = (reference: DatasetReference, role: DatasetRole, folder = folders[role]): Promise<OpenedDataset> =>
-    openSource(reference, role, { folder: folder ?? ".", network, paths });
+    openDataset(reference, role, { folder: folder ?? ".", network, paths });
 
   /** Null where it is left to the page, whose profile may still hold a pinned set that is gone from its place. */
   async function openOwn(reference: DatasetReference, role: DatasetRole): Promise<OpenedDataset | null> {
