@@ -10,7 +10,9 @@ import { active } from "./state/running.ts";
 import { trouble } from "./state/trouble.ts";
 
 const RunView = onDemand(async () => (await import("./run/run-view.tsx")).RunView);
-const TryQuestion = onDemand<object>(async () => (await import("./single-question/single-question-view.tsx")).TryQuestion);
+const TryQuestion = onDemand<object>(
+  async () => (await import("./single-question/single-question-view.tsx")).TryQuestion,
+);
 const LibraryView = onDemand<object>(async () => (await import("./library/library-view.tsx")).LibraryView);
 const LinkView = onDemand(async () => (await import("./link/link-view.tsx")).LinkView);
 const BenchView = onDemand<object>(async () => (await import("./benchmark/benchmark-view.tsx")).BenchView);
@@ -33,7 +35,7 @@ export function App(): VNode {
   const isFirstView = useRef(true);
   useEffect(() => {
     document.title = here.view === "new" ? "Winnow" : `${TITLES[here.view]} · Winnow`;
-    // The control that led here is gone, so the keyboard goes on from the top of the new view.
+    // The focused control went with the previous view, so move the focus to the top of the new view.
     if (!isFirstView.current) main.current?.focus({ preventScroll: true });
     isFirstView.current = false;
   }, [addressOf(here)]);

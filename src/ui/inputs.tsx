@@ -1,12 +1,12 @@
-import type { VNode } from "preact";
+import type { RenderableProps, VNode } from "preact";
 
-interface InputProps<T> {
+export interface InputProps<T> {
   label: string;
   value: T;
   onChange: (value: T) => void;
 }
 
-/** Null is an empty field. */
+/** A null `value` is an empty field, which shows `empty` as its placeholder. */
 export function NumberInput({ label, value, onChange, empty }: InputProps<number | null> & { empty?: string }): VNode {
   return (
     <label class="field">
@@ -22,26 +22,37 @@ export function NumberInput({ label, value, onChange, empty }: InputProps<number
   );
 }
 
-/** `choices` are the values, or each one's title by value. */
-export function ChoiceInput({
-  label,
-  value,
-  onChange,
-  choices,
-}: InputProps<string> & { choices: readonly string[] | Record<string, string> }): VNode {
-  const titled = Array.isArray(choices) ? choices.map((choice: string) => [choice, choice]) : Object.entries(choices);
+/** The values, or titles by value. A Map keeps its order even where the values are whole numbers. */
+export type Choices = readonly string[] | Record<string, string> | Map<string, string>;
+
+type ChoiceProps = RenderableProps<Omit<InputProps<string>, "value"> & { value?: string; choices?: Choices; disabled?: boolean }>;
+
+/** A drop-down list of `choices`, followed by any options or option groups given as children. */
+export function ChoiceInput({ label, value, onChange, choices = [], disabled, children }: ChoiceProps): VNode {
   return (
     <label class="field">
       <span>{label}</span>
-      <select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        {titled.map(([choice, title]) => (
-          <option key={choice} value={choice}>
-            {title}
-          </option>
-        ))}
+      <select value={value} disabled={disabled} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
+        {toOptions(choices)}
+        {children}
       </select>
     </label>
   );
+}
+
+/** Renders nothing if there are no choices. */
+export function OptionGroup({ label, choices }: { label: string; choices: Choices }): VNode | null {
+  const options = toOptions(choices);
+  return options.length > 0 ? <optgroup label={label}>{options}</optgroup> : null;
+}
+
+export function toOptions(choices: Choices): VNode[] {
+  if (Array.isArray(choices)) return toOptions(new Map(choices.map((choice: string) => [choice, choice])));
+  return Array.from(choices instanceof Map ? choices : Object.entries(choices), ([value, title]) => (
+    <option key={value} value={value}>
+      {title}
+    </option>
+  ));
 }
 
 export function CheckInput({ label, value, onChange }: InputProps<boolean>): VNode {
@@ -53,13 +64,14 @@ export function CheckInput({ label, value, onChange }: InputProps<boolean>): VNo
   );
 }
 
-export function TextInput({
-  label,
-  value,
-  onChange,
-  empty,
-  submits = true,
-}: InputProps<string> & { empty?: string; submits?: boolean }): VNode {
+interface TextProps extends InputProps<string> {
+  empty?: string;
+  spellcheck?: boolean;
+  /** Called on Enter, which then does not submit the form. */
+  onEnter?: () => void;
+}
+
+export function TextInput({ label, value, onChange, empty, spellcheck, onEnter }: TextProps): VNode {
   return (
     <label class="field">
       <span>{label}</span>
@@ -67,8 +79,13 @@ export function TextInput({
         type="text"
         placeholder={empty}
         defaultValue={value}
+        spellcheck={spellcheck}
         onInput={({ currentTarget }) => onChange(currentTarget.value)}
-        onKeyDown={(event) => !submits && event.key === "Enter" && event.preventDefault()}
+        onKeyDown={(event) => {
+          if (!onEnter || event.key !== "Enter") return;
+          event.preventDefault();
+          onEnter();
+        }}
       />
     </label>
   );

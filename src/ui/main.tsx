@@ -24,7 +24,7 @@ render(
 );
 keepForOffline();
 keepScrollPlaces();
-// The form fetches its set, and a link's page is to fetch nothing.
+// The draft fetches its dataset, and a link's view must fetch nothing, so wait for another view.
 let hasDraft = false;
 route.subscribe(({ view }) => {
   if (hasDraft || view === "link") return;
@@ -34,7 +34,7 @@ route.subscribe(({ view }) => {
 watchOtherTabs(() => active.value);
 void loadLibrary().then(refreshDownloads).catch(showProblem);
 
-// A file that misses the pickers would otherwise replace the page.
+// A file dropped outside the pickers would otherwise replace the page.
 for (const type of ["dragover", "drop"] as const) {
   addEventListener(type, (event) => {
     if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;

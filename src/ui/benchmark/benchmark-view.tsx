@@ -46,7 +46,7 @@ export function BenchView(): VNode {
         <ModelPicker servers={false} />
         <fieldset>
           <legend>Workload</legend>
-          <div class="source">
+          <div class="field-row">
             <ChoiceInput
               label="Data"
               choices={SETS}

@@ -1,4 +1,4 @@
-// The benchmark on this device: one workload, in each way in turn.
+// Runs the benchmark on this device: the same workload in each mode, one after another.
 import { type Measurement, type Task, type Way, WAYS } from "../../benchmark/measurement.ts";
 import { clockTable } from "../../benchmark/tables.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -21,7 +21,7 @@ export function stopBenchmark(): void {
 
 export async function runBenchmark(model: ModelEntry, dataset: string, limit: number | null): Promise<void> {
   const context = draft.settings.value.context ?? undefined;
-  // The public API cannot start a reply, so every way uses the chat layout.
+  // WebLLM's public API cannot prefill a reply, so every mode uses the chat layout.
   const experiment = { models: [model.name], datasets: [dataset], limit, context, layout: "chat" };
   const title = `${dataset}, ${limit ?? "all"} questions, four methods, 5 examples`;
   const isBuiltIn = model.family === "built-in";
@@ -33,9 +33,7 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
   function measure(task: Omit<Task, "experiment">, name: string): Promise<Measurement> {
     status.value = name;
     const formatProgress = createProgressFormatter();
-    const show = (event: RunEvent): void => {
-      if (status.value !== null) status.value = `${name}: ${formatProgress(event).text}`;
-    };
+    const show = (event: RunEvent): void => void (status.value = `${name}: ${formatProgress(event).text}`);
     return inNewWorker((service) => service.benchmark.measure({ ...task, experiment }, show), signal);
   }
 

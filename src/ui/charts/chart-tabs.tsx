@@ -5,9 +5,10 @@ import { withPublicModelNames } from "../../results/private-addresses.ts";
 import { query, setQuery } from "../state/route.ts";
 import "./charts.css";
 import { FigureView } from "./figure-view.tsx";
-import { type Selector, type View, viewOf } from "./select-chart.ts";
+import { type View, viewOf } from "./select-chart.ts";
+import { ChoiceInput } from "../inputs.tsx";
 
-/** The selectors' keys in the address start with this, and so keep clear of other views' keys. */
+/** Prefixes the selectors' keys in the URL, so that they do not clash with the explorer's. */
 const PREFIX = "chart-";
 
 export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
@@ -15,7 +16,7 @@ export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
   const wanted = Object.entries(query.value)
     .filter(([key]) => key === "chart" || key.startsWith(PREFIX))
     .map(([key, value]) => [key.replace(PREFIX, ""), value] as const);
-  // A record is written several times a second, but its figures change only when a cohort or the run ends.
+  // The record changes several times a second, but its figures change only when a cohort or the run ends.
   const view = useMemo(
     () => viewOf(withPublicModelNames(record), Object.fromEntries(wanted)),
     [record.id, record.progress.cohorts, record.status, JSON.stringify(wanted)],
@@ -27,8 +28,13 @@ export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
       <TabStrip view={view} id={id} />
       <div role="tabpanel" id={id} aria-labelledby={`${id}-${view.chosen}`}>
         <FigureView figure={view.figure} name={`winnow-${view.chosen}`}>
-          {view.selectors.map((selector) => (
-            <SelectorView key={selector.key} selector={selector} />
+          {view.selectors.map(({ key, choices, ...input }) => (
+            <ChoiceInput
+              key={key}
+              {...input}
+              choices={new Map(choices)}
+              onChange={(value) => setQuery({ [PREFIX + key]: value })}
+            />
           ))}
         </FigureView>
       </div>
@@ -65,20 +71,5 @@ function TabStrip({ view: { tabs, chosen }, id }: { view: View; id: string }): V
         </button>
       ))}
     </div>
-  );
-}
-
-function SelectorView({ selector: { key, label, value, choices } }: { selector: Selector }): VNode {
-  return (
-    <label class="field">
-      <span>{label}</span>
-      <select value={value} onChange={({ currentTarget }) => setQuery({ [PREFIX + key]: currentTarget.value })}>
-        {choices.map(([choice, title]) => (
-          <option key={choice} value={choice}>
-            {title}
-          </option>
-        ))}
-      </select>
-    </label>
   );
 }

@@ -1,8 +1,8 @@
-// A chart as plain data. `shape/` makes these from a run's record, and `draw/` turns them into SVG.
+// A chart as plain data. `definitions/` builds figures from a run's record, and `svg/` draws them.
 import type { Table } from "../../results/report/table.ts";
 import type { Interval } from "../../stats/intervals.ts";
 
-/** One use of a method. The method gives its colour, and `variant`, which no other series has, its symbol and dashes. */
+/** One configuration of a method. `method` sets the colour, and the unique `variant` the symbol and dashes. */
 export interface Series {
   label: string;
   method: string;
@@ -12,10 +12,10 @@ export interface Series {
 export interface Axis {
   label: string;
   domain: Interval;
-  /** `percent` and `points` show a share times 100, the second with its sign. */
+  /** `percent` and `points` show a share times 100; `points` adds the sign. */
   format: "percent" | "points" | "number";
   log?: boolean;
-  /** The only places that may have a tick. */
+  /** If given, the only values that may have a tick. */
   ticks?: { value: number; label: string }[];
 }
 
@@ -23,7 +23,7 @@ export interface Point {
   x: number;
   y: number;
   interval?: Interval | null;
-  /** From 0 to 1: how much data is behind it, shown as size. */
+  /** From 0 to 1: how much data the point rests on, shown as its size. */
   weight?: number;
   tip: string;
 }
@@ -33,11 +33,11 @@ export interface Trace {
   /** A `curve` is a line without symbols. */
   look: "dots" | "line" | "curve" | "bars";
   points: Point[];
-  /** Written by its last point, where there is room. */
+  /** A label beside the trace's last point, drawn if there is room. */
   name?: string;
 }
 
-/** A line to judge the data against, such as chance. */
+/** A reference line, such as chance. */
 export interface Guide {
   label: string;
   look: "dotted" | "dashed";
@@ -64,22 +64,22 @@ export interface RowMark {
 export interface RowsPanel {
   kind: "rows";
   x: Axis;
-  /** A long label is cut short, and its note never is. */
+  /** A long label is truncated; its note never is. */
   rows: { label: string; note?: string; marks: RowMark[] }[];
   guides: (Guide & { value: number })[];
 }
 
 export interface Figure {
   title: string;
-  /** The model, set and so on that it is about. */
+  /** The model, dataset and other settings that the figure covers. */
   scope: string;
-  /** How to read it, in one line. */
+  /** How to read the figure, in one line. */
   aid: string;
-  /** `multiples` are small panels, one a method. */
+  /** `multiples` are small panels, one for each method. */
   layout: "whole" | "multiples";
   panels: (XyPanel | RowsPanel)[];
-  /** The series that no row or panel names. */
+  /** The series that no row label or panel title identifies. */
   legend: Series[];
-  /** The same figures in words. */
+  /** The same data as text. */
   table: Pick<Table, "columns" | "rows">;
 }

@@ -11,7 +11,7 @@ import type { Figure } from "./figure-types.ts";
 
 interface Props {
   figure: Figure;
-  /** Of a saved file, without its ending. */
+  /** The saved image's file name, without its extension. */
   name: string;
   /** The selectors. */
   children: ComponentChildren;
@@ -59,22 +59,22 @@ export function FigureView({ figure, name, children }: Props): VNode {
 
 function Drawing({ figure }: { figure: Figure }): VNode {
   const holder = useRef<HTMLDivElement>(null);
-  // A cohort of another model or set makes a new figure that equals this one.
+  // Compare by content: progress on another model or dataset makes a new but equal figure.
   const content = useMemo(() => JSON.stringify(figure), [figure]);
 
   useLayoutEffect(() => {
-    const place = holder.current;
-    if (!place) return;
+    const element = holder.current;
+    if (!element) return;
     let drawnAt = 0;
     const draw = (): void => {
-      const width = place.clientWidth;
-      if (width > 0 && width !== drawnAt) place.replaceChildren(drawSheet(figure, (drawnAt = width)));
+      const width = element.clientWidth;
+      if (width > 0 && width !== drawnAt) element.replaceChildren(drawSheet(figure, (drawnAt = width)));
     };
     draw();
-    // Drawing changes the height, which is an error inside the observer's own call.
+    // Drawing changes the height, which is an error inside a ResizeObserver callback, so wait a frame.
     let frame = 0;
     const observer = new ResizeObserver(() => (frame = requestAnimationFrame(draw)));
-    observer.observe(place);
+    observer.observe(element);
     return () => {
       observer.disconnect();
       cancelAnimationFrame(frame);

@@ -7,7 +7,7 @@ import { Alert } from "../components/alert.tsx";
 
 const loaded = signal<typeof import("./chart-tabs.tsx") | "failed" | null>(null);
 
-/** A run's charts. Their code, with Plot, is fetched when a run first has figures. */
+/** A run's charts. Their code, with Observable Plot, is fetched when a run first has figures. */
 export function Charts({ record }: { record: RunRecord }): VNode | null {
   const hasFigures = record.rows.some(({ items }) => items > 0);
   useEffect(() => {
@@ -18,7 +18,7 @@ export function Charts({ record }: { record: RunRecord }): VNode | null {
     );
   }, [hasFigures]);
 
-  // A run opened from a file can hold anything, and must not take the rest of its page down.
+  // A run opened from a file can hold anything. An error in its charts must not break the rest of the page.
   const [error, retry] = useErrorBoundary() as [unknown, () => void];
   useEffect(retry, [record.id]);
 

@@ -1,3 +1,4 @@
+// Groups a run's results for the charts: one group for each cell of the grid.
 import { type Axis, coordinatesAsText, groupHeading, HEADING_AXES } from "../../core/axes.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
@@ -24,7 +25,7 @@ export type Scored = Entry & { accuracy: number };
 export interface Group {
   place: Record<Axis, string>;
   entries: Entry[];
-  /** Each method ran by itself, so that its computed tokens and seconds are its own. */
+  /** Whether each method ran alone, so that computed tokens and seconds can be attributed to it. */
   timed: boolean;
 }
 

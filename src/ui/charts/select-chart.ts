@@ -5,7 +5,7 @@ import { calibrationChart } from "./definitions/calibration.ts";
 import type { Chart, Choose } from "./definitions/chart-definition.ts";
 import { costChart } from "./definitions/cost.ts";
 import type { Figure } from "./figure-types.ts";
-import { groupsIn, type Results } from "./result-groups.ts";
+import { groupsIn, type Results, scopeOf } from "./result-groups.ts";
 import { optionCountChart } from "./definitions/option-count.ts";
 import { positionChart } from "./definitions/position-bias.ts";
 import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
@@ -37,7 +37,7 @@ export interface View {
   figure: Figure;
 }
 
-/** What to show, given the user's wishes by selector key. A wish with no data is passed over. Null if no chart has any. */
+/** Builds the tabs and the chart that `wanted` selects. A selection with no data is ignored. Null if no chart has data. */
 export function viewOf(results: Results, wanted: { chart?: string } & Record<string, string>): View | null {
   const all = groupsIn(results);
   const charts = CHARTS.filter((chart) => all.some((group) => chart.has(group, all)));
@@ -62,7 +62,8 @@ export function viewOf(results: Results, wanted: { chart?: string } & Record<str
     );
     groups = groups.filter(({ place }) => place[axis] === chosen);
   }
-  const figure = chart.shape(at(groups, 0), choose, all);
+  const group = at(groups, 0);
+  const figure = { ...chart.shape(group, choose, all), scope: scopeOf(group, chart.spans) };
   return { tabs: charts.map(({ id, tab }) => ({ id, tab })), chosen: chart.id, selectors, figure };
 }
 

@@ -1,16 +1,17 @@
 import type { VNode } from "preact";
+import { toOptions, type Choices } from "../inputs.tsx";
 
 interface Props {
-  /** What adding one is called. */
+  /** The drop-down's label, such as "Add a model". */
   label: string;
   names: readonly string[];
-  /** Each one's title by value. */
-  choices: Record<string, string>;
+  /** Titles of the items that can be added, by value. */
+  choices: Choices;
   onAdd: (value: string) => void;
   onRemove: (index: number) => void;
 }
 
-/** The things that a run has besides its first. */
+/** Removable chips, and a drop-down that adds one. The form lists its extra models and datasets this way. */
 export function Chips({ label, names, choices, onAdd, onRemove }: Props): VNode {
   return (
     <div class="chips">
@@ -30,11 +31,7 @@ export function Chips({ label, names, choices, onAdd, onRemove }: Props): VNode 
         <option value="" disabled>
           {label}…
         </option>
-        {Object.entries(choices).map(([value, title]) => (
-          <option key={value} value={value}>
-            {title}
-          </option>
-        ))}
+        {toOptions(choices)}
       </select>
     </div>
   );

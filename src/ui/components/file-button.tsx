@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 
 interface Props {
   text: string;
-  /** What a screen reader calls it, where `text` says too little. */
+  /** The accessible name, if `text` says too little. */
   label?: string;
   picks?: "file" | "files" | "folder";
   onFiles: (files: File[]) => void;
@@ -19,7 +19,7 @@ export function FileButton({ text, label, picks = "file", onFiles }: Props): VNo
         ref={(input) => void input?.toggleAttribute("webkitdirectory", picks === "folder")}
         onChange={({ currentTarget: input }) => {
           const files = [...(input.files ?? [])];
-          // So that the same file, once mended, can be picked again.
+          // Reset the input, so that the same file can be picked again after the user has fixed it.
           input.value = "";
           if (files.length > 0 || picks === "folder") onFiles(files);
         }}

@@ -3,7 +3,7 @@ import { type ComponentType, h, type VNode } from "preact";
 import { messageOf } from "../../core/errors.ts";
 import { Alert } from "./alert.tsx";
 
-/** A view whose script is fetched when it is first shown. */
+/** Wraps a component so that its script is fetched when it is first rendered. */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
 ): (props: Props) => VNode<Props> | VNode | null {

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, RenderableProps, VNode } from "preact";
 import type { Table } from "../../results/report/table.ts";
 
 export function TableView({ table: { title, caption, columns, rows } }: { table: Table }): VNode {
@@ -6,33 +6,43 @@ export function TableView({ table: { title, caption, columns, rows } }: { table:
     <section class="figures">
       <h3>{title}</h3>
       {caption && <p class="hint">{caption}</p>}
-      <div class="scroll" tabIndex={0} role="group" aria-label={title}>
-        <table>
-          <thead>
-            <tr>
-              {columns.map((column, index) =>
-                column === "" ? (
-                  <td key={index} />
-                ) : (
-                  <th key={index} scope="col">
-                    {column}
-                  </th>
-                ),
-              )}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(([name, ...cells], row) => (
-              <tr key={row}>
-                <th scope="row">{name}</th>
-                {cells.map((cell, column) => (
-                  <td key={column}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <ScrollingTable label={title} head={columns.map(headerCell)}>
+        {rows.map(([name, ...cells], row) => (
+          <tr key={row}>
+            <th scope="row">{name}</th>
+            {cells.map(dataCell)}
+          </tr>
+        ))}
+      </ScrollingTable>
     </section>
   );
+}
+
+type ScrollingTableProps = RenderableProps<{ label: string; head: ComponentChildren }>;
+
+/** `head` is the header row's cells, and the children are the body's rows. */
+export function ScrollingTable({ label, head, children }: ScrollingTableProps): VNode {
+  return (
+    <div class="table-scroll" tabIndex={0} role="group" aria-label={label}>
+      <table>
+        <thead>
+          <tr>{head}</tr>
+        </thead>
+        <tbody>{children}</tbody>
+      </table>
+    </div>
+  );
+}
+
+export function headerCell(title: string, index: number): VNode {
+  if (title === "") return <td key={index} />;
+  return (
+    <th key={index} scope="col">
+      {title}
+    </th>
+  );
+}
+
+export function dataCell(text: string, index: number): VNode {
+  return <td key={index}>{text}</td>;
 }

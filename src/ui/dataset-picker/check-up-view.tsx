@@ -3,6 +3,7 @@ import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
 import { type CheckUp, formatFigures, formatMapping } from "../../datasets/check-up.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
+import { NoteList } from "../components/note-list.tsx";
 
 interface Props {
   checkUp: CheckUp;
@@ -24,14 +25,8 @@ export function CheckUpView({ checkUp, mapping = {}, open }: Props): VNode {
         {formatMapping(mapping)} {baselines}
       </p>
       {positions.length > 0 && <Positions counts={positions} />}
-      {remarks.length > 0 && (
-        <ul class="notes">
-          {remarks.map((remark) => (
-            <li key={remark}>{remark}</li>
-          ))}
-        </ul>
-      )}
-      <div class="first" tabIndex={0} role="group" aria-label="The first questions">
+      {remarks.length > 0 && <NoteList notes={remarks} />}
+      <div class="preview-box" tabIndex={0} role="group" aria-label="The first questions">
         {first.map((question) => (
           <Shown key={question.id} question={question} />
         ))}

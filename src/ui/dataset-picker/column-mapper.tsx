@@ -5,6 +5,7 @@ import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
 import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ChoiceInput, NumberInput } from "../inputs.tsx";
+import { ScrollingTable } from "../components/table-view.tsx";
 
 const AUTOMATIC = { "": "Work it out" };
 const ENCODINGS = [
@@ -26,21 +27,22 @@ interface Props {
   onRead: (mapping: Mapping) => void;
 }
 
-/** The top of the table, with a choice of role over each column. */
+/** The table's first rows, with a drop-down over each column to choose its role. */
 export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: Props): VNode | null {
   const edited = useSignal(mapping);
+  const edit = (changes: Mapping): void => void (edited.value = { ...edited.value, ...changes });
   if (!preview) return null;
   const { encoding, delimiter, sheet, header, answerAs } = edited.value;
   const needsChunks = chunks ?? mapping.chunks !== undefined;
   const hasColumns = preview.columns.length > 0 && !needsChunks;
-  // These change what the columns are, so the roles are found afresh.
+  // The encoding, delimiter and sheet determine the columns, so the roles are dropped and detected again.
   const reopen = (changes: Mapping): void => onRead({ encoding, delimiter, sheet, ...changes });
 
   return (
     <div
-      class="mapper"
+      class="column-mapper"
       onKeyDown={(event) => {
-        // Enter would otherwise start the run, with the columns as they were.
+        // Enter would otherwise submit the form and start the run with the previous mapping.
         if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
         event.preventDefault();
         onRead(edited.value);
@@ -53,14 +55,14 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
             label="The answer is"
             value={answerAs}
             titles={ANSWER_FORM_TITLES}
-            onChange={(form) => (edited.value = { ...edited.value, answerAs: form })}
+            onChange={(form) => edit({ answerAs: form })}
           />
         )}
         {needsChunks && (
           <NumberInput
             label="Chunks of code per question"
             value={edited.value.chunks ?? null}
-            onChange={(count) => (edited.value = { ...edited.value, chunks: count ?? undefined })}
+            onChange={(count) => edit({ chunks: count ?? undefined })}
           />
         )}
         {preview.sheets.length > 1 && (
@@ -104,47 +106,37 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
   );
 }
 
-function Columns({
-  preview: { columns, rows },
-  mapping,
-  onChange,
-}: {
+interface ColumnsProps {
   preview: TablePreview;
   mapping: Mapping;
   onChange: (mapping: Mapping) => void;
-}): VNode {
+}
+
+function Columns({ preview: { columns, rows }, mapping, onChange }: ColumnsProps): VNode {
   const classOf = (column: string | undefined): string | undefined =>
     roleOf(mapping, column ?? "") === "unused" ? "unused" : undefined;
+  const head = columns.map((column) => (
+    <th key={column} scope="col">
+      <ChoiceInput
+        label={column}
+        value={roleOf(mapping, column)}
+        choices={COLUMN_ROLES}
+        onChange={(role) => onChange(withRole(mapping, column, role as ColumnRole, columns))}
+      />
+    </th>
+  ));
   return (
-    <div class="scroll" tabIndex={0} role="group" aria-label="The first rows">
-      <table>
-        <thead>
-          <tr>
-            {columns.map((column) => (
-              <th key={column} scope="col">
-                <ChoiceInput
-                  label={column}
-                  value={roleOf(mapping, column)}
-                  choices={COLUMN_ROLES}
-                  onChange={(role) => onChange(withRole(mapping, column, role as ColumnRole, columns))}
-                />
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column} title={cell} class={classOf(columns[column])}>
-                  {cell}
-                </td>
-              ))}
-            </tr>
+    <ScrollingTable label="The first rows" head={head}>
+      {rows.map((cells, row) => (
+        <tr key={row}>
+          {cells.map((cell, column) => (
+            <td key={column} title={cell} class={classOf(columns[column])}>
+              {cell}
+            </td>
           ))}
-        </tbody>
-      </table>
-    </div>
+        </tr>
+      ))}
+    </ScrollingTable>
   );
 }
 

@@ -8,11 +8,13 @@ import { FileButton } from "../components/file-button.tsx";
 import type { DataChoice } from "../state/data-choice.ts";
 import { datasets } from "../state/library.ts";
 import { SetOutcome } from "./dataset-status.tsx";
+import { ChoiceInput, OptionGroup, TextInput } from "../inputs.tsx";
+import { datasetTitle } from "../library/labels.ts";
 
 interface Props {
   label: string;
   choice: DataChoice;
-  /** What choosing nothing means, where that is a choice. */
+  /** The title of the "no dataset" option. Without it, a dataset is required. */
   none?: string;
 }
 
@@ -21,7 +23,7 @@ export function SetPicker({ label, choice, none }: Props): VNode {
   const hovered = useSignal(false);
   return (
     <div
-      class={hovered.value ? "set hovered" : "set"}
+      class={hovered.value ? "dataset-picker drag-over" : "dataset-picker"}
       role="group"
       aria-label={choice.role === "demos" ? "Examples" : "Scored questions"}
       onDragOver={(event) => {
@@ -36,7 +38,7 @@ export function SetPicker({ label, choice, none }: Props): VNode {
         choice.openFiles([...(event.dataTransfer?.files ?? [])]);
       }}
     >
-      <div class="source">
+      <div class="field-row">
         <SetList label={label} choice={choice} none={none} />
         <FileButton
           text="Open files…"
@@ -76,53 +78,34 @@ function SetList({ label, choice, none }: Props): VNode {
     else choice.clear();
   }
 
+  const ownTitles = own.map(
+    ({ reference, checkUp }) =>
+      [keyOf(reference), `${datasetTitle(reference)} (${counted(checkUp.questions, "question")})`] as const,
+  );
   return (
-    <label class="field">
-      <span>{label}</span>
-      <select value={current} onChange={({ currentTarget }) => choose(currentTarget.value)}>
-        {none !== undefined && <option value="">{none}</option>}
-        {!isListed && <option value={source}>{source || "Choose a set, or drop a file here"}</option>}
-        <optgroup label="Catalogue">
-          {CATALOGUE.map(({ name, title }) => (
-            <option key={name} value={name}>
-              {title}
-            </option>
-          ))}
-        </optgroup>
-        {own.length > 0 && (
-          <optgroup label="Yours, in this browser">
-            {own.map(({ reference, checkUp }) => (
-              <option key={keyOf(reference)} value={keyOf(reference)}>
-                {[reference.source, reference.config, reference.split].filter(Boolean).join(" · ")} (
-                {counted(checkUp.questions, "question")})
-              </option>
-            ))}
-          </optgroup>
-        )}
-      </select>
-    </label>
+    <ChoiceInput label={label} value={current} onChange={choose}>
+      {none !== undefined && <option value="">{none}</option>}
+      {!isListed && <option value={source}>{source || "Choose a set, or drop a file here"}</option>}
+      <OptionGroup label="Catalogue" choices={new Map(CATALOGUE.map(({ name, title }) => [name, title]))} />
+      <OptionGroup label="Yours, in this browser" choices={new Map(ownTitles)} />
+    </ChoiceInput>
   );
 }
 
 function AddressField({ choice }: Pick<Props, "choice">): VNode {
   const typed = useSignal("");
+  const load = (): void => choice.openTyped(typed.value);
   return (
-    <div class="source">
-      <label class="field">
-        <span>A file's address, a GitHub or Google Sheets page, or a Hugging Face dataset</span>
-        <input
-          type="text"
-          placeholder="https://… or owner/name"
-          spellcheck={false}
-          onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
-          onKeyDown={(event) => {
-            if (event.key !== "Enter") return;
-            event.preventDefault();
-            choice.openTyped(typed.value);
-          }}
-        />
-      </label>
-      <button type="button" disabled={typed.value.trim() === ""} onClick={() => choice.openTyped(typed.value)}>
+    <div class="field-row">
+      <TextInput
+        label="A file's address, a GitHub or Google Sheets page, or a Hugging Face dataset"
+        empty="https://… or owner/name"
+        spellcheck={false}
+        value=""
+        onChange={(text) => (typed.value = text)}
+        onEnter={load}
+      />
+      <button type="button" disabled={typed.value.trim() === ""} onClick={load}>
         Load
       </button>
     </div>

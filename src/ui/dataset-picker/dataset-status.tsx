@@ -7,8 +7,9 @@ import { ChoiceInput } from "../inputs.tsx";
 import type { DataChoice } from "../state/data-choice.ts";
 import { CheckUpView } from "./check-up-view.tsx";
 import { Mapper } from "./column-mapper.tsx";
+import { CancellableStatus } from "../components/cancellable-status.tsx";
 
-/** What has come of choosing a set: its progress, what is to be settled, or its check-up. */
+/** The state of the chosen dataset: its progress, an error, the choices needed to read it, or its check-up. */
 export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
   const state = choice.state.value;
   const wanted = choice.request.value?.reference;
@@ -17,15 +18,10 @@ export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
       return null;
     case "loading":
       return (
-        <div class="controls">
-          <div class="status">
-            <span role="status">{state.text}</span>
-            <progress aria-label="Loading" max={1} value={state.fraction ?? undefined} />
-          </div>
-          <button type="button" onClick={() => choice.clear()}>
-            Cancel
-          </button>
-        </div>
+        <CancellableStatus onCancel={() => choice.clear()}>
+          <span role="status">{state.text}</span>
+          <progress aria-label="Loading" max={1} value={state.fraction ?? undefined} />
+        </CancellableStatus>
       );
     case "failed":
       return (

@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
 import { setQuery } from "../state/route.ts";
 
-/** `page` counts from 0. `onTurn` follows a move to the next page or the one before. */
+/** `page` counts from 0. `onTurn` is called after each change of page. */
 export function Pager({ page, pages, onTurn }: { page: number; pages: number; onTurn: () => void }): VNode {
-  const go = (to: number): void => setQuery({ page: to === 0 ? null : String(to + 1), question: null });
   const turn = (to: number): void => {
-    go(to);
+    setQuery({ page: to === 0 ? null : String(to + 1), question: null });
     onTurn();
   };
   return (

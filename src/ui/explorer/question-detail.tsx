@@ -11,7 +11,7 @@ import { useLoaded } from "../hooks/use-async-value.ts";
 
 interface DetailProps {
   columns: Columns;
-  /** By column. */
+  /** The arm of each column. */
   arms: readonly Arm[];
   position: number;
 }
@@ -40,7 +40,7 @@ function QuestionText({ question }: { question: AskedQuestion }): VNode {
   return (
     <div class="question-text" tabIndex={0} role="group" aria-label="The question in full">
       <p dir="auto">{stem}</p>
-      <ul>
+      <ul class="plain-list">
         {options.map((text, option) => (
           <li key={option}>
             <b>{letterOf(option)}</b>

@@ -24,7 +24,7 @@ export function Questions({ record }: { record: RunRecord }): VNode {
   const section = useRef<HTMLElement>(null);
   const heading = useRef<HTMLHeadingElement>(null);
   const arrived = value !== null;
-  // The browser cannot scroll back to a question that was not there when the page loaded.
+  // Scroll to the open question: the browser cannot, since the list loads after the page.
   useLayoutEffect(
     () => section.current?.querySelector(".question-row[aria-expanded=true]")?.scrollIntoView(),
     [arrived],

@@ -7,7 +7,7 @@ import { ChoiceInput } from "../inputs.tsx";
 import { setQuery } from "../state/route.ts";
 import { filterTitle, groupTitles, type Place } from "./url-state.ts";
 
-/** Browsers limit how often the address may be rewritten. */
+/** The search is debounced, because browsers limit how often the URL may be replaced. */
 const TYPING_MS = 150;
 
 interface FiltersProps {
@@ -55,7 +55,7 @@ export function Filters({ record: { arms, experiment }, place, counts }: Filters
 function Search({ search }: { search: string }): VNode {
   const input = useRef<HTMLInputElement>(null);
   const typing = useRef<ReturnType<typeof setTimeout>>(undefined);
-  // Set by hand, since a live run draws again between a key and its arrival in the address.
+  // The input is uncontrolled, because a live run re-renders between a keystroke and the debounced update of the URL.
   useEffect(() => {
     if (input.current && typing.current === undefined) input.current.value = search;
   }, [search]);

@@ -7,12 +7,12 @@ import { setQuery } from "../state/route.ts";
 import { MarkView } from "../method-decision/answer-mark.tsx";
 import { QuestionDetail } from "./question-detail.tsx";
 
-/** With more methods, or longer names, each row names them in a line of its own. */
+/** With more methods or longer labels, the list has no columns and each row labels its own marks. */
 const COLUMNS = { most: 6, longestLabel: 9 };
 
 interface ListProps {
   columns: Columns;
-  /** By column. */
+  /** The arm of each column. */
   arms: readonly Arm[];
   rows: readonly QuestionRow[];
   open: number | null;
@@ -22,7 +22,7 @@ export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
   const fit = arms.length <= COLUMNS.most && arms.every(({ label }) => label.length <= COLUMNS.longestLabel);
   return (
     <div class={fit ? "question-list in-columns" : "question-list"}>
-      <div class="question-heads" aria-hidden="true">
+      <div class="question-columns" aria-hidden="true">
         <span>Question</span>
         {arms.map(({ method, label }, column) => (
           <span key={column} data-method={method}>
@@ -30,7 +30,7 @@ export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
           </span>
         ))}
       </div>
-      <ol>
+      <ol class="plain-list">
         {rows.map(({ position, number, stem, marks }) => (
           <li key={position}>
             <button

@@ -1,4 +1,4 @@
-// Where the user is in the explorer. It is kept in the address.
+// The explorer's state, which is kept in the URL, and the titles of its choices.
 import { AS_GIVEN, AXES, type Axis, AXIS_NAMES } from "../../core/axes.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
@@ -13,12 +13,12 @@ export interface Place extends Selection {
   open: number | null;
 }
 
-/** What the run does not have is passed over. Numbers in the address count from 1. */
+/** Values that the run does not have are ignored. Numbers in the URL count from 1. */
 export function placeOf(query: Record<string, string>, all: readonly Arm[]): Place {
   const index = (key: string): number | null => (/^[1-9]\d*$/.test(query[key] ?? "") ? Number(query[key]) - 1 : null);
   const valid = (key: "group" | "repeat"): number => all.find((arm) => arm[key] === index(key))?.[key] ?? 0;
   const [group, repeat] = [valid("group"), valid("repeat")];
-  const arms = all.flatMap((arm, place) => (arm.group === group && arm.repeat === repeat ? [place] : []));
+  const arms = all.flatMap((arm, position) => (arm.group === group && arm.repeat === repeat ? [position] : []));
   return {
     group,
     repeat,
@@ -30,7 +30,7 @@ export function placeOf(query: Record<string, string>, all: readonly Arm[]): Pla
   };
 }
 
-/** By number from 1: each group's name, made of what tells it from the others. */
+/** Titles by group number, from 1. A title lists only what differs between the groups. */
 export function groupTitles(arms: readonly Arm[]): Record<string, string> {
   const describe = (axis: Axis, group: readonly Arm[]): string => {
     // Only the number of examples can differ between the methods of a group.
@@ -41,13 +41,13 @@ export function groupTitles(arms: readonly Arm[]): Record<string, string> {
   const groups = Array.from(groupBy(arms, ({ group }) => group).values(), (group) =>
     AXIS_NAMES.map((axis) => describe(axis, group)),
   );
-  const differs = (part: string, place: number): boolean => groups.some((other) => other[place] !== part);
+  const differs = (part: string, index: number): boolean => groups.some((other) => other[index] !== part);
   return Object.fromEntries(
     groups.map((parts, group) => [group + 1, parts.filter(differs).join(" · ") || `Table ${group + 1}`]),
   );
 }
 
-/** `labels` are the methods', by column. */
+/** `labels` are the methods' labels, by column. */
 export function filterTitle(filter: Filter, labels: readonly string[]): string {
   if (filter === "all") return "All questions";
   if (filter === "disagree") return "Methods disagree";

@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
 
-/** For a view's actions: why the last one failed, and a function to start the next with. */
-export function useAttempt(): [problem: string | null, attempt: (action: Promise<unknown>) => void] {
+export type Attempt = (action: Promise<unknown>) => void;
+
+/** Returns the last action's error message, and a function that clears the message and watches a new action. */
+export function useAttempt(): [problem: string | null, attempt: Attempt] {
   const problem = useSignal<string | null>(null);
   return [
     problem.value,

@@ -2,14 +2,14 @@ import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 
 export interface Loaded<T> {
-  /** The last that arrived, so that nothing on the page jumps while the next is on its way. */
+  /** The latest result. It is kept while the next loads, so that the layout does not jump. */
   value: T | null;
   problem: string | null;
-  /** It does not answer the present `inputs` yet. */
+  /** Whether `value` still belongs to earlier `inputs`. */
   stale: boolean;
 }
 
-/** Loads again whenever `inputs` change, and drops a reply that has been overtaken. */
+/** Calls `load` whenever `inputs` change, and ignores the results of earlier calls. */
 export function useLoaded<T>(load: () => Promise<T>, inputs: unknown[]): Loaded<T> {
   const key = JSON.stringify(inputs);
   const [last, setLast] = useState<Omit<Loaded<T>, "stale"> & { key?: string }>({ value: null, problem: null });

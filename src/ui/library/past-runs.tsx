@@ -8,6 +8,7 @@ import { addressOf, query, setQuery } from "../state/route.ts";
 import { active, canResume, deleteRun, exportRun, openRunFile, resumeRun, statusOf } from "../state/running.ts";
 import { hasGpuFor } from "../state/served.ts";
 import { useAttempt } from "../hooks/use-action.ts";
+import { timeOf, titleOf } from "./labels.ts";
 
 export function PastRuns(): VNode | null {
   const [problem, attempt] = useAttempt();
@@ -33,7 +34,7 @@ export function PastRuns(): VNode | null {
       </div>
       <Alert message={problem} />
       {runs.value.length === 0 && <p class="hint">None yet.</p>}
-      <ul class="entries">
+      <ul class="entries plain-list">
         {runs.value.map((run) => (
           <li key={run.id}>
             <input
@@ -72,14 +73,6 @@ export function PastRuns(): VNode | null {
       </ul>
     </section>
   );
-}
-
-export function titleOf({ experiment }: RunRecord): string {
-  return [...experiment.models, ...experiment.datasets].map(({ name }) => name).join(" · ");
-}
-
-export function timeOf({ startedAt }: RunRecord): string {
-  return new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
 function describe(run: RunRecord): string {

@@ -1,18 +1,14 @@
-import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
-import type { RunComparison } from "../../results/compare/compare-runs.ts";
 import { Alert } from "../components/alert.tsx";
 import { service, runs } from "../state/library.ts";
 import { addressOf } from "../state/route.ts";
 import { TableView } from "../components/table-view.tsx";
-import { useAttempt } from "../hooks/use-action.ts";
-import { timeOf, titleOf } from "./past-runs.tsx";
+import { timeOf, titleOf } from "./labels.ts";
+import { NoteList } from "../components/note-list.tsx";
+import { useLoaded } from "../hooks/use-async-value.ts";
 
 export function Comparison({ ids }: { ids: [string, string] }): VNode {
-  const [problem, attempt] = useAttempt();
-  const result = useSignal<RunComparison | null>(null);
-  useEffect(() => attempt(service.runFiles.compare(ids).then((found) => (result.value = found))), []);
+  const { value: comparison, problem } = useLoaded(() => service.runFiles.compare(ids), ids);
 
   return (
     <>
@@ -26,19 +22,15 @@ export function Comparison({ ids }: { ids: [string, string] }): VNode {
         })}
       </ol>
       <Alert message={problem} />
-      {result.value && (
+      {comparison && (
         <>
-          <p class="lead">{result.value.findings.join(" ")}</p>
-          {result.value.tables.map((table, index) => (
+          <p class="lead">{comparison.findings.join(" ")}</p>
+          {comparison.tables.map((table, index) => (
             <TableView key={index} table={table} />
           ))}
           <h2>What differed</h2>
-          {result.value.differences.length === 0 && <p class="hint">Nothing in their settings or environment.</p>}
-          <ul class="notes">
-            {result.value.differences.map((difference) => (
-              <li key={difference}>{difference}</li>
-            ))}
-          </ul>
+          {comparison.differences.length === 0 && <p class="hint">Nothing in their settings or environment.</p>}
+          <NoteList notes={comparison.differences} />
         </>
       )}
     </>

@@ -1,4 +1,4 @@
-// What takes up room in this browser, besides runs.
+// The Library's sections for stored models, stored datasets and storage use.
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
@@ -12,6 +12,7 @@ import { service, datasets, runs } from "../state/library.ts";
 import { active } from "../state/running.ts";
 import { isWaitingForSpace } from "../state/trouble.ts";
 import { useAttempt } from "../hooks/use-action.ts";
+import { datasetTitle } from "./labels.ts";
 
 interface Entry {
   title: string;
@@ -29,10 +30,10 @@ export function StoredModels(): VNode {
 }
 
 export function StoredDatasets(): VNode {
-  // Those that ship with Winnow are read afresh each time.
+  // Datasets that ship with Winnow are read again on every use, so they are not listed.
   const kept = datasets.value.filter(({ reference }) => !catalogueSet(reference.source)?.note);
   const entries = kept.map(({ reference, checkUp }) => ({
-    title: [reference.source, reference.config, reference.split].filter(Boolean).join(" · "),
+    title: datasetTitle(reference),
     about: counted(checkUp.questions, "question"),
     remove: () => forget(reference),
   }));
@@ -87,7 +88,7 @@ export function StorageUsed(): VNode {
   );
 }
 
-/** A run may be using any of it, unless it is waiting for room to be made. */
+/** Nothing may be deleted during a run, unless the run is paused because storage is full. */
 function isBusy(): boolean {
   return active.value !== null && !isWaitingForSpace();
 }
@@ -98,7 +99,7 @@ function Entries({ title, entries }: { title: string; entries: Entry[] }): VNode
     <section aria-label={title}>
       <h2>{title}</h2>
       {entries.length === 0 && <p class="hint">None yet.</p>}
-      <ul class="entries">
+      <ul class="entries plain-list">
         {entries.map((entry, index) => (
           <li key={index}>
             <div>

@@ -8,9 +8,10 @@ import { useLoaded } from "../hooks/use-async-value.ts";
 import { ResultTable } from "../run/result-table.tsx";
 import { OpenLink } from "./open-link-form.tsx";
 import { Reproduce } from "./reproduce-section.tsx";
+import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
-/** `hash` is null where there is no link yet. */
+/** `hash` is null until the user has given a link. */
 export function LinkView({ hash }: { hash: string | null }): VNode {
   return hash === null ? <OpenLink /> : <Received hash={hash} />;
 }
@@ -38,11 +39,7 @@ function Claim({ link }: { link: Link }): VNode {
       {sections.map((section, group) => (
         <ResultTable key={group} section={section} isTitle={sections.length === 1} />
       ))}
-      <ul class="notes" aria-label="Notes">
-        {senderNotes(link).map((note) => (
-          <li key={note}>{note}</li>
-        ))}
-      </ul>
+      <NoteList label="Notes" notes={senderNotes(link)} />
       <details>
         <summary>The experiment, with every setting</summary>
         <pre class="link-text" tabIndex={0}>

@@ -11,7 +11,7 @@ interface MissingProps {
   onFiles: (files: File[]) => Promise<void>;
 }
 
-/** Asks for something that a link names and does not hold. */
+/** Asks for a dataset or a model folder that a link names but does not contain. */
 export function Missing({ text, label, isFolder = false, onFiles }: MissingProps): VNode {
   const [problem, attempt] = useAttempt();
   const reading = useSignal(false);

@@ -7,7 +7,7 @@ import { FileButton } from "../components/file-button.tsx";
 import { openRunFile } from "../state/running.ts";
 import { useAttempt } from "../hooks/use-action.ts";
 
-/** Takes a link from any origin, such as somebody else's localhost. */
+/** Accepts a link from any origin, such as somebody else's localhost. */
 export function OpenLink(): VNode {
   const pasted = useSignal("");
   const [problem, attempt] = useAttempt();

@@ -1,4 +1,4 @@
-// Where links point. It is kept in this browser.
+// The base address of shared links, which the user can set. It is saved in localStorage.
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
 import { isLocal } from "../../engines/servers/access.ts";
@@ -6,7 +6,7 @@ import { publicAddress } from "../../links/public-address.ts";
 
 const KEY = "winnow-public-address";
 
-/** As typed. Empty for this page's own. */
+/** As typed. Empty means this page's address. */
 export const typedAddress = signal(stored());
 
 export function setAddress(typed: string): void {
@@ -14,7 +14,7 @@ export function setAddress(typed: string): void {
   try {
     localStorage.setItem(KEY, typed);
   } catch {
-    // Where storage is barred, it holds until the page is closed.
+    // If storage is blocked, the address lasts until the page is closed.
   }
 }
 
@@ -22,7 +22,7 @@ export function ownAddress(): string {
   return location.origin + location.pathname;
 }
 
-/** `address` is null while what is typed is none. */
+/** `address` is null while the typed text is not a valid address. */
 export function whereLinksPoint(): { address: string | null; remark: string } {
   try {
     const address = typedAddress.value.trim() === "" ? ownAddress() : publicAddress(typedAddress.value);

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import type { Link } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
 import { ChoiceInput } from "../inputs.tsx";
-import { timeOf } from "../library/past-runs.tsx";
+import { timeOf } from "../library/labels.ts";
 import { loaded, runs } from "../state/library.ts";
 import { addressOf } from "../state/route.ts";
 import { active, statusOf, stopRun } from "../state/running.ts";
@@ -25,7 +25,7 @@ export function Reproduce({ link }: { link: Link }): VNode | null {
         Every question is asked again, with no cached answer, and compared with the sender's. Nothing below is fetched
         until you agree.
       </p>
-      <ul class="needs" aria-label="What it needs">
+      <ul class="required-downloads" aria-label="What it needs">
         {needs.map(({ what, size, from }, index) => (
           <li key={index}>
             <span>{what}</span>
@@ -62,7 +62,7 @@ export function Reproduce({ link }: { link: Link }): VNode | null {
       {!obstacle && (
         <details open={isReplication}>
           <summary>Run it on another model, as a replication</summary>
-          <div class="stand-ins">
+          <div class="replacement-models">
             {models.map(({ name, chosen, choices: offered }, index) => (
               <ChoiceInput
                 key={name}

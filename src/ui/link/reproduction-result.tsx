@@ -4,9 +4,10 @@ import { Alert } from "../components/alert.tsx";
 import { useLoaded } from "../hooks/use-async-value.ts";
 import { service } from "../state/library.ts";
 import { TableView } from "../components/table-view.tsx";
+import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
-/** For a run that was made from a link. */
+/** Compares a run that was started from a link with the link's results. Renders nothing for other runs. */
 export function AgainstLink({ record }: { record: RunRecord }): VNode | null {
   if (record.environment.reproduces === undefined) return null;
   if (record.status !== "running") return <Comparison id={record.id} done={record.progress.done} />;
@@ -22,11 +23,7 @@ function Comparison({ id, done }: { id: string; done: number }): VNode {
       <p role="status">
         <strong>{kind}:</strong> {findings.join(" ")}
       </p>
-      <ul class="notes" aria-label="What differed">
-        {differences.map((difference) => (
-          <li key={difference}>{difference}</li>
-        ))}
-      </ul>
+      <NoteList label="What differed" notes={differences} />
       {tables.length > 0 && (
         <details>
           <summary>By method and question</summary>

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { Alert } from "../components/alert.tsx";
@@ -8,6 +8,7 @@ import { useLoaded } from "../hooks/use-async-value.ts";
 import { CheckInput, TextInput } from "../inputs.tsx";
 import { service } from "../state/library.ts";
 import { ownAddress, setAddress, typedAddress, whereLinksPoint } from "./public-address.ts";
+import { ModalDialog } from "../components/modal-dialog.tsx";
 import "./link.css";
 
 export function ShareButton({ id }: { id: string }): VNode {
@@ -21,19 +22,13 @@ export function ShareButton({ id }: { id: string }): VNode {
 }
 
 function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const allowed = useSignal<SharingOptions>({ questions: false, addresses: false });
   const { value: made, problem, stale } = useLoaded(() => service.links.make(id, allowed.value), [id, allowed.value]);
   const allow = (changes: Partial<SharingOptions>): void => void (allowed.value = { ...allowed.value, ...changes });
   const { address, remark } = whereLinksPoint();
 
   return (
-    <dialog ref={dialog} class="share-dialog" aria-label="Share this run" onClose={onClose} closedby="any">
-      <div class="controls compact">
-        <h2>Share this run</h2>
-        <button onClick={() => dialog.current?.close()}>Close</button>
-      </div>
+    <ModalDialog title="Share this run" className="share-dialog" onClose={onClose}>
       <p class="hint">
         The link holds the experiment, its figures and answers, and the names of your GPU and browser. Nothing is
         uploaded.
@@ -47,9 +42,9 @@ function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNod
         onChange={setAddress}
       />
       <p class="hint">{remark}</p>
-      {/* A link that was made before the last change of mind is never on offer. */}
+      {/* Never offer a link that was made with earlier privacy choices. */}
       {made && address && !stale && <Copyable key={address + made.hash} link={address + made.hash} />}
-    </dialog>
+    </ModalDialog>
   );
 }
 

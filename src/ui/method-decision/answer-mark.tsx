@@ -3,7 +3,7 @@ import { letterOf } from "../../readings/prompts/labels.ts";
 import type { AnswerMark } from "../../results/question-index.ts";
 import { OUTCOME_WORDS } from "./outcome-and-flag-text.ts";
 
-/** A method's answer, and whether it was right, in signs that need no colour. */
+/** A method's answer and whether it was right, in symbols that do not rely on colour. */
 export function MarkView({ mark: { outcome, answer, right, flags } }: { mark: AnswerMark }): VNode {
   const answered = outcome === "answered";
   const [sign, meaning] = !answered ? ["–", OUTCOME_WORDS[outcome]] : right ? ["✓", "right"] : ["✗", "wrong"];

@@ -23,11 +23,11 @@ interface DecisionProps {
   question: Question;
   item: ShownItem;
   prompts: () => Promise<Prompts>;
-  /** Said under the method's name. */
+  /** A description of the method. */
   about?: string;
 }
 
-/** How one method decided one question, or how far it has come. */
+/** How one method decided one question, or its steps so far. */
 export function Decision({ arm: { method, label }, question, item, prompts, about }: DecisionProps): VNode {
   const [open, setOpen] = useState<{ showing: Showing; title: string } | null>(null);
   const showings = showingsOf(item);
@@ -51,7 +51,7 @@ export function Decision({ arm: { method, label }, question, item, prompts, abou
         </p>
       </div>
       <div class="decision-body">
-        {about && <p class="about">{about}</p>}
+        {about && <p class="method-summary">{about}</p>}
         {item.error && <p class="alert">{item.error}</p>}
         {showings.length > 0 && (
           <Figure method={method} openEnded={question.options.length === 0} {...{ item, showings, options, onOpen }} />
@@ -68,14 +68,14 @@ export function Decision({ arm: { method, label }, question, item, prompts, abou
 }
 
 function Figure({ method, openEnded, ...props }: FigureProps & { method: string; openEnded: boolean }): VNode {
-  // An opened run file can hold anything.
+  // A run opened from a file can hold steps of any shape.
   const [fault] = useErrorBoundary() as unknown[];
   if (fault) return <p class="alert">These steps do not fit this method, and cannot be drawn.</p>;
   if (openEnded) return <OpenFigure {...props} />;
   if (method === "eot") return <ExclusionFigure {...props} />;
   if (method === "sede") return <BracketFigure {...props} />;
   if (method === "debias") return <TallyFigure {...props} noun="Order" />;
-  // PriDe rotates the questions that it learns from.
+  // PriDe rotates the options only on the questions from which it estimates its prior.
   if (method === "cyclic" || (method === "pride" && props.showings.length > 1))
     return <TallyFigure {...props} noun="Rotation" />;
   return <StepsFigure {...props} />;

@@ -1,4 +1,4 @@
-// An item's steps, gathered into what the explorer draws.
+// Groups an item's steps into showings, which the figures draw.
 import type { Distribution } from "../../core/ask.ts";
 import type { AskStep, GenerateStep } from "../../core/item.ts";
 import { at, groupBy } from "../../core/lists.ts";
@@ -6,7 +6,7 @@ import { distributionOf } from "../../core/unlisted-labels.ts";
 import type { OptionId } from "../../core/question.ts";
 import type { StoredItem } from "../../results/run-aggregator.ts";
 
-/** It may still be under way. */
+/** A finished or pending item. */
 export type ShownItem = StoredItem["item"];
 
 /** One presentation of the question, with anything that the model wrote for it. */
@@ -17,7 +17,7 @@ export interface Showing {
   /** Indices in the item's steps. */
   steps: number[];
   written: GenerateStep[];
-  /** Null where no probabilities came of it. */
+  /** The step that read the probabilities, if any did. */
   read: AskStep | null;
 }
 
@@ -37,7 +37,7 @@ export function showingsOf({ steps, outcome }: ShownItem): Showing[] {
   return outcome === "answered" || outcome === "unparsed" ? withAnswersJoined(showings) : showings;
 }
 
-/** With no options, a round writes all its chains of thought, and then an answer after each. */
+/** In an open-ended round, all chains of thought come first and then their answers. This pairs them up. */
 function withAnswersJoined(showings: readonly Showing[]): Showing[] {
   return [...groupBy(showings, ({ round }) => round).values()].flatMap((round) => {
     if (round.length % 2 === 1 || round.some(({ shown }) => shown.length > 0)) return round;
@@ -48,12 +48,12 @@ function withAnswersJoined(showings: readonly Showing[]): Showing[] {
   });
 }
 
-/** In the order shown. */
+/** The showing's probabilities, in the order in which the options were shown. */
 export function sharesOf({ read }: Showing): Distribution {
   return read ? distributionOf(read) : new Map();
 }
 
-/** Undefined where there are no probabilities, or the top ones tie. */
+/** The most probable option. Undefined if there are no probabilities or the top two tie. */
 export function leaderOf(showing: Showing): OptionId | undefined {
   const [first, second] = [...sharesOf(showing)].sort(([, a], [, b]) => b - a);
   return first?.[1] === second?.[1] ? undefined : first?.[0];
@@ -61,16 +61,11 @@ export function leaderOf(showing: Showing): OptionId | undefined {
 
 /** The parts of the methods' traces that are drawn. docs/formats.md says which method has which. */
 export interface Trace {
-  rounds?: ({ scale: number; gap: number; need: number; excluded: OptionId | null } | SedeRound)[];
+  rounds?: ({ scale: number; gap: number; need: number; excluded: OptionId | null } | { winners: OptionId[] })[];
   votes?: OptionId[];
   debiased?: number[];
   masked?: OptionId[];
   candidates?: string[] | { answer: string; votes: number }[];
-}
-
-export interface SedeRound {
-  groups: OptionId[][];
-  winners: OptionId[];
 }
 
 export function traceOf(item: ShownItem): Trace {

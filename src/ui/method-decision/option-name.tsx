@@ -1,18 +1,16 @@
 import type { VNode } from "preact";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { Options } from "./figures/figure-props.ts";
+import type { Options } from "./item-options.ts";
 
-/** On one line. `letter` is for where a prompt gave it another. */
-export function OptionName({
-  option,
-  options,
-  letter,
-}: {
+interface Props {
   option: OptionId;
   options: Options;
+  /** Replaces the question's letter, for a prompt that gave the option another. */
   letter?: string;
-}): VNode {
+}
+
+export function OptionName({ option, options, letter }: Props): VNode {
   const text = options.texts[option];
   return (
     <span class="option-name" title={text}>

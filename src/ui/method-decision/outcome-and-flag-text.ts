@@ -17,11 +17,3 @@ export const FLAG_WORDS: Record<Flag, string> = {
   "missing-label": "The server did not list every letter among its likeliest tokens.",
   unranked: "Several letters were missing, so the one to drop was drawn from among them.",
 };
-
-export function percent(share: number, digits = 1): string {
-  return `${(100 * share).toFixed(digits)}%`;
-}
-
-export function points(share: number): string {
-  return (100 * share).toFixed(1);
-}

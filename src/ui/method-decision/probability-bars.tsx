@@ -2,20 +2,20 @@ import type { VNode } from "preact";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Distribution } from "../../core/ask.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { Options } from "./figures/figure-props.ts";
+import type { Options } from "./item-options.ts";
 import { OptionName } from "./option-name.tsx";
 import { standingOut } from "./top-probabilities.ts";
-import { percent } from "./outcome-and-flag-text.ts";
+import { percent } from "../../results/report/format-numbers.ts";
 
 interface BarsProps {
   shares: Distribution;
   options: Options;
   chosen?: OptionId | null;
-  /** Struck through. */
+  /** Excluded options, which are struck through. */
   out?: readonly OptionId[];
-  /** Beyond this many, the least probable share one line. */
+  /** The most lines to show. The least probable options are summed in the last line. */
   most?: number;
-  /** Gives the letters that the prompt gave, in the place of the question's. */
+  /** Labels the options with the prompt's letters instead of the question's. */
   asShown?: boolean;
 }
 
@@ -26,9 +26,11 @@ export function Bars({ shares, options, chosen, out = [], most = Infinity, asSho
       {kept.map(([option, share], place) => (
         <li key={option} data-state={option === chosen ? "chosen" : out.includes(option) ? "out" : undefined}>
           <OptionName option={option} options={options} letter={asShown ? letterOf(place) : undefined} />
-          <Bar share={share} />
+          <span class="bar">
+            <span style={{ width: percent(share) }} />
+          </span>
           <span class="share">{shares.missing?.includes(option) ? "missing" : percent(share)}</span>
-          {out.includes(option) && <span class="unseen">, out</span>}
+          {out.includes(option) && <span class="visually-hidden">, out</span>}
         </li>
       ))}
       {rest.count > 0 && (
@@ -39,13 +41,5 @@ export function Bars({ shares, options, chosen, out = [], most = Infinity, asSho
         </li>
       )}
     </ul>
-  );
-}
-
-function Bar({ share }: { share: number }): VNode {
-  return (
-    <span class="bar">
-      <span style={{ width: percent(share) }} />
-    </span>
   );
 }

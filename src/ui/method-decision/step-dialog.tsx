@@ -7,35 +7,30 @@ import { counted } from "../../core/format-text.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import { Alert } from "../components/alert.tsx";
 import { Bars } from "./probability-bars.tsx";
-import type { Options } from "./figures/figure-props.ts";
+import type { Options } from "./item-options.ts";
 import { leaderOf, sharesOf, type Showing } from "./group-steps.ts";
 import { useLoaded } from "../hooks/use-async-value.ts";
-import { percent } from "./outcome-and-flag-text.ts";
+import { percent } from "../../results/report/format-numbers.ts";
+import { ModalDialog } from "../components/modal-dialog.tsx";
 
 interface StepDialogProps {
   title: string;
   showing: Showing;
   options: Options;
-  /** Those of the whole item. */
+  /** Loads the prompts of all the item's steps. */
   prompts: () => Promise<Prompts>;
   onClose: () => void;
 }
 
-/** One showing in full: what the model was given, what it wrote, and what was read. */
+/** One showing in full: the prompt, the model's text and the probabilities. */
 export function StepDialog({ title, showing, options, prompts, onClose }: StepDialogProps): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   const { value, problem } = useLoaded(prompts, [showing.steps]);
   const { steps, written, read, masked } = showing;
   const promptAt = (place: number): string | null | undefined => value?.texts[steps[place] ?? -1];
   const last = read && promptAt(written.length);
 
   return (
-    <dialog ref={dialog} class="step-dialog" aria-label={title} onClose={onClose} closedby="any">
-      <div class="dialog-head">
-        <h2>{title}</h2>
-        <button onClick={() => dialog.current?.close()}>Close</button>
-      </div>
+    <ModalDialog title={title} className="step-dialog" onClose={onClose}>
       <Alert message={problem} />
       {!value && !problem && <p class="hint">Rebuilding the prompt…</p>}
       {value?.problem && (
@@ -70,13 +65,13 @@ export function StepDialog({ title, showing, options, prompts, onClose }: StepDi
           )}
         </>
       )}
-    </dialog>
+    </ModalDialog>
   );
 }
 
 function PromptText({ title, text }: { title: string; text: string }): VNode {
   const box = useRef<HTMLPreElement>(null);
-  // The question is at the end, after the examples.
+  // Scroll to the question, which comes after the examples.
   useLayoutEffect(() => box.current?.scrollTo(0, box.current.scrollHeight), [text]);
   return (
     <>
@@ -88,7 +83,7 @@ function PromptText({ title, text }: { title: string; text: string }): VNode {
   );
 }
 
-/** `number` tells one of several sampled chains from the others. */
+/** `number` identifies the chain, if several were sampled. */
 function Written({ step, number }: { step: GenerateStep; number: number | null }): VNode {
   const { text, tokens, ended, probabilities, shown, missing } = step;
   const shares = probabilities?.map((share, place) =>
@@ -103,7 +98,7 @@ function Written({ step, number }: { step: GenerateStep; number: number | null }
           {ended === "max-tokens" && ", cut short"}
         </span>
       </h3>
-      <p class="written">{text.trim() || "(Nothing.)"}</p>
+      <p class="generated-text">{text.trim() || "(Nothing.)"}</p>
       {number !== null && shares && (
         <p class="hint">Then: {shares.map((share, place) => `${letterOf(place)} ${share}`).join(" · ")}</p>
       )}

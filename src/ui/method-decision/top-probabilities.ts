@@ -1,7 +1,7 @@
 import { sum } from "../../core/lists.ts";
 import type { OptionId } from "../../core/question.ts";
 
-/** Fits shares into `most` lines: those that must be seen and the largest, in their order, and one for the rest. */
+/** Fits shares into `most` lines: the `mustSee` options and the largest, in their given order, then the sum of the rest. */
 export function standingOut(
   shares: ReadonlyMap<OptionId, number>,
   most: number,

@@ -19,7 +19,7 @@ export function AccessFields({ endpoint, typed }: { endpoint: string; typed: Sig
   const change = (changes: Partial<Typed>): void => void (typed.value = { ...typed.value, ...changes });
   return (
     <>
-      <div class="access-fields">
+      <div class="field-row access-fields">
         <label class="field">
           <span>Key, if it needs one</span>
           <input

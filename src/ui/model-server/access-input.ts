@@ -1,4 +1,4 @@
-// What the user types about a server, and what comes of it.
+// Validates the server details that the user types, and adds the server's model to the form.
 import { InputError } from "../../core/errors.ts";
 import {
   type Access,
@@ -13,7 +13,7 @@ import { chooseModel } from "../state/draft.ts";
 import { models } from "../state/library.ts";
 import { accessTo, allow, served } from "../state/served.ts";
 
-/** Null is an empty field. */
+/** The fields as typed. Null is an empty field. */
 export interface Typed {
   key: string;
   /** The user agrees that the key may cross the network in plain text. */
@@ -42,7 +42,7 @@ export function accessFrom(address: string, { key, unencrypted, concurrency, tim
   return { endpoint, key: validateKey(key), ...validate(requestLimits, given, "") };
 }
 
-/** Makes the server's model the form's. One whose name is taken is told apart by its host. */
+/** Selects the server's model in the form. If the name is taken, the server's address is appended. */
 export function chooseServed(address: string, typedName: string, typed: Typed): void {
   const access = accessFrom(address, typed);
   const [{ endpoint }, model] = [access, typedName.trim()];
@@ -62,7 +62,7 @@ export function chooseServed(address: string, typedName: string, typed: Typed): 
   chooseModel(spec.name);
 }
 
-/** A key that was typed for one host is not carried to another. */
+/** Used to clear the key when the host changes, so that a key is never sent to another host. */
 export function isSameHost(a: string, b: string): boolean {
   return URL.canParse(a) && URL.canParse(b) && new URL(a).origin === new URL(b).origin;
 }

@@ -9,8 +9,8 @@ import { AccessFields, AddressField } from "./access-fields.tsx";
 import { accessFrom, typedFor } from "./access-input.ts";
 
 /**
- * Asks whether questions may go to a server that a link, a stored run or an earlier visit names. Gives its address,
- * which the user types if it was withheld, or null if they decline.
+ * Asks whether questions may be sent to a server named by a link, a stored run or a saved draft. Returns the server's
+ * address, which the user types if it was withheld, or null if the user declines.
  */
 export async function askAbout(endpoint: string): Promise<string | null> {
   const holder = document.body.appendChild(document.createElement("div"));
@@ -43,16 +43,16 @@ function LeaveDialog({ endpoint, onClose }: { endpoint: string; onClose: (addres
   return (
     <dialog
       ref={dialog}
-      class="leave-dialog"
-      aria-labelledby="leave-title"
+      class="consent-dialog"
+      aria-labelledby="consent-title"
       onClose={({ currentTarget }) => onClose(currentTarget.returnValue)}
     >
       <form onSubmit={send}>
-        <h2 id="leave-title">Send the questions to this server?</h2>
+        <h2 id="consent-title">Send the questions to this server?</h2>
         {isWithheld(endpoint) ? (
           <>
             <p>The model of this run is on a server, whose address was left out when the run was shared.</p>
-            <div class="access-fields">
+            <div class="field-row access-fields">
               <AddressField address={address} typed={typed} />
             </div>
           </>

@@ -7,7 +7,7 @@ import { TextInput } from "../inputs.tsx";
 import { AccessFields, AddressField } from "./access-fields.tsx";
 import { chooseServed, typedFor } from "./access-input.ts";
 
-/** `chosen` is the served model to start from, if there is one. */
+/** `chosen` is the selected server model, if any, which prefills the fields. */
 export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: () => void }): VNode {
   const address = useSignal(chosen?.endpoint ?? "");
   const name = useSignal(chosen?.servedAs ?? chosen?.name ?? "");
@@ -35,7 +35,7 @@ export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: (
         An OpenAI-compatible server, such as vLLM, SGLang or llama.cpp, runs the model in place of this browser. The
         questions are sent to it when the run starts.
       </p>
-      <div class="access-fields">
+      <div class="field-row access-fields">
         <AddressField address={address} typed={typed} />
         <TextInput label="Its name for the model" value={name.value} onChange={(text) => (name.value = text)} />
       </div>

@@ -4,9 +4,10 @@ import { megabytes } from "../../core/format-text.ts";
 import { QUANTIZATIONS, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
-import { ChoiceInput } from "../inputs.tsx";
+import { ChoiceInput, TextInput } from "../inputs.tsx";
 import { openFolder, opening, openWeights } from "../state/own-weights.ts";
 import { useAttempt } from "../hooks/use-action.ts";
+import { CancellableStatus } from "../components/cancellable-status.tsx";
 
 const QUANTIZATION_TITLES = {
   "": "If needed",
@@ -14,7 +15,7 @@ const QUANTIZATION_TITLES = {
   q4f16_1: "4-bit, with 16-bit shaders (q4f16_1)",
 };
 
-/** `wanted` is the name of a model that the form has, and this browser has not. */
+/** `wanted` is a model that the draft names but this browser does not have. It prefills the fields. */
 export function OwnWeights({ wanted = "" }: { wanted?: string }): VNode {
   const typed = useSignal(wanted.startsWith("./") ? "" : splitQuantization(wanted).checkpoint);
   const quantization = useSignal(splitQuantization(wanted).quantization);
@@ -24,23 +25,16 @@ export function OwnWeights({ wanted = "" }: { wanted?: string }): VNode {
     name !== "" && attempt(openWeights(quantization.value ? withQuantization(name, quantization.value) : name));
   const underWay = opening.value;
   return (
-    <div class="own-weights" role="group" aria-label="Your own weights">
-      <div class="source">
-        <label class="field">
-          <span>A model on Hugging Face, or an address</span>
-          <input
-            type="text"
-            placeholder="owner/name or https://…"
-            spellcheck={false}
-            value={typed.value}
-            onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter") return;
-              event.preventDefault();
-              load();
-            }}
-          />
-        </label>
+    <div class="custom-model-form" role="group" aria-label="Your own weights">
+      <div class="field-row">
+        <TextInput
+          label="A model on Hugging Face, or an address"
+          empty="owner/name or https://…"
+          spellcheck={false}
+          value={typed.value}
+          onChange={(text) => (typed.value = text)}
+          onEnter={load}
+        />
         <ChoiceInput
           label="Quantisation"
           choices={QUANTIZATION_TITLES}
@@ -57,20 +51,15 @@ export function OwnWeights({ wanted = "" }: { wanted?: string }): VNode {
         />
       </div>
       {underWay ? (
-        <div class="controls compact">
-          <div class="status">
-            <span role="status">
-              {underWay.total ? "Quantising" : "Reading"} {underWay.name}
-              {underWay.bytes > 0
-                ? `: ${megabytes(underWay.bytes)}${underWay.total ? ` of ${megabytes(underWay.total)}` : ""} MB`
-                : "…"}
-            </span>
-            {underWay.total && <progress aria-label="Quantising" max={underWay.total} value={underWay.bytes} />}
-          </div>
-          <button type="button" onClick={underWay.cancel}>
-            Cancel
-          </button>
-        </div>
+        <CancellableStatus onCancel={underWay.cancel}>
+          <span role="status">
+            {underWay.total ? "Quantising" : "Reading"} {underWay.name}
+            {underWay.bytes > 0
+              ? `: ${megabytes(underWay.bytes)}${underWay.total ? ` of ${megabytes(underWay.total)}` : ""} MB`
+              : "…"}
+          </span>
+          {underWay.total && <progress aria-label="Quantising" max={underWay.total} value={underWay.bytes} />}
+        </CancellableStatus>
       ) : (
         <p class="hint">
           A fine-tune of a listed Llama, Phi-3, Qwen2 or Mistral as safetensors, or of WebLLM's other models in MLC's

@@ -6,13 +6,14 @@ import { messageOf } from "../../core/errors.ts";
 import { type RunEstimate, describeEstimate } from "../../estimate/estimate-text.ts";
 import { dataIsReady, draft, plannedExperiment, unopenedModel } from "../state/draft.ts";
 import { active } from "../state/running.ts";
+import { NoteList } from "../components/note-list.tsx";
 
-/** Typing has stopped. */
+/** How long the draft must stay unchanged before it is estimated. */
 const QUIET_MS = 700;
 
 type State = { outlook: RunEstimate } | { text: string };
 
-/** It takes the model's tokenizer, so a first view that is only looked at does not ask for it. */
+/** An estimate downloads the model's tokenizer, so it waits until the user changes the form or asks for it. */
 export function PlanView(): VNode {
   const state = useSignal<State | null>(null);
   const experiment = JSON.stringify(plannedExperiment());
@@ -42,7 +43,7 @@ export function PlanView(): VNode {
   }, [experiment, wanted, measuring]);
 
   return (
-    <fieldset class="plan">
+    <fieldset class="estimate">
       <legend>Before you start</legend>
       {!draft.touched.value && (
         <button type="button" onClick={() => (draft.touched.value = true)}>
@@ -70,15 +71,11 @@ function Plan({ outlook }: { outlook: RunEstimate }): VNode {
   const prompt = outlook.models[0]?.firstPrompt;
   return (
     <>
-      <ul class="notes" aria-label="The plan">
-        {[...describeEstimate(outlook), ...outlook.notes].map((line) => (
-          <li key={line}>{line}</li>
-        ))}
-      </ul>
+      <NoteList label="The plan" notes={[...describeEstimate(outlook), ...outlook.notes]} />
       {prompt && (
         <details>
           <summary>The first prompt, as the model will see it</summary>
-          <pre class="first" tabIndex={0}>
+          <pre class="preview-box" tabIndex={0}>
             {prompt}
           </pre>
         </details>

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { RenderableProps, VNode } from "preact";
 
 export function Explainer(): VNode {
   return (
@@ -28,17 +28,7 @@ export function Explainer(): VNode {
   );
 }
 
-function Card({
-  method,
-  title,
-  text,
-  children,
-}: {
-  method: string;
-  title: string;
-  text: string;
-  children: ComponentChildren;
-}): VNode {
+function Card({ method, title, text, children }: RenderableProps<Record<"method" | "title" | "text", string>>): VNode {
   return (
     <div class="card" data-method={method}>
       <p>
@@ -49,7 +39,7 @@ function Card({
   );
 }
 
-/** An option that starts with a minus is dropped. */
+/** One call to the model. `options` is separated by spaces, and a leading minus marks a dropped option. */
 function Line({ options, won }: { options: string; won?: string }): VNode {
   return (
     <div class="line">

@@ -5,6 +5,7 @@ import { CheckInput } from "../inputs.tsx";
 import { draft, type MethodDraft } from "../state/draft.ts";
 import { MethodSettings } from "./method-settings.tsx";
 
+/** How many methods are listed before "More methods". */
 const MAIN = 4;
 
 export function MethodPicker(): VNode {

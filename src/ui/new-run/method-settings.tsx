@@ -3,7 +3,7 @@ import { whyIncompatible, withReading } from "../../experiment/reading-compatibi
 import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { READINGS } from "../../readings/registry.ts";
-import { CheckInput, ChoiceInput, NumberInput } from "../inputs.tsx";
+import { CheckInput, ChoiceInput, NumberInput, type InputProps } from "../inputs.tsx";
 import type { MethodDraft } from "../state/draft.ts";
 
 interface Props {
@@ -41,15 +41,7 @@ export function MethodSettings({ method, use, onChange }: Props): VNode {
   );
 }
 
-function Setting({
-  field,
-  value,
-  onChange,
-}: {
-  field: Field;
-  value: unknown;
-  onChange: (value: unknown) => void;
-}): VNode {
+function Setting({ field, value, onChange }: Omit<InputProps<unknown>, "label"> & { field: Field }): VNode {
   const common = { label: field.description, onChange };
   switch (field.kind) {
     case "boolean":

@@ -3,7 +3,7 @@ import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
 import { Chips } from "../components/chip-list.tsx";
-import { TextInput } from "../inputs.tsx";
+import { TextInput, ChoiceInput, OptionGroup } from "../inputs.tsx";
 import { onDemand } from "../components/lazy-component.tsx";
 import { deleteDownload, download, downloading, isWhole } from "../state/downloads.ts";
 import { SettingInput } from "./setting-input.tsx";
@@ -14,6 +14,7 @@ import { served, servedEntry, servedSpec } from "../state/served.ts";
 import { useAttempt } from "../hooks/use-action.ts";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
+import { CancellableStatus } from "../components/cancellable-status.tsx";
 
 const OwnWeights = onDemand(async () => (await import("./custom-model-form.tsx")).OwnWeights);
 const ServerForm = onDemand(async () => (await import("../model-server/server-form.tsx")).ServerForm);
@@ -37,6 +38,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
   const onServer = servedSpec(chosen?.name);
   const twin = chosen?.f16 && gpu.value?.f16 === false ? findF32Variant(chosen, models.value) : undefined;
   const found = matching(search.value);
+  const listed = models.value.filter((model) => found.includes(model) || model === chosen);
 
   function find(text: string): void {
     search.value = text;
@@ -48,46 +50,28 @@ export function ModelPicker({ children, servers = true }: { children?: Component
   return (
     <fieldset>
       <legend>Model</legend>
-      <div class="source">
-        <label class="field">
-          <span>Model</span>
-          <select value={chosen?.name} onChange={({ currentTarget }) => chooseModel(currentTarget.value)}>
-            {unopened && unopened.name === chosen?.name && <option value={unopened.name}>{unopened.name}</option>}
-            {FAMILIES.map(([family, title]) => {
-              const listed = models.value.filter(
-                (model) => model.family === family && (found.includes(model) || model === chosen),
-              );
-              return (
-                listed.length > 0 && (
-                  <optgroup key={family} label={title}>
-                    {listed.map((model) => (
-                      <option key={model.name} value={model.name}>
-                        {describe(model)}
-                      </option>
-                    ))}
-                  </optgroup>
-                )
-              );
-            })}
-            {served.value.length > 0 && (
-              <optgroup label="On a server">
-                {served.value.map(({ name }) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </optgroup>
-            )}
-          </select>
-        </label>
+      <div class="field-row">
+        <ChoiceInput label="Model" value={chosen?.name} onChange={chooseModel}>
+          {unopened && unopened.name === chosen?.name && <option value={unopened.name}>{unopened.name}</option>}
+          {FAMILIES.map(([family, title]) => (
+            <OptionGroup
+              key={family}
+              label={title}
+              choices={titlesByName(listed.filter((model) => model.family === family))}
+            />
+          ))}
+          <OptionGroup label="On a server" choices={served.value.map(({ name }) => name)} />
+        </ChoiceInput>
         <TextInput
           label={search.value ? `Search (${found.length} found)` : "Search"}
-          submits={false}
+          onEnter={() => undefined}
           empty="llama 3b"
           value=""
           onChange={find}
         />
         <SettingInput name="context" />
       </div>
-      <div class="source">
+      <div class="field-row">
         <button type="button" aria-expanded={showsOwn} onClick={() => (addingOwn.value = !showsOwn)}>
           Your own weights…
         </button>
@@ -128,7 +112,7 @@ export function MoreModels(): VNode {
     <Chips
       label="Add a model"
       names={all.slice(1)}
-      choices={Object.fromEntries(others.map((model) => [model.name, describe(model)]))}
+      choices={titlesByName(others)}
       onAdd={(name) => (draft.models.value = [...all, name])}
       onRemove={(index) => (draft.models.value = all.toSpliced(index + 1, 1))}
     />
@@ -145,38 +129,31 @@ function DownloadState({ model: { name, family, quantization } }: { model: Model
     : "It is downloaded from Hugging Face when the run starts, and kept.";
   return (
     <>
-      <div class="controls compact">
-        {underWay ? (
-          <>
-            <div class="status">
-              <span>
-                Downloading {underWay.name}
-                {underWay.total > 0 && `: ${megabytes(underWay.bytes)} of ${megabytes(underWay.total)} MB`}
-              </span>
-              <progress
-                aria-label="Download"
-                max={1}
-                value={underWay.total > 0 ? underWay.bytes / underWay.total : undefined}
-              />
-            </div>
-            <button type="button" onClick={underWay.cancel}>
-              Cancel
-            </button>
-          </>
-        ) : (
-          <>
-            <span class="hint">{here ? whenHere : untilHere}</span>
-            <button
-              type="button"
-              class="small"
-              disabled={active.value !== null}
-              onClick={() => attempt(here ? deleteDownload(name) : download(name))}
-            >
-              {here ? "Delete it" : "Download now"}
-            </button>
-          </>
-        )}
-      </div>
+      {underWay ? (
+        <CancellableStatus onCancel={underWay.cancel}>
+          <span>
+            Downloading {underWay.name}
+            {underWay.total > 0 && `: ${megabytes(underWay.bytes)} of ${megabytes(underWay.total)} MB`}
+          </span>
+          <progress
+            aria-label="Download"
+            max={1}
+            value={underWay.total > 0 ? underWay.bytes / underWay.total : undefined}
+          />
+        </CancellableStatus>
+      ) : (
+        <div class="controls compact">
+          <span class="hint">{here ? whenHere : untilHere}</span>
+          <button
+            type="button"
+            class="small"
+            disabled={active.value !== null}
+            onClick={() => attempt(here ? deleteDownload(name) : download(name))}
+          >
+            {here ? "Delete it" : "Download now"}
+          </button>
+        </div>
+      )}
       <Alert message={problem} />
     </>
   );
@@ -190,6 +167,10 @@ function matching(search: string): ModelEntry[] {
         model.family === family && words.every((word) => `${model.name} ${model.title}`.toLowerCase().includes(word)),
     ),
   );
+}
+
+function titlesByName(list: readonly ModelEntry[]): Map<string, string> {
+  return new Map(list.map((model) => [model.name, describe(model)]));
 }
 
 function describe(model: ModelEntry): string {

@@ -25,7 +25,7 @@ export function NewRun(): VNode {
 
   function start(event: Event): void {
     event.preventDefault();
-    // The run takes the download over.
+    // The run continues the download itself.
     downloading.value?.cancel();
     attempt(startRun(draftExperiment(), undefined, { extends: draft.extends.value }));
   }
@@ -49,7 +49,7 @@ export function NewRun(): VNode {
         <MoreSettings />
       </div>
       <PlanView />
-      <div class="start">
+      <div class="start-bar">
         <Alert message={refusal} />
         <div class="actions">
           <button class="primary" disabled={!canRun || !dataIsReady.value || active.value !== null}>

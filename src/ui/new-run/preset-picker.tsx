@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { groupBy } from "../../core/lists.ts";
 import { PRESETS, type Size } from "../../presets/registry.ts";
-import { ChoiceInput } from "../inputs.tsx";
+import { ChoiceInput, OptionGroup } from "../inputs.tsx";
 import { changeSettings, draft, loadPreset } from "../state/draft.ts";
 import { loaded } from "../state/library.ts";
 
@@ -10,36 +10,20 @@ const SIZE_TITLES: Record<Size, string> = { laptop: "For a laptop", paper: "As i
 export function PresetPicker(): VNode {
   const preset = PRESETS.find(({ name }) => name === draft.settings.value.preset);
   const size = draft.size.value;
+  function choose(name: string): void {
+    if (name === "") changeSettings({ preset: undefined });
+    else loadPreset(name, name === "quick" ? "laptop" : size);
+  }
   return (
     <fieldset>
       <legend>Experiment</legend>
-      <div class="source">
-        <label class="field">
-          <span>Preset</span>
-          <select
-            disabled={!loaded.value}
-            value={preset?.name ?? ""}
-            onChange={({ currentTarget: { value } }) =>
-              value === ""
-                ? changeSettings({ preset: undefined })
-                : loadPreset(value, value === "quick" ? "laptop" : size)
-            }
-          >
-            {Array.from(
-              groupBy(PRESETS, ({ group }) => group),
-              ([group, presets]) => (
-                <optgroup key={group} label={group}>
-                  {presets.map(({ name, title }) => (
-                    <option key={name} value={name}>
-                      {title}
-                    </option>
-                  ))}
-                </optgroup>
-              ),
-            )}
-            <option value="">None</option>
-          </select>
-        </label>
+      <div class="field-row">
+        <ChoiceInput label="Preset" value={preset?.name ?? ""} disabled={!loaded.value} onChange={choose}>
+          {[...groupBy(PRESETS, ({ group }) => group)].map(([group, presets]) => (
+            <OptionGroup key={group} label={group} choices={new Map(presets.map(({ name, title }) => [name, title]))} />
+          ))}
+          <option value="">None</option>
+        </ChoiceInput>
         {preset && preset.name !== "quick" && (
           <ChoiceInput
             label="Size"

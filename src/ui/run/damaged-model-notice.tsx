@@ -5,7 +5,7 @@ import { deleteDownload } from "../state/downloads.ts";
 import { active, canResume, resumeRun } from "../state/running.ts";
 import { useAttempt } from "../hooks/use-action.ts";
 
-/** For damage that no check could see, such as in a file that was already wrong when it came. */
+/** Offers to download the model again, for damage that no check detects, such as a file that arrived corrupt. */
 export function Unloadable({ record }: { record: RunRecord }): VNode | null {
   const [problem, attempt] = useAttempt();
   const model = record.unloadable;

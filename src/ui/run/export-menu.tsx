@@ -4,6 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import type { RunRecord } from "../../results/run-record.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../exports/formats.ts";
 import { hasPrivateAddresses } from "../../results/private-addresses.ts";
+import type { Attempt } from "../hooks/use-action.ts";
 import { CheckInput } from "../inputs.tsx";
 import { exportRun } from "../state/running.ts";
 import "./export-menu.css";
@@ -11,16 +12,10 @@ import "./export-menu.css";
 const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
 
 const details = signal(false);
-/** A spreadsheet goes by the system's way of writing numbers, which the browser's is the best guess at. */
+/** Spreadsheets use the system's number format, and the browser's locale is the best guess at that. */
 const decimalComma = signal((0.5).toLocaleString().includes(","));
 
-export function ExportMenu({
-  record,
-  attempt,
-}: {
-  record: RunRecord;
-  attempt: (action: Promise<unknown>) => void;
-}): VNode {
+export function ExportMenu({ record, attempt }: { record: RunRecord; attempt: Attempt }): VNode {
   const open = useSignal(false);
   const withAddresses = useSignal(false);
   const working = useSignal(0);
@@ -48,7 +43,7 @@ export function ExportMenu({
   }
 
   return (
-    <div class="export" ref={menu} onKeyDown={({ key }) => key === "Escape" && close()}>
+    <div class="export-menu" ref={menu} onKeyDown={({ key }) => key === "Escape" && close()}>
       <button aria-expanded={open.value} onClick={() => (open.value = !open.value)}>
         {working.value > 0 ? "Exporting…" : "Export"}
       </button>

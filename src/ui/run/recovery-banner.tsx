@@ -5,7 +5,7 @@ import { addressOf } from "../state/route.ts";
 import { setPaused, stopRun } from "../state/running.ts";
 import { type Trouble, trouble } from "../state/trouble.ts";
 
-/** Above every view, since making room is done in the Library. */
+/** Shown above every view, because the user frees storage in the Library. */
 export function TroubleView({ shown }: { shown: Trouble }): VNode {
   const dismiss = (
     <button class="small" onClick={() => (trouble.value = null)}>

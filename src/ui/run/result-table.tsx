@@ -1,49 +1,39 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { ReportLine, ReportSection } from "../../results/report/report.ts";
-import { TableView } from "../components/table-view.tsx";
+import { TableView, dataCell, headerCell, ScrollingTable } from "../components/table-view.tsx";
 
 export function ResultTable({ section, isTitle }: { section: ReportSection; isTitle: boolean }): VNode {
   const { heading, findings, columns, lines, notes, overview, details } = section;
   const open = useSignal(false);
+  const head = (
+    <>
+      <th scope="col">Method</th>
+      <td class="scale" aria-hidden="true">
+        <div>
+          <span>0</span>
+          <span>50</span>
+          <span>100%</span>
+        </div>
+      </td>
+      {columns.map(headerCell)}
+    </>
+  );
   return (
     <section>
       {isTitle ? <h1>{heading}</h1> : <h2>{heading}</h2>}
       {findings.length > 0 && <p class="lead">{findings.join(" ")}</p>}
-      <div class="scroll" tabIndex={0} role="group" aria-label="Results">
-        <table>
-          <thead>
-            <tr>
-              <th scope="col">Method</th>
-              <td class="scale" aria-hidden="true">
-                <div>
-                  <span>0</span>
-                  <span>50</span>
-                  <span>100%</span>
-                </div>
-              </td>
-              {columns.map((column) => (
-                <th key={column} scope="col">
-                  {column}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {lines.map(({ method, label, estimate, cells }) => (
-              <tr key={label} data-method={method}>
-                <th scope="row">{label}</th>
-                <td class="scale" aria-hidden="true">
-                  {estimate && <Whisker {...estimate} />}
-                </td>
-                {cells.map((cell, column) => (
-                  <td key={column}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <ScrollingTable label="Results" head={head}>
+        {lines.map(({ method, label, estimate, cells }) => (
+          <tr key={label} data-method={method}>
+            <th scope="row">{label}</th>
+            <td class="scale" aria-hidden="true">
+              {estimate && <Whisker {...estimate} />}
+            </td>
+            {cells.map(dataCell)}
+          </tr>
+        ))}
+      </ScrollingTable>
       {notes.length > 0 && <p class="hint">{notes.join(" ")}</p>}
       {details.length > 0 && (
         <details onToggle={({ currentTarget }) => (open.value = currentTarget.open)}>

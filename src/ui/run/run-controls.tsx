@@ -26,7 +26,7 @@ export function Controls({ record }: { record: RunRecord }): VNode {
     <>
       <div class="controls">
         <div class="status">
-          {/* Only a change of state is read out, and not every answer. */}
+          {/* Screen readers announce a change of state, but not every answer. */}
           <span role="status">{state && `Run ${state}: ${counts}`}</span>
           {!state && <span>{progress?.text}</span>}
           {progress && <progress aria-label="Progress" max={1} value={progress.fraction ?? undefined} />}

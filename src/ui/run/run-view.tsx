@@ -5,13 +5,16 @@ import { paperTables } from "../../presets/paper-tables.ts";
 import { costLine, createReport } from "../../results/report/report.ts";
 import { Alert } from "../components/alert.tsx";
 import { Charts } from "../charts/lazy-charts.tsx";
-import { Explorer } from "../explorer/explorer.tsx";
 import { AgainstLink } from "../link/reproduction-result.tsx";
 import { runs } from "../state/library.ts";
 import { TableView } from "../components/table-view.tsx";
 import { Controls } from "./run-controls.tsx";
 import { ResultTable } from "./result-table.tsx";
 import { Unloadable } from "./damaged-model-notice.tsx";
+import { NoteList } from "../components/note-list.tsx";
+import { onDemand } from "../components/lazy-component.tsx";
+
+const Explorer = onDemand(async () => (await import("../explorer/question-explorer.tsx")).Questions);
 
 export function RunView({ id }: { id: string }): VNode | null {
   if (runs.value === null) return null;
@@ -36,17 +39,13 @@ export function RunView({ id }: { id: string }): VNode | null {
         <TableView key={index} table={table} />
       ))}
       {sections.length > 1 && (
-        <details class="groups" open={papers.length === 0}>
+        <details open={papers.length === 0}>
           <summary>Each one's verdict and figures</summary>
           {results}
         </details>
       )}
       <p class="hint">{costLine(record)}</p>
-      <ul class="notes" aria-label="Notes">
-        {record.warnings.map((warning) => (
-          <li key={warning}>{warning}</li>
-        ))}
-      </ul>
+      <NoteList label="Notes" notes={record.warnings} />
       <Charts record={record} />
       <Explorer record={record} />
     </>

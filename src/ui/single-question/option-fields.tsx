@@ -25,7 +25,7 @@ export function OptionFields(): VNode {
   }
 
   return (
-    <fieldset ref={fields} class="try-options">
+    <fieldset ref={fields} class="single-question-options">
       <legend>Options</legend>
       {list.map((option, index) => (
         <div key={option.key}>

@@ -13,7 +13,7 @@ export function TrialResult({ trial: { question, model, record, items } }: { tri
   }, [begun]);
 
   return (
-    <section ref={section} class="trial" aria-label="What each method did">
+    <section ref={section} class="single-question-result" aria-label="What each method did">
       <h2 dir="auto">{question.stem}</h2>
       <p class="hint">
         {model}, with no examples{record?.status === "stopped" && ". Stopped before the end"}. One question shows how a

@@ -1,4 +1,4 @@
-// The question that is being tried. It outlives the view, but not the page.
+// The state of "Try one question". It survives a change of view, but not a reload.
 import { signal } from "@preact/signals";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -13,7 +13,7 @@ import { askLeave, servedSpec } from "../state/served.ts";
 
 const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
 
-/** Those that write at length go last, since they are slow. */
+/** The multiple-choice methods. Those that generate text go last, because they are slow. */
 export const TRIED_METHODS = METHOD_INFOS.filter(({ openEnded }) => !openEnded).sort(
   (a, b) => Number(generates(a)) - Number(generates(b)),
 );
@@ -27,12 +27,12 @@ export interface Trial {
   question: Question;
   model: string;
   record: RunRecord | null;
-  /** By method. */
+  /** One item for each of `TRIED_METHODS`. */
   items: (ShownItem | undefined)[];
 }
 
 export const trial = signal<Trial | null>(null);
-/** Null unless it is under way. */
+/** Null unless the question is being asked. */
 export const progress = signal<Pick<Progress, "text" | "fraction"> | null>(null);
 export const problem = signal<string | null>(null);
 

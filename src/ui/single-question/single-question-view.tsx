@@ -11,7 +11,7 @@ import { problem, progress, startTrial, stem, stopTrial, trial } from "./single-
 import "./single-question.css";
 
 export function TryQuestion(): VNode {
-  // Out of sight, it would only hold the GPU.
+  // Stop when the user leaves the view, so that the run does not hold the GPU unseen.
   useEffect(() => stopTrial, []);
   const model = chosenModel.value;
   const ready =
@@ -26,8 +26,8 @@ export function TryQuestion(): VNode {
     <>
       <h1>Try one question</h1>
       <p class="lead">Type a question, and watch every method work on it. It is not added to your library.</p>
-      <form id="try" class="try" onSubmit={onSubmit}>
-        <label class="try-stem">
+      <form id="single-question" class="single-question" onSubmit={onSubmit}>
+        <label class="single-question-stem">
           Question
           <textarea
             rows={2}
@@ -40,8 +40,8 @@ export function TryQuestion(): VNode {
         <ModelPicker />
         <Alert message={problem.value} />
       </form>
-      <div class="try-actions">
-        <button class="primary" form="try" disabled={!ready} aria-disabled={underWay !== null}>
+      <div class="actions single-question-actions">
+        <button class="primary" form="single-question" disabled={!ready} aria-disabled={underWay !== null}>
           Ask every method
         </button>
         {underWay && <button onClick={stopTrial}>Stop</button>}

@@ -1,8 +1,9 @@
 import { at, groupBy } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
 import { type Chart, overlaid } from "./chart-definition.ts";
-import { scopeOf, scoredIn } from "../result-groups.ts";
-import { amount, percent, shareAxis } from "./number-formats.ts";
+import { scoredIn } from "../result-groups.ts";
+import { amount, shareAxis } from "./number-formats.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
 /** A column that was mistaken for the subject can have a value for every question. */
 const MOST_SUBJECTS = 80;
@@ -37,7 +38,6 @@ export const subjectsChart: Chart = {
 
     return {
       title: `Accuracy by subject${cut}`,
-      scope: scopeOf(group),
       aid: "The number of questions is in brackets: with few of them, a wide gap between methods may be luck.",
       layout: "whole",
       panels: [

@@ -1,8 +1,9 @@
 import { at } from "../../../core/lists.ts";
 import type { Chart } from "./chart-definition.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { scopeOf, type Scored, scoredIn } from "../result-groups.ts";
-import { around, estimate, percent, points, shareAxis, span } from "./number-formats.ts";
+import { type Scored, scoredIn } from "../result-groups.ts";
+import { around, estimate, points, shareAxis } from "./number-formats.ts";
+import { percent, span } from "../../../results/report/format-numbers.ts";
 
 export const accuracyChart: Chart = {
   id: "accuracy",
@@ -32,7 +33,6 @@ export const accuracyChart: Chart = {
     };
     return {
       title: "Accuracy",
-      scope: scopeOf(group),
       aid: compared
         ? "Lines are 95% intervals, corrected for the number of methods where they show a difference. One that spans zero may be luck."
         : "The line is the 95% interval: more questions make it shorter.",

@@ -2,8 +2,9 @@ import { counted } from "../../../core/format-text.ts";
 import type { Details } from "../../../stats/accuracy-details.ts";
 import type { Chart } from "./chart-definition.ts";
 import type { Series } from "../figure-types.ts";
-import { type Group, scopeOf } from "../result-groups.ts";
-import { amount, percent } from "./number-formats.ts";
+import { type Group } from "../result-groups.ts";
+import { amount } from "./number-formats.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
 export const calibrationChart: Chart = {
   id: "calibration",
@@ -15,7 +16,6 @@ export const calibrationChart: Chart = {
     const most = Math.max(...calibrations.flatMap(({ bins }) => bins.map(({ answers }) => answers)));
     return {
       title: "Calibration",
-      scope: scopeOf(group),
       aid: "Below the diagonal a method is surer than it is right. Larger symbols hold more answers; the error is the mean gap (ECE).",
       layout: "multiples",
       panels: calibrations.map(({ series, error, bins }) => {

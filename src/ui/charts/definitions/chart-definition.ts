@@ -3,22 +3,24 @@ import { at } from "../../../core/lists.ts";
 import type { Figure, Series } from "../figure-types.ts";
 import type { Group } from "../result-groups.ts";
 
-/** Puts a selector by the chart, and returns the value chosen in it: the first until the user chooses. */
+/** Adds a selector above the chart and returns its value, which defaults to the first choice. */
 export type Choose = <Value extends string>(key: string, label: string, choices: [Value, title: string][]) => Value;
+
+export type FigureContent = Omit<Figure, "scope">;
 
 export interface Chart {
   id: string;
   tab: string;
-  /** It shows every value of this dimension at once. */
+  /** The grid axis along which the chart plots, and which therefore needs no selector. */
   spans?: Axis;
   has(group: Group, all: readonly Group[]): boolean;
-  shape(group: Group, choose: Choose, all: readonly Group[]): Figure;
+  shape(group: Group, choose: Choose, all: readonly Group[]): FigureContent;
 }
 
 /** More series than this on one pair of axes hide each other. */
 const MOST_OVERLAID = 6;
 
-/** All of them, or where they are too many, the first and one that the user chooses. */
+/** Returns every series or, if there are too many, the first and one that the user selects. */
 export function overlaid<T extends { series: Series }>(list: readonly T[], choose: Choose): T[] {
   if (list.length <= MOST_OVERLAID) return [...list];
   const [first, others] = [at(list, 0), list.slice(1)];

@@ -1,7 +1,7 @@
 import { at } from "../../../core/lists.ts";
 import type { Chart } from "./chart-definition.ts";
 import type { Axis } from "../figure-types.ts";
-import { scopeOf, type Scored, scoredIn } from "../result-groups.ts";
+import { type Scored, scoredIn } from "../result-groups.ts";
 import { amount, estimate, shareAxis } from "./number-formats.ts";
 
 const MEASURES = {
@@ -13,7 +13,7 @@ const MEASURES = {
 } as const;
 type Measure = keyof typeof MEASURES;
 
-/** Beyond this ratio a linear axis would pile the cheap methods on one spot. */
+/** Beyond this ratio of costs, a linear axis would pile the cheap methods on one spot. */
 const WIDEST_LINEAR = 20;
 
 export const costChart: Chart = {
@@ -32,7 +32,6 @@ export const costChart: Chart = {
 
     return {
       title: "Accuracy against cost",
-      scope: scopeOf(group),
       aid: "Higher is more accurate, and further left is cheaper. Lines are 95% intervals.",
       layout: "whole",
       panels: [
@@ -65,7 +64,7 @@ export const costChart: Chart = {
   },
 };
 
-/** The points of a sweep are too close for whole labels, so each has its value alone. The legend has the rest. */
+/** The points of a sweep are too close for full labels, so they show only the swept value. */
 function nameOf({ series: { label, method } }: Scored, all: readonly Scored[]): string {
   const isSweep = all.filter(({ series }) => series.method === method).length > 3;
   return (isSweep && /\(\w+ ([\d.]+)\)$/.exec(label)?.[1]) || label;

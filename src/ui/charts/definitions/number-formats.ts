@@ -1,12 +1,9 @@
-// How the charts write numbers, and the axes that hold them.
+// Number formats and axis ranges for the charts.
 import type { Interval } from "../../../stats/intervals.ts";
 import type { Axis } from "../figure-types.ts";
+import { percent, span } from "../../../results/report/format-numbers.ts";
 
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
-
-/** A difference of shares, with its sign. */
+/** A difference of two shares in percentage points, with its sign. */
 export function points(difference: number): string {
   return (100 * difference).toLocaleString("en-US", {
     minimumFractionDigits: 1,
@@ -15,20 +12,16 @@ export function points(difference: number): string {
   });
 }
 
-/** Three significant digits, and every digit of a whole number. */
+/** Three significant digits below 100, and whole numbers from there. */
 export function amount(value: number): string {
   return value.toLocaleString("en-US", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 }
 
-export function span(interval: Interval | null, format = percent): string {
-  return interval ? interval.map(format).join(" to ") : "";
-}
-
 export function estimate(accuracy: number, interval: Interval | null): string {
-  return interval ? `${percent(accuracy)} (${span(interval)})` : percent(accuracy);
+  return interval ? `${percent(accuracy)} (${span(interval, percent)})` : percent(accuracy);
 }
 
-/** The multiples of five points that enclose the values, with some room. */
+/** The nearest multiples of 0.05 that enclose the values with a small margin. */
 export function around(values: readonly number[]): Interval {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return [Math.floor(20 * (low - 0.005)) / 20, Math.ceil(20 * (high + 0.005)) / 20];

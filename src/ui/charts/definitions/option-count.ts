@@ -2,8 +2,9 @@ import { keyAlong } from "../../../core/axes.ts";
 import { at, groupBy } from "../../../core/lists.ts";
 import { type Chart, overlaid } from "./chart-definition.ts";
 import type { Trace } from "../figure-types.ts";
-import { type Group, scopeOf, scoredIn } from "../result-groups.ts";
-import { estimate, percent, shareAxis } from "./number-formats.ts";
+import { type Group, scoredIn } from "../result-groups.ts";
+import { estimate, shareAxis } from "./number-formats.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
 export const optionCountChart: Chart = {
   id: "options",
@@ -31,7 +32,6 @@ export const optionCountChart: Chart = {
 
     return {
       title: "Accuracy against option count",
-      scope: scopeOf(group, "options"),
       aid: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
       layout: "whole",
       panels: [
@@ -65,7 +65,7 @@ export const optionCountChart: Chart = {
   },
 };
 
-/** The groups that differ from this one in option count alone. */
+/** The groups that differ from `own` only in option count, including `own`. */
 function sizesOf(own: Group, all: readonly Group[]): Group[] {
   return all
     .filter(({ place }) => keyAlong("options", place) === keyAlong("options", own.place))
@@ -76,7 +76,7 @@ function isRelative(options: string): boolean {
   return /^[+-]/.test(options);
 }
 
-/** From fewest options to most. Counts and changes share no scale, so a mix of them is spaced evenly, by chance. */
+/** Sorted by option count. A mix of counts and changes (+1) has no common scale, so it is spaced evenly in order of chance. */
 function stopsOf(groups: readonly Group[]): { group: Group; value: number; label: string; chance: number | null }[] {
   const stops = groups.map((group) => {
     const label = group.place.options;

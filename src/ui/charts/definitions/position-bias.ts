@@ -1,16 +1,17 @@
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
 import { letterOf } from "../../../readings/prompts/labels.ts";
-import type { Chart, Choose } from "./chart-definition.ts";
-import type { Axis, Figure, XyPanel } from "../figure-types.ts";
-import { type Entry, type Group, scopeOf } from "../result-groups.ts";
-import { amount, percent, shareAxis } from "./number-formats.ts";
+import type { Chart, Choose, FigureContent } from "./chart-definition.ts";
+import type { Axis, XyPanel } from "../figure-types.ts";
+import { type Entry, type Group } from "../result-groups.ts";
+import { amount, shareAxis } from "./number-formats.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
-/** One method's share at each position, and what it would be with no bias. */
+/** One method's share at each position, and the share expected with no bias (`fair`). */
 interface Profile {
   entry: Entry;
   note: string;
-  /** What the `fair` shares are. */
+  /** The label of the line through the `fair` shares. */
   guide: string;
   bars: { position: number; share: number; fair: number; count: number }[];
 }
@@ -35,7 +36,7 @@ function measuresOf({ entries }: Group): [Measure, string][] {
   return measures.filter(([measure]) => entries.some(({ row }) => row.details[measure].length > 0));
 }
 
-function picksFigure(group: Group, choose: Choose): Figure {
+function picksFigure(group: Group, choose: Choose): FigureContent {
   const all = group.entries.flatMap(({ row }) => row.details.picks);
   const counts = [...groupBy(all, ({ options }) => options).keys()].sort((a, b) => a - b).map(String);
   const choices = counts.map((count): [string, string] => [count, count]);
@@ -64,18 +65,17 @@ function picksFigure(group: Group, choose: Choose): Figure {
   );
   return {
     title: "Position bias: the positions picked",
-    scope: scopeOf(group),
     aid: "How often each position got the highest probability. Bars far from the line mean that the model favours a letter.",
     ...barsOf(profiles, { value: "Picked", position: "Position", count: "Prompts" }),
   };
 }
 
-function recallFigure(group: Group): Figure {
+function recallFigure(group: Group): FigureContent {
   const profiles = group.entries
     .filter(({ row }) => row.details.recall.length > 0)
     .map((entry) => {
       const { recall, rstd } = entry.row.details;
-      const fair = mean(recall.map((place) => place.recall));
+      const fair = mean(recall.map((bar) => bar.recall));
       return {
         entry,
         note: rstd === null ? "" : `deviation ${(100 * rstd).toFixed(1)}`,
@@ -85,7 +85,6 @@ function recallFigure(group: Group): Figure {
     });
   return {
     title: "Position bias: accuracy by the right answer's position",
-    scope: scopeOf(group),
     aid: "With no bias the bars are level. The deviation is their standard deviation in points (RStd).",
     ...barsOf(profiles, { value: "Accuracy", position: "Right answer", count: "Answers" }),
   };
@@ -93,23 +92,23 @@ function recallFigure(group: Group): Figure {
 
 function barsOf(
   profiles: readonly Profile[],
-  words: Record<"value" | "position" | "count", string>,
-): Omit<Figure, "title" | "scope" | "aid"> {
+  labels: Record<"value" | "position" | "count", string>,
+): Omit<FigureContent, "title" | "aid"> {
   const panels = profiles.map(({ entry: { series }, note, guide, bars }): XyPanel => {
     const x: Axis = {
-      label: words.position,
+      label: labels.position,
       format: "number",
       domain: [-0.5, at(bars, bars.length - 1).position + 0.5],
       ticks: bars.map(({ position }) => ({ value: position, label: letterOf(position) })),
     };
-    // On the scale of a choice between two, a bias among thirty would not show.
+    // Only panels with equally many bars share a scale: a bias among 30 options would not show on the scale of 2.
     const alike = profiles.filter((other) => other.bars.length === bars.length);
-    const y = shareAxis(words.value, [
+    const y = shareAxis(labels.value, [
       0,
       ...alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair])),
     ]);
     const points = bars.map(({ position, share, count }) => {
-      const tip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${words.count.toLowerCase()}`;
+      const tip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${labels.count.toLowerCase()}`;
       return { x: position, y: share, tip };
     });
     const steps = bars.flatMap(({ position, fair }) => [-0.5, 0.5].map((side) => ({ x: position + side, y: fair })));
@@ -132,6 +131,6 @@ function barsOf(
       percent(fair),
     ]),
   );
-  const columns = ["Method", words.position, words.count, words.value, at(profiles, 0).guide];
+  const columns = ["Method", labels.position, labels.count, labels.value, at(profiles, 0).guide];
   return { layout: "multiples", panels, legend: [], table: { columns, rows } };
 }

@@ -2,8 +2,9 @@ import { times } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
 import type { Chart } from "./chart-definition.ts";
 import type { Axis } from "../figure-types.ts";
-import { type Entry, type Group, scopeOf } from "../result-groups.ts";
-import { amount, percent } from "./number-formats.ts";
+import { type Entry, type Group } from "../result-groups.ts";
+import { amount } from "./number-formats.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
 export const survivalChart: Chart = {
   id: "rounds",
@@ -14,7 +15,6 @@ export const survivalChart: Chart = {
     const entries = excludersIn(group);
     return {
       title: "Survival of the right answer, by round",
-      scope: scopeOf(group),
       aid: "Of the questions that had a round, the share whose right answer got through it. Small symbols rest on few questions.",
       layout: "multiples",
       panels: entries.map(({ series, row }) => {

@@ -2,10 +2,11 @@ import { at, groupBy, mean } from "../../../core/lists.ts";
 import type { FittedThreshold } from "../../../methods/eot.ts";
 import type { Chart } from "./chart-definition.ts";
 import type { Axis, Series, Trace, XyPanel } from "../figure-types.ts";
-import { type Group, scopeOf, type Scored, scoredIn } from "../result-groups.ts";
-import { amount, estimate, percent, shareAxis } from "./number-formats.ts";
+import { type Group, type Scored, scoredIn } from "../result-groups.ts";
+import { amount, estimate, shareAxis } from "./number-formats.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
-/** Arms that differ in threshold alone, from the lowest. */
+/** Arms that differ only in threshold, sorted by threshold. */
 interface Sweep {
   series: Series;
   steps: (Scored & { threshold: number })[];
@@ -23,7 +24,7 @@ export const thresholdChart: Chart = {
     const all = traces.flatMap(({ points }) => points);
     const [low, high] = [Math.min(...all.map(({ x }) => x)), Math.max(...all.map(({ x }) => x))];
     const x: Axis = { label: "Threshold", format: "number", domain: [low, high] };
-    // A baseline that has a threshold is one of the points already.
+    // A baseline that has a threshold is already plotted as a point.
     const baselines = scoredIn(group).filter(
       ({ series, arm }) => series.variant === 0 && !("threshold" in arm.settings),
     );
@@ -44,7 +45,6 @@ export const thresholdChart: Chart = {
     };
     return {
       title: "Accuracy against threshold",
-      scope: scopeOf(group),
       aid:
         fitted.length > 0
           ? "The threshold is fitted where the curve on spare questions is highest. The symbol is what it then scored."
@@ -116,7 +116,7 @@ function fitsOf({ repeats }: Scored): (FittedThreshold & { accuracy: number })[]
   );
 }
 
-/** Each repeat fits its own threshold. The curve is their mean, and the row's interval belongs to no one of them. */
+/** Each repeat fits its own threshold. The curve is their mean. The row's interval covers all repeats, so it suits only a single fit. */
 function fittedTraces(entry: Scored): Trace[] {
   const fits = fitsOf(entry);
   if (fits.length === 0) return [];

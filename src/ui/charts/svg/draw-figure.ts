@@ -1,4 +1,4 @@
-// Lays a figure out as one SVG: its words, its legend and its panels.
+// Lays out a figure as one SVG: its text, legend and panels.
 import { groupsOf } from "../../../core/lists.ts";
 import type { Figure } from "../figure-types.ts";
 import { drawLegend } from "./legend.ts";
@@ -10,10 +10,10 @@ import { drawXy } from "./xy-panel.ts";
 const GUTTER = 14;
 const PANEL_WIDTHS = { whole: { least: 380, most: Infinity }, multiples: { least: 150, most: 470 } };
 const MOST_COLUMNS = 4;
-/** What each round or position needs of a panel's width. */
+/** The panel width that each labelled tick needs. */
 const TICK_WIDTH = 13;
 
-/** On the page the words are HTML beside the drawing. A `standalone` sheet carries them, and its own background. */
+/** On the page, the title and caption are HTML. A `standalone` SVG includes them, and a background. */
 export function drawSheet(figure: Figure, width: number, { standalone = false } = {}): SVGElement {
   const margin = standalone ? 20 : 0;
   const inner = width - 2 * margin;
@@ -53,7 +53,7 @@ function drawPanels({ panels, layout }: Figure, width: number): Block[] {
       title.node.setAttribute("data-method", panel.traces[0]?.series.method ?? "");
       return stacked([title, ...(panel.note ? [paragraph(panel.note, each, {})] : [])], 0);
     });
-    // Panels side by side start level, however their titles wrap.
+    // Panels in a row start at the same height, however their titles wrap.
     const titleHeight = Math.max(...titles.map((title) => title.height));
     const cells = row.map((panel, column) => {
       const drawn = panel.kind === "rows" ? drawRows(panel, each) : drawXy(panel, each, height);

@@ -25,7 +25,7 @@ export function measurer(size = TEXT_SIZE, weight = 400): Measure {
   };
 }
 
-/** Something drawn from the origin, for the sheet to put in its place. */
+/** An element drawn at the origin, which the caller translates into position. */
 export interface Block {
   node: SVGElement;
   height: number;

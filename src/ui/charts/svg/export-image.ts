@@ -3,11 +3,11 @@ import { drawSheet } from "./draw-figure.ts";
 
 export type Format = "svg" | "png";
 
-/** A saved chart is the same from a phone as from a laptop. */
+/** Fixed, so that a chart saved on a phone equals one saved on a laptop. */
 const WIDTH = 900;
 const PNG_SCALE = 2;
 
-/** The chart as a file that needs nothing of the page, in the colours of the present theme. */
+/** The chart as a self-contained image, in the current theme's colours. */
 export async function imageOf(figure: Figure, format: Format): Promise<Blob> {
   const sheet = drawSheet(figure, WIDTH, { standalone: true });
   fixColours(sheet);
@@ -15,7 +15,7 @@ export async function imageOf(figure: Figure, format: Format): Promise<Blob> {
   return format === "svg" ? svg : rasterised(svg);
 }
 
-/** Only the page's style sheet knows what its variables stand for. */
+/** Replaces CSS variables with their values, which can be computed only while the SVG is in the document. */
 function fixColours(sheet: SVGElement): void {
   const stage = Object.assign(document.createElement("div"), { hidden: true });
   stage.append(sheet);

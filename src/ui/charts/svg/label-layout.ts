@@ -1,4 +1,4 @@
-// Where labels and ticks go, in pixels.
+// Positions labels and ticks so that they do not overlap.
 
 export interface Box {
   x: number;
@@ -9,10 +9,10 @@ export interface Box {
 
 const GAP = 8;
 export const LINE = 13;
-/** Half the side of the square that a symbol keeps clear. */
+/** Half the side of the square around a symbol that labels must avoid. */
 const CLEAR = 5;
 
-/** A symbol, the ends of its upright interval, and the width of its label. */
+/** A point, the ends of its vertical interval, and the width of its label. */
 export interface Labelled {
   x: number;
   y: number;
@@ -21,7 +21,7 @@ export interface Labelled {
   width: number;
 }
 
-/** For each point, a box beside it or at an end of its interval, inside the frame and clear of all else; or null. */
+/** For each point, a label box inside the frame that overlaps nothing else, or null if there is no room. */
 export function placeLabels(points: readonly Labelled[], frame: Box): (Box | null)[] {
   const taken = points.flatMap(({ x, y, top, bottom }): Box[] => [
     { x: x - CLEAR, y: y - CLEAR, width: 2 * CLEAR, height: 2 * CLEAR },
@@ -41,7 +41,7 @@ export function placeLabels(points: readonly Labelled[], frame: Box): (Box | nul
   });
 }
 
-/** Heights near those wanted, in the same order, a line apart and none below `floor`. */
+/** Moves y positions until they are a line apart and none is below `floor`, keeping their order. */
 export function spread(wanted: readonly number[], floor: number): number[] {
   const order = wanted.map((y, index) => ({ y, index })).sort((a, b) => a.y - b.y);
   let last = -Infinity;
@@ -51,7 +51,7 @@ export function spread(wanted: readonly number[], floor: number): number[] {
   return order.sort((a, b) => a.index - b.index).map(({ y }) => y);
 }
 
-/** The ticks that stay `gap` apart, from the first. Evenly spaced ones stay evenly spaced. */
+/** Drops ticks until the rest are at least `gap` apart. Evenly spaced ticks stay evenly spaced. */
 export function thinned<Tick extends { value: number }>(ticks: readonly Tick[], gap: number): Tick[] {
   const kept: Tick[] = [];
   for (const tick of ticks) if (tick.value - (kept.at(-1)?.value ?? -Infinity) >= gap) kept.push(tick);

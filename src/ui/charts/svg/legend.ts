@@ -8,12 +8,12 @@ const LINE = 18;
 
 interface Key {
   label: string;
-  /** The sample, and its width. */
+  /** The line or symbol drawn before the label. */
   marks: Plot.Markish[];
   width: number;
 }
 
-/** The series and guides, flowing from left to right. */
+/** Lays out the series and guides from left to right, wrapping as needed. */
 export function drawLegend({ legend, panels }: Figure, width: number): Block {
   const guides = new Map(panels.flatMap(({ guides }) => guides.map(({ label, look }) => [label, look] as const)));
   const keys: Key[] = [

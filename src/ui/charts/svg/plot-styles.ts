@@ -1,4 +1,4 @@
-// The look that all panels share. Colours are CSS variables, so a change of theme needs no redrawing.
+// Styles that all panels share. Colours are CSS variables, so a change of theme needs no redrawing.
 import * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Axis, Guide, Series, Trace } from "../figure-types.ts";
@@ -13,7 +13,7 @@ export const AXIS = { color: "var(--muted)", tickSize: 0, tickPadding: 6, labelA
 export const GRID = { stroke: "var(--rule)", strokeOpacity: 1 } as const;
 export const GUIDE = { stroke: "var(--ink)", strokeWidth: 1.1, strokeLinecap: "round" } as const;
 
-/** The style sheet gives `--method` to whatever names a method. */
+/** Sets `data-method` on a mark, from which the style sheet derives the colour `--method`. */
 export function inColourOf({ method }: Series): Pick<Plot.MarkOptions, "render"> {
   return {
     render(index, scales, values, dimensions, context, next) {
@@ -24,7 +24,7 @@ export function inColourOf({ method }: Series): Pick<Plot.MarkOptions, "render">
   };
 }
 
-/** Each shape comes solid, hollow and then tinted, which tells 21 series apart without colour. */
+/** Each of the 7 symbols can be solid, hollow or tinted, which tells 21 series apart without colour. */
 export function symbolOf(series: Series): Plot.DotOptions {
   const round = Math.floor(series.variant / SYMBOLS.length) % 3;
   return {
@@ -73,7 +73,7 @@ function logTicks(low: number, high: number, room: number): number[] {
   return ticks.filter((tick) => tick >= low && tick <= high);
 }
 
-/** Plot's drawing as a group. Its own styles and ARIA labels go: the sheet is one image, with one description. */
+/** Returns Plot's output as an SVG group, without its styles and ARIA labels: the figure is one image with one description. */
 export function plotted(options: Plot.PlotOptions & { height: number }): Block {
   const plot = Plot.plot(options);
   plot.querySelector("style")?.remove();

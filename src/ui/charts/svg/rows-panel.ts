@@ -7,9 +7,9 @@ import { type Block, measurer } from "./elements.ts";
 import { printable, wrap } from "./wrap-text.ts";
 
 const LINE = 13;
-/** Between the symbols of one row, so that equal values do not hide each other. */
+/** The vertical offset between the symbols of one row, so that equal values do not hide each other. */
 const STAGGER = 5.5;
-/** A longer list has its scale at the top as well. */
+/** With more rows than this, the axis is repeated at the top. */
 const ROWS_IN_SIGHT = 20;
 
 export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {

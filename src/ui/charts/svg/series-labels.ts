@@ -1,4 +1,4 @@
-// Names written on the chart itself. One that has no room is left to the legend.
+// Series names drawn inside a panel. A name that does not fit appears only in the legend.
 import type * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Point, Trace } from "../figure-types.ts";
@@ -23,7 +23,7 @@ export function namesByPoints(traces: readonly Trace[]): Plot.RenderFunction {
   };
 }
 
-/** To the right of the lines' ends. A line that stops early is not named there. */
+/** Labels the lines in the right margin, except those that end early. */
 export function namesInMargin(lines: readonly Trace[]): Plot.RenderFunction {
   const last = Math.max(...lines.map((line) => endOf(line).x));
   const named = lines.filter((line) => line.name && endOf(line).x === last);

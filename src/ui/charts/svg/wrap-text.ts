@@ -1,9 +1,9 @@
-// SVG neither wraps nor shortens text, so that is done here.
+// Wraps and truncates text, which SVG does not do itself.
 
 /** The width of a text in pixels. */
 export type Measure = (text: string) => number;
 
-/** One line, without the characters that XML forbids: one of those would spoil a saved file. */
+/** Collapses text to one line, without the characters that XML forbids: they would corrupt a saved SVG. */
 export function printable(text: string): string {
   return text
     .toWellFormed()
@@ -11,7 +11,7 @@ export function printable(text: string): string {
     .trim();
 }
 
-/** Breaks after a space, `_`, `-` or `/` where it can. What does not fit in `most` lines gives way to an ellipsis. */
+/** Breaks after a space, `_`, `-` or `/` where possible. Text beyond `most` lines is replaced by an ellipsis. */
 export function wrap(text: string, width: number, measure: Measure, most = Infinity): string[] {
   const lines: string[] = [];
   let rest = printable(text);
@@ -26,7 +26,7 @@ export function wrap(text: string, width: number, measure: Measure, most = Infin
   return [...lines, rest];
 }
 
-/** The longest start that fits, and one character at least. */
+/** The longest prefix that fits, and at least one character. */
 function startOf(text: string, width: number, measure: Measure): string {
   let start = "";
   for (const character of text) {

@@ -5,7 +5,7 @@ import { AXIS, dashesOf, GRID, GUIDE, GUIDE_DASHES, inColourOf, plotted, symbolO
 import { namesByPoints, namesInMargin } from "./series-labels.ts";
 import { type Block, measurer } from "./elements.ts";
 
-/** Between series at the same place along the axis, so that their intervals do not hide each other. */
+/** The horizontal offset between series at the same x, so that their intervals do not hide each other. */
 const STAGGER = 4;
 
 export function drawXy(panel: XyPanel, width: number, height: number): Block {

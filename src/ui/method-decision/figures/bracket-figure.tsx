@@ -4,7 +4,6 @@ import { bracketOf, type Contest } from "./build-bracket.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { OptionName } from "../option-name.tsx";
 import { sharesOf } from "../group-steps.ts";
-import { percent } from "../outcome-and-flag-text.ts";
 
 export function BracketFigure({ item, showings, options, onOpen }: FigureProps): VNode {
   const furthest = bracketOf(item, showings, range(options.texts.length));
@@ -31,24 +30,19 @@ export function BracketFigure({ item, showings, options, onOpen }: FigureProps):
 function Branch({ contest, options, onOpen }: { contest: Contest } & Pick<FigureProps, "options" | "onOpen">): VNode {
   const { round, showing, winner, feeders } = contest;
   const shares = showing && sharesOf(showing);
-  const lines = contest.options.map((option) => {
+  const describeShare = (option: number): string => {
+    if (shares?.missing?.includes(option)) return "missing";
     const share = shares?.get(option);
-    return (
-      <span key={option} class="contestant" data-state={option === winner ? "chosen" : undefined}>
-        <OptionName option={option} options={options} />
-        <span class="share">
-          {shares?.missing?.includes(option)
-            ? "missing"
-            : share !== undefined
-              ? percent(share, 0)
-              : option === winner
-                ? "bye"
-                : "–"}
-        </span>
-        {option === winner && <span class="unseen">, goes on. </span>}
-      </span>
-    );
-  });
+    if (share !== undefined) return `${(100 * share).toFixed(0)}%`;
+    return option === winner ? "bye" : "–";
+  };
+  const lines = contest.options.map((option) => (
+    <span key={option} class="contestant" data-state={option === winner ? "chosen" : undefined}>
+      <OptionName option={option} options={options} />
+      <span class="share">{describeShare(option)}</span>
+      {option === winner && <span class="visually-hidden">, goes on. </span>}
+    </span>
+  ));
   return (
     <div class="branch">
       {feeders.length > 0 && (
@@ -60,7 +54,7 @@ function Branch({ contest, options, onOpen }: { contest: Contest } & Pick<Figure
       )}
       {showing ? (
         <button class="contest" aria-haspopup="dialog" onClick={() => onOpen(showing, `Round ${round + 1}`)}>
-          <span class="unseen">Round {round + 1}: </span>
+          <span class="visually-hidden">Round {round + 1}: </span>
           {lines}
         </button>
       ) : (

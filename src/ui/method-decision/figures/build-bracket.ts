@@ -6,14 +6,14 @@ export interface Contest {
   round: number;
   /** In the order shown. */
   options: OptionId[];
-  /** Null for a bye, and for options whose contest never came about. */
+  /** Null for a bye, and for a contest that never took place. */
   showing: Showing | null;
   winner: OptionId | undefined;
-  /** The contests that its options came from, in their order, so that no lines cross. */
+  /** The contests that these options won, in the options' order so that no lines cross. */
   feeders: Contest[];
 }
 
-/** SEDE's final, with all that led to it. Of an unfinished tournament: the furthest contests that it has. */
+/** Returns SEDE's final, as the root of a tree of contests. An unfinished tournament has several roots. */
 export function bracketOf(item: ShownItem, showings: readonly Showing[], optionIds: readonly OptionId[]): Contest[] {
   const { rounds = [] } = traceOf(item);
   let survivors = optionIds;

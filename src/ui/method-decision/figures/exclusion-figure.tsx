@@ -4,7 +4,7 @@ import { letterOf } from "../../../readings/prompts/labels.ts";
 import { type ExclusionRound, exclusionsOf, isTelling } from "./exclusion-rounds.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { StepCard } from "./step-card.tsx";
-import { percent, points } from "../outcome-and-flag-text.ts";
+import { percent, points } from "../../../results/report/format-numbers.ts";
 
 const MOST_BARS = 6;
 
@@ -31,7 +31,7 @@ export function ExclusionFigure({ item, showings, options, onOpen }: FigureProps
             ),
         )}
         {telling.includes(false) && (
-          <li class="folded">
+          <li class="expand-rounds">
             <button onClick={() => setAll(!all)}>
               {all ? "Show fewer rounds" : `Show all ${rounds.length} rounds`}
             </button>

@@ -10,16 +10,16 @@ export interface ExclusionRound {
   ending: string | null;
 }
 
-/** So many rounds at each end of a long chain are shown at first. */
+/** How many rounds at each end of a long chain are shown before the user expands it. */
 const ENDS = 3;
 
-/** Whether a round is one to show before the rest: near an end, or the one that lost the right answer. */
+/** Whether a round is shown while the chain is collapsed: it is near an end, or it dropped the right answer. */
 export function isTelling(rounds: readonly ExclusionRound[], index: number, gold: OptionId | null): boolean {
   const lostIt = gold !== null && rounds[index]?.excluded === gold;
   return rounds.length <= 3 * ENDS || index < ENDS || index >= rounds.length - ENDS || lostIt;
 }
 
-/** `showings` are the item's that have options. */
+/** `showings` must be only those that have options. */
 export function exclusionsOf(item: ShownItem, showings: readonly Showing[]): ExclusionRound[] {
   const { rounds = [] } = traceOf(item);
   return showings.map((showing, index) => {

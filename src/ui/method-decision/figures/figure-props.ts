@@ -1,13 +1,7 @@
-import type { OptionId } from "../../../core/question.ts";
+import type { Options } from "../item-options.ts";
 import type { Showing, ShownItem } from "../group-steps.ts";
 
-/** The options that an item's steps refer to. */
-export interface Options {
-  texts: readonly string[];
-  gold: OptionId | null;
-}
-
-/** What every drawing of a decision is given. */
+/** The props of every figure that draws a decision. */
 export interface FigureProps {
   item: ShownItem;
   showings: Showing[];

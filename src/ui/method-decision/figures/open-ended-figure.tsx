@@ -6,7 +6,7 @@ import { traceOf } from "../group-steps.ts";
 import { StepCard } from "./step-card.tsx";
 import { StepsFigure } from "./steps-figure.tsx";
 
-/** A question with no options: the solutions sampled, then any vote or exclusion among their answers. */
+/** Draws the sampled solutions, then any vote or exclusion among their answers. */
 export function OpenFigure(props: FigureProps): VNode {
   const { item, showings, options, onOpen } = props;
   const { candidates = [] } = traceOf(item);
@@ -21,7 +21,7 @@ export function OpenFigure(props: FigureProps): VNode {
       )}
       {asked.length > 0 && <ExclusionFigure {...props} showings={asked} />}
       {finals.length > 0 && (
-        <ol class="step-cards alone">
+        <ol class="step-cards single-step">
           {finals.map((showing, index) => (
             <StepCard key={index} {...{ showing, options, onOpen }} title="Final solution" most={0} />
           ))}

@@ -7,14 +7,14 @@ import type { OptionId } from "../../../core/question.ts";
 interface StepCardProps extends Pick<FigureProps, "options" | "onOpen"> {
   title: string;
   showing: Showing;
-  /** Default: the most probable. */
+  /** Defaults to the most probable option. */
   chosen?: OptionId | null;
   out?: readonly OptionId[];
   most: number;
   children?: ComponentChildren;
 }
 
-/** One showing in brief: the start of what was written, and the probabilities read. */
+/** A summary of one showing: the start of the model's text, and the probabilities. */
 export function StepCard({ title, showing, options, onOpen, chosen, out, most, children }: StepCardProps): VNode {
   const { shown, written, read } = showing;
   const [first, answer] = written;

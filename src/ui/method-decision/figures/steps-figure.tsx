@@ -7,12 +7,12 @@ import { StepCard } from "./step-card.tsx";
 
 const MOST_BARS = 12;
 
-/** Any method's showings, one after another. */
+/** The default figure: a method's showings, one after another. */
 export function StepsFigure({ item, showings, options, onOpen }: FigureProps): VNode {
   const { debiased, masked } = traceOf(item);
   const alone = showings.length === 1 && !debiased;
   return (
-    <ol class={alone ? "step-cards alone" : "step-cards"}>
+    <ol class={alone ? "step-cards single-step" : "step-cards"}>
       {showings.map((showing, index) => {
         const noun = showing.shown.length === 0 ? "Solution" : "Step";
         const decides = index === showings.length - 1 && !debiased && item.answer !== null;

@@ -4,7 +4,7 @@ import { leaderOf, sharesOf, type Showing, type ShownItem, traceOf } from "../gr
 
 export interface TallyLine {
   option: OptionId;
-  /** Each with its number among the item's showings, from 1. */
+  /** `number` is the position among the item's showings, from 1. */
   votes: { number: number; showing: Showing }[];
   meanProbability: number;
 }

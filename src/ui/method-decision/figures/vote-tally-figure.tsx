@@ -4,9 +4,9 @@ import { counted } from "../../../core/format-text.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { OptionName } from "../option-name.tsx";
 import { type TallyLine, tallyOf } from "./tally-votes.ts";
-import { percent } from "../outcome-and-flag-text.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 
-/** With more options than this, those that got no vote share one line. */
+/** With more options than this, those without a vote are merged into one line. */
 const MOST_LINES = 8;
 
 interface TallyProps extends FigureProps {

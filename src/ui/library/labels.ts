@@ -1,0 +1,15 @@
+// How the page names stored runs and datasets.
+import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+
+export function titleOf({ experiment }: RunRecord): string {
+  return [...experiment.models, ...experiment.datasets].map(({ name }) => name).join(" · ");
+}
+
+export function timeOf({ startedAt }: RunRecord): string {
+  return new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function datasetTitle({ source, config, split }: DatasetReference): string {
+  return [source, config, split].filter(Boolean).join(" · ");
+}
