@@ -1,22 +1,24 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Alert } from "./components/alert.tsx";
-import { NewRun } from "./new-run/new-run-form.tsx";
-import { onDemand } from "./components/lazy-component.tsx";
-import { TroubleView } from "./run/recovery-banner.tsx";
-import { problem } from "./state/library.ts";
-import { addressOf, type Route, route } from "./state/route.ts";
-import { active } from "./state/running.ts";
-import { trouble } from "./state/trouble.ts";
+import { NewRunForm } from "./new-run/new-run-form.tsx";
+import { lazyComponent } from "./components/lazy-component.tsx";
+import { RecoveryBanner } from "./run/recovery-banner.tsx";
+import { globalError } from "./state/library.ts";
+import { routeToHash, type Route, route } from "./state/route.ts";
+import { activeRun } from "./state/run-actions.ts";
+import { recoveryNotice } from "./state/recovery-notice.ts";
 
-const RunView = onDemand(async () => (await import("./run/run-view.tsx")).RunView);
-const TryQuestion = onDemand<object>(
-  async () => (await import("./single-question/single-question-view.tsx")).TryQuestion,
+const RunView = lazyComponent(async () => (await import("./run/run-view.tsx")).RunView);
+const SingleQuestionView = lazyComponent<object>(
+  async () => (await import("./single-question/single-question-view.tsx")).SingleQuestionView,
 );
-const LibraryView = onDemand<object>(async () => (await import("./library/library-view.tsx")).LibraryView);
-const LinkView = onDemand(async () => (await import("./link/link-view.tsx")).LinkView);
-const BenchView = onDemand<object>(async () => (await import("./benchmark/benchmark-view.tsx")).BenchView);
-const Comparison = onDemand(async () => (await import("./library/run-comparison-view.tsx")).Comparison);
+const LibraryView = lazyComponent<object>(async () => (await import("./library/library-view.tsx")).LibraryView);
+const LinkView = lazyComponent(async () => (await import("./link/link-view.tsx")).LinkView);
+const BenchmarkView = lazyComponent<object>(async () => (await import("./benchmark/benchmark-view.tsx")).BenchmarkView);
+const RunComparisonView = lazyComponent(
+  async () => (await import("./library/run-comparison-view.tsx")).RunComparisonView,
+);
 
 const TITLES = {
   new: "New run",
@@ -29,25 +31,25 @@ const TITLES = {
 };
 
 export function App(): VNode {
-  const here = route.value;
-  const underWay = active.value?.id;
+  const current = route.value;
+  const activeRunId = activeRun.value?.id;
   const main = useRef<HTMLElement>(null);
   const isFirstView = useRef(true);
   useEffect(() => {
-    document.title = here.view === "new" ? "Winnow" : `${TITLES[here.view]} · Winnow`;
+    document.title = current.view === "new" ? "Winnow" : `${TITLES[current.view]} · Winnow`;
     // The focused control went with the previous view, so move the focus to the top of the new view.
     if (!isFirstView.current) main.current?.focus({ preventScroll: true });
     isFirstView.current = false;
-  }, [addressOf(here)]);
+  }, [routeToHash(current)]);
 
   return (
     <>
       <header>
-        <a class="brand" href={addressOf({ view: "new" })}>
+        <a class="brand" href={routeToHash({ view: "new" })}>
           <img src="icon.svg" alt="" width="20" height="20" /> Winnow
         </a>
         <nav>
-          {underWay && <Tab to={{ view: "run", id: underWay }} title="Running" />}
+          {activeRunId && <Tab to={{ view: "run", id: activeRunId }} title="Running" />}
           {(["new", "try", "library"] as const).map((view) => (
             <Tab key={view} to={{ view }} title={TITLES[view]} />
           ))}
@@ -56,15 +58,15 @@ export function App(): VNode {
         </nav>
       </header>
       <main ref={main} tabIndex={-1}>
-        <Alert message={problem.value} />
-        {trouble.value && <TroubleView shown={trouble.value} />}
-        {here.view === "new" && <NewRun />}
-        {here.view === "try" && <TryQuestion />}
-        {here.view === "library" && <LibraryView />}
-        {here.view === "bench" && <BenchView />}
-        {here.view === "link" && <LinkView key={here.hash} hash={here.hash} />}
-        {here.view === "run" && <RunView key={here.id} id={here.id} />}
-        {here.view === "compare" && <Comparison key={here.ids.join()} ids={here.ids} />}
+        <Alert message={globalError.value} />
+        {recoveryNotice.value && <RecoveryBanner notice={recoveryNotice.value} />}
+        {current.view === "new" && <NewRunForm />}
+        {current.view === "try" && <SingleQuestionView />}
+        {current.view === "library" && <LibraryView />}
+        {current.view === "bench" && <BenchmarkView />}
+        {current.view === "link" && <LinkView key={current.hash} hash={current.hash} />}
+        {current.view === "run" && <RunView key={current.id} id={current.id} />}
+        {current.view === "compare" && <RunComparisonView key={current.ids.join()} ids={current.ids} />}
       </main>
     </>
   );
@@ -72,7 +74,7 @@ export function App(): VNode {
 
 function Tab({ to, title }: { to: Route; title: string }): VNode {
   return (
-    <a href={addressOf(to)} aria-current={addressOf(route.value) === addressOf(to) ? "page" : undefined}>
+    <a href={routeToHash(to)} aria-current={routeToHash(route.value) === routeToHash(to) ? "page" : undefined}>
       {title}
     </a>
   );

@@ -1,16 +1,16 @@
 import { render } from "preact";
 import { App } from "./app.tsx";
-import { OfflineNote } from "./offline-status.tsx";
-import { questions } from "./state/data-choice.ts";
-import { refreshDownloads } from "./state/downloads.ts";
+import { OfflineStatus } from "./offline-status.tsx";
+import { questions } from "./state/dataset-choice.ts";
+import { refreshDownloads } from "./state/model-downloads.ts";
 import { draft } from "./state/draft.ts";
-import { startDraft } from "./state/first-visit.ts";
-import { loadLibrary, showProblem } from "./state/library.ts";
-import { keepForOffline } from "./state/offline.ts";
+import { initializeDraft } from "./state/initialize-draft.ts";
+import { loadLibrary, showGlobalError } from "./state/library.ts";
+import { enableOfflineCache } from "./state/offline-cache.ts";
 import { watchOtherTabs } from "./state/other-tabs.ts";
 import { route } from "./state/route.ts";
-import { active } from "./state/running.ts";
-import { keepScrollPlaces } from "./state/scroll.ts";
+import { activeRun } from "./state/run-actions.ts";
+import { restoreScrollPositions } from "./state/scroll-restoration.ts";
 import "./style.css";
 import "./new-run/new-run.css";
 import "./dataset-picker/dataset-picker.css";
@@ -18,21 +18,21 @@ import "./dataset-picker/dataset-picker.css";
 render(
   <>
     <App />
-    <OfflineNote />
+    <OfflineStatus />
   </>,
   document.body,
 );
-keepForOffline();
-keepScrollPlaces();
+enableOfflineCache();
+restoreScrollPositions();
 // The draft fetches its dataset, and a link's view must fetch nothing, so wait for another view.
 let hasDraft = false;
 route.subscribe(({ view }) => {
   if (hasDraft || view === "link") return;
   hasDraft = true;
-  startDraft();
+  initializeDraft();
 });
-watchOtherTabs(() => active.value);
-void loadLibrary().then(refreshDownloads).catch(showProblem);
+watchOtherTabs(() => activeRun.value);
+void loadLibrary().then(refreshDownloads).catch(showGlobalError);
 
 // A file dropped outside the pickers would otherwise replace the page.
 for (const type of ["dragover", "drop"] as const) {

@@ -2,33 +2,33 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { toMarkdown } from "../../exports/markdown.ts";
 import { Alert } from "../components/alert.tsx";
-import { ChoiceInput, NumberInput } from "../inputs.tsx";
+import { ChoiceInput, NumberInput } from "../components/inputs.tsx";
 import { ModelPicker } from "../new-run/model-picker.tsx";
-import { chosenModel, obstacleTo } from "../state/draft.ts";
+import { chosenModel, whyUnusable } from "../state/draft.ts";
 import { gpu, gpuProblem } from "../state/library.ts";
-import { servedSpec } from "../state/served.ts";
+import { findServerModel } from "../state/server-models.ts";
 import { TableView } from "../components/table-view.tsx";
-import { useAttempt } from "../hooks/use-action.ts";
+import { useAction } from "../hooks/use-action.ts";
 import { report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
 
-const SETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };
+const DATASETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };
 
-export function BenchView(): VNode {
-  const [problem, attempt] = useAttempt();
+export function BenchmarkView(): VNode {
+  const [problem, runAction] = useAction();
   const dataset = useSignal("arc-challenge");
   const limit = useSignal<number | null>(20);
   const copied = useSignal<unknown>(null);
   const model = chosenModel.value;
-  const refusal = servedSpec(model?.name)
+  const obstacle = findServerModel(model?.name)
     ? "The benchmark times this GPU. Choose a model that runs here."
     : gpuProblem.value;
   const ready =
-    model !== undefined && gpu.value !== null && !refusal && obstacleTo(model) === null && status.value === null;
+    model !== undefined && gpu.value !== null && !obstacle && whyUnusable(model) === null && status.value === null;
   const shown = report.value;
 
   function onSubmit(event: Event): void {
     event.preventDefault();
-    if (ready) attempt(runBenchmark(model, dataset.value, limit.value));
+    if (ready) runAction(runBenchmark(model, dataset.value, limit.value));
   }
   async function copy({ table, notes }: NonNullable<typeof shown>): Promise<void> {
     await navigator.clipboard.writeText(toMarkdown({ tables: [table], notes }));
@@ -49,7 +49,7 @@ export function BenchView(): VNode {
           <div class="field-row">
             <ChoiceInput
               label="Data"
-              choices={SETS}
+              choices={DATASETS}
               value={dataset.value}
               onChange={(name) => (dataset.value = name)}
             />
@@ -61,7 +61,7 @@ export function BenchView(): VNode {
             />
           </div>
         </fieldset>
-        <Alert message={refusal ?? problem} />
+        <Alert message={obstacle ?? problem} />
         <div class="actions">
           <button class="primary" disabled={!ready}>
             Run the benchmark
@@ -72,7 +72,7 @@ export function BenchView(): VNode {
             </button>
           )}
           {shown && status.value === null && (
-            <button type="button" onClick={() => attempt(copy(shown))}>
+            <button type="button" onClick={() => runAction(copy(shown))}>
               Copy the report
             </button>
           )}

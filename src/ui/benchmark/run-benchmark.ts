@@ -8,15 +8,15 @@ import type { RunEvent } from "../../session/context.ts";
 import { createProgressFormatter } from "../../session/progress-text.ts";
 import { inNewWorker } from "../../worker/client.ts";
 import { draft } from "../state/draft.ts";
-import { stayAwake } from "../state/wake-lock.ts";
+import { acquireWakeLock } from "../state/wake-lock.ts";
 import { signal } from "@preact/signals";
 
 export const status = signal<string | null>(null);
 export const report = signal<{ table: Table; notes: string[] } | null>(null);
-let stopping = new AbortController();
+let controller = new AbortController();
 
 export function stopBenchmark(): void {
-  stopping.abort();
+  controller.abort();
 }
 
 export async function runBenchmark(model: ModelEntry, dataset: string, limit: number | null): Promise<void> {
@@ -28,7 +28,7 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
   const notes = isBuiltIn ? ["Built-in models have no sampler, so --no-reuse stands in for WebLLM's public API."] : [];
   const ways: Way[] = ["winnow", "unbatched", "no-reuse", ...(isBuiltIn ? [] : ["public-api" as const])];
   const measurements: Measurement[] = [];
-  const { signal } = (stopping = new AbortController());
+  const { signal } = (controller = new AbortController());
 
   function measure(task: Omit<Task, "experiment">, name: string): Promise<Measurement> {
     status.value = name;
@@ -38,7 +38,7 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
   }
 
   report.value = null;
-  const letSleep = stayAwake();
+  const releaseWakeLock = acquireWakeLock();
   try {
     for (const way of ways) {
       try {
@@ -51,6 +51,6 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
     }
   } finally {
     status.value = null;
-    letSleep();
+    releaseWakeLock();
   }
 }

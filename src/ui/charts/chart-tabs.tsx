@@ -5,8 +5,8 @@ import { withPublicModelNames } from "../../results/private-addresses.ts";
 import { query, setQuery } from "../state/route.ts";
 import "./charts.css";
 import { FigureView } from "./figure-view.tsx";
-import { type View, viewOf } from "./select-chart.ts";
-import { ChoiceInput } from "../inputs.tsx";
+import { type ChartSelection, selectChart } from "./select-chart.ts";
+import { ChoiceInput } from "../components/inputs.tsx";
 
 /** Prefixes the selectors' keys in the URL, so that they do not clash with the explorer's. */
 const PREFIX = "chart-";
@@ -18,7 +18,7 @@ export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
     .map(([key, value]) => [key.replace(PREFIX, ""), value] as const);
   // The record changes several times a second, but its figures change only when a cohort or the run ends.
   const view = useMemo(
-    () => viewOf(withPublicModelNames(record), Object.fromEntries(wanted)),
+    () => selectChart(withPublicModelNames(record), Object.fromEntries(wanted)),
     [record.id, record.progress.cohorts, record.status, JSON.stringify(wanted)],
   );
   if (!view) return null;
@@ -42,7 +42,7 @@ export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
   );
 }
 
-function TabStrip({ view: { tabs, chosen }, id }: { view: View; id: string }): VNode {
+function TabStrip({ view: { tabs, chosen }, id }: { view: ChartSelection; id: string }): VNode {
   function move(event: KeyboardEvent): void {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const now = tabs.findIndex((tab) => tab.id === chosen);

@@ -25,13 +25,13 @@ export interface Point {
   interval?: Interval | null;
   /** From 0 to 1: how much data the point rests on, shown as its size. */
   weight?: number;
-  tip: string;
+  tooltip: string;
 }
 
 export interface Trace {
   series: Series;
   /** A `curve` is a line without symbols. */
-  look: "dots" | "line" | "curve" | "bars";
+  style: "dots" | "line" | "curve" | "bars";
   points: Point[];
   /** A label beside the trace's last point, drawn if there is room. */
   name?: string;
@@ -40,7 +40,7 @@ export interface Trace {
 /** A reference line, such as chance. */
 export interface Guide {
   label: string;
-  look: "dotted" | "dashed";
+  style: "dotted" | "dashed";
 }
 
 export interface XyPanel {
@@ -58,7 +58,7 @@ export interface RowMark {
   series: Series;
   value: number;
   interval?: Interval | null;
-  tip: string;
+  tooltip: string;
 }
 
 export interface RowsPanel {
@@ -74,7 +74,7 @@ export interface Figure {
   /** The model, dataset and other settings that the figure covers. */
   scope: string;
   /** How to read the figure, in one line. */
-  aid: string;
+  caption: string;
   /** `multiples` are small panels, one for each method. */
   layout: "whole" | "multiples";
   panels: (XyPanel | RowsPanel)[];

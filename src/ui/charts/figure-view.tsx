@@ -5,8 +5,8 @@ import { saveFile } from "../../io/save-file.ts";
 import { messageOf } from "../../core/errors.ts";
 import { Alert } from "../components/alert.tsx";
 import { TableView } from "../components/table-view.tsx";
-import { type Format, imageOf } from "./svg/export-image.ts";
-import { drawSheet } from "./svg/draw-figure.ts";
+import { type Format, exportImage } from "./svg/export-image.ts";
+import { drawFigure } from "./svg/draw-figure.ts";
 import type { Figure } from "./figure-types.ts";
 
 interface Props {
@@ -24,7 +24,7 @@ export function FigureView({ figure, name, children }: Props): VNode {
 
   function save(format: Format): void {
     problem.value = null;
-    imageOf(figure, format).then(
+    exportImage(figure, format).then(
       (image) => saveFile(image, `${name}.${format}`),
       (error: unknown) => (problem.value = `The chart could not be saved: ${messageOf(error)}`),
     );
@@ -36,7 +36,7 @@ export function FigureView({ figure, name, children }: Props): VNode {
       <figure>
         <figcaption>
           <strong>{figure.title}</strong> <span class="hint">{figure.scope}</span>
-          <p class="hint">{figure.aid}</p>
+          <p class="hint">{figure.caption}</p>
         </figcaption>
         <Drawing figure={figure} />
       </figure>
@@ -58,17 +58,17 @@ export function FigureView({ figure, name, children }: Props): VNode {
 }
 
 function Drawing({ figure }: { figure: Figure }): VNode {
-  const holder = useRef<HTMLDivElement>(null);
+  const container = useRef<HTMLDivElement>(null);
   // Compare by content: progress on another model or dataset makes a new but equal figure.
   const content = useMemo(() => JSON.stringify(figure), [figure]);
 
   useLayoutEffect(() => {
-    const element = holder.current;
+    const element = container.current;
     if (!element) return;
     let drawnAt = 0;
     const draw = (): void => {
       const width = element.clientWidth;
-      if (width > 0 && width !== drawnAt) element.replaceChildren(drawSheet(figure, (drawnAt = width)));
+      if (width > 0 && width !== drawnAt) element.replaceChildren(drawFigure(figure, (drawnAt = width)));
     };
     draw();
     // Drawing changes the height, which is an error inside a ResizeObserver callback, so wait a frame.
@@ -81,5 +81,5 @@ function Drawing({ figure }: { figure: Figure }): VNode {
     };
   }, [content]);
 
-  return <div class="chart-drawing" ref={holder} />;
+  return <div class="chart-drawing" ref={container} />;
 }

@@ -8,7 +8,7 @@ import { Alert } from "../components/alert.tsx";
 const loaded = signal<typeof import("./chart-tabs.tsx") | "failed" | null>(null);
 
 /** A run's charts. Their code, with Observable Plot, is fetched when a run first has figures. */
-export function Charts({ record }: { record: RunRecord }): VNode | null {
+export function LazyCharts({ record }: { record: RunRecord }): VNode | null {
   const hasFigures = record.rows.some(({ items }) => items > 0);
   useEffect(() => {
     if (!hasFigures) return;

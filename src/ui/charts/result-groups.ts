@@ -23,13 +23,13 @@ export type Scored = Entry & { accuracy: number };
 
 /** The methods that are compared with each other. The baseline is first. */
 export interface Group {
-  place: Record<Axis, string>;
+  coordinates: Record<Axis, string>;
   entries: Entry[];
   /** Whether each method ran alone, so that computed tokens and seconds can be attributed to it. */
   timed: boolean;
 }
 
-export function groupsIn({ arms, rows, comparisons, experiment: { shots, timed } }: Results): Group[] {
+export function groupResults({ arms, rows, comparisons, experiment: { shots, timed } }: Results): Group[] {
   const repeatsOf = groupBy(arms, ({ group, label }) => `${group} ${label}`);
   const comparisonOf = new Map(comparisons.map((comparison) => [comparison.arm, comparison]));
   return Array.from(
@@ -41,16 +41,16 @@ export function groupsIn({ arms, rows, comparisons, experiment: { shots, timed }
         const repeats = repeatsOf.get(`${group} ${arm.label}`) ?? [];
         return { series, row, arm, repeats, comparison: comparisonOf.get(row.arm) };
       });
-      return { place: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed };
+      return { coordinates: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed };
     },
   );
 }
 
-export function scoredIn({ entries }: Group): Scored[] {
+export function scoredEntries({ entries }: Group): Scored[] {
   return entries.flatMap((entry) => (entry.row.accuracy === null ? [] : [{ ...entry, accuracy: entry.row.accuracy }]));
 }
 
-export function scopeOf({ entries }: Group, without?: Axis): string {
+export function describeScope({ entries }: Group, without?: Axis): string {
   const { arm, repeats } = at(entries, 0);
   const asked = Math.ceil(Math.max(...entries.map(({ row }) => row.items)) / repeats.length);
   const questions = `${asked < arm.size ? `${asked.toLocaleString("en-US")} of ` : ""}${counted(arm.size, "question")}`;

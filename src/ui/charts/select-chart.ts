@@ -2,17 +2,17 @@ import { AXES, type Axis, HEADING_AXES } from "../../core/axes.ts";
 import { at } from "../../core/lists.ts";
 import { accuracyChart } from "./definitions/accuracy.ts";
 import { calibrationChart } from "./definitions/calibration.ts";
-import type { Chart, Choose } from "./definitions/chart-definition.ts";
+import type { ChartDefinition, Choose } from "./definitions/chart-definition.ts";
 import { costChart } from "./definitions/cost.ts";
 import type { Figure } from "./figure-types.ts";
-import { groupsIn, type Results, scopeOf } from "./result-groups.ts";
+import { groupResults, type Results, describeScope } from "./result-groups.ts";
 import { optionCountChart } from "./definitions/option-count.ts";
 import { positionChart } from "./definitions/position-bias.ts";
 import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
 import { survivalChart } from "./definitions/survival-by-round.ts";
 import { thresholdChart } from "./definitions/threshold.ts";
 
-const CHARTS: readonly Chart[] = [
+const CHARTS: readonly ChartDefinition[] = [
   accuracyChart,
   costChart,
   optionCountChart,
@@ -30,7 +30,7 @@ export interface Selector {
   choices: [value: string, title: string][];
 }
 
-export interface View {
+export interface ChartSelection {
   tabs: { id: string; tab: string }[];
   chosen: string;
   selectors: Selector[];
@@ -38,9 +38,12 @@ export interface View {
 }
 
 /** Builds the tabs and the chart that `wanted` selects. A selection with no data is ignored. Null if no chart has data. */
-export function viewOf(results: Results, wanted: { chart?: string } & Record<string, string>): View | null {
-  const all = groupsIn(results);
-  const charts = CHARTS.filter((chart) => all.some((group) => chart.has(group, all)));
+export function selectChart(
+  results: Results,
+  wanted: { chart?: string } & Record<string, string>,
+): ChartSelection | null {
+  const all = groupResults(results);
+  const charts = CHARTS.filter((chart) => all.some((group) => chart.hasData(group, all)));
   const chart = charts.find(({ id }) => id === wanted.chart) ?? charts[0];
   if (!chart) return null;
 
@@ -51,19 +54,19 @@ export function viewOf(results: Results, wanted: { chart?: string } & Record<str
     return value;
   };
 
-  let groups = all.filter((group) => chart.has(group, all));
+  let groups = all.filter((group) => chart.hasData(group, all));
   for (const axis of HEADING_AXES) {
     if (axis === chart.spans) continue;
-    const values = new Set(groups.map(({ place }) => place[axis]));
+    const values = new Set(groups.map(({ coordinates }) => coordinates[axis]));
     const chosen = choose(
       axis,
       AXES[axis].title,
       Array.from(values, (value) => [value, titleOf(axis, value)]),
     );
-    groups = groups.filter(({ place }) => place[axis] === chosen);
+    groups = groups.filter(({ coordinates }) => coordinates[axis] === chosen);
   }
   const group = at(groups, 0);
-  const figure = { ...chart.shape(group, choose, all), scope: scopeOf(group, chart.spans) };
+  const figure = { ...chart.build(group, choose, all), scope: describeScope(group, chart.spans) };
   return { tabs: charts.map(({ id, tab }) => ({ id, tab })), chosen: chart.id, selectors, figure };
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { toOptions, type Choices } from "../inputs.tsx";
+import { toOptions, type Choices } from "./inputs.tsx";
 
 interface Props {
   /** The drop-down's label, such as "Add a model". */
@@ -12,7 +12,7 @@ interface Props {
 }
 
 /** Removable chips, and a drop-down that adds one. The form lists its extra models and datasets this way. */
-export function Chips({ label, names, choices, onAdd, onRemove }: Props): VNode {
+export function ChipList({ label, names, choices, onAdd, onRemove }: Props): VNode {
   return (
     <div class="chips">
       {names.map((name, index) => (

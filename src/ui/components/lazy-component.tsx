@@ -4,7 +4,7 @@ import { messageOf } from "../../core/errors.ts";
 import { Alert } from "./alert.tsx";
 
 /** Wraps a component so that its script is fetched when it is first rendered. */
-export function onDemand<Props extends object>(
+export function lazyComponent<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
 ): (props: Props) => VNode<Props> | VNode | null {
   const state = signal<{ View: ComponentType<Props> } | { problem: string } | null>(null);

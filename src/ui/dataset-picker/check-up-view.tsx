@@ -28,7 +28,7 @@ export function CheckUpView({ checkUp, mapping = {}, open }: Props): VNode {
       {remarks.length > 0 && <NoteList notes={remarks} />}
       <div class="preview-box" tabIndex={0} role="group" aria-label="The first questions">
         {first.map((question) => (
-          <Shown key={question.id} question={question} />
+          <QuestionPreview key={question.id} question={question} />
         ))}
       </div>
     </details>
@@ -53,7 +53,7 @@ function Positions({ counts }: { counts: number[] }): VNode {
   );
 }
 
-function Shown({ question: { stem, options, gold, goldText } }: { question: Question }): VNode {
+function QuestionPreview({ question: { stem, options, gold, goldText } }: { question: Question }): VNode {
   return (
     <div>
       <p>{stem}</p>

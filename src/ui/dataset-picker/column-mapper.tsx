@@ -4,7 +4,7 @@ import { ANSWER_FORM_TITLES } from "../../datasets/check-up.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
 import type { Findings, TablePreview } from "../../datasets/errors.ts";
-import { ChoiceInput, NumberInput } from "../inputs.tsx";
+import { ChoiceInput, NumberInput } from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
 
 const AUTOMATIC = { "": "Work it out" };
@@ -28,7 +28,7 @@ interface Props {
 }
 
 /** The table's first rows, with a drop-down over each column to choose its role. */
-export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: Props): VNode | null {
+export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRead }: Props): VNode | null {
   const edited = useSignal(mapping);
   const edit = (changes: Mapping): void => void (edited.value = { ...edited.value, ...changes });
   if (!preview) return null;
@@ -51,7 +51,7 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
       {hasColumns && <Columns preview={preview} mapping={edited.value} onChange={(next) => (edited.value = next)} />}
       <div class="fields">
         {hasColumns && (
-          <Optional
+          <AutoChoiceInput
             label="The answer is"
             value={answerAs}
             titles={ANSWER_FORM_TITLES}
@@ -66,7 +66,7 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
           />
         )}
         {preview.sheets.length > 1 && (
-          <Optional
+          <AutoChoiceInput
             label="Sheet"
             value={sheet}
             titles={selfTitled(preview.sheets)}
@@ -81,7 +81,7 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
           />
         )}
         {hasColumns && sheet === undefined && (
-          <Optional
+          <AutoChoiceInput
             label="Encoding"
             value={encoding}
             titles={selfTitled(ENCODINGS)}
@@ -89,7 +89,7 @@ export function Mapper({ findings: { preview, mapping = {}, chunks }, onRead }: 
           />
         )}
         {mapping.header !== undefined && sheet === undefined && (
-          <Optional
+          <AutoChoiceInput
             label="Between cells"
             value={delimiter}
             titles={DELIMITERS}
@@ -140,14 +140,14 @@ function Columns({ preview: { columns, rows }, mapping, onChange }: ColumnsProps
   );
 }
 
-interface OptionalProps<Value extends string> {
+interface AutoChoiceProps<Value extends string> {
   label: string;
   value: Value | undefined;
   titles: Record<Value, string>;
   onChange: (value: Value | undefined) => void;
 }
 
-function Optional<Value extends string>({ label, value, titles, onChange }: OptionalProps<Value>): VNode {
+function AutoChoiceInput<Value extends string>({ label, value, titles, onChange }: AutoChoiceProps<Value>): VNode {
   return (
     <ChoiceInput
       label={label}

@@ -5,41 +5,41 @@ import { CATALOGUE, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import { FileButton } from "../components/file-button.tsx";
-import type { DataChoice } from "../state/data-choice.ts";
+import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { datasets } from "../state/library.ts";
-import { SetOutcome } from "./dataset-status.tsx";
-import { ChoiceInput, OptionGroup, TextInput } from "../inputs.tsx";
-import { datasetTitle } from "../library/labels.ts";
+import { DatasetStatus } from "./dataset-status.tsx";
+import { ChoiceInput, OptionGroup, TextInput } from "../components/inputs.tsx";
+import { datasetTitle } from "../library/run-and-dataset-titles.ts";
 
 interface Props {
   label: string;
-  choice: DataChoice;
+  choice: DatasetChoice;
   /** The title of the "no dataset" option. Without it, a dataset is required. */
   none?: string;
 }
 
-export function SetPicker({ label, choice, none }: Props): VNode {
-  const typing = useSignal(false);
-  const hovered = useSignal(false);
+export function DatasetPicker({ label, choice, none }: Props): VNode {
+  const showsAddressField = useSignal(false);
+  const isDragOver = useSignal(false);
   return (
     <div
-      class={hovered.value ? "dataset-picker drag-over" : "dataset-picker"}
+      class={isDragOver.value ? "dataset-picker drag-over" : "dataset-picker"}
       role="group"
       aria-label={choice.role === "demos" ? "Examples" : "Scored questions"}
       onDragOver={(event) => {
-        hovered.value = event.dataTransfer?.types.includes("Files") ?? false;
-        if (hovered.value) event.preventDefault();
+        isDragOver.value = event.dataTransfer?.types.includes("Files") ?? false;
+        if (isDragOver.value) event.preventDefault();
       }}
-      onDragLeave={() => (hovered.value = false)}
+      onDragLeave={() => (isDragOver.value = false)}
       onDrop={(event) => {
-        if (!hovered.value) return;
+        if (!isDragOver.value) return;
         event.preventDefault();
-        hovered.value = false;
+        isDragOver.value = false;
         choice.openFiles([...(event.dataTransfer?.files ?? [])]);
       }}
     >
       <div class="field-row">
-        <SetList label={label} choice={choice} none={none} />
+        <DatasetSelect label={label} choice={choice} none={none} />
         <FileButton
           text="Open files…"
           label={`${label} a file`}
@@ -52,17 +52,21 @@ export function SetPicker({ label, choice, none }: Props): VNode {
           picks="folder"
           onFiles={(files) => choice.openFiles(files)}
         />
-        <button type="button" aria-expanded={typing.value} onClick={() => (typing.value = !typing.value)}>
+        <button
+          type="button"
+          aria-expanded={showsAddressField.value}
+          onClick={() => (showsAddressField.value = !showsAddressField.value)}
+        >
           From the web…
         </button>
       </div>
-      {typing.value && <AddressField choice={choice} />}
-      <SetOutcome choice={choice} />
+      {showsAddressField.value && <AddressField choice={choice} />}
+      <DatasetStatus choice={choice} />
     </div>
   );
 }
 
-function SetList({ label, choice, none }: Props): VNode {
+function DatasetSelect({ label, choice, none }: Props): VNode {
   const keyOf = ({ source, pin }: DatasetSummary["reference"]): string => `${pin} ${source}`;
   const own = datasets.value.filter(({ reference }) => sourceKind(reference.source) !== "catalogue");
   const source = choice.request.value?.reference.source ?? "";
@@ -73,7 +77,7 @@ function SetList({ label, choice, none }: Props): VNode {
 
   function choose(key: string): void {
     const stored = own.find(({ reference }) => keyOf(reference) === key);
-    if (stored) choice.useStored(stored);
+    if (stored) choice.selectStored(stored);
     else if (catalogueSet(key)) choice.open({ source: key, pin: null });
     else choice.clear();
   }

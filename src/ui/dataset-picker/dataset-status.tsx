@@ -3,14 +3,14 @@ import { describeCatalogueSet, catalogueSet } from "../../datasets/sources/catal
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import type { Findings } from "../../datasets/errors.ts";
 import { Alert } from "../components/alert.tsx";
-import { ChoiceInput } from "../inputs.tsx";
-import type { DataChoice } from "../state/data-choice.ts";
+import { ChoiceInput } from "../components/inputs.tsx";
+import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { CheckUpView } from "./check-up-view.tsx";
-import { Mapper } from "./column-mapper.tsx";
+import { ColumnMapper } from "./column-mapper.tsx";
 import { CancellableStatus } from "../components/cancellable-status.tsx";
 
 /** The state of the chosen dataset: its progress, an error, the choices needed to read it, or its check-up. */
-export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
+export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | null {
   const state = choice.state.value;
   const wanted = choice.request.value?.reference;
   switch (state.kind) {
@@ -38,8 +38,8 @@ export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
       return (
         <>
           <Alert message={state.problem} />
-          <Parts choice={choice} findings={state.findings} config={wanted?.config} split={wanted?.split} />
-          <Mapper findings={state.findings} onRead={(mapping) => choice.reread({ mapping })} />
+          <ConfigAndSplit choice={choice} findings={state.findings} config={wanted?.config} split={wanted?.split} />
+          <ColumnMapper findings={state.findings} onRead={(mapping) => choice.reread({ mapping })} />
         </>
       );
     case "ready": {
@@ -54,12 +54,12 @@ export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
                 "Or drop a CSV, JSON, Parquet or xlsx file here: it stays in this browser, unless a server runs the model."}
             </p>
           )}
-          {choice.canReread && !set?.note && <Parts choice={choice} findings={findings} {...reference} />}
+          {choice.canReread && !set?.note && <ConfigAndSplit choice={choice} findings={findings} {...reference} />}
           <CheckUpView checkUp={checkUp} mapping={reference.mapping} open={!set && choice.role === "questions"} />
           {choice.canReread && findings.preview && (
             <details key={reference.pin}>
               <summary>Change how it is read</summary>
-              <Mapper
+              <ColumnMapper
                 findings={{ ...findings, mapping: reference.mapping }}
                 onRead={(mapping) => choice.reread({ mapping })}
               />
@@ -71,22 +71,27 @@ export function SetOutcome({ choice }: { choice: DataChoice }): VNode | null {
   }
 }
 
-interface PartsProps {
-  choice: DataChoice;
+interface ConfigAndSplitProps {
+  choice: DatasetChoice;
   findings: Findings;
   config?: string;
   split?: string;
 }
 
-function Parts({ choice, findings: { configs = [], splits = [] }, config = "", split = "" }: PartsProps): VNode | null {
+function ConfigAndSplit({
+  choice,
+  findings: { configs = [], splits = [] },
+  config = "",
+  split = "",
+}: ConfigAndSplitProps): VNode | null {
   const offered = (names: string[], current: string): string[] =>
     names.includes(current) ? names : [current, ...names];
-  const isOpen = (names: string[], current: string): boolean =>
+  const hasAlternatives = (names: string[], current: string): boolean =>
     names.some((name) => name !== current) && (names.length > 1 || current !== "");
-  if (!isOpen(configs, config) && !isOpen(splits, split)) return null;
+  if (!hasAlternatives(configs, config) && !hasAlternatives(splits, split)) return null;
   return (
     <div class="fields">
-      {isOpen(configs, config) && (
+      {hasAlternatives(configs, config) && (
         <ChoiceInput
           label="Subject or config"
           value={config}
@@ -94,7 +99,7 @@ function Parts({ choice, findings: { configs = [], splits = [] }, config = "", s
           onChange={(name) => choice.reread({ config: name, split: undefined, mapping: undefined })}
         />
       )}
-      {isOpen(splits, split) && (
+      {hasAlternatives(splits, split) && (
         <ChoiceInput
           label="Split"
           value={split}

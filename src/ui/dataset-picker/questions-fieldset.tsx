@@ -2,21 +2,21 @@ import type { VNode } from "preact";
 import { CATALOGUE } from "../../datasets/sources/catalogue.ts";
 import { sourceKind, datasetName } from "../../datasets/sources/parse-source.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
-import { Chips } from "../components/chip-list.tsx";
-import { examples, questions } from "../state/data-choice.ts";
+import { ChipList } from "../components/chip-list.tsx";
+import { examples, questions } from "../state/dataset-choice.ts";
 import { SettingInput } from "../new-run/setting-input.tsx";
 import { draft } from "../state/draft.ts";
 import { datasets } from "../state/library.ts";
-import { SetPicker } from "./dataset-picker.tsx";
+import { DatasetPicker } from "./dataset-picker.tsx";
 
-export function DataPicker(): VNode {
+export function QuestionsFieldset(): VNode {
   const state = questions.state.value;
   const own = state.kind === "ready" ? state.summary.demos : null;
   return (
     <fieldset>
       <legend>Questions</legend>
-      <SetPicker label="Questions from" choice={questions} />
-      <SetPicker
+      <DatasetPicker label="Questions from" choice={questions} />
+      <DatasetPicker
         label="Examples from"
         choice={examples}
         none={own ? `The set's own (${own.split ?? ""})` : "Held out of the questions"}
@@ -32,7 +32,10 @@ export function DataPicker(): VNode {
 
 function MoreDatasets(): VNode {
   const more = draft.moreDatasets;
-  const taken = [questions.wanted ? datasetName(questions.wanted) : "", ...more.value.map(({ name }) => name)];
+  const taken = [
+    questions.experimentReference ? datasetName(questions.experimentReference) : "",
+    ...more.value.map(({ name }) => name),
+  ];
   const offered = [
     ...CATALOGUE.map(({ name, title }) => ({ title, reference: { source: name, pin: null } })),
     ...datasets.value.flatMap(({ reference }) =>
@@ -40,7 +43,7 @@ function MoreDatasets(): VNode {
     ),
   ].filter(({ reference }) => !taken.includes(datasetName(reference)));
   return (
-    <Chips
+    <ChipList
       label="Add a set"
       names={taken.slice(1)}
       choices={Object.fromEntries(offered.map(({ title }, index) => [index, title]))}

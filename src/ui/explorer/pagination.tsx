@@ -1,11 +1,19 @@
 import type { VNode } from "preact";
 import { setQuery } from "../state/route.ts";
 
-/** `page` counts from 0. `onTurn` is called after each change of page. */
-export function Pager({ page, pages, onTurn }: { page: number; pages: number; onTurn: () => void }): VNode {
+/** `page` counts from 0. `onPageChange` is called after each change of page. */
+export function Pagination({
+  page,
+  pages,
+  onPageChange,
+}: {
+  page: number;
+  pages: number;
+  onPageChange: () => void;
+}): VNode {
   const turn = (to: number): void => {
     setQuery({ page: to === 0 ? null : String(to + 1), question: null });
-    onTurn();
+    onPageChange();
   };
   return (
     <div class="pager">

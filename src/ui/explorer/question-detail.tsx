@@ -6,8 +6,8 @@ import type { AskedQuestion } from "../../experiment/plan.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import { Alert } from "../components/alert.tsx";
 import { service } from "../state/library.ts";
-import { Decision } from "../method-decision/decision-view.tsx";
-import { useLoaded } from "../hooks/use-async-value.ts";
+import { DecisionView } from "../method-decision/decision-view.tsx";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
 
 interface DetailProps {
   columns: Columns;
@@ -17,14 +17,14 @@ interface DetailProps {
 }
 
 export function QuestionDetail({ columns, arms, position }: DetailProps): VNode {
-  const { value, problem } = useLoaded(() => service.explorer.question(columns, position), [columns, position]);
+  const { value, problem } = useAsyncValue(() => service.explorer.question(columns, position), [columns, position]);
   if (!value) return <Alert message={problem} />;
   const { question, items } = value;
   return (
     <div class="question-detail">
       <QuestionText question={question} />
       {items.map((item, column) => (
-        <Decision
+        <DecisionView
           key={column}
           {...{ question, item }}
           arm={at(arms, column)}

@@ -6,33 +6,33 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { service } from "../state/library.ts";
 import { query } from "../state/route.ts";
-import { Filters } from "./question-filters.tsx";
-import { Pager } from "./pagination.tsx";
-import { placeOf } from "./url-state.ts";
+import { QuestionFilters } from "./question-filters.tsx";
+import { Pagination } from "./pagination.tsx";
+import { parseExplorerState } from "./url-state.ts";
 import { QuestionList } from "./question-list.tsx";
-import { useLoaded } from "../hooks/use-async-value.ts";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
 import "./explorer.css";
 
-export function Questions({ record }: { record: RunRecord }): VNode {
-  const place = placeOf(query.value, record.arms);
-  const { filter, search, page } = place;
-  const { value, problem, stale } = useLoaded(async () => {
-    const columns = { run: record.id, arms: place.arms };
+export function QuestionExplorer({ record }: { record: RunRecord }): VNode {
+  const state = parseExplorerState(query.value, record.arms);
+  const { filter, search, page } = state;
+  const { value, problem, stale } = useAsyncValue(async () => {
+    const columns = { run: record.id, arms: state.arms };
     return { columns, ...(await service.explorer.page(columns, { filter, search, page })) };
-  }, [record.id, place.arms, filter, search, page, record.progress.cohorts]);
+  }, [record.id, state.arms, filter, search, page, record.progress.cohorts]);
 
   const section = useRef<HTMLElement>(null);
   const heading = useRef<HTMLHeadingElement>(null);
-  const arrived = value !== null;
+  const hasLoaded = value !== null;
   // Scroll to the open question: the browser cannot, since the list loads after the page.
   useLayoutEffect(
     () => section.current?.querySelector(".question-row[aria-expanded=true]")?.scrollIntoView(),
-    [arrived],
+    [hasLoaded],
   );
 
   const count = value?.counts[filter] ?? 0;
-  const narrowed = filter !== "all" || search.trim() !== "";
-  const none = narrowed
+  const isFiltered = filter !== "all" || search.trim() !== "";
+  const emptyMessage = isFiltered
     ? "No question matches."
     : "Questions appear here in batches, once every method has answered them.";
   return (
@@ -40,11 +40,11 @@ export function Questions({ record }: { record: RunRecord }): VNode {
       <h2 ref={heading} id="explorer-title" tabIndex={-1}>
         Questions
       </h2>
-      <Filters record={record} place={place} counts={value?.counts} />
+      <QuestionFilters record={record} state={state} counts={value?.counts} />
       <Alert message={problem} />
       <div class="explorer-summary hint">
         <span aria-live="polite">
-          {!value ? !problem && "Reading the answers…" : count > 0 ? counted(count, "question") : none}
+          {!value ? !problem && "Reading the answers…" : count > 0 ? counted(count, "question") : emptyMessage}
         </span>
         {count > 0 && <span>✓ right · ✗ wrong · – unanswered · † flagged</span>}
       </div>
@@ -53,11 +53,11 @@ export function Questions({ record }: { record: RunRecord }): VNode {
           columns={value.columns}
           arms={value.columns.arms.map((arm) => at(record.arms, arm))}
           rows={value.rows}
-          open={place.open}
+          open={state.open}
         />
       )}
       {value && value.pages > 1 && (
-        <Pager page={value.page} pages={value.pages} onTurn={() => heading.current?.focus()} />
+        <Pagination page={value.page} pages={value.pages} onPageChange={() => heading.current?.focus()} />
       )}
     </section>
   );

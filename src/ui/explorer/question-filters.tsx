@@ -3,22 +3,22 @@ import { useEffect, useRef } from "preact/hooks";
 import { at, times } from "../../core/lists.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { filtersFor, type QuestionPage } from "../../results/question-index.ts";
-import { ChoiceInput } from "../inputs.tsx";
+import { ChoiceInput } from "../components/inputs.tsx";
 import { setQuery } from "../state/route.ts";
-import { filterTitle, groupTitles, type Place } from "./url-state.ts";
+import { filterTitle, groupTitles, type ExplorerState } from "./url-state.ts";
 
 /** The search is debounced, because browsers limit how often the URL may be replaced. */
 const TYPING_MS = 150;
 
 interface FiltersProps {
   record: RunRecord;
-  place: Place;
+  state: ExplorerState;
   counts: QuestionPage["counts"] | undefined;
 }
 
-export function Filters({ record: { arms, experiment }, place, counts }: FiltersProps): VNode {
+export function QuestionFilters({ record: { arms, experiment }, state, counts }: FiltersProps): VNode {
   const groups = groupTitles(arms);
-  const labels = place.arms.map((arm) => at(arms, arm).label);
+  const labels = state.arms.map((arm) => at(arms, arm).label);
   const filters = filtersFor(labels.length).map((filter) => {
     const count = counts?.[filter]?.toLocaleString("en-US");
     return [filter, filterTitle(filter, labels) + (count ? ` (${count})` : "")] as const;
@@ -28,26 +28,26 @@ export function Filters({ record: { arms, experiment }, place, counts }: Filters
       {Object.keys(groups).length > 1 && (
         <ChoiceInput
           label="Results of"
-          value={String(place.group + 1)}
+          value={String(state.group + 1)}
           choices={groups}
-          onChange={(group) => narrow({ group })}
+          onChange={(group) => setFilters({ group })}
         />
       )}
       {experiment.repeats > 1 && (
         <ChoiceInput
           label="Repeat"
-          value={String(place.repeat + 1)}
+          value={String(state.repeat + 1)}
           choices={times(experiment.repeats, (repeat) => String(repeat + 1))}
           onChange={(repeat) => setQuery({ repeat })}
         />
       )}
       <ChoiceInput
         label="Show"
-        value={place.filter}
+        value={state.filter}
         choices={Object.fromEntries(filters)}
-        onChange={(filter) => narrow({ filter: filter === "all" ? null : filter })}
+        onChange={(filter) => setFilters({ filter: filter === "all" ? null : filter })}
       />
-      <Search search={place.search} />
+      <Search search={state.search} />
     </div>
   );
 }
@@ -65,7 +65,7 @@ function Search({ search }: { search: string }): VNode {
     clearTimeout(typing.current);
     typing.current = setTimeout(() => {
       typing.current = undefined;
-      narrow({ search: input.current?.value || null });
+      setFilters({ search: input.current?.value || null });
     }, TYPING_MS);
   }
   return (
@@ -76,6 +76,6 @@ function Search({ search }: { search: string }): VNode {
   );
 }
 
-function narrow(changes: Record<string, string | null>): void {
+function setFilters(changes: Record<string, string | null>): void {
   setQuery({ ...changes, page: null, question: null });
 }

@@ -4,7 +4,7 @@ import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { QuestionRow } from "../../results/question-index.ts";
 import { setQuery } from "../state/route.ts";
-import { MarkView } from "../method-decision/answer-mark.tsx";
+import { AnswerMarkView } from "../method-decision/answer-mark.tsx";
 import { QuestionDetail } from "./question-detail.tsx";
 
 /** With more methods or longer labels, the list has no columns and each row labels its own marks. */
@@ -46,7 +46,7 @@ export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
                 {marks.map((mark, column) => (
                   <span key={column} data-method={at(arms, column).method}>
                     <span class="mark-method">{at(arms, column).label} </span>
-                    <MarkView mark={mark} />
+                    <AnswerMarkView mark={mark} />
                   </span>
                 ))}
               </span>

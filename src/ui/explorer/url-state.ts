@@ -4,7 +4,7 @@ import { at, groupBy } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { type Filter, filtersFor, type Selection } from "../../results/question-index.ts";
 
-export interface Place extends Selection {
+export interface ExplorerState extends Selection {
   group: number;
   repeat: number;
   /** The arms of that group and repeat, as indices. The baseline is first. */
@@ -14,7 +14,7 @@ export interface Place extends Selection {
 }
 
 /** Values that the run does not have are ignored. Numbers in the URL count from 1. */
-export function placeOf(query: Record<string, string>, all: readonly Arm[]): Place {
+export function parseExplorerState(query: Record<string, string>, all: readonly Arm[]): ExplorerState {
   const index = (key: string): number | null => (/^[1-9]\d*$/.test(query[key] ?? "") ? Number(query[key]) - 1 : null);
   const valid = (key: "group" | "repeat"): number => all.find((arm) => arm[key] === index(key))?.[key] ?? 0;
   const [group, repeat] = [valid("group"), valid("repeat")];

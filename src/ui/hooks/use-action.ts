@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
 
-export type Attempt = (action: Promise<unknown>) => void;
+export type RunAction = (action: Promise<unknown>) => void;
 
 /** Returns the last action's error message, and a function that clears the message and watches a new action. */
-export function useAttempt(): [problem: string | null, attempt: Attempt] {
+export function useAction(): [problem: string | null, runAction: RunAction] {
   const problem = useSignal<string | null>(null);
   return [
     problem.value,

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 
-export interface Loaded<T> {
+export interface AsyncValue<T> {
   /** The latest result. It is kept while the next loads, so that the layout does not jump. */
   value: T | null;
   problem: string | null;
@@ -10,9 +10,9 @@ export interface Loaded<T> {
 }
 
 /** Calls `load` whenever `inputs` change, and ignores the results of earlier calls. */
-export function useLoaded<T>(load: () => Promise<T>, inputs: unknown[]): Loaded<T> {
+export function useAsyncValue<T>(load: () => Promise<T>, inputs: unknown[]): AsyncValue<T> {
   const key = JSON.stringify(inputs);
-  const [last, setLast] = useState<Omit<Loaded<T>, "stale"> & { key?: string }>({ value: null, problem: null });
+  const [last, setLast] = useState<Omit<AsyncValue<T>, "stale"> & { key?: string }>({ value: null, problem: null });
   useEffect(() => {
     let wanted = true;
     load().then(

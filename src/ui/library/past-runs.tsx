@@ -4,14 +4,22 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { runs } from "../state/library.ts";
-import { addressOf, query, setQuery } from "../state/route.ts";
-import { active, canResume, deleteRun, exportRun, openRunFile, resumeRun, statusOf } from "../state/running.ts";
-import { hasGpuFor } from "../state/served.ts";
-import { useAttempt } from "../hooks/use-action.ts";
-import { timeOf, titleOf } from "./labels.ts";
+import { routeToHash, query, setQuery } from "../state/route.ts";
+import {
+  activeRun,
+  canResume,
+  deleteRun,
+  exportRun,
+  openRunFile,
+  resumeRun,
+  describeStatus,
+} from "../state/run-actions.ts";
+import { hasGpuFor } from "../state/server-models.ts";
+import { useAction } from "../hooks/use-action.ts";
+import { formatStartTime, runTitle } from "./run-and-dataset-titles.ts";
 
 export function PastRuns(): VNode | null {
-  const [problem, attempt] = useAttempt();
+  const [problem, runAction] = useAction();
   if (runs.value === null) return null;
   const picked = (query.value.compare?.split(",") ?? []).filter((id) => runs.value?.some((run) => run.id === id));
   const [first, second] = picked;
@@ -25,12 +33,12 @@ export function PastRuns(): VNode | null {
         {runs.value.length > 1 && (
           <button
             disabled={!second}
-            onClick={() => first && second && (location.hash = addressOf({ view: "compare", ids: [first, second] }))}
+            onClick={() => first && second && (location.hash = routeToHash({ view: "compare", ids: [first, second] }))}
           >
             {second ? "Compare the two" : "Tick two to compare"}
           </button>
         )}
-        <FileButton text="Open a run file…" onFiles={(files) => attempt(openRunFile(at(files, 0)))} />
+        <FileButton text="Open a run file…" onFiles={(files) => runAction(openRunFile(at(files, 0)))} />
       </div>
       <Alert message={problem} />
       {runs.value.length === 0 && <p class="hint">None yet.</p>}
@@ -39,31 +47,31 @@ export function PastRuns(): VNode | null {
           <li key={run.id}>
             <input
               type="checkbox"
-              aria-label={`Compare ${titleOf(run)}, ${timeOf(run)}`}
+              aria-label={`Compare ${runTitle(run)}, ${formatStartTime(run)}`}
               checked={picked.includes(run.id)}
               onChange={({ currentTarget }) => pick(run.id, currentTarget.checked)}
             />
             <div>
-              <a href={addressOf({ view: "run", id: run.id })}>{titleOf(run)}</a>
+              <a href={routeToHash({ view: "run", id: run.id })}>{runTitle(run)}</a>
               <p class="hint">{describe(run)}</p>
             </div>
             {canResume(run) && (
               <button
                 class="small"
-                disabled={active.value !== null || !hasGpuFor(run.experiment)}
-                onClick={() => attempt(resumeRun(run))}
+                disabled={activeRun.value !== null || !hasGpuFor(run.experiment)}
+                onClick={() => runAction(resumeRun(run))}
               >
                 Resume
               </button>
             )}
-            <button class="small" onClick={() => attempt(exportRun(run.id))}>
+            <button class="small" onClick={() => runAction(exportRun(run.id))}>
               Export
             </button>
             <button
               class="small"
-              disabled={active.value?.id === run.id}
+              disabled={activeRun.value?.id === run.id}
               onClick={() =>
-                confirm(`Delete the run ${titleOf(run)}? That cannot be undone.`) && attempt(deleteRun(run))
+                confirm(`Delete the run ${runTitle(run)}? That cannot be undone.`) && runAction(deleteRun(run))
               }
             >
               Delete
@@ -79,9 +87,9 @@ function describe(run: RunRecord): string {
   const labels = [...new Set(run.arms.map(({ label }) => label))];
   return [
     labels.length > 5 ? `${labels.length} methods` : labels.join(", "),
-    timeOf(run),
+    formatStartTime(run),
     `${run.progress.done} of ${run.progress.total} answers`,
-    statusOf(run),
+    describeStatus(run),
     ...(run.opened ? [`from ${run.opened.file}${run.opened.count > 0 ? ", which does not add up" : ""}`] : []),
   ].join(" · ");
 }

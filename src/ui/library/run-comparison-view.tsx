@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { Alert } from "../components/alert.tsx";
 import { service, runs } from "../state/library.ts";
-import { addressOf } from "../state/route.ts";
+import { routeToHash } from "../state/route.ts";
 import { TableView } from "../components/table-view.tsx";
-import { timeOf, titleOf } from "./labels.ts";
+import { formatStartTime, runTitle } from "./run-and-dataset-titles.ts";
 import { NoteList } from "../components/note-list.tsx";
-import { useLoaded } from "../hooks/use-async-value.ts";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
 
-export function Comparison({ ids }: { ids: [string, string] }): VNode {
-  const { value: comparison, problem } = useLoaded(() => service.runFiles.compare(ids), ids);
+export function RunComparisonView({ ids }: { ids: [string, string] }): VNode {
+  const { value: comparison, problem } = useAsyncValue(() => service.runFiles.compare(ids), ids);
 
   return (
     <>
@@ -17,7 +17,9 @@ export function Comparison({ ids }: { ids: [string, string] }): VNode {
         {ids.map((id) => {
           const run = runs.value?.find((stored) => stored.id === id);
           return (
-            <li key={id}>{run && <a href={addressOf({ view: "run", id })}>{`${titleOf(run)}, ${timeOf(run)}`}</a>}</li>
+            <li key={id}>
+              {run && <a href={routeToHash({ view: "run", id })}>{`${runTitle(run)}, ${formatStartTime(run)}`}</a>}
+            </li>
           );
         })}
       </ol>

@@ -4,31 +4,31 @@ import { counted } from "../../core/format-text.ts";
 import { senderSections, senderNotes, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
-import { useLoaded } from "../hooks/use-async-value.ts";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
 import { ResultTable } from "../run/result-table.tsx";
-import { OpenLink } from "./open-link-form.tsx";
-import { Reproduce } from "./reproduce-section.tsx";
+import { OpenLinkForm } from "./open-link-form.tsx";
+import { ReproduceSection } from "./reproduce-section.tsx";
 import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
 /** `hash` is null until the user has given a link. */
 export function LinkView({ hash }: { hash: string | null }): VNode {
-  return hash === null ? <OpenLink /> : <Received hash={hash} />;
+  return hash === null ? <OpenLinkForm /> : <LoadedLink hash={hash} />;
 }
 
-function Received({ hash }: { hash: string }): VNode | null {
-  const { value: link, problem } = useLoaded(() => readLink(hash), [hash]);
-  if (link) return <Claim link={link} />;
+function LoadedLink({ hash }: { hash: string }): VNode | null {
+  const { value: link, problem } = useAsyncValue(() => readLink(hash), [hash]);
+  if (link) return <SenderResults link={link} />;
   if (!problem) return null;
   return (
     <>
       <Alert message={problem} />
-      <OpenLink />
+      <OpenLinkForm />
     </>
   );
 }
 
-function Claim({ link }: { link: Link }): VNode {
+function SenderResults({ link }: { link: Link }): VNode {
   const sections = useMemo(() => senderSections(link), [link]);
   return (
     <>
@@ -46,7 +46,7 @@ function Claim({ link }: { link: Link }): VNode {
           {JSON.stringify(link.experiment, null, 2)}
         </pre>
       </details>
-      <Reproduce link={link} />
+      <ReproduceSection link={link} />
     </>
   );
 }

@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
-import { useAttempt } from "../hooks/use-action.ts";
+import { useAction } from "../hooks/use-action.ts";
 
-interface MissingProps {
+interface Props {
   text: string;
   label: string;
   isFolder?: boolean;
@@ -12,12 +12,12 @@ interface MissingProps {
 }
 
 /** Asks for a dataset or a model folder that a link names but does not contain. */
-export function Missing({ text, label, isFolder = false, onFiles }: MissingProps): VNode {
-  const [problem, attempt] = useAttempt();
+export function MissingFilesPrompt({ text, label, isFolder = false, onFiles }: Props): VNode {
+  const [problem, runAction] = useAction();
   const reading = useSignal(false);
   function read(files: File[]): void {
     reading.value = true;
-    attempt(onFiles(files.sort((a, b) => a.name.localeCompare(b.name))).finally(() => (reading.value = false)));
+    runAction(onFiles(files.sort((a, b) => a.name.localeCompare(b.name))).finally(() => (reading.value = false)));
   }
   return (
     <div class="notice">

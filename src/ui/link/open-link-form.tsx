@@ -4,17 +4,17 @@ import { at } from "../../core/lists.ts";
 import { findLink } from "../../links/encoding/url-hash.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
-import { openRunFile } from "../state/running.ts";
-import { useAttempt } from "../hooks/use-action.ts";
+import { openRunFile } from "../state/run-actions.ts";
+import { useAction } from "../hooks/use-action.ts";
 
 /** Accepts a link from any origin, such as somebody else's localhost. */
-export function OpenLink(): VNode {
+export function OpenLinkForm(): VNode {
   const pasted = useSignal("");
-  const [problem, attempt] = useAttempt();
+  const [problem, runAction] = useAction();
 
   function open(event: Event): void {
     event.preventDefault();
-    attempt(Promise.resolve(pasted.value).then((text) => (location.hash = findLink(text))));
+    runAction(Promise.resolve(pasted.value).then((text) => (location.hash = findLink(text))));
   }
 
   return (
@@ -33,7 +33,7 @@ export function OpenLink(): VNode {
         <button class="primary" disabled={pasted.value.trim() === ""}>
           Open
         </button>
-        <FileButton text="Open a run file…" onFiles={(files) => attempt(openRunFile(at(files, 0)))} />
+        <FileButton text="Open a run file…" onFiles={(files) => runAction(openRunFile(at(files, 0)))} />
       </div>
     </form>
   );

@@ -7,7 +7,7 @@ import { publicAddress } from "../../links/public-address.ts";
 const KEY = "winnow-public-address";
 
 /** As typed. Empty means this page's address. */
-export const typedAddress = signal(stored());
+export const typedAddress = signal(readSavedAddress());
 
 export function setAddress(typed: string): void {
   typedAddress.value = typed;
@@ -18,14 +18,14 @@ export function setAddress(typed: string): void {
   }
 }
 
-export function ownAddress(): string {
+export function pageAddress(): string {
   return location.origin + location.pathname;
 }
 
 /** `address` is null while the typed text is not a valid address. */
-export function whereLinksPoint(): { address: string | null; remark: string } {
+export function linkBaseAddress(): { address: string | null; remark: string } {
   try {
-    const address = typedAddress.value.trim() === "" ? ownAddress() : publicAddress(typedAddress.value);
+    const address = typedAddress.value.trim() === "" ? pageAddress() : publicAddress(typedAddress.value);
     const remark =
       'That address opens only on this computer. Others can paste the link into "Open a link" on any Winnow page.';
     return { address, remark: isLocal(address) ? remark : "" };
@@ -34,7 +34,7 @@ export function whereLinksPoint(): { address: string | null; remark: string } {
   }
 }
 
-function stored(): string {
+function readSavedAddress(): string {
   try {
     return localStorage.getItem(KEY) ?? "";
   } catch {

@@ -2,21 +2,22 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Link } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
-import { ChoiceInput } from "../inputs.tsx";
-import { timeOf } from "../library/labels.ts";
-import { loaded, runs } from "../state/library.ts";
-import { addressOf } from "../state/route.ts";
-import { active, statusOf, stopRun } from "../state/running.ts";
-import { useAttempt } from "../hooks/use-action.ts";
-import { Missing } from "./missing-files-prompt.tsx";
-import { type Choices, offerFor, reproduce, supply, supplyFolder } from "./reproducing.ts";
+import { ChoiceInput } from "../components/inputs.tsx";
+import { formatStartTime } from "../library/run-and-dataset-titles.ts";
+import { libraryLoaded, runs } from "../state/library.ts";
+import { routeToHash } from "../state/route.ts";
+import { activeRun, describeStatus, stopRun } from "../state/run-actions.ts";
+import { useAction } from "../hooks/use-action.ts";
+import { MissingFilesPrompt } from "./missing-files-prompt.tsx";
+import { type ModelSelections, planReproduction, reproduce, supplyDataset, supplyFolder } from "./reproduce-link.ts";
 
-export function Reproduce({ link }: { link: Link }): VNode | null {
-  const choices = useSignal<Choices>(link.experiment.models.map(() => undefined));
-  const [problem, attempt] = useAttempt();
-  if (!loaded.value) return null;
-  const { experiment, isReplication, models, needs, missing, folders, obstacle } = offerFor(link, choices.value);
-  const isStarting = active.value?.id === null;
+export function ReproduceSection({ link }: { link: Link }): VNode | null {
+  const choices = useSignal<ModelSelections>(link.experiment.models.map(() => undefined));
+  const [problem, runAction] = useAction();
+  if (!libraryLoaded.value) return null;
+  const { experiment, isReplication, models, requiredDownloads, missingDatasets, missingFolders, obstacle } =
+    planReproduction(link, choices.value);
+  const isStarting = activeRun.value?.id === null;
 
   return (
     <section aria-label="Reproduce">
@@ -26,7 +27,7 @@ export function Reproduce({ link }: { link: Link }): VNode | null {
         until you agree.
       </p>
       <ul class="required-downloads" aria-label="What it needs">
-        {needs.map(({ what, size, from }, index) => (
+        {requiredDownloads.map(({ what, size, from }, index) => (
           <li key={index}>
             <span>{what}</span>
             <span>{size}</span>
@@ -34,16 +35,16 @@ export function Reproduce({ link }: { link: Link }): VNode | null {
           </li>
         ))}
       </ul>
-      {missing.map((set) => (
-        <Missing
+      {missingDatasets.map((set) => (
+        <MissingFilesPrompt
           key={set.reference.pin}
           text={`${set.reference.source} is not in the link. Get it from the sender. It is checked by its questions, so it may be in another format.`}
           label={`Choose its ${set.role === "demos" ? "examples" : "questions"}…`}
-          onFiles={(files) => supply(set, files)}
+          onFiles={(files) => supplyDataset(set, files)}
         />
       ))}
-      {folders.map((name) => (
-        <Missing
+      {missingFolders.map((name) => (
+        <MissingFilesPrompt
           key={name}
           isFolder
           text={`The model ${name} is a folder of the sender's. Get a copy of it.`}
@@ -79,13 +80,15 @@ export function Reproduce({ link }: { link: Link }): VNode | null {
       <div class="actions">
         <button
           class="primary"
-          disabled={obstacle !== null || missing.length + folders.length > 0 || active.value !== null}
-          onClick={() => attempt(reproduce(link, experiment))}
+          disabled={obstacle !== null || missingDatasets.length + missingFolders.length > 0 || activeRun.value !== null}
+          onClick={() => runAction(reproduce(link, experiment))}
         >
           {isStarting ? "Starting…" : isReplication ? "Replicate" : "Reproduce"}
         </button>
         {isStarting && <button onClick={stopRun}>Cancel</button>}
-        <span class="hint">{isStarting ? active.value?.progress?.text : active.value && "A run is under way."}</span>
+        <span class="hint">
+          {isStarting ? activeRun.value?.progress?.text : activeRun.value && "A run is under way."}
+        </span>
       </div>
       <EarlierRuns link={link} />
     </section>
@@ -98,7 +101,8 @@ function EarlierRuns({ link }: { link: Link }): VNode {
     <>
       {earlier.map((run) => (
         <p key={run.id} class="hint">
-          <a href={addressOf({ view: "run", id: run.id })}>Your run of {timeOf(run)}</a>: {statusOf(run)}.
+          <a href={routeToHash({ view: "run", id: run.id })}>Your run of {formatStartTime(run)}</a>:{" "}
+          {describeStatus(run)}.
         </p>
       ))}
     </>

@@ -1,21 +1,21 @@
 import type { VNode } from "preact";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
-import { useLoaded } from "../hooks/use-async-value.ts";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
 import { service } from "../state/library.ts";
 import { TableView } from "../components/table-view.tsx";
 import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
 /** Compares a run that was started from a link with the link's results. Renders nothing for other runs. */
-export function AgainstLink({ record }: { record: RunRecord }): VNode | null {
+export function ReproductionResult({ record }: { record: RunRecord }): VNode | null {
   if (record.environment.reproduces === undefined) return null;
   if (record.status !== "running") return <Comparison id={record.id} done={record.progress.done} />;
   return <p class="notice">This run is from a link, and is compared with it when it ends.</p>;
 }
 
 function Comparison({ id, done }: { id: string; done: number }): VNode {
-  const { value, problem } = useLoaded(() => service.links.reproduction(id), [id, done]);
+  const { value, problem } = useAsyncValue(() => service.links.reproduction(id), [id, done]);
   if (!value) return <Alert message={problem} />;
   const { kind, findings, differences, tables, hash } = value;
   return (

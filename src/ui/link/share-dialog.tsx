@@ -4,10 +4,10 @@ import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { Alert } from "../components/alert.tsx";
-import { useLoaded } from "../hooks/use-async-value.ts";
-import { CheckInput, TextInput } from "../inputs.tsx";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { CheckInput, TextInput } from "../components/inputs.tsx";
 import { service } from "../state/library.ts";
-import { ownAddress, setAddress, typedAddress, whereLinksPoint } from "./public-address.ts";
+import { pageAddress, setAddress, typedAddress, linkBaseAddress } from "./public-address.ts";
 import { ModalDialog } from "../components/modal-dialog.tsx";
 import "./link.css";
 
@@ -23,9 +23,13 @@ export function ShareButton({ id }: { id: string }): VNode {
 
 function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
   const allowed = useSignal<SharingOptions>({ questions: false, addresses: false });
-  const { value: made, problem, stale } = useLoaded(() => service.links.make(id, allowed.value), [id, allowed.value]);
+  const {
+    value: made,
+    problem,
+    stale,
+  } = useAsyncValue(() => service.links.make(id, allowed.value), [id, allowed.value]);
   const allow = (changes: Partial<SharingOptions>): void => void (allowed.value = { ...allowed.value, ...changes });
-  const { address, remark } = whereLinksPoint();
+  const { address, remark } = linkBaseAddress();
 
   return (
     <ModalDialog title="Share this run" className="share-dialog" onClose={onClose}>
@@ -34,16 +38,16 @@ function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNod
         uploaded.
       </p>
       <Alert message={problem} />
-      {made && <Privacy made={made} allowed={allowed.value} allow={allow} />}
+      {made && <PrivacyOptions made={made} allowed={allowed.value} allow={allow} />}
       <TextInput
         label="Public address of Winnow"
         value={typedAddress.value}
-        empty={ownAddress()}
+        empty={pageAddress()}
         onChange={setAddress}
       />
       <p class="hint">{remark}</p>
       {/* Never offer a link that was made with earlier privacy choices. */}
-      {made && address && !stale && <Copyable key={address + made.hash} link={address + made.hash} />}
+      {made && address && !stale && <CopyableLink key={address + made.hash} link={address + made.hash} />}
     </ModalDialog>
   );
 }
@@ -54,7 +58,7 @@ interface PrivacyProps {
   allow: (changes: Partial<SharingOptions>) => void;
 }
 
-function Privacy({ made: { inside, left, hasPrivateAddresses, notes }, allowed, allow }: PrivacyProps): VNode {
+function PrivacyOptions({ made: { inside, left, hasPrivateAddresses, notes }, allowed, allow }: PrivacyProps): VNode {
   return (
     <>
       {inside.length > 0 && (
@@ -83,7 +87,7 @@ function Privacy({ made: { inside, left, hasPrivateAddresses, notes }, allowed, 
   );
 }
 
-function Copyable({ link }: { link: string }): VNode {
+function CopyableLink({ link }: { link: string }): VNode {
   const field = useRef<HTMLTextAreaElement>(null);
   const outcome = useSignal("");
   async function copy(): Promise<void> {

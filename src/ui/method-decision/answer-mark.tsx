@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { AnswerMark } from "../../results/question-index.ts";
-import { OUTCOME_WORDS } from "./outcome-and-flag-text.ts";
+import { OUTCOME_TEXT } from "./outcome-and-flag-text.ts";
 
 /** A method's answer and whether it was right, in symbols that do not rely on colour. */
-export function MarkView({ mark: { outcome, answer, right, flags } }: { mark: AnswerMark }): VNode {
+export function AnswerMarkView({ mark: { outcome, answer, right, flags } }: { mark: AnswerMark }): VNode {
   const answered = outcome === "answered";
-  const [sign, meaning] = !answered ? ["–", OUTCOME_WORDS[outcome]] : right ? ["✓", "right"] : ["✗", "wrong"];
+  const [sign, meaning] = !answered ? ["–", OUTCOME_TEXT[outcome]] : right ? ["✓", "right"] : ["✗", "wrong"];
   return (
     <span class="mark" data-right={answered ? String(right) : undefined} title={answered ? undefined : meaning}>
       {(!answered || right !== null) && (

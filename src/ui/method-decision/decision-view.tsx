@@ -8,14 +8,14 @@ import { toAnswerMark } from "../../results/question-index.ts";
 import { BracketFigure } from "./figures/bracket-figure.tsx";
 import { ExclusionFigure } from "./figures/exclusion-figure.tsx";
 import type { FigureProps } from "./figures/figure-props.ts";
-import { MarkView } from "./answer-mark.tsx";
-import { OpenFigure } from "./figures/open-ended-figure.tsx";
+import { AnswerMarkView } from "./answer-mark.tsx";
+import { OpenEndedFigure } from "./figures/open-ended-figure.tsx";
 import { optionsOf } from "./item-options.ts";
-import { type Showing, showingsOf, type ShownItem } from "./group-steps.ts";
+import { type Showing, groupSteps, type ShownItem } from "./group-steps.ts";
 import { StepDialog } from "./step-dialog.tsx";
 import { StepsFigure } from "./figures/steps-figure.tsx";
-import { TallyFigure } from "./figures/vote-tally-figure.tsx";
-import { FLAG_WORDS, OUTCOME_WORDS } from "./outcome-and-flag-text.ts";
+import { VoteTallyFigure } from "./figures/vote-tally-figure.tsx";
+import { FLAG_TEXT, OUTCOME_TEXT } from "./outcome-and-flag-text.ts";
 import "./decision.css";
 
 interface DecisionProps {
@@ -24,13 +24,13 @@ interface DecisionProps {
   item: ShownItem;
   prompts: () => Promise<Prompts>;
   /** A description of the method. */
-  about?: string;
+  description?: string;
 }
 
 /** How one method decided one question, or its steps so far. */
-export function Decision({ arm: { method, label }, question, item, prompts, about }: DecisionProps): VNode {
+export function DecisionView({ arm: { method, label }, question, item, prompts, description }: DecisionProps): VNode {
   const [open, setOpen] = useState<{ showing: Showing; title: string } | null>(null);
-  const showings = showingsOf(item);
+  const showings = groupSteps(item);
   const options = optionsOf(question, item);
   const onOpen = (showing: Showing, title: string): void => setOpen({ showing, title: `${label}: ${title}` });
   const { outcome, answer, cost } = item;
@@ -41,8 +41,8 @@ export function Decision({ arm: { method, label }, question, item, prompts, abou
         <h3>{label}</h3>
         {item.outcome !== "pending" && (
           <p class="decision-answer">
-            <MarkView mark={toAnswerMark(item)} />{" "}
-            <span>{item.outcome === "answered" ? question.options[answer ?? -1] : OUTCOME_WORDS[item.outcome]}</span>
+            <AnswerMarkView mark={toAnswerMark(item)} />{" "}
+            <span>{item.outcome === "answered" ? question.options[answer ?? -1] : OUTCOME_TEXT[item.outcome]}</span>
           </p>
         )}
         <p class="hint">
@@ -51,14 +51,14 @@ export function Decision({ arm: { method, label }, question, item, prompts, abou
         </p>
       </div>
       <div class="decision-body">
-        {about && <p class="method-summary">{about}</p>}
+        {description && <p class="method-summary">{description}</p>}
         {item.error && <p class="alert">{item.error}</p>}
         {showings.length > 0 && (
           <Figure method={method} openEnded={question.options.length === 0} {...{ item, showings, options, onOpen }} />
         )}
         {item.flags.map((flag) => (
           <p key={flag} class="hint">
-            † {FLAG_WORDS[flag]}
+            † {FLAG_TEXT[flag]}
           </p>
         ))}
       </div>
@@ -69,14 +69,14 @@ export function Decision({ arm: { method, label }, question, item, prompts, abou
 
 function Figure({ method, openEnded, ...props }: FigureProps & { method: string; openEnded: boolean }): VNode {
   // A run opened from a file can hold steps of any shape.
-  const [fault] = useErrorBoundary() as unknown[];
-  if (fault) return <p class="alert">These steps do not fit this method, and cannot be drawn.</p>;
-  if (openEnded) return <OpenFigure {...props} />;
+  const [error] = useErrorBoundary() as unknown[];
+  if (error) return <p class="alert">These steps do not fit this method, and cannot be drawn.</p>;
+  if (openEnded) return <OpenEndedFigure {...props} />;
   if (method === "eot") return <ExclusionFigure {...props} />;
   if (method === "sede") return <BracketFigure {...props} />;
-  if (method === "debias") return <TallyFigure {...props} noun="Order" />;
+  if (method === "debias") return <VoteTallyFigure {...props} noun="Order" />;
   // PriDe rotates the options only on the questions from which it estimates its prior.
   if (method === "cyclic" || (method === "pride" && props.showings.length > 1))
-    return <TallyFigure {...props} noun="Rotation" />;
+    return <VoteTallyFigure {...props} noun="Rotation" />;
   return <StepsFigure {...props} />;
 }

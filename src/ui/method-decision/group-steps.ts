@@ -21,7 +21,7 @@ export interface Showing {
   read: AskStep | null;
 }
 
-export function showingsOf({ steps, outcome }: ShownItem): Showing[] {
+export function groupSteps({ steps, outcome }: ShownItem): Showing[] {
   const showings: Showing[] = [];
   for (const [index, step] of steps.entries()) {
     const { round, shown, masked = [] } = step;

@@ -1,6 +1,6 @@
 import type { Flag, Outcome } from "../../core/item.ts";
 
-export const OUTCOME_WORDS: Record<Outcome, string> = {
+export const OUTCOME_TEXT: Record<Outcome, string> = {
   answered: "Answered",
   "too-long": "Too long",
   "too-many-options": "Too many options",
@@ -8,7 +8,7 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   failed: "Failed",
 };
 
-export const FLAG_WORDS: Record<Flag, string> = {
+export const FLAG_TEXT: Record<Flag, string> = {
   tie: "An exact tie was settled by a draw.",
   "near-tie": "A choice hung on less than the noise in the model's logits, so another run may decide differently.",
   "tied-vote": "The vote was tied, and the higher mean probability settled it.",

@@ -4,7 +4,7 @@ import type { Distribution } from "../../core/ask.ts";
 import type { OptionId } from "../../core/question.ts";
 import type { Options } from "./item-options.ts";
 import { OptionName } from "./option-name.tsx";
-import { standingOut } from "./top-probabilities.ts";
+import { topProbabilities } from "./top-probabilities.ts";
 import { percent } from "../../results/report/format-numbers.ts";
 
 interface BarsProps {
@@ -12,25 +12,35 @@ interface BarsProps {
   options: Options;
   chosen?: OptionId | null;
   /** Excluded options, which are struck through. */
-  out?: readonly OptionId[];
+  excludedOptions?: readonly OptionId[];
   /** The most lines to show. The least probable options are summed in the last line. */
-  most?: number;
+  maxLines?: number;
   /** Labels the options with the prompt's letters instead of the question's. */
   asShown?: boolean;
 }
 
-export function Bars({ shares, options, chosen, out = [], most = Infinity, asShown }: BarsProps): VNode {
-  const { kept, rest } = standingOut(shares, most, [chosen, options.gold, out[0]]);
+export function ProbabilityBars({
+  shares,
+  options,
+  chosen,
+  excludedOptions = [],
+  maxLines = Infinity,
+  asShown,
+}: BarsProps): VNode {
+  const { kept, rest } = topProbabilities(shares, maxLines, [chosen, options.gold, excludedOptions[0]]);
   return (
     <ul class="bars">
-      {kept.map(([option, share], place) => (
-        <li key={option} data-state={option === chosen ? "chosen" : out.includes(option) ? "out" : undefined}>
-          <OptionName option={option} options={options} letter={asShown ? letterOf(place) : undefined} />
+      {kept.map(([option, share], position) => (
+        <li
+          key={option}
+          data-state={option === chosen ? "chosen" : excludedOptions.includes(option) ? "out" : undefined}
+        >
+          <OptionName option={option} options={options} letter={asShown ? letterOf(position) : undefined} />
           <span class="bar">
             <span style={{ width: percent(share) }} />
           </span>
           <span class="share">{shares.missing?.includes(option) ? "missing" : percent(share)}</span>
-          {out.includes(option) && <span class="visually-hidden">, out</span>}
+          {excludedOptions.includes(option) && <span class="visually-hidden">, out</span>}
         </li>
       ))}
       {rest.count > 0 && (

@@ -6,10 +6,10 @@ import { at } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import { Alert } from "../components/alert.tsx";
-import { Bars } from "./probability-bars.tsx";
+import { ProbabilityBars } from "./probability-bars.tsx";
 import type { Options } from "./item-options.ts";
 import { leaderOf, sharesOf, type Showing } from "./group-steps.ts";
-import { useLoaded } from "../hooks/use-async-value.ts";
+import { useAsyncValue } from "../hooks/use-async-value.ts";
 import { percent } from "../../results/report/format-numbers.ts";
 import { ModalDialog } from "../components/modal-dialog.tsx";
 
@@ -24,9 +24,9 @@ interface StepDialogProps {
 
 /** One showing in full: the prompt, the model's text and the probabilities. */
 export function StepDialog({ title, showing, options, prompts, onClose }: StepDialogProps): VNode {
-  const { value, problem } = useLoaded(prompts, [showing.steps]);
+  const { value, problem } = useAsyncValue(prompts, [showing.steps]);
   const { steps, written, read, masked } = showing;
-  const promptAt = (place: number): string | null | undefined => value?.texts[steps[place] ?? -1];
+  const promptAt = (position: number): string | null | undefined => value?.texts[steps[position] ?? -1];
   const last = read && promptAt(written.length);
 
   return (
@@ -41,14 +41,14 @@ export function StepDialog({ title, showing, options, prompts, onClose }: StepDi
       {value && steps.every((step) => value.texts[step] === null) && (
         <p class="hint">This step's prompt was not recorded, and cannot be rebuilt.</p>
       )}
-      {written.map((step, place) => {
-        const prompt = promptAt(place);
+      {written.map((step, position) => {
+        const prompt = promptAt(position);
         return (
-          <div key={place}>
-            {prompt && prompt !== promptAt(place - 1) && (
-              <PromptText title={place === 0 ? "Prompt" : "Next prompt"} text={prompt} />
+          <div key={position}>
+            {prompt && prompt !== promptAt(position - 1) && (
+              <PromptText title={position === 0 ? "Prompt" : "Next prompt"} text={prompt} />
             )}
-            <Written step={step} number={written.length > 1 && read ? place + 1 : null} />
+            <GeneratedText step={step} number={written.length > 1 && read ? position + 1 : null} />
           </div>
         );
       })}
@@ -56,7 +56,13 @@ export function StepDialog({ title, showing, options, prompts, onClose }: StepDi
       {read && (
         <>
           <h3>Probabilities, under this prompt's letters</h3>
-          <Bars shares={sharesOf(showing)} options={options} chosen={leaderOf(showing)} out={masked} asShown />
+          <ProbabilityBars
+            shares={sharesOf(showing)}
+            options={options}
+            chosen={leaderOf(showing)}
+            excludedOptions={masked}
+            asShown
+          />
           {read.labelMass !== null && (
             <p class="hint">These letters had {percent(read.labelMass)} of the model's next-token probability.</p>
           )}
@@ -84,10 +90,10 @@ function PromptText({ title, text }: { title: string; text: string }): VNode {
 }
 
 /** `number` identifies the chain, if several were sampled. */
-function Written({ step, number }: { step: GenerateStep; number: number | null }): VNode {
+function GeneratedText({ step, number }: { step: GenerateStep; number: number | null }): VNode {
   const { text, tokens, ended, probabilities, shown, missing } = step;
-  const shares = probabilities?.map((share, place) =>
-    missing?.includes(at(shown, place)) ? "missing" : percent(share),
+  const shares = probabilities?.map((share, position) =>
+    missing?.includes(at(shown, position)) ? "missing" : percent(share),
   );
   return (
     <>
@@ -100,7 +106,7 @@ function Written({ step, number }: { step: GenerateStep; number: number | null }
       </h3>
       <p class="generated-text">{text.trim() || "(Nothing.)"}</p>
       {number !== null && shares && (
-        <p class="hint">Then: {shares.map((share, place) => `${letterOf(place)} ${share}`).join(" · ")}</p>
+        <p class="hint">Then: {shares.map((share, position) => `${letterOf(position)} ${share}`).join(" · ")}</p>
       )}
     </>
   );

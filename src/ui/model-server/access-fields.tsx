@@ -1,11 +1,11 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT } from "../../engines/servers/access.ts";
-import { CheckInput, NumberInput, TextInput } from "../inputs.tsx";
-import { exposesKey, isSameHost, type Typed } from "./access-input.ts";
+import { CheckInput, NumberInput, TextInput } from "../components/inputs.tsx";
+import { exposesKey, isSameHost, type AccessInput } from "./access-input.ts";
 import "./model-server.css";
 
-export function AddressField({ address, typed }: { address: Signal<string>; typed: Signal<Typed> }): VNode {
+export function AddressField({ address, typed }: { address: Signal<string>; typed: Signal<AccessInput> }): VNode {
   function change(text: string): void {
     if (URL.canParse(address.value) && !isSameHost(address.value, text))
       typed.value = { ...typed.value, key: "", unencrypted: false };
@@ -14,9 +14,9 @@ export function AddressField({ address, typed }: { address: Signal<string>; type
   return <TextInput label="Server address" empty="http://localhost:8080/v1" value={address.value} onChange={change} />;
 }
 
-export function AccessFields({ endpoint, typed }: { endpoint: string; typed: Signal<Typed> }): VNode {
+export function AccessFields({ endpoint, typed }: { endpoint: string; typed: Signal<AccessInput> }): VNode {
   const { key, unencrypted, concurrency, timeout } = typed.value;
-  const change = (changes: Partial<Typed>): void => void (typed.value = { ...typed.value, ...changes });
+  const change = (changes: Partial<AccessInput>): void => void (typed.value = { ...typed.value, ...changes });
   return (
     <>
       <div class="field-row access-fields">

@@ -11,10 +11,10 @@ import { validateKey } from "../../engines/servers/api-key.ts";
 import { validate } from "../../experiment/validation.ts";
 import { chooseModel } from "../state/draft.ts";
 import { models } from "../state/library.ts";
-import { accessTo, allow, served } from "../state/served.ts";
+import { findAccess, allowServer, serverModels } from "../state/server-models.ts";
 
 /** The fields as typed. Null is an empty field. */
-export interface Typed {
+export interface AccessInput {
   key: string;
   /** The user agrees that the key may cross the network in plain text. */
   unencrypted: boolean;
@@ -22,8 +22,8 @@ export interface Typed {
   timeout: number | null;
 }
 
-export function typedFor(endpoint: string): Typed {
-  const { key = "", concurrency = null, timeout = null } = accessTo(endpoint) ?? {};
+export function initialAccessInput(endpoint: string): AccessInput {
+  const { key = "", concurrency = null, timeout = null } = findAccess(endpoint) ?? {};
   return { key, unencrypted: exposesKey(endpoint, key), concurrency, timeout };
 }
 
@@ -32,7 +32,7 @@ export function exposesKey(endpoint: string, key: string): boolean {
 }
 
 /** Throws an `InputError` that names a bad value. */
-export function accessFrom(address: string, { key, unencrypted, concurrency, timeout }: Typed): Access {
+export function parseAccess(address: string, { key, unencrypted, concurrency, timeout }: AccessInput): Access {
   const problem = addressProblem(address);
   if (problem !== null) throw new InputError(`The address ${problem}`);
   const endpoint = baseAddress(address);
@@ -43,21 +43,23 @@ export function accessFrom(address: string, { key, unencrypted, concurrency, tim
 }
 
 /** Selects the server's model in the form. If the name is taken, the server's address is appended. */
-export function chooseServed(address: string, typedName: string, typed: Typed): void {
-  const access = accessFrom(address, typed);
+export function chooseServerModel(address: string, typedName: string, typed: AccessInput): void {
+  const access = parseAccess(address, typed);
   const [{ endpoint }, model] = [access, typedName.trim()];
   if (model === "") throw new InputError("Give the model's name, as the server has it.");
-  allow(access);
+  allowServer(access);
 
-  let spec = served.value.find((known) => known.endpoint === endpoint && (known.servedAs ?? known.name) === model);
+  let spec = serverModels.value.find(
+    (known) => known.endpoint === endpoint && (known.servedAs ?? known.name) === model,
+  );
   if (!spec) {
-    const isTaken = [...models.value, ...served.value].some(({ name }) => name === model);
+    const isTaken = [...models.value, ...serverModels.value].some(({ name }) => name === model);
     spec = {
       ...(isTaken ? { name: `${model} at ${endpoint}`, servedAs: model } : { name: model }),
       pin: null,
       endpoint,
     };
-    served.value = [...served.value, spec];
+    serverModels.value = [...serverModels.value, spec];
   }
   chooseModel(spec.name);
 }

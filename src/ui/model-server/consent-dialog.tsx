@@ -4,36 +4,36 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import { isWithheld } from "../../engines/servers/access.ts";
 import { Alert } from "../components/alert.tsx";
-import { allow } from "../state/served.ts";
+import { allowServer } from "../state/server-models.ts";
 import { AccessFields, AddressField } from "./access-fields.tsx";
-import { accessFrom, typedFor } from "./access-input.ts";
+import { parseAccess, initialAccessInput } from "./access-input.ts";
 
 /**
  * Asks whether questions may be sent to a server named by a link, a stored run or a saved draft. Returns the server's
  * address, which the user types if it was withheld, or null if the user declines.
  */
-export async function askAbout(endpoint: string): Promise<string | null> {
-  const holder = document.body.appendChild(document.createElement("div"));
+export async function showConsentDialog(endpoint: string): Promise<string | null> {
+  const container = document.body.appendChild(document.createElement("div"));
   const address = await new Promise<string>((resolve) =>
-    render(<LeaveDialog endpoint={endpoint} onClose={resolve} />, holder),
+    render(<ConsentDialog endpoint={endpoint} onClose={resolve} />, container),
   );
-  render(null, holder);
-  holder.remove();
+  render(null, container);
+  container.remove();
   return address || null;
 }
 
-function LeaveDialog({ endpoint, onClose }: { endpoint: string; onClose: (address: string) => void }): VNode {
+function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (address: string) => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const address = useSignal(isWithheld(endpoint) ? "" : endpoint);
-  const typed = useSignal(typedFor(endpoint));
+  const typed = useSignal(initialAccessInput(endpoint));
   const problem = useSignal<string | null>(null);
 
   function send(event: Event): void {
     event.preventDefault();
     try {
-      const access = accessFrom(address.value, typed.value);
-      allow(access);
+      const access = parseAccess(address.value, typed.value);
+      allowServer(access);
       dialog.current?.close(access.endpoint);
     } catch (error) {
       problem.value = messageOf(error);

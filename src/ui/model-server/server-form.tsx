@@ -3,21 +3,21 @@ import type { VNode } from "preact";
 import { messageOf } from "../../core/errors.ts";
 import type { ServedModel } from "../../engines/engine.ts";
 import { Alert } from "../components/alert.tsx";
-import { TextInput } from "../inputs.tsx";
+import { TextInput } from "../components/inputs.tsx";
 import { AccessFields, AddressField } from "./access-fields.tsx";
-import { chooseServed, typedFor } from "./access-input.ts";
+import { chooseServerModel, initialAccessInput } from "./access-input.ts";
 
 /** `chosen` is the selected server model, if any, which prefills the fields. */
 export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: () => void }): VNode {
   const address = useSignal(chosen?.endpoint ?? "");
   const name = useSignal(chosen?.servedAs ?? chosen?.name ?? "");
-  const typed = useSignal(typedFor(address.value));
+  const typed = useSignal(initialAccessInput(address.value));
   const problem = useSignal<string | null>(null);
 
   function use(event: Event): void {
     event.preventDefault();
     try {
-      chooseServed(address.value, name.value, typed.value);
+      chooseServerModel(address.value, name.value, typed.value);
       onDone();
     } catch (error) {
       problem.value = messageOf(error);

@@ -4,9 +4,9 @@ import { megabytes } from "../../core/format-text.ts";
 import { QUANTIZATIONS, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
-import { ChoiceInput, TextInput } from "../inputs.tsx";
-import { openFolder, opening, openWeights } from "../state/own-weights.ts";
-import { useAttempt } from "../hooks/use-action.ts";
+import { ChoiceInput, TextInput } from "../components/inputs.tsx";
+import { addModelFolder, addingModel, addCustomModel } from "../state/custom-models.ts";
+import { useAction } from "../hooks/use-action.ts";
 import { CancellableStatus } from "../components/cancellable-status.tsx";
 
 const QUANTIZATION_TITLES = {
@@ -16,14 +16,14 @@ const QUANTIZATION_TITLES = {
 };
 
 /** `wanted` is a model that the draft names but this browser does not have. It prefills the fields. */
-export function OwnWeights({ wanted = "" }: { wanted?: string }): VNode {
+export function CustomModelForm({ wanted = "" }: { wanted?: string }): VNode {
   const typed = useSignal(wanted.startsWith("./") ? "" : splitQuantization(wanted).checkpoint);
   const quantization = useSignal(splitQuantization(wanted).quantization);
-  const [problem, attempt] = useAttempt();
+  const [problem, runAction] = useAction();
   const name = typed.value.trim();
   const load = (): unknown =>
-    name !== "" && attempt(openWeights(quantization.value ? withQuantization(name, quantization.value) : name));
-  const underWay = opening.value;
+    name !== "" && runAction(addCustomModel(quantization.value ? withQuantization(name, quantization.value) : name));
+  const task = addingModel.value;
   return (
     <div class="custom-model-form" role="group" aria-label="Your own weights">
       <div class="field-row">
@@ -47,18 +47,16 @@ export function OwnWeights({ wanted = "" }: { wanted?: string }): VNode {
         <FileButton
           text="Choose a folder…"
           picks="folder"
-          onFiles={(files) => attempt(openFolder(files, quantization.value))}
+          onFiles={(files) => runAction(addModelFolder(files, quantization.value))}
         />
       </div>
-      {underWay ? (
-        <CancellableStatus onCancel={underWay.cancel}>
+      {task ? (
+        <CancellableStatus onCancel={task.cancel}>
           <span role="status">
-            {underWay.total ? "Quantising" : "Reading"} {underWay.name}
-            {underWay.bytes > 0
-              ? `: ${megabytes(underWay.bytes)}${underWay.total ? ` of ${megabytes(underWay.total)}` : ""} MB`
-              : "…"}
+            {task.total ? "Quantising" : "Reading"} {task.name}
+            {task.bytes > 0 ? `: ${megabytes(task.bytes)}${task.total ? ` of ${megabytes(task.total)}` : ""} MB` : "…"}
           </span>
-          {underWay.total && <progress aria-label="Quantising" max={underWay.total} value={underWay.bytes} />}
+          {task.total > 0 && <progress aria-label="Quantising" max={task.total} value={task.bytes} />}
         </CancellableStatus>
       ) : (
         <p class="hint">

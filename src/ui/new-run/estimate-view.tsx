@@ -4,22 +4,22 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import { type RunEstimate, describeEstimate } from "../../estimate/estimate-text.ts";
-import { dataIsReady, draft, plannedExperiment, unopenedModel } from "../state/draft.ts";
-import { active } from "../state/running.ts";
+import { datasetsAreReady, draft, experimentToEstimate, missingCustomModel } from "../state/draft.ts";
+import { activeRun } from "../state/run-actions.ts";
 import { NoteList } from "../components/note-list.tsx";
 
 /** How long the draft must stay unchanged before it is estimated. */
-const QUIET_MS = 700;
+const DEBOUNCE_MS = 700;
 
 type State = { outlook: RunEstimate } | { text: string };
 
 /** An estimate downloads the model's tokenizer, so it waits until the user changes the form or asks for it. */
-export function PlanView(): VNode {
+export function EstimateView(): VNode {
   const state = useSignal<State | null>(null);
-  const experiment = JSON.stringify(plannedExperiment());
+  const experiment = JSON.stringify(experimentToEstimate());
   const toMeasure = useSignal("");
   const measuring = toMeasure.value === experiment;
-  const wanted = draft.touched.value && dataIsReady.value && !unopenedModel.value && active.value === null;
+  const wanted = draft.touched.value && datasetsAreReady.value && !missingCustomModel.value && activeRun.value === null;
 
   useEffect(() => {
     state.value = wanted ? { text: measuring ? "Timing the model…" : "Working it out…" } : null;
@@ -35,7 +35,7 @@ export function PlanView(): VNode {
       )
         .then((outlook) => show({ outlook }))
         .catch((error: unknown) => show({ text: `There is no plan yet. ${messageOf(error)}` }));
-    }, QUIET_MS);
+    }, DEBOUNCE_MS);
     return () => {
       clearTimeout(timer);
       outdated.abort();

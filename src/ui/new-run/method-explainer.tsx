@@ -1,6 +1,6 @@
 import type { RenderableProps, VNode } from "preact";
 
-export function Explainer(): VNode {
+export function MethodExplainer(): VNode {
   return (
     <section class="explainer" aria-label="What each method does">
       <div class="cards">

@@ -3,18 +3,18 @@ import { whyIncompatible, withReading } from "../../experiment/reading-compatibi
 import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { READINGS } from "../../readings/registry.ts";
-import { CheckInput, ChoiceInput, NumberInput, type InputProps } from "../inputs.tsx";
+import { CheckInput, ChoiceInput, NumberInput, type InputProps } from "../components/inputs.tsx";
 import type { MethodDraft } from "../state/draft.ts";
 
 interface Props {
   method: MethodInfo;
-  use: MethodDraft;
-  onChange: (use: MethodDraft) => void;
+  variant: MethodDraft;
+  onChange: (variant: MethodDraft) => void;
 }
 
-export function MethodSettings({ method, use, onChange }: Props): VNode {
+export function MethodSettings({ method, variant, onChange }: Props): VNode {
   const readings = Object.values(READINGS).filter((reading) => whyIncompatible(method, reading) === null);
-  const reading = readings.find(({ name }) => name === use.reading) ?? READINGS.direct;
+  const reading = readings.find(({ name }) => name === variant.reading) ?? READINGS.direct;
   const fields = new Map([...fieldsOf(reading), ...method.fields].map((field) => [field.key, field]));
   return (
     <>
@@ -24,15 +24,15 @@ export function MethodSettings({ method, use, onChange }: Props): VNode {
             label="How the answer is read"
             value={reading.name}
             choices={Object.fromEntries(readings.map(({ name, title }) => [name, title]))}
-            onChange={(name) => onChange(withReading(use, name))}
+            onChange={(name) => onChange(withReading(variant, name))}
           />
         )}
         {Array.from(fields.values(), (field) => (
           <Setting
             key={`${reading.name} ${field.key}`}
             field={field}
-            value={use[field.key] ?? field.initial}
-            onChange={(value) => onChange({ ...use, [field.key]: value ?? undefined })}
+            value={variant[field.key] ?? field.initial}
+            onChange={(value) => onChange({ ...variant, [field.key]: value ?? undefined })}
           />
         ))}
       </div>

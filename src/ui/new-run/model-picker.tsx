@@ -2,22 +2,22 @@ import { megabytes } from "../../core/format-text.ts";
 import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
-import { Chips } from "../components/chip-list.tsx";
-import { TextInput, ChoiceInput, OptionGroup } from "../inputs.tsx";
-import { onDemand } from "../components/lazy-component.tsx";
-import { deleteDownload, download, downloading, isWhole } from "../state/downloads.ts";
+import { ChipList } from "../components/chip-list.tsx";
+import { TextInput, ChoiceInput, OptionGroup } from "../components/inputs.tsx";
+import { lazyComponent } from "../components/lazy-component.tsx";
+import { deleteDownload, download, downloading, isDownloaded } from "../state/model-downloads.ts";
 import { SettingInput } from "./setting-input.tsx";
-import { chooseModel, chosenModel, draft, obstacleTo, unopenedModel } from "../state/draft.ts";
+import { chooseModel, chosenModel, draft, whyUnusable, missingCustomModel } from "../state/draft.ts";
 import { gpu, models } from "../state/library.ts";
-import { active } from "../state/running.ts";
-import { served, servedEntry, servedSpec } from "../state/served.ts";
-import { useAttempt } from "../hooks/use-action.ts";
+import { activeRun } from "../state/run-actions.ts";
+import { serverModels, serverModelEntry, findServerModel } from "../state/server-models.ts";
+import { useAction } from "../hooks/use-action.ts";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { CancellableStatus } from "../components/cancellable-status.tsx";
 
-const OwnWeights = onDemand(async () => (await import("./custom-model-form.tsx")).OwnWeights);
-const ServerForm = onDemand(async () => (await import("../model-server/server-form.tsx")).ServerForm);
+const CustomModelForm = lazyComponent(async () => (await import("./custom-model-form.tsx")).CustomModelForm);
+const ServerForm = lazyComponent(async () => (await import("../model-server/server-form.tsx")).ServerForm);
 
 const FAMILIES: [ModelEntry["family"], string][] = [
   ["custom", "Your own"],
@@ -29,21 +29,21 @@ const FAMILIES: [ModelEntry["family"], string][] = [
 
 export function ModelPicker({ children, servers = true }: { children?: ComponentChildren; servers?: boolean }): VNode {
   const search = useSignal("");
-  const addingOwn = useSignal(false);
+  const addingCustom = useSignal(false);
   const addingServer = useSignal(false);
   const chosen = chosenModel.value;
-  const unopened = unopenedModel.value;
-  const showsOwn = addingOwn.value || unopened !== undefined;
-  const obstacle = chosen && obstacleTo(unopened ?? chosen);
-  const onServer = servedSpec(chosen?.name);
-  const twin = chosen?.f16 && gpu.value?.f16 === false ? findF32Variant(chosen, models.value) : undefined;
-  const found = matching(search.value);
+  const missingModel = missingCustomModel.value;
+  const showsCustomForm = addingCustom.value || missingModel !== undefined;
+  const obstacle = chosen && whyUnusable(missingModel ?? chosen);
+  const onServer = findServerModel(chosen?.name);
+  const f32Variant = chosen?.f16 && gpu.value?.f16 === false ? findF32Variant(chosen, models.value) : undefined;
+  const found = searchModels(search.value);
   const listed = models.value.filter((model) => found.includes(model) || model === chosen);
 
   function find(text: string): void {
     search.value = text;
-    const matches = matching(text);
-    const best = matches.find((model) => obstacleTo(model) === null) ?? matches[0];
+    const matches = searchModels(text);
+    const best = matches.find((model) => whyUnusable(model) === null) ?? matches[0];
     if (best && chosen && !matches.includes(chosen)) chooseModel(best.name);
   }
 
@@ -52,7 +52,9 @@ export function ModelPicker({ children, servers = true }: { children?: Component
       <legend>Model</legend>
       <div class="field-row">
         <ChoiceInput label="Model" value={chosen?.name} onChange={chooseModel}>
-          {unopened && unopened.name === chosen?.name && <option value={unopened.name}>{unopened.name}</option>}
+          {missingModel && missingModel.name === chosen?.name && (
+            <option value={missingModel.name}>{missingModel.name}</option>
+          )}
           {FAMILIES.map(([family, title]) => (
             <OptionGroup
               key={family}
@@ -60,7 +62,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
               choices={titlesByName(listed.filter((model) => model.family === family))}
             />
           ))}
-          <OptionGroup label="On a server" choices={served.value.map(({ name }) => name)} />
+          <OptionGroup label="On a server" choices={serverModels.value.map(({ name }) => name)} />
         </ChoiceInput>
         <TextInput
           label={search.value ? `Search (${found.length} found)` : "Search"}
@@ -72,7 +74,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
         <SettingInput name="context" />
       </div>
       <div class="field-row">
-        <button type="button" aria-expanded={showsOwn} onClick={() => (addingOwn.value = !showsOwn)}>
+        <button type="button" aria-expanded={showsCustomForm} onClick={() => (addingCustom.value = !showsCustomForm)}>
           Your own weights…
         </button>
         {servers && (
@@ -85,16 +87,16 @@ export function ModelPicker({ children, servers = true }: { children?: Component
           </button>
         )}
       </div>
-      {showsOwn && <OwnWeights key={unopened?.name} wanted={unopened?.name} />}
+      {showsCustomForm && <CustomModelForm key={missingModel?.name} wanted={missingModel?.name} />}
       {addingServer.value && <ServerForm chosen={onServer} onDone={() => (addingServer.value = false)} />}
       <p class="hint">
         {chosen?.note ?? "The size is the GPU memory that it needs; a browser cannot tell how much there is."}
         {gpu.value?.software && !onServer && " This browser has only a software GPU, so real models are very slow."}
       </p>
       <Alert message={obstacle} />
-      {twin && (
-        <button type="button" onClick={() => chooseModel(twin.name)}>
-          Use {twin.title}
+      {f32Variant && (
+        <button type="button" onClick={() => chooseModel(f32Variant.name)}>
+          Use {f32Variant.title}
         </button>
       )}
       {chosen && !obstacle && !shipsWithWinnow(chosen) && <DownloadState key={chosen.name} model={chosen} />}
@@ -105,11 +107,11 @@ export function ModelPicker({ children, servers = true }: { children?: Component
 
 export function MoreModels(): VNode {
   const all = [chosenModel.value?.name ?? "", ...draft.models.value.slice(1)];
-  const others = [...models.value, ...served.value.flatMap(({ name }) => servedEntry(name) ?? [])].filter(
-    (model) => !all.includes(model.name) && obstacleTo(model) === null,
+  const others = [...models.value, ...serverModels.value.flatMap(({ name }) => serverModelEntry(name) ?? [])].filter(
+    (model) => !all.includes(model.name) && whyUnusable(model) === null,
   );
   return (
-    <Chips
+    <ChipList
       label="Add a model"
       names={all.slice(1)}
       choices={titlesByName(others)}
@@ -120,37 +122,33 @@ export function MoreModels(): VNode {
 }
 
 function DownloadState({ model: { name, family, quantization } }: { model: ModelEntry }): VNode {
-  const [problem, attempt] = useAttempt();
-  const underWay = downloading.value;
-  const here = isWhole(name);
-  const whenHere = family === "custom" || quantization ? "This browser has a copy of it." : "It is downloaded.";
-  const untilHere = quantization
+  const [problem, runAction] = useAction();
+  const task = downloading.value;
+  const isStored = isDownloaded(name);
+  const storedHint = family === "custom" || quantization ? "This browser has a copy of it." : "It is downloaded.";
+  const missingHint = quantization
     ? "It is downloaded and quantised when the run starts. Only the result is kept."
     : "It is downloaded from Hugging Face when the run starts, and kept.";
   return (
     <>
-      {underWay ? (
-        <CancellableStatus onCancel={underWay.cancel}>
+      {task ? (
+        <CancellableStatus onCancel={task.cancel}>
           <span>
-            Downloading {underWay.name}
-            {underWay.total > 0 && `: ${megabytes(underWay.bytes)} of ${megabytes(underWay.total)} MB`}
+            Downloading {task.name}
+            {task.total > 0 && `: ${megabytes(task.bytes)} of ${megabytes(task.total)} MB`}
           </span>
-          <progress
-            aria-label="Download"
-            max={1}
-            value={underWay.total > 0 ? underWay.bytes / underWay.total : undefined}
-          />
+          <progress aria-label="Download" max={1} value={task.total > 0 ? task.bytes / task.total : undefined} />
         </CancellableStatus>
       ) : (
         <div class="controls compact">
-          <span class="hint">{here ? whenHere : untilHere}</span>
+          <span class="hint">{isStored ? storedHint : missingHint}</span>
           <button
             type="button"
             class="small"
-            disabled={active.value !== null}
-            onClick={() => attempt(here ? deleteDownload(name) : download(name))}
+            disabled={activeRun.value !== null}
+            onClick={() => runAction(isStored ? deleteDownload(name) : download(name))}
           >
-            {here ? "Delete it" : "Download now"}
+            {isStored ? "Delete it" : "Download now"}
           </button>
         </div>
       )}
@@ -159,7 +157,7 @@ function DownloadState({ model: { name, family, quantization } }: { model: Model
   );
 }
 
-function matching(search: string): ModelEntry[] {
+function searchModels(search: string): ModelEntry[] {
   const words = search.toLowerCase().split(/\s+/);
   return FAMILIES.flatMap(([family]) =>
     models.value.filter(
@@ -178,8 +176,8 @@ function describe(model: ModelEntry): string {
   return [
     model.title,
     memory,
-    model.family !== "custom" && isWhole(model.name) && "downloaded",
-    obstacleTo(model) !== null && "not on this GPU",
+    model.family !== "custom" && isDownloaded(model.name) && "downloaded",
+    whyUnusable(model) !== null && "not on this GPU",
   ]
     .filter(Boolean)
     .join(" · ");

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
-import { ChoiceInput } from "../inputs.tsx";
+import { ChoiceInput } from "../components/inputs.tsx";
 import { draft } from "../state/draft.ts";
 import { SettingInput } from "./setting-input.tsx";
 
@@ -10,7 +10,7 @@ const SHOWN_HERE = [...new Set<SettingKey>(["options", "repeats", ...SETTING_KEY
   (key) => !SHOWN_ELSEWHERE.includes(key),
 );
 
-const REFERRING = new Map([
+const SKIP_REFERRING_TITLES = new Map([
   [null, "Leave out if options move"],
   [true, "Leave out"],
   [false, "Keep"],
@@ -24,10 +24,10 @@ export function MoreSettings(): VNode {
       {inputsOfKind("text")}
       <ChoiceInput
         label='Questions with an option like "none of the above"'
-        choices={[...REFERRING.values()]}
-        value={REFERRING.get(draft.skipReferring.value) ?? ""}
+        choices={[...SKIP_REFERRING_TITLES.values()]}
+        value={SKIP_REFERRING_TITLES.get(draft.skipReferring.value) ?? ""}
         onChange={(chosen) =>
-          (draft.skipReferring.value = [...REFERRING].find(([, text]) => text === chosen)?.[0] ?? null)
+          (draft.skipReferring.value = [...SKIP_REFERRING_TITLES].find(([, text]) => text === chosen)?.[0] ?? null)
         }
       />
       {inputsOfKind("switch")}

@@ -1,33 +1,33 @@
 import type { VNode } from "preact";
 import { counted } from "../../core/format-text.ts";
 import { Alert } from "../components/alert.tsx";
-import { DataPicker } from "../dataset-picker/questions-fieldset.tsx";
-import { questions } from "../state/data-choice.ts";
-import { downloading } from "../state/downloads.ts";
-import { chosenModel, dataIsReady, draft, draftExperiment, obstacleTo } from "../state/draft.ts";
+import { QuestionsFieldset } from "../dataset-picker/questions-fieldset.tsx";
+import { questions } from "../state/dataset-choice.ts";
+import { downloading } from "../state/model-downloads.ts";
+import { chosenModel, datasetsAreReady, draft, draftExperiment, whyUnusable } from "../state/draft.ts";
 import { gpu, gpuProblem } from "../state/library.ts";
-import { active, startRun, stopRun } from "../state/running.ts";
-import { servedSpec } from "../state/served.ts";
-import { useAttempt } from "../hooks/use-action.ts";
-import { Explainer } from "./method-explainer.tsx";
+import { activeRun, startRun, stopRun } from "../state/run-actions.ts";
+import { findServerModel } from "../state/server-models.ts";
+import { useAction } from "../hooks/use-action.ts";
+import { MethodExplainer } from "./method-explainer.tsx";
 import { MethodPicker } from "./method-picker.tsx";
 import { ModelPicker, MoreModels } from "./model-picker.tsx";
 import { MoreSettings } from "./more-settings.tsx";
-import { PlanView } from "./estimate-view.tsx";
+import { EstimateView } from "./estimate-view.tsx";
 import { PresetPicker } from "./preset-picker.tsx";
 
-export function NewRun(): VNode {
-  const [refusal, attempt] = useAttempt();
+export function NewRunForm(): VNode {
+  const [problem, runAction] = useAction();
   const model = chosenModel.value;
-  const allServed = draft.models.value.length > 0 && draft.models.value.every(servedSpec);
-  const canRun = (gpu.value !== null || allServed) && model !== undefined && obstacleTo(model) === null;
+  const allServed = draft.models.value.length > 0 && draft.models.value.every(findServerModel);
+  const canRun = (gpu.value !== null || allServed) && model !== undefined && whyUnusable(model) === null;
   const touch = (): boolean => (draft.touched.value = true);
 
   function start(event: Event): void {
     event.preventDefault();
     // The run continues the download itself.
     downloading.value?.cancel();
-    attempt(startRun(draftExperiment(), undefined, { extends: draft.extends.value }));
+    runAction(startRun(draftExperiment(), undefined, { extends: draft.extends.value }));
   }
 
   return (
@@ -38,24 +38,24 @@ export function NewRun(): VNode {
         what cost. The model runs {allServed ? "on your server" : "here, on your GPU"}.
       </p>
       <Alert message={allServed ? null : gpuProblem.value} />
-      <Explainer />
+      <MethodExplainer />
       <PresetPicker />
-      <div key={draft.loads.value}>
+      <div key={draft.loadCount.value}>
         <ModelPicker>
           <MoreModels />
         </ModelPicker>
-        <DataPicker />
+        <QuestionsFieldset />
         <MethodPicker />
         <MoreSettings />
       </div>
-      <PlanView />
+      <EstimateView />
       <div class="start-bar">
-        <Alert message={refusal} />
+        <Alert message={problem} />
         <div class="actions">
-          <button class="primary" disabled={!canRun || !dataIsReady.value || active.value !== null}>
-            {active.value?.id === null ? "Starting…" : "Start"}
+          <button class="primary" disabled={!canRun || !datasetsAreReady.value || activeRun.value !== null}>
+            {activeRun.value?.id === null ? "Starting…" : "Start"}
           </button>
-          {active.value?.id === null && (
+          {activeRun.value?.id === null && (
             <button type="button" onClick={stopRun}>
               Cancel
             </button>
@@ -68,8 +68,9 @@ export function NewRun(): VNode {
 }
 
 function summary(): string {
-  if (active.value) return active.value.id === null ? (active.value.progress?.text ?? "") : "A run is under way.";
-  if (!dataIsReady.value) return "The questions are not ready.";
+  if (activeRun.value)
+    return activeRun.value.id === null ? (activeRun.value.progress?.text ?? "") : "A run is under way.";
+  if (!datasetsAreReady.value) return "The questions are not ready.";
   const { models, moreDatasets, methods, settings } = draft;
   const { limit } = settings.value;
   return [

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { groupBy } from "../../core/lists.ts";
 import { PRESETS, type Size } from "../../presets/registry.ts";
-import { ChoiceInput, OptionGroup } from "../inputs.tsx";
+import { ChoiceInput, OptionGroup } from "../components/inputs.tsx";
 import { changeSettings, draft, loadPreset } from "../state/draft.ts";
-import { loaded } from "../state/library.ts";
+import { libraryLoaded } from "../state/library.ts";
 
 const SIZE_TITLES: Record<Size, string> = { laptop: "For a laptop", paper: "As in the paper" };
 
@@ -18,7 +18,7 @@ export function PresetPicker(): VNode {
     <fieldset>
       <legend>Experiment</legend>
       <div class="field-row">
-        <ChoiceInput label="Preset" value={preset?.name ?? ""} disabled={!loaded.value} onChange={choose}>
+        <ChoiceInput label="Preset" value={preset?.name ?? ""} disabled={!libraryLoaded.value} onChange={choose}>
           {[...groupBy(PRESETS, ({ group }) => group)].map(([group, presets]) => (
             <OptionGroup key={group} label={group} choices={new Map(presets.map(({ name, title }) => [name, title]))} />
           ))}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { type Setting, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
-import { CheckInput, ChoiceInput, NumberInput, TextInput } from "../inputs.tsx";
+import { CheckInput, ChoiceInput, NumberInput, TextInput } from "../components/inputs.tsx";
 import { changeSettings, draft } from "../state/draft.ts";
 
 /** The form's field for one of the experiment's settings. */

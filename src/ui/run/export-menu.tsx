@@ -4,9 +4,9 @@ import { useEffect, useRef } from "preact/hooks";
 import type { RunRecord } from "../../results/run-record.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../exports/formats.ts";
 import { hasPrivateAddresses } from "../../results/private-addresses.ts";
-import type { Attempt } from "../hooks/use-action.ts";
-import { CheckInput } from "../inputs.tsx";
-import { exportRun } from "../state/running.ts";
+import type { RunAction } from "../hooks/use-action.ts";
+import { CheckInput } from "../components/inputs.tsx";
+import { exportRun } from "../state/run-actions.ts";
 import "./export-menu.css";
 
 const FORMATS = Object.keys(EXPORT_FORMATS) as ExportFormat[];
@@ -15,7 +15,7 @@ const details = signal(false);
 /** Spreadsheets use the system's number format, and the browser's locale is the best guess at that. */
 const decimalComma = signal((0.5).toLocaleString().includes(","));
 
-export function ExportMenu({ record, attempt }: { record: RunRecord; attempt: Attempt }): VNode {
+export function ExportMenu({ record, runAction }: { record: RunRecord; runAction: RunAction }): VNode {
   const open = useSignal(false);
   const withAddresses = useSignal(false);
   const working = useSignal(0);
@@ -39,7 +39,7 @@ export function ExportMenu({ record, attempt }: { record: RunRecord; attempt: At
     close();
     working.value += 1;
     const options = { details: details.value, decimalComma: decimalComma.value, withAddresses: withAddresses.value };
-    attempt(exportRun(record.id, format, options).finally(() => (working.value -= 1)));
+    runAction(exportRun(record.id, format, options).finally(() => (working.value -= 1)));
   }
 
   return (

@@ -1,26 +1,26 @@
 import type { VNode } from "preact";
 import { saveFile } from "../../io/save-file.ts";
 import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
-import { addressOf } from "../state/route.ts";
-import { setPaused, stopRun } from "../state/running.ts";
-import { type Trouble, trouble } from "../state/trouble.ts";
+import { routeToHash } from "../state/route.ts";
+import { setPaused, stopRun } from "../state/run-actions.ts";
+import { type RecoveryNotice, recoveryNotice } from "../state/recovery-notice.ts";
 
 /** Shown above every view, because the user frees storage in the Library. */
-export function TroubleView({ shown }: { shown: Trouble }): VNode {
+export function RecoveryBanner({ notice }: { notice: RecoveryNotice }): VNode {
   const dismiss = (
-    <button class="small" onClick={() => (trouble.value = null)}>
+    <button class="small" onClick={() => (recoveryNotice.value = null)}>
       Dismiss
     </button>
   );
-  if (shown.kind === "restart") {
+  if (notice.kind === "restart") {
     return (
       <div class="alert controls">
-        <span role="alert">{shown.text}</span>
+        <span role="alert">{notice.text}</span>
         {dismiss}
       </div>
     );
   }
-  const { file, waiting } = shown;
+  const { file, waiting } = notice;
   return (
     <section class="alert" aria-label="Storage is full">
       <p role="alert">
@@ -37,7 +37,7 @@ export function TroubleView({ shown }: { shown: Trouble }): VNode {
         )}
         {waiting ? (
           <>
-            <a href={addressOf({ view: "library" })}>Make room</a>
+            <a href={routeToHash({ view: "library" })}>Make room</a>
             <button class="small" onClick={() => setPaused(false)}>
               Go on
             </button>

@@ -28,7 +28,7 @@ export function ResultTable({ section, isTitle }: { section: ReportSection; isTi
           <tr key={label} data-method={method}>
             <th scope="row">{label}</th>
             <td class="scale" aria-hidden="true">
-              {estimate && <Whisker {...estimate} />}
+              {estimate && <IntervalPlot {...estimate} />}
             </td>
             {cells.map(dataCell)}
           </tr>
@@ -45,13 +45,13 @@ export function ResultTable({ section, isTitle }: { section: ReportSection; isTi
   );
 }
 
-function Whisker({ accuracy, interval: [low, high] }: NonNullable<ReportLine["estimate"]>): VNode {
-  const place = (share: number): string => `${100 * share}%`;
+function IntervalPlot({ accuracy, interval: [low, high] }: NonNullable<ReportLine["estimate"]>): VNode {
+  const toOffset = (share: number): string => `${100 * share}%`;
   return (
     <svg class="whisker">
       <line class="axis" x1="0" x2="100%" y1="50%" y2="50%" />
-      <line x1={place(low)} x2={place(high)} y1="50%" y2="50%" />
-      <circle cx={place(accuracy)} cy="50%" r="4" />
+      <line x1={toOffset(low)} x2={toOffset(high)} y1="50%" y2="50%" />
+      <circle cx={toOffset(accuracy)} cy="50%" r="4" />
     </svg>
   );
 }

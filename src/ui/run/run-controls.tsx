@@ -4,22 +4,22 @@ import { parseExperiment } from "../../experiment/schema.ts";
 import { Alert } from "../components/alert.tsx";
 import { ShareButton } from "../link/share-dialog.tsx";
 import { draft, loadExperiment } from "../state/draft.ts";
-import { addressOf } from "../state/route.ts";
-import { active, canResume, paused, resumeRun, setPaused, statusOf, stopRun } from "../state/running.ts";
-import { hasGpuFor } from "../state/served.ts";
-import { useAttempt } from "../hooks/use-action.ts";
+import { routeToHash } from "../state/route.ts";
+import { activeRun, canResume, paused, resumeRun, setPaused, describeStatus, stopRun } from "../state/run-actions.ts";
+import { hasGpuFor } from "../state/server-models.ts";
+import { useAction } from "../hooks/use-action.ts";
 import { ExportMenu } from "./export-menu.tsx";
 
-export function Controls({ record }: { record: RunRecord }): VNode {
-  const [problem, attempt] = useAttempt();
-  const progress = active.value?.id === record.id ? active.value.progress : null;
+export function RunControls({ record }: { record: RunRecord }): VNode {
+  const [problem, runAction] = useAction();
+  const progress = activeRun.value?.id === record.id ? activeRun.value.progress : null;
   const counts = `${record.progress.done.toLocaleString("en-US")} of ${record.progress.total.toLocaleString("en-US")} answers`;
-  const state = progress ? (paused.value ? "paused" : null) : statusOf(record);
+  const state = progress ? (paused.value ? "paused" : null) : describeStatus(record);
 
   function extend(): void {
     loadExperiment(parseExperiment(record.experiment));
     draft.extends.value = record.id;
-    location.hash = addressOf({ view: "new" });
+    location.hash = routeToHash({ view: "new" });
   }
 
   return (
@@ -41,8 +41,8 @@ export function Controls({ record }: { record: RunRecord }): VNode {
         )}
         {canResume(record) && (
           <button
-            disabled={active.value !== null || !hasGpuFor(record.experiment)}
-            onClick={() => attempt(resumeRun(record))}
+            disabled={activeRun.value !== null || !hasGpuFor(record.experiment)}
+            onClick={() => runAction(resumeRun(record))}
           >
             Resume
           </button>
@@ -56,7 +56,7 @@ export function Controls({ record }: { record: RunRecord }): VNode {
           </button>
         )}
         <ShareButton id={record.id} />
-        <ExportMenu key={record.id} record={record} attempt={attempt} />
+        <ExportMenu key={record.id} record={record} runAction={runAction} />
       </div>
       <Alert message={problem} />
     </>

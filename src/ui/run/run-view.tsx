@@ -4,17 +4,19 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { costLine, createReport } from "../../results/report/report.ts";
 import { Alert } from "../components/alert.tsx";
-import { Charts } from "../charts/lazy-charts.tsx";
-import { AgainstLink } from "../link/reproduction-result.tsx";
+import { LazyCharts } from "../charts/lazy-charts.tsx";
+import { ReproductionResult } from "../link/reproduction-result.tsx";
 import { runs } from "../state/library.ts";
 import { TableView } from "../components/table-view.tsx";
-import { Controls } from "./run-controls.tsx";
+import { RunControls } from "./run-controls.tsx";
 import { ResultTable } from "./result-table.tsx";
-import { Unloadable } from "./damaged-model-notice.tsx";
+import { DamagedModelNotice } from "./damaged-model-notice.tsx";
 import { NoteList } from "../components/note-list.tsx";
-import { onDemand } from "../components/lazy-component.tsx";
+import { lazyComponent } from "../components/lazy-component.tsx";
 
-const Explorer = onDemand(async () => (await import("../explorer/question-explorer.tsx")).Questions);
+const QuestionExplorer = lazyComponent(
+  async () => (await import("../explorer/question-explorer.tsx")).QuestionExplorer,
+);
 
 export function RunView({ id }: { id: string }): VNode | null {
   if (runs.value === null) return null;
@@ -28,11 +30,11 @@ export function RunView({ id }: { id: string }): VNode | null {
 
   return (
     <>
-      <Controls record={record} />
+      <RunControls record={record} />
       <Alert message={record.error} />
-      <Unloadable record={record} />
+      <DamagedModelNotice record={record} />
       {record.opened && <Verification {...record.opened} />}
-      <AgainstLink record={record} />
+      <ReproductionResult record={record} />
       {sections.length > 1 && <h1>{counted(sections.length, "comparison")}</h1>}
       {sections.length === 1 && results}
       {papers.map((table, index) => (
@@ -46,8 +48,8 @@ export function RunView({ id }: { id: string }): VNode | null {
       )}
       <p class="hint">{costLine(record)}</p>
       <NoteList label="Notes" notes={record.warnings} />
-      <Charts record={record} />
-      <Explorer record={record} />
+      <LazyCharts record={record} />
+      <QuestionExplorer record={record} />
     </>
   );
 }

@@ -1,16 +1,22 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { Decision } from "../method-decision/decision-view.tsx";
-import { type Trial, TRIED_METHODS } from "./single-question-state.ts";
+import { DecisionView } from "../method-decision/decision-view.tsx";
+import { type SingleQuestionRun, METHODS } from "./single-question-state.ts";
 
-const ALONE: Record<string, string> = { pride: " With one question to learn from, it answers as Cyclic does." };
+const SINGLE_QUESTION_NOTES: Record<string, string> = {
+  pride: " With one question to learn from, it answers as Cyclic does.",
+};
 
-export function TrialResult({ trial: { question, model, record, items } }: { trial: Trial }): VNode {
+export function SingleQuestionResult({
+  singleQuestionRun: { question, model, record, items },
+}: {
+  singleQuestionRun: SingleQuestionRun;
+}): VNode {
   const section = useRef<HTMLElement>(null);
-  const begun = items.length > 0;
+  const hasItems = items.length > 0;
   useEffect(() => {
-    if (begun) section.current?.previousElementSibling?.scrollIntoView();
-  }, [begun]);
+    if (hasItems) section.current?.previousElementSibling?.scrollIntoView();
+  }, [hasItems]);
 
   return (
     <section ref={section} class="single-question-result" aria-label="What each method did">
@@ -19,16 +25,16 @@ export function TrialResult({ trial: { question, model, record, items } }: { tri
         {model}, with no examples{record?.status === "stopped" && ". Stopped before the end"}. One question shows how a
         method works, not whether it helps.
       </p>
-      {TRIED_METHODS.map(({ name, title, summary }, index) => {
+      {METHODS.map(({ name, title, summary }, index) => {
         const item = items[index];
         if (!item) return null;
         const texts = item.steps.map(({ prompt }) => prompt ?? null);
         return (
-          <Decision
+          <DecisionView
             key={name}
             {...{ question, item }}
             arm={{ method: name, label: title }}
-            about={summary + (ALONE[name] ?? "")}
+            description={summary + (SINGLE_QUESTION_NOTES[name] ?? "")}
             prompts={() => Promise.resolve({ texts, problem: null })}
           />
         );

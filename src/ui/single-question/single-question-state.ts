@@ -9,12 +9,13 @@ import { METHOD_INFOS } from "../../methods/registry.ts";
 import type { ShownItem } from "../method-decision/group-steps.ts";
 import { draft } from "../state/draft.ts";
 import { client } from "../state/library.ts";
-import { askLeave, servedSpec } from "../state/served.ts";
+import { findServerModel } from "../state/server-models.ts";
+import { requestConsent } from "../model-server/request-consent.ts";
 
 const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
 
 /** The multiple-choice methods. Those that generate text go last, because they are slow. */
-export const TRIED_METHODS = METHOD_INFOS.filter(({ openEnded }) => !openEnded).sort(
+export const METHODS = METHOD_INFOS.filter(({ openEnded }) => !openEnded).sort(
   (a, b) => Number(generates(a)) - Number(generates(b)),
 );
 
@@ -23,43 +24,44 @@ export const options = signal(
   ["carrot", "trout", "mango", "tulip", "truck"].map((text, key) => ({ key, text, right: text === "mango" })),
 );
 
-export interface Trial {
+export interface SingleQuestionRun {
   question: Question;
   model: string;
   record: RunRecord | null;
-  /** One item for each of `TRIED_METHODS`. */
+  /** One item for each of `METHODS`. */
   items: (ShownItem | undefined)[];
 }
 
-export const trial = signal<Trial | null>(null);
+export const singleQuestionRun = signal<SingleQuestionRun | null>(null);
 /** Null unless the question is being asked. */
 export const progress = signal<Pick<Progress, "text" | "fraction"> | null>(null);
 export const problem = signal<string | null>(null);
 
-export async function startTrial(model: string): Promise<void> {
+export async function askEveryMethod(model: string): Promise<void> {
   const question = typedQuestion();
   problem.value =
     question.stem === "" ? "Type a question." : question.options.length < 2 ? "Give at least two options." : null;
   if (problem.value !== null) return;
 
-  let latest: Trial = { question, model, record: null, items: [] };
-  trial.value = null;
+  let latest: SingleQuestionRun = { question, model, record: null, items: [] };
+  singleQuestionRun.value = null;
   progress.value = { text: "Starting", fraction: null };
   try {
     const experiment = {
-      models: [servedSpec(model) ?? model],
-      ...(servedSpec(model) && { layout: draft.settings.value.layout }),
+      models: [findServerModel(model) ?? model],
+      ...(findServerModel(model) && { layout: draft.settings.value.layout }),
       context: draft.settings.value.context ?? undefined,
-      methods: TRIED_METHODS.map(({ name }) => name),
+      methods: METHODS.map(({ name }) => name),
     };
-    const agreed = await askLeave(experiment);
+    const agreed = await requestConsent(experiment);
     if (!agreed) return;
     const formatProgress = createProgressFormatter();
     const record = await client.run(agreed, { singleQuestion: question }, (event) => {
-      if (event.kind === "record") trial.value = latest = { ...latest, record: event.record, items: event.items ?? [] };
+      if (event.kind === "record")
+        singleQuestionRun.value = latest = { ...latest, record: event.record, items: event.items ?? [] };
       progress.value = formatProgress(event);
     });
-    trial.value = { ...latest, record };
+    singleQuestionRun.value = { ...latest, record };
     problem.value = record.error ?? null;
   } catch (error) {
     problem.value = messageOf(error);
@@ -68,7 +70,7 @@ export async function startTrial(model: string): Promise<void> {
   }
 }
 
-export function stopTrial(): void {
+export function stopAsking(): void {
   if (progress.value) client.stop();
 }
 

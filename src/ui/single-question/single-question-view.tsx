@@ -2,25 +2,27 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Alert } from "../components/alert.tsx";
 import { ModelPicker } from "../new-run/model-picker.tsx";
-import { chosenModel, obstacleTo } from "../state/draft.ts";
+import { chosenModel, whyUnusable } from "../state/draft.ts";
 import { gpu } from "../state/library.ts";
-import { servedSpec } from "../state/served.ts";
+import { findServerModel } from "../state/server-models.ts";
 import { OptionFields } from "./option-fields.tsx";
-import { TrialResult } from "./single-question-result.tsx";
-import { problem, progress, startTrial, stem, stopTrial, trial } from "./single-question-state.ts";
+import { SingleQuestionResult } from "./single-question-result.tsx";
+import { problem, progress, askEveryMethod, stem, stopAsking, singleQuestionRun } from "./single-question-state.ts";
 import "./single-question.css";
 
-export function TryQuestion(): VNode {
+export function SingleQuestionView(): VNode {
   // Stop when the user leaves the view, so that the run does not hold the GPU unseen.
-  useEffect(() => stopTrial, []);
+  useEffect(() => stopAsking, []);
   const model = chosenModel.value;
   const ready =
-    model !== undefined && (gpu.value !== null || servedSpec(model.name) !== undefined) && obstacleTo(model) === null;
-  const underWay = progress.value;
+    model !== undefined &&
+    (gpu.value !== null || findServerModel(model.name) !== undefined) &&
+    whyUnusable(model) === null;
+  const running = progress.value;
 
   function onSubmit(event: Event): void {
     event.preventDefault();
-    if (ready && !underWay) void startTrial(model.name);
+    if (ready && !running) void askEveryMethod(model.name);
   }
   return (
     <>
@@ -41,18 +43,18 @@ export function TryQuestion(): VNode {
         <Alert message={problem.value} />
       </form>
       <div class="actions single-question-actions">
-        <button class="primary" form="single-question" disabled={!ready} aria-disabled={underWay !== null}>
+        <button class="primary" form="single-question" disabled={!ready} aria-disabled={running !== null}>
           Ask every method
         </button>
-        {underWay && <button onClick={stopTrial}>Stop</button>}
+        {running && <button onClick={stopAsking}>Stop</button>}
         <div class="status">
           <span role="status">
-            {underWay?.text ?? (trial.value?.record?.status === "finished" && "Every method has finished.")}
+            {running?.text ?? (singleQuestionRun.value?.record?.status === "finished" && "Every method has finished.")}
           </span>
-          {underWay && <progress aria-label="Progress" max={1} value={underWay.fraction ?? undefined} />}
+          {running && <progress aria-label="Progress" max={1} value={running.fraction ?? undefined} />}
         </div>
       </div>
-      {trial.value && <TrialResult trial={trial.value} />}
+      {singleQuestionRun.value && <SingleQuestionResult singleQuestionRun={singleQuestionRun.value} />}
     </>
   );
 }

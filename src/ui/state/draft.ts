@@ -1,4 +1,4 @@
-// The experiment that the form is building. It outlives the form, so that a visit to a run loses nothing.
+// The experiment that the form is building. It is kept outside the form, so that it survives a change of view.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { createUnopenedEntry } from "../../engines/catalogue/custom-models.ts";
 import { findF32Variant, findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
@@ -10,14 +10,14 @@ import { hasOwnDemos, withoutPin } from "../../experiment/pins.ts";
 import { SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
 import { presetNamed, type Size } from "../../presets/registry.ts";
 import type { DataRequest } from "../../worker/service/datasets.ts";
-import { examples, questions } from "./data-choice.ts";
+import { examples, questions } from "./dataset-choice.ts";
 import { gpu, models } from "./library.ts";
-import { served, servedEntry, servedSpec } from "./served.ts";
+import { serverModels, serverModelEntry, findServerModel } from "./server-models.ts";
 
-/** The smallest official model that knows enough to be worth comparing on. */
-const FIRST_CHOICES = ["Llama-3.2-1B-Instruct-q4f16_1-MLC", "Llama-3.2-1B-Instruct-q4f32_1-MLC"];
+/** The default on a real GPU: the smallest official model that is accurate enough for a useful comparison. */
+const DEFAULT_MODELS = ["Llama-3.2-1B-Instruct-q4f16_1-MLC", "Llama-3.2-1B-Instruct-q4f32_1-MLC"];
 
-/** A method with its reading and settings, unchecked. */
+/** A method with its reading and settings, not yet validated. */
 export type MethodDraft = { name: string; reading: string } & Record<string, unknown>;
 
 /** A setting as its field holds it. A list is text, and an empty number field is null. */
@@ -29,33 +29,33 @@ const quick = parseExperiment(presetNamed("quick").experiment("laptop"));
 export const draft = {
   /** Empty until the visitor, or a preset, picks one. */
   models: signal<string[]>([]),
-  /** The first dataset is the pickers'. These are its other keys, for as long as its source stays. */
+  /** The pickers choose the first dataset. These are its other keys, which apply until another dataset is picked. */
   firstDataset: signal<Partial<DatasetSpec>>({}),
   moreDatasets: signal<DatasetSpec[]>([]),
   skipReferring: signal<boolean | null>(null),
   methods: signal<MethodDraft[]>(quick.methods),
-  settings: signal(settingsOf(quick)),
+  settings: signal(toFieldValues(quick)),
   size: signal<Size>("laptop"),
   /** The id of the run that is being extended. */
   extends: signal<string | undefined>(undefined),
-  /** Counts the times that it was replaced whole, after which the fields are drawn afresh. */
-  loads: signal(0),
+  /** Incremented when the whole draft is replaced. The form uses it as a key, to reset its uncontrolled fields. */
+  loadCount: signal(0),
   /** Whether the visitor has changed anything. */
   touched: signal(false),
 };
 
 export const chosenModel = computed<ModelEntry | undefined>(() => {
   const [first] = draft.models.value;
-  if (first !== undefined) return modelCalled(first);
-  const real = gpu.value && !gpu.value.software ? FIRST_CHOICES.map(modelCalled) : [];
-  return real.find((model) => model && obstacleTo(model) === null) ?? modelCalled("practice");
+  if (first !== undefined) return findModel(first);
+  const real = gpu.value && !gpu.value.software ? DEFAULT_MODELS.map(findModel) : [];
+  return real.find((model) => model && whyUnusable(model) === null) ?? findModel("practice");
 });
 
-export const dataIsReady = computed(
+export const datasetsAreReady = computed(
   () => questions.state.value.kind === "ready" && ["ready", "none"].includes(examples.state.value.kind),
 );
 
-/** A stored run names its set's own examples as if they had been chosen. They do not go with another set. */
+/** A stored run lists its dataset's own examples as if they had been chosen. They are cleared if the dataset changes. */
 let ownExamples: DataRequest | null = null;
 effect(() => {
   const { source, config } = questions.request.value?.reference ?? {};
@@ -65,8 +65,8 @@ effect(() => {
   });
 });
 
-export function modelCalled(name: string): ModelEntry | undefined {
-  if (servedSpec(name)) return servedEntry(name);
+export function findModel(name: string): ModelEntry | undefined {
+  if (findServerModel(name)) return serverModelEntry(name);
   return (
     models.value.find((model) => model.name === name) ?? (isCustomName(name) ? createUnopenedEntry(name) : undefined)
   );
@@ -76,15 +76,15 @@ export function chooseModel(name: string): void {
   draft.models.value = [name, ...draft.models.value.slice(1).filter((other) => other !== name)];
 }
 
-/** The first of the chosen models that is the user's own, and not in this browser. */
-export const unopenedModel = computed(() =>
-  draft.models.value.map(modelCalled).find((model) => model?.family === "custom" && !model.custom),
+/** The first chosen custom model whose files are not in this browser. */
+export const missingCustomModel = computed(() =>
+  draft.models.value.map(findModel).find((model) => model?.family === "custom" && !model.custom),
 );
 
-export function obstacleTo(model: ModelEntry): string | null {
+export function whyUnusable(model: ModelEntry): string | null {
   if (model.family === "custom" && !model.custom)
     return `${model.name} is not in this browser. Load it, or choose its folder.`;
-  if (servedSpec(model.name)) return null;
+  if (findServerModel(model.name)) return null;
   const found = gpu.value && findGpuProblem(model, gpu.value, findF32Variant(model, models.value));
   return found && `${found.problem} ${found.advice}`;
 }
@@ -92,7 +92,7 @@ export function obstacleTo(model: ModelEntry): string | null {
 export function changeSettings(changes: Partial<Settings>): void {
   draft.settings.value = { ...draft.settings.value, ...changes };
   if (changes.instruction === undefined) return;
-  // A set's own instruction would otherwise override the one that is being typed.
+  // A dataset's own instruction would otherwise override the typed one.
   draft.firstDataset.value = { ...draft.firstDataset.value, instruction: null };
   draft.moreDatasets.value = draft.moreDatasets.value.map((dataset) => ({ ...dataset, instruction: null }));
 }
@@ -102,23 +102,23 @@ export function loadPreset(name: string, size: Size): void {
   const experiment = parseExperiment(given);
   const runnable = (model: ModelEntry | undefined): string | undefined =>
     model?.f16 && gpu.value?.f16 === false ? findF32Variant(model, models.value)?.name : undefined;
-  experiment.models = experiment.models.map(({ name }) => ({ name: runnable(modelCalled(name)) ?? name, pin: null }));
+  experiment.models = experiment.models.map(({ name }) => ({ name: runnable(findModel(name)) ?? name, pin: null }));
   draft.size.value = size;
   loadExperiment(experiment, { models: "models" in given, datasets: "datasets" in given });
 }
 
-/** `parts` says whether its models and data are to replace those that are chosen. */
+/** `parts` says whether the experiment's models and datasets replace those already chosen. */
 export function loadExperiment(experiment: Experiment, parts = { models: true, datasets: true }): void {
   const [first, ...others] = experiment.datasets;
   batch(() => {
-    if (parts.models) served.value = experiment.models.filter(isServed).map(withoutPin);
+    if (parts.models) serverModels.value = experiment.models.filter(isServed).map(withoutPin);
     if (parts.models) draft.models.value = experiment.models.map(({ name }) => name);
     else draft.models.value = draft.models.value.slice(0, 1);
     draft.moreDatasets.value = parts.datasets ? others : [];
     draft.methods.value = experiment.methods;
-    draft.settings.value = settingsOf(experiment);
+    draft.settings.value = toFieldValues(experiment);
     draft.extends.value = undefined;
-    draft.loads.value++;
+    draft.loadCount.value++;
     draft.touched.value = true;
     if (!first) return;
 
@@ -141,31 +141,36 @@ export function loadExperiment(experiment: Experiment, parts = { models: true, d
   });
 }
 
-/** Unchecked: it is refused by the name of a bad value. An empty field is left to its default. */
+/** Not validated here: starting the run reports any bad value by name. */
 export function draftExperiment(): object {
-  const [wanted, kept] = [questions.wanted, draft.firstDataset.value];
-  const isSameSet = (["source", "pin", "config", "split"] as const).every((key) => wanted?.[key] === kept[key]);
-  const datasets = [{ ...(isSameSet && kept), ...wanted, demos: examples.wanted }, ...draft.moreDatasets.value];
+  const [experimentReference, extraKeys] = [questions.experimentReference, draft.firstDataset.value];
+  const isSameDataset = (["source", "pin", "config", "split"] as const).every(
+    (key) => experimentReference?.[key] === extraKeys[key],
+  );
+  const datasets = [
+    { ...(isSameDataset && extraKeys), ...experimentReference, demos: examples.experimentReference },
+    ...draft.moreDatasets.value,
+  ];
   return {
     ...Object.fromEntries(SETTING_KEYS.map((key) => [key, readField(key)])),
     preset: draft.settings.value.preset,
-    models: [chosenModel.value?.name, ...draft.models.value.slice(1)].map((name) => servedSpec(name) ?? name),
+    models: [chosenModel.value?.name, ...draft.models.value.slice(1)].map((name) => findServerModel(name) ?? name),
     datasets: datasets.map((dataset) => ({ ...dataset, skipReferring: draft.skipReferring.value })),
     methods: draft.methods.value,
   };
 }
 
-/** A plan takes the user's own weights as they were opened. Only a run asks whether they have changed since. */
-export function plannedExperiment(): object {
+/** The draft with custom models pinned as they were added. Only a run checks whether their files have changed. */
+export function experimentToEstimate(): object {
   const experiment = draftExperiment() as { models: unknown[] };
   const pinned = (spec: unknown): unknown => {
-    const own = typeof spec === "string" && modelCalled(spec)?.custom;
+    const own = typeof spec === "string" && findModel(spec)?.custom;
     return own ? { name: spec, pin: own.pin } : spec;
   };
   return { ...experiment, models: experiment.models.map(pinned) };
 }
 
-function settingsOf(experiment: Experiment): Settings {
+function toFieldValues(experiment: Experiment): Settings {
   const fields = SETTING_KEYS.map((key) => {
     const value = experiment[key];
     return [key, Array.isArray(value) ? value.join(", ") : value];

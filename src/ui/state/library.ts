@@ -1,4 +1,4 @@
-// What this browser has: its GPU, the models on offer, and stored datasets and runs.
+// The worker client, and what this browser has: its GPU, the models on offer, and stored datasets and runs.
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
@@ -18,10 +18,10 @@ export const models = signal<readonly ModelEntry[]>(BUILT_IN_MODELS);
 export const datasets = signal<DatasetSummary[]>([]);
 /** Newest first; null until read. */
 export const runs = signal<RunRecord[] | null>(null);
-/** Whether it is known yet which models there are, and what the GPU can run. */
-export const loaded = signal(false);
-/** A failure that belongs to no one view. */
-export const problem = signal<string | null>(null);
+/** True once the GPU has been probed and the lists have been read. */
+export const libraryLoaded = signal(false);
+/** An error that is shown above every view. */
+export const globalError = signal<string | null>(null);
 
 export async function loadLibrary(): Promise<void> {
   const probing = probeGpu().then(
@@ -33,10 +33,10 @@ export async function loadLibrary(): Promise<void> {
     datasets.value = await service.datasets.list();
     models.value = await service.models.list();
   };
-  await Promise.all([probing, read().catch(showProblem)]);
-  loaded.value = true;
+  await Promise.all([probing, read().catch(showGlobalError)]);
+  libraryLoaded.value = true;
 }
 
-export function showProblem(error: unknown): void {
-  problem.value = messageOf(error);
+export function showGlobalError(error: unknown): void {
+  globalError.value = messageOf(error);
 }

@@ -9,15 +9,15 @@ export type Route =
   | { view: "run"; id: string }
   | { view: "compare"; ids: [string, string] };
 
-/** Kept in the address, so that back, forward and reload work. */
+/** Kept in the URL's hash, so that back, forward and reload work. */
 export const route = signal<Route>({ view: "new" });
-/** A view's own place, such as a filter. */
+/** The current view's own state, such as a filter. */
 export const query = signal<Record<string, string>>({});
 
-readAddress();
-addEventListener("hashchange", readAddress);
+readHash();
+addEventListener("hashchange", readHash);
 
-export function addressOf(to: Route): string {
+export function routeToHash(to: Route): string {
   switch (to.view) {
     case "new":
       return "#/";
@@ -32,17 +32,17 @@ export function addressOf(to: Route): string {
   }
 }
 
-/** Null removes a key. It makes no new entry in the history. */
+/** Null removes a key. Adds no entry to the history. */
 export function setQuery(changes: Record<string, string | null>): void {
   const entries = Object.entries({ ...query.value, ...changes }).filter(
     (entry): entry is [string, string] => entry[1] !== null,
   );
   const search = new URLSearchParams(entries).toString();
-  history.replaceState(history.state, "", addressOf(route.value) + (search && `?${search}`));
+  history.replaceState(history.state, "", routeToHash(route.value) + (search && `?${search}`));
   query.value = Object.fromEntries(entries);
 }
 
-function readAddress(): void {
+function readHash(): void {
   const [path = "", search = ""] = location.hash.split("?");
   batch(() => {
     route.value = parse(path);

@@ -1,8 +1,8 @@
-/** Keeps the screen, and so the machine, awake until the function returned is called. Where it cannot, it does nothing. */
-export function stayAwake(): () => void {
+/** Keeps the screen, and so the machine, awake until the returned function is called. Does nothing where unsupported. */
+export function acquireWakeLock(): () => void {
   const { wakeLock } = navigator as Partial<Navigator>;
   let held: Promise<WakeLockSentinel | undefined> | undefined;
-  // A hidden page loses its lock, and can ask again only once it is shown.
+  // A hidden page loses its lock, and can request another only once it is visible.
   const request = (): void => {
     if (document.visibilityState === "visible") held = wakeLock?.request().catch(() => undefined);
   };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { viewOf } from "../../../src/ui/charts/select-chart.ts";
+import { selectChart } from "../../../src/ui/charts/select-chart.ts";
 import { fakeModel, planOf, questions, runOf } from "../../support/runs.ts";
 
 /** Gives the first option 0.7 of four. The right answer is first in every fourth question. */
@@ -10,40 +10,40 @@ const selectorsOf = ({ selectors }) => selectors.map(({ key, value }) => `${key}
 const eot = (threshold, more) => ({ name: "eot", threshold, ...more });
 
 describe("the tabs and selectors", () => {
-  test("only charts with data are offered, and a wish for another is passed over", async () => {
-    const view = viewOf(await run({ methods: ["standard"] }), { chart: "rounds" });
+  test("only charts with data are offered, and a request for another is ignored", async () => {
+    const view = selectChart(await run({ methods: ["standard"] }), { chart: "rounds" });
     expect(view.tabs.map(({ id }) => id)).toEqual(["accuracy", "position", "calibration"]);
     expect(view.chosen).toBe("accuracy");
     expect(view.selectors).toEqual([]);
   });
 
-  test("a run with nothing counted has no chart", async () => {
+  test("a run with no results has no chart", async () => {
     const stopped = await runOf(planOf(), fakeModel(), { signal: AbortSignal.abort() });
-    expect(viewOf(stopped, {})).toBeNull();
+    expect(selectChart(stopped, {})).toBeNull();
   });
 
-  test("a set with no answers has position bias alone", async () => {
+  test("a dataset without right answers has only the position bias chart", async () => {
     const scored = questions(8).map((question) => ({ ...question, gold: null }));
-    expect(viewOf(await run({}, { scored }), {}).tabs.map(({ id }) => id)).toEqual(["position"]);
+    expect(selectChart(await run({}, { scored }), {}).tabs.map(({ id }) => id)).toEqual(["position"]);
   });
 
-  test("each thing that varies has a selector, but for the one that the chart spans", async () => {
+  test("each grid axis that varies has a selector, except the axis that the chart plots", async () => {
     const record = await run({ methods: ["standard"], shots: [0, 2], options: [2, 4] });
-    const view = viewOf(record, { shots: "2", options: "4", model: "absent" });
+    const view = selectChart(record, { shots: "2", options: "4", model: "absent" });
     expect(selectorsOf(view)).toEqual(["shots=2", "options=4"]);
     expect(view.figure.scope).toBe("practice · set · 20 questions · 2 examples · 4 options");
-    expect(selectorsOf(viewOf(record, { chart: "options" }))).toEqual(["shots=0"]);
+    expect(selectorsOf(selectChart(record, { chart: "options" }))).toEqual(["shots=0"]);
   });
 
   test("groups stay apart when the baseline has its own number of examples", async () => {
     const record = await run({ methods: [{ name: "standard", shots: 0 }, "sede"], shots: [1, 2] });
-    const tokens = (shots) => viewOf(record, { chart: "cost", shots }).figure.panels[0].traces[1].points[0].x;
+    const tokens = (shots) => selectChart(record, { chart: "cost", shots }).figure.panels[0].traces[1].points[0].x;
     expect(tokens("2")).toBeGreaterThan(tokens("1"));
   });
 
   test("models that have not started are not offered", async () => {
     const record = await run({ models: ["smollm2-135m", "practice"], methods: ["standard"] });
-    const view = viewOf(record, { model: "smollm2-135m" });
+    const view = selectChart(record, { model: "smollm2-135m" });
     expect(view.selectors).toEqual([]);
     expect(view.figure.scope).toMatch(/^practice/);
   });
@@ -53,7 +53,7 @@ test("accuracy has Wilson's interval, chance, and the difference from the baseli
   // With all four shown the first option wins; in a pair the right one does.
   const weigh = (text, position, prompt) =>
     JSON.stringify(prompt).includes("\\nC. ") ? (position === 0 ? 7 : 1) : text.startsWith("right") ? 7 : 1;
-  const { figure } = viewOf(await run({ methods: ["standard", "sede"] }, {}, fakeModel({ weigh })), {});
+  const { figure } = selectChart(await run({ methods: ["standard", "sede"] }, {}, fakeModel({ weigh })), {});
   expect(figure.table.rows.map((row) => row.slice(0, 2)).slice(0, 3)).toEqual([
     ["Standard", "25.0% (11.2% to 46.9%)"],
     ["SEDE", "100.0% (83.9% to 100.0%)"],
@@ -66,7 +66,7 @@ test("accuracy has Wilson's interval, chance, and the difference from the baseli
 test("cost is per question, on a log scale where methods differ more than twentyfold", async () => {
   const panelAt = async (options) => {
     const record = await run({ methods: ["standard", "sede"], repeats: 2 }, { scored: questions(3, { options }) });
-    return viewOf(record, { chart: "cost", cost: "calls" }).figure.panels[0];
+    return selectChart(record, { chart: "cost", cost: "calls" }).figure.panels[0];
   };
   const [narrow, wide] = [await panelAt(4), await panelAt(30)];
   expect(narrow.traces.flatMap(pointsOf)).toEqual([
@@ -102,7 +102,8 @@ test.each([
 ])("the option counts %j run from fewest to most", async (options, labels, places, chances) => {
   // Added options come from the training questions, whose right answers must not win.
   const model = fakeModel({ weigh: (text) => (text.startsWith("right q") ? 2 : 1) });
-  const [panel] = viewOf(await run({ methods: ["standard"], options }, {}, model), { chart: "options" }).figure.panels;
+  const [panel] = selectChart(await run({ methods: ["standard"], options }, {}, model), { chart: "options" }).figure
+    .panels;
   expect(panel.x.ticks.map(({ label }) => label)).toEqual(labels);
   expect(pointsOf(panel.traces[0])).toEqual(places.map((x) => [x, 1]));
   expect(panel.guides[0].points.map(({ y }) => y)).toEqual(chances.map((chance) => expect.closeTo(chance)));
@@ -111,7 +112,7 @@ test.each([
 describe("threshold", () => {
   test("arms that differ in threshold alone make one line, with its calls", async () => {
     const methods = ["standard", eot(0.5), eot(0), eot(0, { maxRounds: 1 }), eot(0.5, { maxRounds: 1 })];
-    const [accuracy, calls] = viewOf(await run({ methods }), { chart: "threshold" }).figure.panels;
+    const [accuracy, calls] = selectChart(await run({ methods }), { chart: "threshold" }).figure.panels;
     expect(accuracy.guides.map(({ label }) => label)).toEqual(["Standard"]);
     expect(calls.traces.map((trace) => [trace.series.label, pointsOf(trace)])).toEqual([
       [
@@ -133,19 +134,19 @@ describe("threshold", () => {
 
   test("a fitted threshold has its curve, apart from the accuracy that it then scored", async () => {
     const record = await run({ methods: [eot("fit")], limit: 8 }, { scored: questions(60) });
-    const [curve, chosen] = viewOf(record, { chart: "threshold" }).figure.panels[0].traces;
+    const [curve, chosen] = selectChart(record, { chart: "threshold" }).figure.panels[0].traces;
     expect(curve.points).toHaveLength(18);
     expect(pointsOf(curve).at(-1)).toEqual([0.85, 1]);
     expect(pointsOf(chosen)).toEqual([[0, 1]]);
   });
 
   test("one fixed threshold makes no chart", async () => {
-    expect(viewOf(await run({}), { chart: "threshold" }).chosen).toBe("accuracy");
+    expect(selectChart(await run({}), { chart: "threshold" }).chosen).toBe("accuracy");
   });
 });
 
-test("survival stands beside each method's own chance", async () => {
-  expect(viewOf(await run({}), { chart: "rounds" }).figure.table.rows).toEqual([
+test("survival is listed with each method's own chance level", async () => {
+  expect(selectChart(await run({}), { chart: "rounds" }).figure.table.rows).toEqual([
     ["EoT", "1", "20", "100.0%", "75.0%"],
     ["EoT", "2", "20", "100.0%", "50.0%"],
     ["SEDE", "1", "20", "100.0%", "50.0%"],
@@ -156,7 +157,7 @@ test("survival stands beside each method's own chance", async () => {
 test("position bias shows each method's usual prompt, or the size asked for, or accuracy by position", async () => {
   const record = await run({ methods: ["standard", "sede"] }, {}, alwaysFirst());
   const panels = (wanted) =>
-    viewOf(record, { chart: "position", ...wanted }).figure.panels.map(({ note, traces: [{ points }] }) => [
+    selectChart(record, { chart: "position", ...wanted }).figure.panels.map(({ note, traces: [{ points }] }) => [
       note,
       points.map(({ y }) => y),
     ]);
@@ -168,19 +169,21 @@ test("position bias shows each method's usual prompt, or the size asked for, or 
   expect(panels({ bias: "recall" })[0]).toEqual(["deviation 43.3", [1, 0, 0, 0]]);
 });
 
-test("picks stand against where the right answers were, or an even share where the set has none", async () => {
+test("picks are compared with the right answers' positions, or with an even share if there are none", async () => {
   const guideFor = async (gold) => {
     const scored = questions(4, { options: 2 }).map((question) => ({ ...question, gold }));
-    const [guide] = viewOf(await run({ methods: ["standard"] }, { scored }), { chart: "position" }).figure.panels[0]
-      .guides;
+    const [guide] = selectChart(await run({ methods: ["standard"] }, { scored }), { chart: "position" }).figure
+      .panels[0].guides;
     return [guide.label, guide.points.map(({ y }) => y)];
   };
   expect(await guideFor(1)).toEqual(["Right answer there", [0, 0, 1, 1]]);
   expect(await guideFor(null)).toEqual(["Even share", [0.5, 0.5, 0.5, 0.5]]);
 });
 
-test("calibration sets accuracy against confidence, for methods that have one", async () => {
-  const { figure } = viewOf(await run({ methods: ["standard", "sede"] }, {}, alwaysFirst()), { chart: "calibration" });
+test("calibration plots accuracy against confidence, for methods that have one", async () => {
+  const { figure } = selectChart(await run({ methods: ["standard", "sede"] }, {}, alwaysFirst()), {
+    chart: "calibration",
+  });
   expect(figure.panels.map(({ title, note }) => [title, note])).toEqual([["Standard", "error 45.0 points"]]);
   expect(pointsOf(figure.panels[0].traces[0])).toEqual([[expect.closeTo(0.7), 0.25]]);
 });
@@ -188,30 +191,30 @@ test("calibration sets accuracy against confidence, for methods that have one", 
 describe("subjects", () => {
   const scored = questions(20, { subject: (index) => (index % 4 === 0 ? "zoology" : "art") });
 
-  test("they go by the baseline's accuracy or by name, and count questions once over repeats", async () => {
+  test("subjects are sorted by the baseline's accuracy or by name, and count questions once over repeats", async () => {
     const record = await run({ methods: ["standard"], repeats: 2 }, { scored }, alwaysFirst());
     const rows = [
       ["zoology", "5", "100.0%"],
       ["art", "15", "0.0%"],
     ];
-    expect(viewOf(record, { chart: "subjects" }).figure.table.rows).toEqual(rows);
-    expect(viewOf(record, { chart: "subjects", order: "name" }).figure.table.rows).toEqual(rows.toReversed());
+    expect(selectChart(record, { chart: "subjects" }).figure.table.rows).toEqual(rows);
+    expect(selectChart(record, { chart: "subjects", order: "name" }).figure.table.rows).toEqual(rows.toReversed());
   });
 
-  test("of many methods, one at a time stands beside the baseline", async () => {
+  test("with many methods, only the selected one is shown beside the baseline", async () => {
     const record = await run(
       { methods: ["standard", ...[0, 0.1, 0.2, 0.3, 0.4, 0.5].map((at) => eot(at))] },
       { scored },
     );
-    expect(viewOf(record, { chart: "subjects", method: "EoT (threshold 0.4)" }).figure.legend).toEqual([
+    expect(selectChart(record, { chart: "subjects", method: "EoT (threshold 0.4)" }).figure.legend).toEqual([
       { label: "Standard", method: "standard", variant: 0 },
       { label: "EoT (threshold 0.4)", method: "eot", variant: 5 },
     ]);
   });
 
-  test("of too many, the largest are kept and the title says so", async () => {
+  test("with too many subjects, the largest are kept and the title says so", async () => {
     const many = questions(100, { subject: (index) => (index < 95 ? `s${index}` : "the largest") });
-    const { figure } = viewOf(await run({ methods: ["standard"], limit: 100 }, { scored: many }), {
+    const { figure } = selectChart(await run({ methods: ["standard"], limit: 100 }, { scored: many }), {
       chart: "subjects",
     });
     expect(figure.title).toBe("Accuracy by subject: the 80 largest of 96");

@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
-import { bracketOf } from "../../../src/ui/method-decision/figures/build-bracket.ts";
-import { placeOf } from "../../../src/ui/explorer/url-state.ts";
-import { showingsOf } from "../../../src/ui/method-decision/group-steps.ts";
-import { standingOut } from "../../../src/ui/method-decision/top-probabilities.ts";
-import { tallyOf } from "../../../src/ui/method-decision/figures/tally-votes.ts";
+import { buildBracket } from "../../../src/ui/method-decision/figures/build-bracket.ts";
+import { groupSteps } from "../../../src/ui/method-decision/group-steps.ts";
+import { topProbabilities } from "../../../src/ui/method-decision/top-probabilities.ts";
+import { tallyVotes } from "../../../src/ui/method-decision/figures/tally-votes.ts";
 import { fakeModel, planOf, questions, runOf } from "../../support/runs.ts";
 
 const ids = (count) => [...Array(count).keys()];
@@ -25,9 +24,9 @@ test.each([
   async (count, size, calls) => {
     // Every contest is a tie, so only the trace can tell who won.
     const item = await itemOf({ name: "sede", contestSize: size }, count, fakeModel({ weigh: () => 1 }));
-    const furthest = bracketOf(item, showingsOf(item), ids(count));
-    expect(furthest.map(({ winner }) => winner)).toEqual([item.answer]);
-    const contests = allOf(furthest);
+    const roots = buildBracket(item, groupSteps(item), ids(count));
+    expect(roots.map(({ winner }) => winner)).toEqual([item.answer]);
+    const contests = allOf(roots);
     expect(contests.filter(({ showing }) => showing)).toHaveLength(calls);
     const first = contests.filter(({ round }) => round === 0).flatMap(({ options }) => options);
     expect(first.sort((a, b) => a - b)).toEqual(ids(count));
@@ -38,16 +37,16 @@ test.each([
 
 test("a bracket under way is drawn from its steps", () => {
   const item = { outcome: "pending", steps: [ask(0, [3, 1], [0.2, 0.8]), ask(0, [0, 4], [0.6, 0.4])] };
-  expect(bracketOf(item, showingsOf(item), ids(5)).map(({ options, winner }) => [options, winner])).toEqual([
+  expect(buildBracket(item, groupSteps(item), ids(5)).map(({ options, winner }) => [options, winner])).toEqual([
     [[3, 1], 1],
     [[0, 4], 0],
     [[2], 2],
   ]);
 });
 
-test("a tally counts options, not the places where they stood", () => {
+test("a tally counts options, not their positions", () => {
   const item = { steps: [ask(0, [2, 0, 1], [0.5, 0.25, 0.25]), ask(0, [1, 2, 0], [0, 1, 0])] };
-  const { lines } = tallyOf(item, showingsOf(item), ids(3));
+  const { lines } = tallyVotes(item, groupSteps(item), ids(3));
   expect(lines.map(({ votes, meanProbability }) => [votes.length, meanProbability])).toEqual([
     [0, 0.125],
     [0, 0.125],
@@ -55,33 +54,18 @@ test("a tally counts options, not the places where they stood", () => {
   ]);
 });
 
-test("sampled chains go with the showing that they were written for", async () => {
+test("sampled chains are grouped with the showing that they were written for", async () => {
   const item = await itemOf({ name: "debias", permutations: 4, reading: "cot-sc", samples: 2 }, 2);
-  expect(showingsOf(item).map(({ steps }) => steps.join(""))).toEqual(["012", "345", "678", "91011"]);
+  expect(groupSteps(item).map(({ steps }) => steps.join(""))).toEqual(["012", "345", "678", "91011"]);
 });
 
 test("a long list of bars keeps the largest and the right answer, and sums the rest", () => {
   const shares = new Map([0.125, 0.5, 0, 0.25, 0.125].entries());
-  expect(standingOut(shares, 3, [2])).toEqual({
+  expect(topProbabilities(shares, 3, [2])).toEqual({
     kept: [
       [1, 0.5],
       [2, 0],
     ],
     rest: { count: 3, share: 0.5 },
-  });
-});
-
-test("an address names a group and a repeat, and what the run lacks is passed over", () => {
-  const arms = planOf({ methods: ["standard", "eot"], shots: [0, 1], repeats: 2 }).arms.map(({ arm }) => arm);
-  expect(placeOf({ group: "2", repeat: "2", filter: "fixed-1", page: "3" }, arms)).toMatchObject({
-    arms: [5, 7],
-    filter: "fixed-1",
-    page: 2,
-  });
-  expect(placeOf({ group: "9", filter: "fixed-2", page: "-1", question: "x" }, arms)).toMatchObject({
-    arms: [0, 2],
-    filter: "all",
-    page: 0,
-    open: null,
   });
 });

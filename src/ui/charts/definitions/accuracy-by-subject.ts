@@ -1,20 +1,20 @@
 import { at, groupBy } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import { type Chart, overlaid } from "./chart-definition.ts";
-import { scoredIn } from "../result-groups.ts";
+import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
+import { scoredEntries } from "../result-groups.ts";
 import { amount, shareAxis } from "./number-formats.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 /** A column that was mistaken for the subject can have a value for every question. */
-const MOST_SUBJECTS = 80;
+const MAX_SUBJECTS = 80;
 
-export const subjectsChart: Chart = {
+export const subjectsChart: ChartDefinition = {
   id: "subjects",
   tab: "Subjects",
-  has: (group) => scoredIn(group).some(({ row }) => row.details.subjects.length > 1),
+  hasData: (group) => scoredEntries(group).some(({ row }) => row.details.subjects.length > 1),
 
-  shape(group, choose) {
-    const entries = overlaid(scoredIn(group), choose);
+  build(group, choose) {
+    const entries = limitSeries(scoredEntries(group), choose);
     const results = entries.flatMap(({ series, row, repeats }) =>
       row.details.subjects.map((result) => ({
         ...result,
@@ -32,13 +32,13 @@ export const subjectsChart: Chart = {
     ]);
     const subjects = all
       .sort((a, b) => b.questions - a.questions)
-      .slice(0, MOST_SUBJECTS)
+      .slice(0, MAX_SUBJECTS)
       .sort((a, b) => (order === "accuracy" ? b.accuracy - a.accuracy : 0) || a.subject.localeCompare(b.subject, "en"));
     const cut = all.length > subjects.length ? `: the ${subjects.length} largest of ${amount(all.length)}` : "";
 
     return {
       title: `Accuracy by subject${cut}`,
-      aid: "The number of questions is in brackets: with few of them, a wide gap between methods may be luck.",
+      caption: "The number of questions is in brackets: with few of them, a wide gap between methods may be luck.",
       layout: "whole",
       panels: [
         {
@@ -53,7 +53,7 @@ export const subjectsChart: Chart = {
             marks: marks.map(({ series, accuracy, answers }) => ({
               series,
               value: accuracy,
-              tip: `${percent(accuracy)} of ${counted(answers, "answer")}`,
+              tooltip: `${percent(accuracy)} of ${counted(answers, "answer")}`,
             })),
           })),
           guides: [],

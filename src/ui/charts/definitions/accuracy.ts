@@ -1,21 +1,21 @@
 import { at } from "../../../core/lists.ts";
-import type { Chart } from "./chart-definition.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { type Scored, scoredIn } from "../result-groups.ts";
-import { around, estimate, points, shareAxis } from "./number-formats.ts";
+import { type Scored, scoredEntries } from "../result-groups.ts";
+import { paddedDomain, withInterval, signedPoints, shareAxis } from "./number-formats.ts";
 import { percent, span } from "../../../results/report/format-numbers.ts";
 
-export const accuracyChart: Chart = {
+export const accuracyChart: ChartDefinition = {
   id: "accuracy",
   tab: "Accuracy",
-  has: (group) => scoredIn(group).length > 0,
+  hasData: (group) => scoredEntries(group).length > 0,
 
-  shape(group) {
-    const scored = scoredIn(group);
+  build(group) {
+    const scored = scoredEntries(group);
     const { chance, longest } = at(scored, 0).row.details;
     const guides: RowsPanel["guides"] = [];
-    if (chance !== null) guides.push({ label: "Chance", look: "dotted", value: chance });
-    if (longest !== null) guides.push({ label: "Always the longest option", look: "dashed", value: longest });
+    if (chance !== null) guides.push({ label: "Chance", style: "dotted", value: chance });
+    if (longest !== null) guides.push({ label: "Always the longest option", style: "dashed", value: longest });
     const compared = scored.some(({ comparison }) => comparison);
     const difference = `Points against ${at(group.entries, 0).series.label}`;
 
@@ -27,22 +27,26 @@ export const accuracyChart: Chart = {
       ]),
       rows: scored.map(({ series, accuracy, row: { interval } }) => ({
         label: series.label,
-        marks: [{ series, value: accuracy, interval, tip: estimate(accuracy, interval) }],
+        marks: [{ series, value: accuracy, interval, tooltip: withInterval(accuracy, interval) }],
       })),
       guides,
     };
     return {
       title: "Accuracy",
-      aid: compared
+      caption: compared
         ? "Lines are 95% intervals, corrected for the number of methods where they show a difference. One that spans zero may be luck."
         : "The line is the 95% interval: more questions make it shorter.",
       layout: "whole",
-      panels: compared ? [accuracies, differencesOf(scored, difference)] : [accuracies],
+      panels: compared ? [accuracies, differencePanel(scored, difference)] : [accuracies],
       legend: [],
       table: {
         columns: ["Method", "Accuracy (95% interval)", ...(compared ? [difference] : [])],
         rows: [
-          ...scored.map((entry) => [entry.series.label, estimate(entry.accuracy, entry.row.interval), gainOf(entry)]),
+          ...scored.map((entry) => [
+            entry.series.label,
+            withInterval(entry.accuracy, entry.row.interval),
+            formatDifference(entry),
+          ]),
           ...guides.map(({ label, value }) => [label, percent(value), ""]),
         ].map((cells) => cells.slice(0, compared ? 3 : 2)),
       },
@@ -50,18 +54,18 @@ export const accuracyChart: Chart = {
   },
 };
 
-function differencesOf(scored: readonly Scored[], label: string): RowsPanel {
+function differencePanel(scored: readonly Scored[], label: string): RowsPanel {
   return {
     kind: "rows",
     x: {
       label,
       format: "points",
-      domain: around([0, ...scored.flatMap(({ comparison }) => comparison?.interval ?? [])]),
+      domain: paddedDomain([0, ...scored.flatMap(({ comparison }) => comparison?.interval ?? [])]),
     },
     rows: scored.map((entry) => {
       const { series, comparison } = entry;
       const marks = comparison && [
-        { series, value: comparison.difference, interval: comparison.interval, tip: gainOf(entry) },
+        { series, value: comparison.difference, interval: comparison.interval, tooltip: formatDifference(entry) },
       ];
       return { label: series.label, marks: marks ?? [] };
     }),
@@ -69,6 +73,6 @@ function differencesOf(scored: readonly Scored[], label: string): RowsPanel {
   };
 }
 
-function gainOf({ comparison }: Scored): string {
-  return comparison ? `${points(comparison.difference)} (${span(comparison.interval, points)})` : "";
+function formatDifference({ comparison }: Scored): string {
+  return comparison ? `${signedPoints(comparison.difference)} (${span(comparison.interval, signedPoints)})` : "";
 }

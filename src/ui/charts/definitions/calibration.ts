@@ -1,29 +1,30 @@
 import { counted } from "../../../core/format-text.ts";
 import type { Details } from "../../../stats/accuracy-details.ts";
-import type { Chart } from "./chart-definition.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import type { Series } from "../figure-types.ts";
 import { type Group } from "../result-groups.ts";
 import { amount } from "./number-formats.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
-export const calibrationChart: Chart = {
+export const calibrationChart: ChartDefinition = {
   id: "calibration",
   tab: "Calibration",
-  has: (group) => calibrationsIn(group).length > 0,
+  hasData: (group) => calibrationsIn(group).length > 0,
 
-  shape(group) {
+  build(group) {
     const calibrations = calibrationsIn(group);
     const most = Math.max(...calibrations.flatMap(({ bins }) => bins.map(({ answers }) => answers)));
     return {
       title: "Calibration",
-      aid: "Below the diagonal a method is surer than it is right. Larger symbols hold more answers; the error is the mean gap (ECE).",
+      caption:
+        "Below the diagonal a method is surer than it is right. Larger symbols hold more answers; the error is the mean gap (ECE).",
       layout: "multiples",
       panels: calibrations.map(({ series, error, bins }) => {
         const points = bins.map(({ confidence, accuracy, answers }) => ({
           x: confidence,
           y: accuracy,
           weight: answers / most,
-          tip: `${percent(accuracy)} of ${counted(answers, "answer")} right at ${percent(confidence)} confidence`,
+          tooltip: `${percent(accuracy)} of ${counted(answers, "answer")} right at ${percent(confidence)} confidence`,
         }));
         return {
           kind: "xy",
@@ -31,8 +32,8 @@ export const calibrationChart: Chart = {
           note: `error ${(100 * error).toFixed(1)} points`,
           x: { label: "Confidence", format: "percent", domain: [0, 1] },
           y: { label: "Accuracy", format: "percent", domain: [0, 1] },
-          traces: [{ series, look: "line", points }],
-          guides: [{ label: "Perfectly calibrated", look: "dotted", points: [0, 1].map((x) => ({ x, y: x })) }],
+          traces: [{ series, style: "line", points }],
+          guides: [{ label: "Perfectly calibrated", style: "dotted", points: [0, 1].map((x) => ({ x, y: x })) }],
         };
       }),
       legend: [],

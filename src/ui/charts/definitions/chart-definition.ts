@@ -8,21 +8,21 @@ export type Choose = <Value extends string>(key: string, label: string, choices:
 
 export type FigureContent = Omit<Figure, "scope">;
 
-export interface Chart {
+export interface ChartDefinition {
   id: string;
   tab: string;
   /** The grid axis along which the chart plots, and which therefore needs no selector. */
   spans?: Axis;
-  has(group: Group, all: readonly Group[]): boolean;
-  shape(group: Group, choose: Choose, all: readonly Group[]): FigureContent;
+  hasData(group: Group, all: readonly Group[]): boolean;
+  build(group: Group, choose: Choose, all: readonly Group[]): FigureContent;
 }
 
 /** More series than this on one pair of axes hide each other. */
-const MOST_OVERLAID = 6;
+const MAX_SERIES = 6;
 
 /** Returns every series or, if there are too many, the first and one that the user selects. */
-export function overlaid<T extends { series: Series }>(list: readonly T[], choose: Choose): T[] {
-  if (list.length <= MOST_OVERLAID) return [...list];
+export function limitSeries<T extends { series: Series }>(list: readonly T[], choose: Choose): T[] {
+  if (list.length <= MAX_SERIES) return [...list];
   const [first, others] = [at(list, 0), list.slice(1)];
   const chosen = choose(
     "method",

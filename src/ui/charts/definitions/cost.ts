@@ -1,8 +1,8 @@
 import { at } from "../../../core/lists.ts";
-import type { Chart } from "./chart-definition.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import type { Axis } from "../figure-types.ts";
-import { type Scored, scoredIn } from "../result-groups.ts";
-import { amount, estimate, shareAxis } from "./number-formats.ts";
+import { type Scored, scoredEntries } from "../result-groups.ts";
+import { amount, withInterval, shareAxis } from "./number-formats.ts";
 
 const MEASURES = {
   promptTokens: "Prompt tokens",
@@ -14,15 +14,15 @@ const MEASURES = {
 type Measure = keyof typeof MEASURES;
 
 /** Beyond this ratio of costs, a linear axis would pile the cheap methods on one spot. */
-const WIDEST_LINEAR = 20;
+const MAX_LINEAR_RATIO = 20;
 
-export const costChart: Chart = {
+export const costChart: ChartDefinition = {
   id: "cost",
   tab: "Cost",
-  has: (group) => scoredIn(group).length > 1,
+  hasData: (group) => scoredEntries(group).length > 1,
 
-  shape(group, choose) {
-    const scored = scoredIn(group);
+  build(group, choose) {
+    const scored = scoredEntries(group);
     const offered = (Object.entries(MEASURES) as [Measure, string][])
       .filter(([measure]) => group.timed || (measure !== "computedTokens" && measure !== "seconds"))
       .filter(([measure]) => measure === "calls" || scored.some(({ row }) => row.cost[measure]));
@@ -32,7 +32,7 @@ export const costChart: Chart = {
 
     return {
       title: "Accuracy against cost",
-      aid: "Higher is more accurate, and further left is cheaper. Lines are 95% intervals.",
+      caption: "Higher is more accurate, and further left is cheaper. Lines are 95% intervals.",
       layout: "whole",
       panels: [
         {
@@ -44,9 +44,9 @@ export const costChart: Chart = {
           ),
           traces: scored.map((entry) => {
             const { series, accuracy: y, row } = entry;
-            const tip = `${estimate(y, row.interval)} for ${amount(costOf(entry))} ${label.toLowerCase()}`;
-            const points = [{ x: costOf(entry), y, interval: row.interval, tip }];
-            return { series, look: "dots", points, name: nameOf(entry, scored) };
+            const tooltip = `${withInterval(y, row.interval)} for ${amount(costOf(entry))} ${label.toLowerCase()}`;
+            const points = [{ x: costOf(entry), y, interval: row.interval, tooltip }];
+            return { series, style: "dots", points, name: nameOf(entry, scored) };
           }),
           guides: [],
         },
@@ -56,7 +56,7 @@ export const costChart: Chart = {
         columns: ["Method", "Accuracy (95% interval)", label],
         rows: scored.map((entry) => [
           entry.series.label,
-          estimate(entry.accuracy, entry.row.interval),
+          withInterval(entry.accuracy, entry.row.interval),
           amount(costOf(entry)),
         ]),
       },
@@ -73,7 +73,7 @@ function nameOf({ series: { label, method } }: Scored, all: readonly Scored[]): 
 function costAxis(label: string, costs: readonly number[]): Axis {
   const sorted = costs.toSorted((a, b) => a - b);
   const [least, most] = [at(sorted, 0), at(sorted, sorted.length - 1)];
-  return least > 0 && most / least > WIDEST_LINEAR
+  return least > 0 && most / least > MAX_LINEAR_RATIO
     ? { label: `${label} (log scale)`, format: "number", log: true, domain: [least / 1.5, most * 1.5] }
     : { label, format: "number", domain: [0, most * 1.1 || 1] };
 }

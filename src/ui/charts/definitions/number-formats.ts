@@ -4,7 +4,7 @@ import type { Axis } from "../figure-types.ts";
 import { percent, span } from "../../../results/report/format-numbers.ts";
 
 /** A difference of two shares in percentage points, with its sign. */
-export function points(difference: number): string {
+export function signedPoints(difference: number): string {
   return (100 * difference).toLocaleString("en-US", {
     minimumFractionDigits: 1,
     maximumFractionDigits: 1,
@@ -17,17 +17,17 @@ export function amount(value: number): string {
   return value.toLocaleString("en-US", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 }
 
-export function estimate(accuracy: number, interval: Interval | null): string {
+export function withInterval(accuracy: number, interval: Interval | null): string {
   return interval ? `${percent(accuracy)} (${span(interval, percent)})` : percent(accuracy);
 }
 
 /** The nearest multiples of 0.05 that enclose the values with a small margin. */
-export function around(values: readonly number[]): Interval {
+export function paddedDomain(values: readonly number[]): Interval {
   const [low, high] = [Math.min(...values), Math.max(...values)];
   return [Math.floor(20 * (low - 0.005)) / 20, Math.ceil(20 * (high + 0.005)) / 20];
 }
 
 export function shareAxis(label: string, shares: readonly number[]): Axis {
-  const [low, high] = around(shares);
+  const [low, high] = paddedDomain(shares);
   return { label, format: "percent", domain: [Math.max(0, low), Math.min(1, high)] };
 }

@@ -1,38 +1,38 @@
 import { keyAlong } from "../../../core/axes.ts";
 import { at, groupBy } from "../../../core/lists.ts";
-import { type Chart, overlaid } from "./chart-definition.ts";
+import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
 import type { Trace } from "../figure-types.ts";
-import { type Group, scoredIn } from "../result-groups.ts";
-import { estimate, shareAxis } from "./number-formats.ts";
+import { type Group, scoredEntries } from "../result-groups.ts";
+import { withInterval, shareAxis } from "./number-formats.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
-export const optionCountChart: Chart = {
+export const optionCountChart: ChartDefinition = {
   id: "options",
   tab: "Option count",
   spans: "options",
-  has: (group, all) => scoredIn(group).length > 0 && sizesOf(group, all).length > 1,
+  hasData: (group, all) => scoredEntries(group).length > 0 && optionCountGroups(group, all).length > 1,
 
-  shape(group, choose, all) {
-    const stops = stopsOf(sizesOf(group, all));
-    const results = stops.flatMap((stop) => scoredIn(stop.group).map((entry) => ({ ...entry, stop })));
+  build(group, choose, all) {
+    const stops = toAxisPositions(optionCountGroups(group, all));
+    const results = stops.flatMap((stop) => scoredEntries(stop.group).map((entry) => ({ ...entry, stop })));
     const everyTrace = Array.from(groupBy(results, ({ series }) => series.variant).values(), (ofMethod): Trace => ({
       series: at(ofMethod, 0).series,
-      look: "line",
+      style: "line",
       name: at(ofMethod, 0).series.label,
       points: ofMethod.map(({ stop, accuracy: y, row: { interval } }) => ({
         x: stop.value,
         y,
         interval,
-        tip: `${estimate(y, interval)} with ${stop.label} options`,
+        tooltip: `${withInterval(y, interval)} with ${stop.label} options`,
       })),
     })).sort((a, b) => a.series.variant - b.series.variant);
-    const traces = overlaid(everyTrace, choose);
+    const traces = limitSeries(everyTrace, choose);
     const chance = stops.flatMap(({ value: x, chance: y }) => (y === null ? [] : [{ x, y }]));
     const relative = stops.every(({ label }) => isRelative(label));
 
     return {
       title: "Accuracy against option count",
-      aid: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
+      caption: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
       layout: "whole",
       panels: [
         {
@@ -48,7 +48,7 @@ export const optionCountChart: Chart = {
             ...chance.map(({ y }) => y),
           ]),
           traces,
-          guides: [{ label: "Chance", look: "dotted", points: chance }],
+          guides: [{ label: "Chance", style: "dotted", points: chance }],
         },
       ],
       legend: traces.map(({ series }) => series),
@@ -57,7 +57,7 @@ export const optionCountChart: Chart = {
         rows: results.map(({ series, stop, accuracy, row }) => [
           series.label,
           stop.label,
-          estimate(accuracy, row.interval),
+          withInterval(accuracy, row.interval),
           stop.chance === null ? "" : percent(stop.chance),
         ]),
       },
@@ -66,10 +66,10 @@ export const optionCountChart: Chart = {
 };
 
 /** The groups that differ from `own` only in option count, including `own`. */
-function sizesOf(own: Group, all: readonly Group[]): Group[] {
+function optionCountGroups(own: Group, all: readonly Group[]): Group[] {
   return all
-    .filter(({ place }) => keyAlong("options", place) === keyAlong("options", own.place))
-    .filter((group) => scoredIn(group).length > 0);
+    .filter(({ coordinates }) => keyAlong("options", coordinates) === keyAlong("options", own.coordinates))
+    .filter((group) => scoredEntries(group).length > 0);
 }
 
 function isRelative(options: string): boolean {
@@ -77,10 +77,12 @@ function isRelative(options: string): boolean {
 }
 
 /** Sorted by option count. A mix of counts and changes (+1) has no common scale, so it is spaced evenly in order of chance. */
-function stopsOf(groups: readonly Group[]): { group: Group; value: number; label: string; chance: number | null }[] {
+function toAxisPositions(
+  groups: readonly Group[],
+): { group: Group; value: number; label: string; chance: number | null }[] {
   const stops = groups.map((group) => {
-    const label = group.place.options;
-    return { group, label, value: Number(label), chance: at(scoredIn(group), 0).row.details.chance };
+    const label = group.coordinates.options;
+    return { group, label, value: Number(label), chance: at(scoredEntries(group), 0).row.details.chance };
   });
   if (new Set(stops.map(({ label }) => isRelative(label))).size === 1) return stops.sort((a, b) => a.value - b.value);
   return stops.sort((a, b) => (b.chance ?? 0) - (a.chance ?? 0)).map((stop, value) => ({ ...stop, value }));

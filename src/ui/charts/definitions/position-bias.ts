@@ -1,7 +1,7 @@
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
 import { letterOf } from "../../../readings/prompts/labels.ts";
-import type { Chart, Choose, FigureContent } from "./chart-definition.ts";
+import type { ChartDefinition, Choose, FigureContent } from "./chart-definition.ts";
 import type { Axis, XyPanel } from "../figure-types.ts";
 import { type Entry, type Group } from "../result-groups.ts";
 import { amount, shareAxis } from "./number-formats.ts";
@@ -18,12 +18,12 @@ interface Profile {
 
 type Measure = "picks" | "recall";
 
-export const positionChart: Chart = {
+export const positionChart: ChartDefinition = {
   id: "position",
   tab: "Position bias",
-  has: (group) => measuresOf(group).length > 0,
+  hasData: (group) => measuresOf(group).length > 0,
 
-  shape(group, choose) {
+  build(group, choose) {
     return choose("bias", "Show", measuresOf(group)) === "picks" ? picksFigure(group, choose) : recallFigure(group);
   },
 };
@@ -65,8 +65,9 @@ function picksFigure(group: Group, choose: Choose): FigureContent {
   );
   return {
     title: "Position bias: the positions picked",
-    aid: "How often each position got the highest probability. Bars far from the line mean that the model favours a letter.",
-    ...barsOf(profiles, { value: "Picked", position: "Position", count: "Prompts" }),
+    caption:
+      "How often each position got the highest probability. Bars far from the line mean that the model favours a letter.",
+    ...barPanels(profiles, { value: "Picked", position: "Position", count: "Prompts" }),
   };
 }
 
@@ -85,15 +86,15 @@ function recallFigure(group: Group): FigureContent {
     });
   return {
     title: "Position bias: accuracy by the right answer's position",
-    aid: "With no bias the bars are level. The deviation is their standard deviation in points (RStd).",
-    ...barsOf(profiles, { value: "Accuracy", position: "Right answer", count: "Answers" }),
+    caption: "With no bias the bars are level. The deviation is their standard deviation in points (RStd).",
+    ...barPanels(profiles, { value: "Accuracy", position: "Right answer", count: "Answers" }),
   };
 }
 
-function barsOf(
+function barPanels(
   profiles: readonly Profile[],
   labels: Record<"value" | "position" | "count", string>,
-): Omit<FigureContent, "title" | "aid"> {
+): Omit<FigureContent, "title" | "caption"> {
   const panels = profiles.map(({ entry: { series }, note, guide, bars }): XyPanel => {
     const x: Axis = {
       label: labels.position,
@@ -108,8 +109,8 @@ function barsOf(
       ...alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair])),
     ]);
     const points = bars.map(({ position, share, count }) => {
-      const tip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${labels.count.toLowerCase()}`;
-      return { x: position, y: share, tip };
+      const tooltip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${labels.count.toLowerCase()}`;
+      return { x: position, y: share, tooltip };
     });
     const steps = bars.flatMap(({ position, fair }) => [-0.5, 0.5].map((side) => ({ x: position + side, y: fair })));
     return {
@@ -118,8 +119,8 @@ function barsOf(
       note,
       x,
       y,
-      traces: [{ series, look: "bars", points }],
-      guides: [{ label: guide, look: "dotted", points: steps }],
+      traces: [{ series, style: "bars", points }],
+      guides: [{ label: guide, style: "dotted", points: steps }],
     };
   });
   const rows = profiles.flatMap(({ entry, bars }) =>

@@ -1,21 +1,22 @@
 import { times } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import type { Chart } from "./chart-definition.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import type { Axis } from "../figure-types.ts";
 import { type Entry, type Group } from "../result-groups.ts";
 import { amount } from "./number-formats.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
-export const survivalChart: Chart = {
+export const survivalChart: ChartDefinition = {
   id: "rounds",
   tab: "Rounds",
-  has: (group) => excludersIn(group).length > 0,
+  hasData: (group) => entriesWithRounds(group).length > 0,
 
-  shape(group) {
-    const entries = excludersIn(group);
+  build(group) {
+    const entries = entriesWithRounds(group);
     return {
       title: "Survival of the right answer, by round",
-      aid: "Of the questions that had a round, the share whose right answer got through it. Small symbols rest on few questions.",
+      caption:
+        "Of the questions that had a round, the share whose right answer got through it. Small symbols rest on few questions.",
       layout: "multiples",
       panels: entries.map(({ series, row }) => {
         const rounds = row.details.survival;
@@ -23,7 +24,7 @@ export const survivalChart: Chart = {
           x: round,
           y: share,
           weight: answers / row.items,
-          tip: `${percent(share)} of ${counted(answers, "answer")} after round ${round}; ${percent(chance)} by chance`,
+          tooltip: `${percent(share)} of ${counted(answers, "answer")} after round ${round}; ${percent(chance)} by chance`,
         }));
         return {
           kind: "xy",
@@ -31,12 +32,16 @@ export const survivalChart: Chart = {
           x: roundAxis(Math.max(...rounds.map(({ round }) => round))),
           y: { label: "Still in", format: "percent", domain: [0, 1] },
           traces: [
-            { series, look: "line", points: [{ x: 0, y: 1, weight: 0, tip: "all are in at the start" }, ...points] },
+            {
+              series,
+              style: "line",
+              points: [{ x: 0, y: 1, weight: 0, tooltip: "all are in at the start" }, ...points],
+            },
           ],
           guides: [
             {
               label: "Chance",
-              look: "dotted",
+              style: "dotted",
               points: [{ x: 0, y: 1 }, ...rounds.map(({ round, chance }) => ({ x: round, y: chance }))],
             },
           ],
@@ -59,7 +64,7 @@ export const survivalChart: Chart = {
   },
 };
 
-function excludersIn({ entries }: Group): Entry[] {
+function entriesWithRounds({ entries }: Group): Entry[] {
   return entries.filter(({ row }) => row.details.survival.length > 0);
 }
 

@@ -1,9 +1,9 @@
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import type { FittedThreshold } from "../../../methods/eot.ts";
-import type { Chart } from "./chart-definition.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import type { Axis, Series, Trace, XyPanel } from "../figure-types.ts";
-import { type Group, type Scored, scoredIn } from "../result-groups.ts";
-import { amount, estimate, shareAxis } from "./number-formats.ts";
+import { type Group, type Scored, scoredEntries } from "../result-groups.ts";
+import { amount, withInterval, shareAxis } from "./number-formats.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 /** Arms that differ only in threshold, sorted by threshold. */
@@ -12,20 +12,20 @@ interface Sweep {
   steps: (Scored & { threshold: number })[];
 }
 
-export const thresholdChart: Chart = {
+export const thresholdChart: ChartDefinition = {
   id: "threshold",
   tab: "Threshold",
-  has: (group) => sweepsIn(group).length > 0 || scoredIn(group).some((entry) => fitsOf(entry).length > 0),
+  hasData: (group) => sweepsIn(group).length > 0 || scoredEntries(group).some((entry) => fitsOf(entry).length > 0),
 
-  shape(group) {
+  build(group) {
     const sweeps = sweepsIn(group);
-    const fitted = scoredIn(group).flatMap(fittedTraces);
+    const fitted = scoredEntries(group).flatMap(fittedTraces);
     const traces = [...sweeps.map(accuracyTrace), ...fitted];
     const all = traces.flatMap(({ points }) => points);
     const [low, high] = [Math.min(...all.map(({ x }) => x)), Math.max(...all.map(({ x }) => x))];
     const x: Axis = { label: "Threshold", format: "number", domain: [low, high] };
     // A baseline that has a threshold is already plotted as a point.
-    const baselines = scoredIn(group).filter(
+    const baselines = scoredEntries(group).filter(
       ({ series, arm }) => series.variant === 0 && !("threshold" in arm.settings),
     );
 
@@ -39,13 +39,13 @@ export const thresholdChart: Chart = {
       traces,
       guides: baselines.map(({ series: { label }, accuracy: y }) => ({
         label,
-        look: "dashed",
+        style: "dashed",
         points: [low, high].map((end) => ({ x: end, y })),
       })),
     };
     return {
       title: "Accuracy against threshold",
-      aid:
+      caption:
         fitted.length > 0
           ? "The threshold is fitted where the curve on spare questions is highest. The symbol is what it then scored."
           : "A higher threshold asks again more often: see where accuracy stops rising. Upright lines are 95% intervals.",
@@ -60,7 +60,7 @@ export const thresholdChart: Chart = {
             steps.map((step) => rowOf({ ...step, series }, amount(step.threshold))),
           ),
           ...fitted.flatMap(({ series, points }) =>
-            points.map((point) => [series.label, amount(point.x), estimate(point.y, point.interval ?? null), ""]),
+            points.map((point) => [series.label, amount(point.x), withInterval(point.y, point.interval ?? null), ""]),
           ),
         ],
       },
@@ -69,7 +69,7 @@ export const thresholdChart: Chart = {
 };
 
 function sweepsIn(group: Group): Sweep[] {
-  const steps = scoredIn(group).flatMap((entry) => {
+  const steps = scoredEntries(group).flatMap((entry) => {
     const { threshold } = entry.arm.settings;
     return typeof threshold === "number" ? [{ ...entry, threshold }] : [];
   });
@@ -89,9 +89,9 @@ function sweepsIn(group: Group): Sweep[] {
 
 function accuracyTrace({ series, steps }: Sweep): Trace {
   const points = steps.map(({ threshold: x, accuracy: y, row: { interval } }) => {
-    return { x, y, interval, tip: `${estimate(y, interval)} at ${amount(x)}` };
+    return { x, y, interval, tooltip: `${withInterval(y, interval)} at ${amount(x)}` };
   });
-  return { series, look: "line", points };
+  return { series, style: "line", points };
 }
 
 function callsPanel(sweeps: readonly Sweep[], x: Axis): XyPanel {
@@ -100,10 +100,10 @@ function callsPanel(sweeps: readonly Sweep[], x: Axis): XyPanel {
       return {
         x: step.threshold,
         y: callsOf(step),
-        tip: `${amount(callsOf(step))} calls at ${amount(step.threshold)}`,
+        tooltip: `${amount(callsOf(step))} calls at ${amount(step.threshold)}`,
       };
     });
-    return { series, look: "line", points };
+    return { series, style: "line", points };
   });
   const most = Math.max(...sweeps.flatMap(({ steps }) => steps.map(callsOf)));
   const y: Axis = { label: "Calls per question", format: "number", domain: [0, Math.floor(most) + 1] };
@@ -124,14 +124,14 @@ function fittedTraces(entry: Scored): Trace[] {
   const interval = fits.length === 1 ? entry.row.interval : null;
   const curve = at(fits, 0).curve.map(({ threshold: x }, step) => {
     const y = mean(fits.map((fit) => at(fit.curve, step).accuracy));
-    return { x, y, tip: `${percent(y)} at ${amount(x)}` };
+    return { x, y, tooltip: `${percent(y)} at ${amount(x)}` };
   });
   const chosen = fits.map(({ threshold: x, accuracy: y }) => {
-    return { x, y, interval, tip: `${estimate(y, interval)} at ${amount(x)}` };
+    return { x, y, interval, tooltip: `${withInterval(y, interval)} at ${amount(x)}` };
   });
   return [
-    { series: { ...series, label: `${series.label}, spare questions` }, look: "curve", points: curve },
-    { series: { ...series, label: `${series.label}, scored questions` }, look: "dots", points: chosen },
+    { series: { ...series, label: `${series.label}, spare questions` }, style: "curve", points: curve },
+    { series: { ...series, label: `${series.label}, scored questions` }, style: "dots", points: chosen },
   ];
 }
 
@@ -140,5 +140,5 @@ function callsOf({ row }: Scored): number {
 }
 
 function rowOf(entry: Scored, threshold: string): string[] {
-  return [entry.series.label, threshold, estimate(entry.accuracy, entry.row.interval), amount(callsOf(entry))];
+  return [entry.series.label, threshold, withInterval(entry.accuracy, entry.row.interval), amount(callsOf(entry))];
 }

@@ -3,62 +3,65 @@ import { groupsOf } from "../../../core/lists.ts";
 import type { Figure } from "../figure-types.ts";
 import { drawLegend } from "./legend.ts";
 import { drawRows } from "./rows-panel.ts";
-import { type Block, element, FONT, measurer, TEXT_SIZE } from "./elements.ts";
+import { type Block, element, FONT, textMeasurer, TEXT_SIZE } from "./elements.ts";
 import { printable, wrap } from "./wrap-text.ts";
 import { drawXy } from "./xy-panel.ts";
 
 const GUTTER = 14;
-const PANEL_WIDTHS = { whole: { least: 380, most: Infinity }, multiples: { least: 150, most: 470 } };
-const MOST_COLUMNS = 4;
+const PANEL_WIDTHS = { whole: { min: 380, max: Infinity }, multiples: { min: 150, max: 470 } };
+const MAX_COLUMNS = 4;
 /** The panel width that each labelled tick needs. */
 const TICK_WIDTH = 13;
 
 /** On the page, the title and caption are HTML. A `standalone` SVG includes them, and a background. */
-export function drawSheet(figure: Figure, width: number, { standalone = false } = {}): SVGElement {
+export function drawFigure(figure: Figure, width: number, { standalone = false } = {}): SVGElement {
   const margin = standalone ? 20 : 0;
   const inner = width - 2 * margin;
   const muted = { fill: "var(--muted)" };
   const above = [paragraph(figure.title, inner, { size: 16, weight: 600 }), paragraph(figure.scope, inner, muted)];
   const body = [drawLegend(figure, inner), ...drawPanels(figure, inner)].filter(({ height }) => height > 0);
-  const content = stacked(standalone ? [stacked(above, 2), ...body, paragraph(figure.aid, inner, muted)] : body, 10);
+  const content = stack(standalone ? [stack(above, 2), ...body, paragraph(figure.caption, inner, muted)] : body, 10);
   const height = Math.ceil(content.height) + 2 * margin;
   content.node.setAttribute("transform", `translate(${margin},${margin})`);
 
-  const sheet = element("svg", {
+  const svg = element("svg", {
     width,
     height,
     viewBox: `0 0 ${width} ${height}`,
     role: "img",
-    "aria-label": printable(`${figure.title}. ${figure.scope}. ${figure.aid}`),
+    "aria-label": printable(`${figure.title}. ${figure.scope}. ${figure.caption}`),
     fill: "var(--ink)",
     "font-family": FONT,
     "font-size": TEXT_SIZE,
   });
-  if (standalone) sheet.append(element("rect", { width, height, fill: "var(--paper)" }));
-  sheet.append(content.node);
-  return sheet;
+  if (standalone) svg.append(element("rect", { width, height, fill: "var(--paper)" }));
+  svg.append(content.node);
+  return svg;
 }
 
 function drawPanels({ panels, layout }: Figure, width: number): Block[] {
-  const { least, most } = PANEL_WIDTHS[layout];
-  const needs = Math.max(least, ...panels.map(({ x }) => Math.min(most, (x.ticks?.length ?? 0) * TICK_WIDTH)));
-  const columns = Math.max(1, Math.min(panels.length, MOST_COLUMNS, Math.floor((width + GUTTER) / (needs + GUTTER))));
-  const each = Math.floor(Math.min(most, (width + GUTTER) / columns - GUTTER));
-  const height = layout === "whole" ? Math.max(280, Math.min(340, each * 0.7)) : Math.max(190, each * 0.58);
+  const { min, max } = PANEL_WIDTHS[layout];
+  const neededWidth = Math.max(min, ...panels.map(({ x }) => Math.min(max, (x.ticks?.length ?? 0) * TICK_WIDTH)));
+  const columns = Math.max(
+    1,
+    Math.min(panels.length, MAX_COLUMNS, Math.floor((width + GUTTER) / (neededWidth + GUTTER))),
+  );
+  const panelWidth = Math.floor(Math.min(max, (width + GUTTER) / columns - GUTTER));
+  const height = layout === "whole" ? Math.max(280, Math.min(340, panelWidth * 0.7)) : Math.max(190, panelWidth * 0.58);
 
   return groupsOf(panels, columns).map((row) => {
     const titles = row.map((panel) => {
-      if (panel.kind === "rows" || !panel.title) return stacked([], 0);
-      const title = paragraph(panel.title, each, { weight: 600, fill: "var(--method)" });
+      if (panel.kind === "rows" || !panel.title) return stack([], 0);
+      const title = paragraph(panel.title, panelWidth, { weight: 600, fill: "var(--method)" });
       title.node.setAttribute("data-method", panel.traces[0]?.series.method ?? "");
-      return stacked([title, ...(panel.note ? [paragraph(panel.note, each, {})] : [])], 0);
+      return stack([title, ...(panel.note ? [paragraph(panel.note, panelWidth, {})] : [])], 0);
     });
     // Panels in a row start at the same height, however their titles wrap.
     const titleHeight = Math.max(...titles.map((title) => title.height));
     const cells = row.map((panel, column) => {
-      const drawn = panel.kind === "rows" ? drawRows(panel, each) : drawXy(panel, each, height);
-      const cell = stacked([{ node: titles[column]?.node ?? element("g", {}), height: titleHeight }, drawn], 2);
-      cell.node.setAttribute("transform", `translate(${column * (each + GUTTER)},0)`);
+      const drawn = panel.kind === "rows" ? drawRows(panel, panelWidth) : drawXy(panel, panelWidth, height);
+      const cell = stack([{ node: titles[column]?.node ?? element("g", {}), height: titleHeight }, drawn], 2);
+      cell.node.setAttribute("transform", `translate(${column * (panelWidth + GUTTER)},0)`);
       return cell;
     });
     return {
@@ -70,7 +73,7 @@ function drawPanels({ panels, layout }: Figure, width: number): Block[] {
 
 function paragraph(text: string, width: number, { size = TEXT_SIZE, weight = 400, fill = "var(--ink)" }): Block {
   const step = Math.round(size * 1.35);
-  const lines = wrap(text, width, measurer(size, weight)).map((line, index) =>
+  const lines = wrap(text, width, textMeasurer(size, weight)).map((line, index) =>
     element("text", { y: size + index * step }, line),
   );
   return {
@@ -79,7 +82,7 @@ function paragraph(text: string, width: number, { size = TEXT_SIZE, weight = 400
   };
 }
 
-function stacked(blocks: readonly Block[], gap: number): Block {
+function stack(blocks: readonly Block[], gap: number): Block {
   const node = element("g", {});
   let top = 0;
   for (const block of blocks) {

@@ -8,15 +8,15 @@ export function element(
   attributes: Record<string, string | number>,
   ...children: (Node | string)[]
 ): SVGElement {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
-  made.append(...children);
-  return made;
+  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, String(value));
+  node.append(...children);
+  return node;
 }
 
 let context: CanvasRenderingContext2D | null | undefined;
 
-export function measurer(size = TEXT_SIZE, weight = 400): Measure {
+export function textMeasurer(size = TEXT_SIZE, weight = 400): Measure {
   return (text) => {
     context ??= document.createElement("canvas").getContext("2d");
     if (!context) return 0.6 * size * text.length;

@@ -1,5 +1,5 @@
 import type { Figure } from "../figure-types.ts";
-import { drawSheet } from "./draw-figure.ts";
+import { drawFigure } from "./draw-figure.ts";
 
 export type Format = "svg" | "png";
 
@@ -8,28 +8,28 @@ const WIDTH = 900;
 const PNG_SCALE = 2;
 
 /** The chart as a self-contained image, in the current theme's colours. */
-export async function imageOf(figure: Figure, format: Format): Promise<Blob> {
-  const sheet = drawSheet(figure, WIDTH, { standalone: true });
-  fixColours(sheet);
-  const svg = new Blob([new XMLSerializer().serializeToString(sheet)], { type: "image/svg+xml" });
-  return format === "svg" ? svg : rasterised(svg);
+export async function exportImage(figure: Figure, format: Format): Promise<Blob> {
+  const drawing = drawFigure(figure, WIDTH, { standalone: true });
+  inlineColours(drawing);
+  const svg = new Blob([new XMLSerializer().serializeToString(drawing)], { type: "image/svg+xml" });
+  return format === "svg" ? svg : toPng(svg);
 }
 
 /** Replaces CSS variables with their values, which can be computed only while the SVG is in the document. */
-function fixColours(sheet: SVGElement): void {
-  const stage = Object.assign(document.createElement("div"), { hidden: true });
-  stage.append(sheet);
-  document.body.append(stage);
-  const colours = [sheet, ...sheet.querySelectorAll("*")].flatMap((node) =>
+function inlineColours(drawing: SVGElement): void {
+  const container = Object.assign(document.createElement("div"), { hidden: true });
+  container.append(drawing);
+  document.body.append(container);
+  const colours = [drawing, ...drawing.querySelectorAll("*")].flatMap((node) =>
     (["fill", "stroke"] as const)
       .filter((paint) => node.getAttribute(paint)?.startsWith("var("))
       .map((paint) => ({ node, paint, colour: getComputedStyle(node)[paint] })),
   );
-  stage.remove();
+  container.remove();
   for (const { node, paint, colour } of colours) node.setAttribute(paint, colour);
 }
 
-async function rasterised(svg: Blob): Promise<Blob> {
+async function toPng(svg: Blob): Promise<Blob> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(svg) });
   try {
     await image.decode();

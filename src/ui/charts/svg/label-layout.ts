@@ -10,10 +10,10 @@ export interface Box {
 const GAP = 8;
 export const LINE = 13;
 /** Half the side of the square around a symbol that labels must avoid. */
-const CLEAR = 5;
+const CLEARANCE = 5;
 
 /** A point, the ends of its vertical interval, and the width of its label. */
-export interface Labelled {
+export interface LabelledPoint {
   x: number;
   y: number;
   top: number;
@@ -22,27 +22,27 @@ export interface Labelled {
 }
 
 /** For each point, a label box inside the frame that overlaps nothing else, or null if there is no room. */
-export function placeLabels(points: readonly Labelled[], frame: Box): (Box | null)[] {
+export function placeLabels(points: readonly LabelledPoint[], frame: Box): (Box | null)[] {
   const taken = points.flatMap(({ x, y, top, bottom }): Box[] => [
-    { x: x - CLEAR, y: y - CLEAR, width: 2 * CLEAR, height: 2 * CLEAR },
+    { x: x - CLEARANCE, y: y - CLEARANCE, width: 2 * CLEARANCE, height: 2 * CLEARANCE },
     { x: x - 1, y: top, width: 2, height: bottom - top },
   ]);
   return points.map(({ x, y, top, bottom, width }) => {
     const centred = Math.max(frame.x, Math.min(x - width / 2, frame.x + frame.width - width));
-    const places = [
+    const candidates = [
       { x: x + GAP, y: y - LINE / 2 },
       { x: centred, y: top - LINE - 2 },
       { x: centred, y: bottom + 2 },
       { x: x - GAP - width, y: y - LINE / 2 },
     ].map((corner) => ({ ...corner, width, height: LINE }));
-    const place = places.find((box) => contains(frame, box) && !taken.some((other) => overlap(box, other)));
-    if (place) taken.push({ ...place, x: place.x - CLEAR, width: width + 2 * CLEAR });
-    return place ?? null;
+    const free = candidates.find((box) => contains(frame, box) && !taken.some((other) => overlap(box, other)));
+    if (free) taken.push({ ...free, x: free.x - CLEARANCE, width: width + 2 * CLEARANCE });
+    return free ?? null;
   });
 }
 
 /** Moves y positions until they are a line apart and none is below `floor`, keeping their order. */
-export function spread(wanted: readonly number[], floor: number): number[] {
+export function spreadLabels(wanted: readonly number[], floor: number): number[] {
   const order = wanted.map((y, index) => ({ y, index })).sort((a, b) => a.y - b.y);
   let last = -Infinity;
   for (const label of order) last = label.y = Math.max(label.y, last + LINE);
@@ -52,7 +52,7 @@ export function spread(wanted: readonly number[], floor: number): number[] {
 }
 
 /** Drops ticks until the rest are at least `gap` apart. Evenly spaced ticks stay evenly spaced. */
-export function thinned<Tick extends { value: number }>(ticks: readonly Tick[], gap: number): Tick[] {
+export function thinTicks<Tick extends { value: number }>(ticks: readonly Tick[], gap: number): Tick[] {
   const kept: Tick[] = [];
   for (const tick of ticks) if (tick.value - (kept.at(-1)?.value ?? -Infinity) >= gap) kept.push(tick);
   return kept;

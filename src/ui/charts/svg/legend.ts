@@ -1,12 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure, Series } from "../figure-types.ts";
-import { dashesOf, GUIDE, GUIDE_DASHES, inColourOf, plotted, symbolOf } from "./plot-styles.ts";
-import { type Block, element, measurer } from "./elements.ts";
+import { dashesOf, GUIDE, GUIDE_DASHES, withMethodColour, plotBlock, symbolOf } from "./plot-styles.ts";
+import { type Block, element, textMeasurer } from "./elements.ts";
 import { wrap } from "./wrap-text.ts";
 
 const LINE = 18;
 
-interface Key {
+interface LegendEntry {
   label: string;
   /** The line or symbol drawn before the label. */
   marks: Plot.Markish[];
@@ -15,24 +15,24 @@ interface Key {
 
 /** Lays out the series and guides from left to right, wrapping as needed. */
 export function drawLegend({ legend, panels }: Figure, width: number): Block {
-  const guides = new Map(panels.flatMap(({ guides }) => guides.map(({ label, look }) => [label, look] as const)));
-  const keys: Key[] = [
-    ...legend.map((series) => keyOf(series, panels)),
-    ...Array.from(guides, ([label, look]) => ({
+  const guides = new Map(panels.flatMap(({ guides }) => guides.map(({ label, style }) => [label, style] as const)));
+  const keys: LegendEntry[] = [
+    ...legend.map((series) => seriesEntry(series, panels)),
+    ...Array.from(guides, ([label, style]) => ({
       label,
-      marks: [Plot.ruleY([0], { ...GUIDE, strokeDasharray: GUIDE_DASHES[look] })],
+      marks: [Plot.ruleY([0], { ...GUIDE, strokeDasharray: GUIDE_DASHES[style] })],
       width: 22,
     })),
   ];
 
-  const measure = measurer();
+  const measure = textMeasurer();
   const node = element("g", {});
   let [x, y, height] = [0, 0, 0];
   for (const key of keys) {
     const lines = wrap(key.label, width - key.width - 5, measure);
-    const needs = key.width + 5 + Math.max(...lines.map(measure));
-    if (x > 0 && x + needs > width) [x, y] = [0, height];
-    const sample = plotted({
+    const entryWidth = key.width + 5 + Math.max(...lines.map(measure));
+    if (x > 0 && x + entryWidth > width) [x, y] = [0, height];
+    const sample = plotBlock({
       width: key.width,
       height: LINE,
       margin: 0,
@@ -42,23 +42,23 @@ export function drawLegend({ legend, panels }: Figure, width: number): Block {
     });
     const text = lines.map((line, index) => element("text", { x: key.width + 5, y: 13 + index * LINE }, line));
     node.append(element("g", { transform: `translate(${x},${y})` }, sample.node, ...text));
-    x += needs + 16;
+    x += entryWidth + 16;
     height = Math.max(height, y + lines.length * LINE);
   }
   return { node, height };
 }
 
-function keyOf(series: Series, panels: Figure["panels"]): Key {
+function seriesEntry(series: Series, panels: Figure["panels"]): LegendEntry {
   const traces = panels.flatMap((panel) => (panel.kind === "xy" ? [panel.traces] : []))[0] ?? [];
-  const look = traces.find((trace) => trace.series.label === series.label)?.look ?? "dots";
+  const style = traces.find((trace) => trace.series.label === series.label)?.style ?? "dots";
   const strokeDasharray = dashesOf(series, traces);
-  const line = { ...inColourOf(series), stroke: "var(--method)", strokeWidth: 1.5, strokeDasharray };
+  const line = { ...withMethodColour(series), stroke: "var(--method)", strokeWidth: 1.5, strokeDasharray };
   return {
     label: series.label,
     marks: [
-      look === "dots" ? null : Plot.ruleY([0], line),
-      look === "curve" ? null : Plot.dot([0], { ...symbolOf(series), frameAnchor: "middle" }),
+      style === "dots" ? null : Plot.ruleY([0], line),
+      style === "curve" ? null : Plot.dot([0], { ...symbolOf(series), frameAnchor: "middle" }),
     ],
-    width: look === "dots" ? 12 : 34,
+    width: style === "dots" ? 12 : 34,
   };
 }

@@ -2,19 +2,19 @@
 import * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Axis, Guide, Series, Trace } from "../figure-types.ts";
-import { thinned } from "./label-layout.ts";
-import { type Block, element, measurer } from "./elements.ts";
+import { thinTicks } from "./label-layout.ts";
+import { type Block, element, textMeasurer } from "./elements.ts";
 
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"] as const;
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4"];
-export const GUIDE_DASHES: Record<Guide["look"], string> = { dotted: "1 3", dashed: "5 4" };
+export const GUIDE_DASHES: Record<Guide["style"], string> = { dotted: "1 3", dashed: "5 4" };
 
 export const AXIS = { color: "var(--muted)", tickSize: 0, tickPadding: 6, labelArrow: "none" } as const;
 export const GRID = { stroke: "var(--rule)", strokeOpacity: 1 } as const;
 export const GUIDE = { stroke: "var(--ink)", strokeWidth: 1.1, strokeLinecap: "round" } as const;
 
 /** Sets `data-method` on a mark, from which the style sheet derives the colour `--method`. */
-export function inColourOf({ method }: Series): Pick<Plot.MarkOptions, "render"> {
+export function withMethodColour({ method }: Series): Pick<Plot.MarkOptions, "render"> {
   return {
     render(index, scales, values, dimensions, context, next) {
       const drawn = next?.(index, scales, values, dimensions, context) ?? null;
@@ -28,7 +28,7 @@ export function inColourOf({ method }: Series): Pick<Plot.MarkOptions, "render">
 export function symbolOf(series: Series): Plot.DotOptions {
   const round = Math.floor(series.variant / SYMBOLS.length) % 3;
   return {
-    ...inColourOf(series),
+    ...withMethodColour(series),
     symbol: at(SYMBOLS, series.variant % SYMBOLS.length),
     r: 4,
     stroke: "var(--method)",
@@ -40,7 +40,7 @@ export function symbolOf(series: Series): Plot.DotOptions {
 
 /** A line that is alone in its panel is solid. */
 export function dashesOf({ variant }: Series, panel: readonly Trace[]): string {
-  return panel.filter(({ look }) => look !== "dots").length > 1 ? at(DASHES, variant % DASHES.length) : "none";
+  return panel.filter(({ style }) => style !== "dots").length > 1 ? at(DASHES, variant % DASHES.length) : "none";
 }
 
 /** Ticks for an axis that is `length` pixels long, about `spacing` apart unless the axis names its own. */
@@ -48,8 +48,8 @@ export function ticksOf(axis: Axis, length: number, spacing: number): Pick<Plot.
   const [low, high] = axis.domain;
   if (axis.ticks) {
     const labels = new Map(axis.ticks.map(({ value, label }) => [value, label]));
-    const widest = Math.max(...[...labels.values()].map(measurer()));
-    const kept = thinned(axis.ticks, ((widest + 9) / length) * (high - low));
+    const widest = Math.max(...[...labels.values()].map(textMeasurer()));
+    const kept = thinTicks(axis.ticks, ((widest + 9) / length) * (high - low));
     return { ticks: kept.map(({ value }) => value), tickFormat: (value: number) => labels.get(value) };
   }
   const tickFormat = (value: number): string => value.toLocaleString("en-US", FORMATS[axis.format]);
@@ -74,7 +74,7 @@ function logTicks(low: number, high: number, room: number): number[] {
 }
 
 /** Returns Plot's output as an SVG group, without its styles and ARIA labels: the figure is one image with one description. */
-export function plotted(options: Plot.PlotOptions & { height: number }): Block {
+export function plotBlock(options: Plot.PlotOptions & { height: number }): Block {
   const plot = Plot.plot(options);
   plot.querySelector("style")?.remove();
   for (const labelled of plot.querySelectorAll("[aria-label]")) labelled.removeAttribute("aria-label");

@@ -2,31 +2,31 @@
 import * as Plot from "@observablehq/plot";
 import { at, groupBy, range } from "../../../core/lists.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { AXIS, GRID, GUIDE, GUIDE_DASHES, inColourOf, plotted, symbolOf, ticksOf } from "./plot-styles.ts";
-import { type Block, measurer } from "./elements.ts";
+import { AXIS, GRID, GUIDE, GUIDE_DASHES, withMethodColour, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
+import { type Block, textMeasurer } from "./elements.ts";
 import { printable, wrap } from "./wrap-text.ts";
 
 const LINE = 13;
 /** The vertical offset between the symbols of one row, so that equal values do not hide each other. */
 const STAGGER = 5.5;
 /** With more rows than this, the axis is repeated at the top. */
-const ROWS_IN_SIGHT = 20;
+const MAX_ROWS_ONE_AXIS = 20;
 
 export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {
-  const measure = measurer();
-  const room = Math.min(0.48 * width, 280);
+  const measure = textMeasurer();
+  const labelWidth = Math.min(0.48 * width, 280);
   const labels = rows.map(({ label, note }) => {
     const suffix = note ? ` ${note}` : "";
-    const lines = wrap(label, room - measure(suffix), measure, note ? 2 : 4);
+    const lines = wrap(label, labelWidth - measure(suffix), measure, note ? 2 : 4);
     return lines.with(-1, at(lines, lines.length - 1) + suffix);
   });
-  const deepest = Math.max(...rows.map(({ marks }) => marks.length));
+  const maxMarks = Math.max(...rows.map(({ marks }) => marks.length));
   const step = Math.max(
     rows.length > 8 ? 20 : 32,
     LINE * Math.max(...labels.map(({ length }) => length)) + 4,
-    STAGGER * deepest + 6,
+    STAGGER * maxMarks + 6,
   );
-  const long = rows.length > ROWS_IN_SIGHT;
+  const long = rows.length > MAX_ROWS_ONE_AXIS;
   const margins = {
     marginLeft: Math.max(...labels.flat().map(measure)) + 14,
     marginRight: 18,
@@ -39,14 +39,14 @@ export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {
   );
   const [low, high] = x.domain;
 
-  return plotted({
+  return plotBlock({
     width,
     height: rows.length * step + margins.marginTop + margins.marginBottom,
     ...margins,
     x: { domain: x.domain, inset: 6 },
     y: { domain: [rows.length - 0.5, -0.5], axis: null },
     marks: [
-      deepest > 1 &&
+      maxMarks > 1 &&
         Plot.rect(
           range(rows.length).filter((row) => row % 2 === 0),
           { y1: (row: number) => row - 0.5, y2: (row: number) => row + 0.5, fill: "var(--rule)", fillOpacity: 0.3 },
@@ -65,21 +65,21 @@ export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {
         dx: -10,
       }),
       x.format === "points" && low <= 0 && high >= 0 && Plot.ruleX([0], { stroke: "var(--ink)" }),
-      guides.map(({ value, look }) => Plot.ruleX([value], { ...GUIDE, strokeDasharray: GUIDE_DASHES[look] })),
+      guides.map(({ value, style }) => Plot.ruleX([value], { ...GUIDE, strokeDasharray: GUIDE_DASHES[style] })),
       Array.from(groupBy(placed, ({ series }) => series.variant).values(), (marks) => {
         const { series } = at(marks, 0);
         const spans = marks.flatMap(({ y, interval }) => (interval ? [{ y, x1: interval[0], x2: interval[1] }] : []));
-        const title = marks.map(({ tip }) => `${series.label}: ${tip}`);
+        const title = marks.map(({ tooltip }) => `${series.label}: ${tooltip}`);
         return [
           Plot.ruleY(spans, {
-            ...inColourOf(series),
+            ...withMethodColour(series),
             y: "y",
             x1: "x1",
             x2: "x2",
             stroke: "var(--method)",
             strokeWidth: 2,
           }),
-          Plot.dot(marks, { ...symbolOf(series), x: "value", y: "y", title, ...(deepest > 1 && { r: 3.2 }) }),
+          Plot.dot(marks, { ...symbolOf(series), x: "value", y: "y", title, ...(maxMarks > 1 && { r: 3.2 }) }),
         ];
       }),
     ].map((mark) => mark || null),

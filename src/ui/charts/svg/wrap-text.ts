@@ -11,13 +11,14 @@ export function printable(text: string): string {
     .trim();
 }
 
-/** Breaks after a space, `_`, `-` or `/` where possible. Text beyond `most` lines is replaced by an ellipsis. */
-export function wrap(text: string, width: number, measure: Measure, most = Infinity): string[] {
+/** Breaks after a space, `_`, `-` or `/` where possible. Text beyond `maxLines` lines is replaced by an ellipsis. */
+export function wrap(text: string, width: number, measure: Measure, maxLines = Infinity): string[] {
   const lines: string[] = [];
   let rest = printable(text);
   while (measure(rest) > width) {
-    if (lines.length + 1 >= most) return [...lines, `${startOf(rest, width - measure("…"), measure).trimEnd()}…`];
-    const fitting = startOf(rest, width, measure);
+    if (lines.length + 1 >= maxLines)
+      return [...lines, `${fittingPrefix(rest, width - measure("…"), measure).trimEnd()}…`];
+    const fitting = fittingPrefix(rest, width, measure);
     const line = rest[fitting.length] === " " ? fitting : (/^.+[ _/-]/u.exec(fitting)?.[0] ?? fitting);
     lines.push(line.trimEnd());
     rest = rest.slice(line.length).trimStart();
@@ -27,7 +28,7 @@ export function wrap(text: string, width: number, measure: Measure, most = Infin
 }
 
 /** The longest prefix that fits, and at least one character. */
-function startOf(text: string, width: number, measure: Measure): string {
+function fittingPrefix(text: string, width: number, measure: Measure): string {
   let start = "";
   for (const character of text) {
     if (start !== "" && measure(start + character) > width) break;

@@ -1,17 +1,27 @@
 // A panel with two numeric axes.
 import * as Plot from "@observablehq/plot";
 import type { Point, Trace, XyPanel } from "../figure-types.ts";
-import { AXIS, dashesOf, GRID, GUIDE, GUIDE_DASHES, inColourOf, plotted, symbolOf, ticksOf } from "./plot-styles.ts";
-import { namesByPoints, namesInMargin } from "./series-labels.ts";
-import { type Block, measurer } from "./elements.ts";
+import {
+  AXIS,
+  dashesOf,
+  GRID,
+  GUIDE,
+  GUIDE_DASHES,
+  withMethodColour,
+  plotBlock,
+  symbolOf,
+  ticksOf,
+} from "./plot-styles.ts";
+import { labelPoints, labelLineEnds } from "./series-labels.ts";
+import { type Block, textMeasurer } from "./elements.ts";
 
 /** The horizontal offset between series at the same x, so that their intervals do not hide each other. */
 const STAGGER = 4;
 
 export function drawXy(panel: XyPanel, width: number, height: number): Block {
   const { x, y, traces, guides } = panel;
-  const lines = traces.filter(({ look }) => look === "line");
-  const namesWidth = Math.max(0, ...lines.map(({ name = "" }) => measurer()(name))) + 10;
+  const lines = traces.filter(({ style }) => style === "line");
+  const namesWidth = Math.max(0, ...lines.map(({ name = "" }) => textMeasurer()(name))) + 10;
   const namedInMargin = namesWidth < width / 4;
   const margins = {
     marginLeft: 42,
@@ -23,9 +33,9 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
   const yTicks = ticksOf(y, height - margins.marginTop - margins.marginBottom, 42);
   const shiftOf = (trace: Trace): number =>
     lines.includes(trace) ? (lines.indexOf(trace) - (lines.length - 1) / 2) * STAGGER : 0;
-  const inset = traces.some(({ look }) => look === "bars") ? 0 : 6 + (STAGGER * lines.length) / 2;
+  const inset = traces.some(({ style }) => style === "bars") ? 0 : 6 + (STAGGER * lines.length) / 2;
 
-  return plotted({
+  return plotBlock({
     width,
     height,
     ...margins,
@@ -40,19 +50,19 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
       Plot.text([y.label], { frameAnchor: "top-left", dx: -margins.marginLeft, dy: -22, fill: "var(--muted)" }),
       Plot.text([x.label], { frameAnchor: "bottom-right", dy: 36, fill: "var(--muted)" }),
       traces.map((trace) => marksOf(trace, shiftOf(trace), dashesOf(trace.series, traces))),
-      guides.map(({ points, look }) =>
-        Plot.line(points, { ...GUIDE, x: "x", y: "y", strokeDasharray: GUIDE_DASHES[look] }),
+      guides.map(({ points, style }) =>
+        Plot.line(points, { ...GUIDE, x: "x", y: "y", strokeDasharray: GUIDE_DASHES[style] }),
       ),
-      namedInMargin ? namesInMargin(lines) : null,
-      namesByPoints(traces.filter(({ look }) => look === "dots")),
+      namedInMargin ? labelLineEnds(lines) : null,
+      labelPoints(traces.filter(({ style }) => style === "dots")),
     ],
   });
 }
 
-function marksOf({ series, look, points }: Trace, dx: number, strokeDasharray: string): Plot.Markish {
-  const title = points.map(({ tip }) => `${series.label}: ${tip}`);
-  const colour = inColourOf(series);
-  if (look === "bars") {
+function marksOf({ series, style, points }: Trace, dx: number, strokeDasharray: string): Plot.Markish {
+  const title = points.map(({ tooltip }) => `${series.label}: ${tooltip}`);
+  const colour = withMethodColour(series);
+  if (style === "bars") {
     const [x1, x2] = [-0.38, 0.38].map((side) => points.map(({ x }) => x + side));
     return Plot.rectY(points, { ...colour, x1, x2, y: "y", title, fill: "var(--method)", fillOpacity: 0.8 });
   }
@@ -61,7 +71,7 @@ function marksOf({ series, look, points }: Trace, dx: number, strokeDasharray: s
   const r = points.map(({ weight }: Point) => (weight === undefined ? 4 : 1.5 + 2.7 * Math.sqrt(weight)));
   return [
     Plot.ruleX(spans, { ...stroke, y1: "y1", y2: "y2", strokeWidth: 1.3, strokeOpacity: 0.5 }),
-    look === "dots" ? null : Plot.line(points, { ...stroke, y: "y", strokeWidth: 1.5, strokeDasharray }),
-    look === "curve" ? null : Plot.dot(points, { ...symbolOf(series), dx, x: "x", y: "y", r, title }),
+    style === "dots" ? null : Plot.line(points, { ...stroke, y: "y", strokeWidth: 1.5, strokeDasharray }),
+    style === "curve" ? null : Plot.dot(points, { ...symbolOf(series), dx, x: "x", y: "y", r, title }),
   ];
 }

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { range } from "../../../core/lists.ts";
-import { bracketOf, type Contest } from "./build-bracket.ts";
+import { buildBracket, type Contest } from "./build-bracket.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { OptionName } from "../option-name.tsx";
 import { sharesOf } from "../group-steps.ts";
 
 export function BracketFigure({ item, showings, options, onOpen }: FigureProps): VNode {
-  const furthest = bracketOf(item, showings, range(options.texts.length));
+  const roots = buildBracket(item, showings, range(options.texts.length));
   const rounds = 1 + (showings.at(-1)?.round ?? 0);
   return (
     <>
@@ -18,7 +18,7 @@ export function BracketFigure({ item, showings, options, onOpen }: FigureProps):
             </span>
           ))}
         </div>
-        {furthest.map((contest) => (
+        {roots.map((contest) => (
           <Branch key={contest.options.join()} {...{ contest, options, onOpen }} />
         ))}
       </div>

@@ -14,28 +14,28 @@ export interface Contest {
 }
 
 /** Returns SEDE's final, as the root of a tree of contests. An unfinished tournament has several roots. */
-export function bracketOf(item: ShownItem, showings: readonly Showing[], optionIds: readonly OptionId[]): Contest[] {
+export function buildBracket(item: ShownItem, showings: readonly Showing[], optionIds: readonly OptionId[]): Contest[] {
   const { rounds = [] } = traceOf(item);
   let survivors = optionIds;
-  let furthest: Contest[] = [];
+  let roots: Contest[] = [];
   for (const [round, asked] of groupBy(showings, (showing) => showing.round)) {
     const traced = rounds[round];
     const winners = traced && "winners" in traced ? traced.winners : [];
     const later = new Set(showings.flatMap((showing) => (showing.round > round ? showing.shown : [])));
-    const earlier = furthest;
+    const earlier = roots;
     const contest = (options: OptionId[], showing: Showing | null, winner: OptionId | undefined): Contest => {
       const feeders = options.flatMap((option) => earlier.filter((feeder) => feeder.winner === option));
       return { round, options, showing, winner, feeders };
     };
 
-    furthest = asked.map((showing, index) => {
+    roots = asked.map((showing, index) => {
       const winner = winners[index] ?? showing.shown.find((option) => later.has(option)) ?? leaderOf(showing);
       return contest(showing.shown, showing, winner);
     });
     const rest = survivors.filter((option) => !asked.some(({ shown }) => shown.includes(option)));
-    if (rest.length > 0) furthest.push(contest(rest, null, rest.length === 1 ? at(rest, 0) : undefined));
-    survivors = furthest.flatMap(({ winner }) => winner ?? []);
-    furthest.push(...earlier.filter(({ winner }) => winner === undefined));
+    if (rest.length > 0) roots.push(contest(rest, null, rest.length === 1 ? at(rest, 0) : undefined));
+    survivors = roots.flatMap(({ winner }) => winner ?? []);
+    roots.push(...earlier.filter(({ winner }) => winner === undefined));
   }
-  return furthest;
+  return roots;
 }

@@ -1,36 +1,36 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { letterOf } from "../../../readings/prompts/labels.ts";
-import { type ExclusionRound, exclusionsOf, isTelling } from "./exclusion-rounds.ts";
+import { type ExclusionRound, listExclusionRounds, isShownCollapsed } from "./exclusion-rounds.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { StepCard } from "./step-card.tsx";
 import { percent, points } from "../../../results/report/format-numbers.ts";
 
-const MOST_BARS = 6;
+const MAX_BARS = 6;
 
 export function ExclusionFigure({ item, showings, options, onOpen }: FigureProps): VNode {
-  const rounds = exclusionsOf(item, showings);
+  const rounds = listExclusionRounds(item, showings);
   const [all, setAll] = useState(false);
-  const telling = rounds.map((_, index) => isTelling(rounds, index, options.gold));
+  const shownCollapsed = rounds.map((_, index) => isShownCollapsed(rounds, index, options.gold));
   return (
     <>
       <ol class="step-cards">
         {rounds.map(
           ({ showing, excluded, lead, ending }, index) =>
-            (all || telling[index]) && (
+            (all || shownCollapsed[index]) && (
               <StepCard
                 key={index}
                 {...{ showing, options, onOpen }}
                 title={`Round ${index + 1}`}
-                out={excluded === null ? [] : [excluded]}
-                most={MOST_BARS}
+                excludedOptions={excluded === null ? [] : [excluded]}
+                maxLines={MAX_BARS}
               >
                 {lead && <Gauge {...lead} />}
                 <p class="verdict">{excluded === null ? ending && `${ending}: stop` : `Drop ${letterOf(excluded)}`}</p>
               </StepCard>
             ),
         )}
-        {telling.includes(false) && (
+        {shownCollapsed.includes(false) && (
           <li class="expand-rounds">
             <button onClick={() => setAll(!all)}>
               {all ? "Show fewer rounds" : `Show all ${rounds.length} rounds`}

@@ -11,16 +11,16 @@ export interface ExclusionRound {
 }
 
 /** How many rounds at each end of a long chain are shown before the user expands it. */
-const ENDS = 3;
+const END_ROUNDS = 3;
 
 /** Whether a round is shown while the chain is collapsed: it is near an end, or it dropped the right answer. */
-export function isTelling(rounds: readonly ExclusionRound[], index: number, gold: OptionId | null): boolean {
-  const lostIt = gold !== null && rounds[index]?.excluded === gold;
-  return rounds.length <= 3 * ENDS || index < ENDS || index >= rounds.length - ENDS || lostIt;
+export function isShownCollapsed(rounds: readonly ExclusionRound[], index: number, gold: OptionId | null): boolean {
+  const droppedGold = gold !== null && rounds[index]?.excluded === gold;
+  return rounds.length <= 3 * END_ROUNDS || index < END_ROUNDS || index >= rounds.length - END_ROUNDS || droppedGold;
 }
 
 /** `showings` must be only those that have options. */
-export function exclusionsOf(item: ShownItem, showings: readonly Showing[]): ExclusionRound[] {
+export function listExclusionRounds(item: ShownItem, showings: readonly Showing[]): ExclusionRound[] {
   const { rounds = [] } = traceOf(item);
   return showings.map((showing, index) => {
     const round = rounds[index];

@@ -7,7 +7,7 @@ import { StepCard } from "./step-card.tsx";
 import { StepsFigure } from "./steps-figure.tsx";
 
 /** Draws the sampled solutions, then any vote or exclusion among their answers. */
-export function OpenFigure(props: FigureProps): VNode {
+export function OpenEndedFigure(props: FigureProps): VNode {
   const { item, showings, options, onOpen } = props;
   const { candidates = [] } = traceOf(item);
   const asked = showings.filter(({ shown }) => shown.length > 0);
@@ -23,7 +23,7 @@ export function OpenFigure(props: FigureProps): VNode {
       {finals.length > 0 && (
         <ol class="step-cards single-step">
           {finals.map((showing, index) => (
-            <StepCard key={index} {...{ showing, options, onOpen }} title="Final solution" most={0} />
+            <StepCard key={index} {...{ showing, options, onOpen }} title="Final solution" maxLines={0} />
           ))}
         </ol>
       )}

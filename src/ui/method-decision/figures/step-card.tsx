@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { Bars } from "../probability-bars.tsx";
+import { ProbabilityBars } from "../probability-bars.tsx";
 import type { FigureProps } from "./figure-props.ts";
 import { leaderOf, sharesOf, type Showing } from "../group-steps.ts";
 import type { OptionId } from "../../../core/question.ts";
@@ -9,13 +9,22 @@ interface StepCardProps extends Pick<FigureProps, "options" | "onOpen"> {
   showing: Showing;
   /** Defaults to the most probable option. */
   chosen?: OptionId | null;
-  out?: readonly OptionId[];
-  most: number;
+  excludedOptions?: readonly OptionId[];
+  maxLines: number;
   children?: ComponentChildren;
 }
 
 /** A summary of one showing: the start of the model's text, and the probabilities. */
-export function StepCard({ title, showing, options, onOpen, chosen, out, most, children }: StepCardProps): VNode {
+export function StepCard({
+  title,
+  showing,
+  options,
+  onOpen,
+  chosen,
+  excludedOptions,
+  maxLines,
+  children,
+}: StepCardProps): VNode {
   const { shown, written, read } = showing;
   const [first, answer] = written;
   return (
@@ -26,12 +35,12 @@ export function StepCard({ title, showing, options, onOpen, chosen, out, most, c
       {first && <p class="excerpt">{first.text.trim() || "(It wrote nothing.)"}</p>}
       {answer && shown.length === 0 && <p class="excerpt answer">Answer: {answer.text.trim() || "none"}</p>}
       {read && (
-        <Bars
+        <ProbabilityBars
           shares={sharesOf(showing)}
           options={options}
           chosen={chosen === undefined ? leaderOf(showing) : chosen}
-          out={out}
-          most={most}
+          excludedOptions={excludedOptions}
+          maxLines={maxLines}
         />
       )}
       {children}

@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { counted } from "../../../core/format-text.ts";
-import { Bars } from "../probability-bars.tsx";
+import { ProbabilityBars } from "../probability-bars.tsx";
 import type { FigureProps } from "./figure-props.ts";
 import { traceOf } from "../group-steps.ts";
 import { StepCard } from "./step-card.tsx";
 
-const MOST_BARS = 12;
+const MAX_BARS = 12;
 
 /** The default figure: a method's showings, one after another. */
 export function StepsFigure({ item, showings, options, onOpen }: FigureProps): VNode {
   const { debiased, masked } = traceOf(item);
-  const alone = showings.length === 1 && !debiased;
+  const isSingle = showings.length === 1 && !debiased;
   return (
-    <ol class={alone ? "step-cards single-step" : "step-cards"}>
+    <ol class={isSingle ? "step-cards single-step" : "step-cards"}>
       {showings.map((showing, index) => {
         const noun = showing.shown.length === 0 ? "Solution" : "Step";
         const decides = index === showings.length - 1 && !debiased && item.answer !== null;
@@ -22,8 +22,8 @@ export function StepsFigure({ item, showings, options, onOpen }: FigureProps): V
             {...{ showing, options, onOpen }}
             title={showings.length > 1 ? `${noun} ${index + 1}` : noun === "Step" ? "All options" : noun}
             chosen={decides ? item.answer : undefined}
-            out={masked ?? showing.masked}
-            most={MOST_BARS}
+            excludedOptions={masked ?? showing.masked}
+            maxLines={MAX_BARS}
           >
             {showing.masked.length > 0 && (
               <p class="verdict">{counted(showing.masked.length, "option")} shown as [MASK]</p>
@@ -34,11 +34,11 @@ export function StepsFigure({ item, showings, options, onOpen }: FigureProps): V
       {debiased && (
         <li class="step-card">
           <p class="step-title">Without the position bias</p>
-          <Bars
+          <ProbabilityBars
             shares={Object.assign(new Map(debiased.entries()), { missing: showings[0]?.read?.missing })}
             options={options}
             chosen={item.answer}
-            most={MOST_BARS}
+            maxLines={MAX_BARS}
           />
         </li>
       )}

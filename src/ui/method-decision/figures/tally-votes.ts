@@ -9,12 +9,12 @@ export interface TallyLine {
   meanProbability: number;
 }
 
-/** One line for each option, in the question's order. Showings that cast no vote are `uncast`. */
-export function tallyOf(
+/** One line for each option, in the question's order. Showings that cast no vote are `abstentions`. */
+export function tallyVotes(
   item: ShownItem,
   showings: readonly Showing[],
   optionIds: readonly OptionId[],
-): { lines: TallyLine[]; uncast: TallyLine["votes"] } {
+): { lines: TallyLine[]; abstentions: TallyLine["votes"] } {
   const { votes } = traceOf(item);
   const cast = showings.map((showing, index) => {
     return { number: index + 1, showing, option: votes?.[index] ?? leaderOf(showing) };
@@ -26,6 +26,6 @@ export function tallyOf(
       votes: cast.filter((vote) => vote.option === option),
       meanProbability: shares.length > 0 ? mean(shares.map((share) => share.get(option) ?? 0)) : 0,
     })),
-    uncast: cast.filter(({ option }) => option === undefined),
+    abstentions: cast.filter(({ option }) => option === undefined),
   };
 }

@@ -3,24 +3,24 @@ import { range } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { OptionName } from "../option-name.tsx";
-import { type TallyLine, tallyOf } from "./tally-votes.ts";
+import { type TallyLine, tallyVotes } from "./tally-votes.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 /** With more options than this, those without a vote are merged into one line. */
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 
 interface TallyProps extends FigureProps {
   /** What one showing is called. */
   noun: "Order" | "Rotation";
 }
 
-export function TallyFigure({ item, showings, options, onOpen, noun }: TallyProps): VNode {
-  const { lines, uncast } = tallyOf(item, showings, range(options.texts.length));
+export function VoteTallyFigure({ item, showings, options, onOpen, noun }: TallyProps): VNode {
+  const { lines, abstentions } = tallyVotes(item, showings, range(options.texts.length));
   const listed = lines.filter(
     ({ option, votes }) =>
-      lines.length <= MOST_LINES || votes.length > 0 || [options.gold, item.answer].includes(option),
+      lines.length <= MAX_LINES || votes.length > 0 || [options.gold, item.answer].includes(option),
   );
-  const tokens = (votes: TallyLine["votes"]): VNode => (
+  const voteButtons = (votes: TallyLine["votes"]): VNode => (
     <span class="votes">
       {votes.map(({ number, showing }) => (
         <button
@@ -40,7 +40,7 @@ export function TallyFigure({ item, showings, options, onOpen, noun }: TallyProp
         {listed.map(({ option, votes, meanProbability }) => (
           <li key={option} data-state={option === item.answer ? "chosen" : undefined}>
             <OptionName option={option} options={options} />
-            {tokens(votes)}
+            {voteButtons(votes)}
             <span class="share">{counted(votes.length, "vote")}</span>
             <span class="share">{percent(meanProbability)}</span>
           </li>
@@ -52,10 +52,10 @@ export function TallyFigure({ item, showings, options, onOpen, noun }: TallyProp
             <span class="share">0 votes</span>
           </li>
         )}
-        {uncast.length > 0 && (
+        {abstentions.length > 0 && (
           <li class="rest">
             <span>No single choice</span>
-            {tokens(uncast)}
+            {voteButtons(abstentions)}
           </li>
         )}
       </ul>

@@ -2,11 +2,11 @@
 import type { DatasetReference } from "../../datasets/dataset.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 
-export function titleOf({ experiment }: RunRecord): string {
+export function runTitle({ experiment }: RunRecord): string {
   return [...experiment.models, ...experiment.datasets].map(({ name }) => name).join(" · ");
 }
 
-export function timeOf({ startedAt }: RunRecord): string {
+export function formatStartTime({ startedAt }: RunRecord): string {
   return new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 

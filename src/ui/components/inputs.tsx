@@ -25,7 +25,9 @@ export function NumberInput({ label, value, onChange, empty }: InputProps<number
 /** The values, or titles by value. A Map keeps its order even where the values are whole numbers. */
 export type Choices = readonly string[] | Record<string, string> | Map<string, string>;
 
-type ChoiceProps = RenderableProps<Omit<InputProps<string>, "value"> & { value?: string; choices?: Choices; disabled?: boolean }>;
+type ChoiceProps = RenderableProps<
+  Omit<InputProps<string>, "value"> & { value?: string; choices?: Choices; disabled?: boolean }
+>;
 
 /** A drop-down list of `choices`, followed by any options or option groups given as children. */
 export function ChoiceInput({ label, value, onChange, choices = [], disabled, children }: ChoiceProps): VNode {

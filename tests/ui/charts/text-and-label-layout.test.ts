@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { placeLabels, spread, thinned } from "../../../src/ui/charts/svg/label-layout.ts";
+import { placeLabels, spreadLabels, thinTicks } from "../../../src/ui/charts/svg/label-layout.ts";
 import { printable, wrap } from "../../../src/ui/charts/svg/wrap-text.ts";
 
 const characters = (text) => [...text].length;
@@ -12,8 +12,8 @@ test.each([
   ["😀😀😀", 2, Infinity, ["😀😀", "😀"]],
   ["ab", 0, Infinity, ["a", "b"]],
   ["", 5, Infinity, [""]],
-])("%j wraps at %d", (text, width, most, lines) => {
-  expect(wrap(text, width, characters, most)).toEqual(lines);
+])("%j wraps at %d", (text, width, maxLines, lines) => {
+  expect(wrap(text, width, characters, maxLines)).toEqual(lines);
 });
 
 test("characters that XML forbids are dropped, and markup is left as text", () => {
@@ -37,11 +37,11 @@ test("a label stays inside the frame", () => {
 });
 
 test("names at the ends of lines keep their order, a line apart and above the axis", () => {
-  expect(spread([52, 10, 50], 100)).toEqual([63, 10, 50]);
-  expect(spread([99, 98], 100)).toEqual([100, 87]);
+  expect(spreadLabels([52, 10, 50], 100)).toEqual([63, 10, 50]);
+  expect(spreadLabels([99, 98], 100)).toEqual([100, 87]);
 });
 
 test("ticks that would touch are left out", () => {
   const ticks = [2, 3, 5, 10, 11].map((value) => ({ value }));
-  expect(thinned(ticks, 3).map(({ value }) => value)).toEqual([2, 5, 10]);
+  expect(thinTicks(ticks, 3).map(({ value }) => value)).toEqual([2, 5, 10]);
 });

@@ -6,23 +6,23 @@ import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { HUB_PREFIX, isHubId, sourceKind, parseSource, sourceOfFile } from "../../datasets/sources/parse-source.ts";
 import type { DatasetRole } from "../../datasets/sources/splits.ts";
 import type { DataRequest } from "../../worker/service/datasets.ts";
-import { datasets, service, showProblem } from "./library.ts";
+import { datasets, service, showGlobalError } from "./library.ts";
 
-export type DataState =
+export type DatasetState =
   | { kind: "none" }
   | { kind: "loading"; text: string; fraction: number | null }
   | { kind: "ready"; summary: DatasetSummary }
   | { kind: "unsettled"; problem: string; findings: Findings }
   | { kind: "failed"; problem: string };
 
-/** The set that is chosen for the questions, or for the examples, and how far it has come. */
-export class DataChoice {
+/** The dataset chosen for the questions or for the examples, and its loading state. */
+export class DatasetChoice {
   readonly role: DatasetRole;
   /** Null where nothing is chosen. */
   readonly request = signal<DataRequest | null>(null);
-  readonly state = signal<DataState>({ kind: "none" });
-  /** Stored by this choice and by nothing before it, so that reading the same source another way replaces it. */
-  #trial: DatasetSummary["reference"] | null = null;
+  readonly state = signal<DatasetState>({ kind: "none" });
+  /** A dataset that this choice was the first to store. Reading its source another way replaces it in storage. */
+  #provisional: DatasetSummary["reference"] | null = null;
 
   constructor(role: DatasetRole) {
     this.role = role;
@@ -32,13 +32,13 @@ export class DataChoice {
     return this.state.value.kind === "ready" ? this.state.value.summary.reference : null;
   }
 
-  /** For the experiment. A catalogued set goes by what was asked for, so that it is named as the command names it. */
-  get wanted(): DatasetReference | null {
-    const asked = this.request.value?.reference ?? null;
-    return asked && sourceKind(asked.source) === "catalogue" ? asked : this.reference;
+  /** The reference for the experiment. A catalogue dataset keeps the requested form, to get the name that the command gives it. */
+  get experimentReference(): DatasetReference | null {
+    const requested = this.request.value?.reference ?? null;
+    return requested && sourceKind(requested.source) === "catalogue" ? requested : this.reference;
   }
 
-  /** A stored file's questions are kept, but not the file. */
+  /** False for a file picked in an earlier visit: its questions are stored, but the file is not. */
   get canReread(): boolean {
     const request = this.request.value;
     return request !== null && (request.files.length > 0 || sourceKind(request.reference.source) !== "file");
@@ -60,40 +60,40 @@ export class DataChoice {
       this.open({ ...named, pin: null });
       return;
     }
-    this.#settle(null, {
+    this.#set(null, {
       kind: "failed",
       problem: `"${text}" is neither an address (https://…) nor a Hugging Face dataset (owner/name).`,
     });
   }
 
   open(reference: DatasetReference, files: File[] = []): void {
-    this.#trial = null;
+    this.#provisional = null;
     void this.#load({ reference, role: this.role, files });
   }
 
-  /** The same source, read another way. */
+  /** Reads the same source with another config, split or mapping. */
   reread(changes: Pick<DatasetReference, "config" | "split" | "mapping">): void {
     const request = this.request.value;
     if (request) void this.#load({ ...request, reference: { ...request.reference, ...changes, pin: null } });
   }
 
-  useStored(summary: DatasetSummary): void {
-    this.#settle({ reference: summary.reference, role: this.role, files: [] }, { kind: "ready", summary });
+  selectStored(summary: DatasetSummary): void {
+    this.#set({ reference: summary.reference, role: this.role, files: [] }, { kind: "ready", summary });
   }
 
   clear(): void {
-    this.#settle(null, { kind: "none" });
+    this.#set(null, { kind: "none" });
   }
 
-  #settle(request: DataRequest | null, state: DataState): void {
-    service.datasets.cancelAdd(this.role).catch(showProblem);
-    this.#trial = null;
+  #set(request: DataRequest | null, state: DatasetState): void {
+    service.datasets.cancelAdd(this.role).catch(showGlobalError);
+    this.#provisional = null;
     this.request.value = request;
     this.state.value = state;
   }
 
   async #load(request: DataRequest): Promise<void> {
-    const show = (state: DataState): void => {
+    const show = (state: DatasetState): void => {
       if (this.request.value === request && this.state.value.kind === "loading") this.state.value = state;
     };
     this.request.value = request;
@@ -102,7 +102,7 @@ export class DataChoice {
       const summary = await service.datasets.add(request, (text, fraction) =>
         show({ kind: "loading", text, fraction }),
       );
-      if (this.request.value === request) await this.#replaceTrial(summary.reference);
+      if (this.request.value === request) await this.#replaceProvisional(summary.reference);
       datasets.value = await service.datasets.list();
       show({ kind: "ready", summary });
     } catch (error) {
@@ -112,16 +112,16 @@ export class DataChoice {
     }
   }
 
-  async #replaceTrial(reference: DatasetSummary["reference"]): Promise<void> {
-    const earlier = this.#trial;
+  async #replaceProvisional(reference: DatasetSummary["reference"]): Promise<void> {
+    const earlier = this.#provisional;
     if (earlier?.pin === reference.pin) return;
     const isNew = !datasets.value.some((stored) => stored.reference.pin === reference.pin);
-    this.#trial = isNew ? reference : null;
+    this.#provisional = isNew ? reference : null;
     const isSamePart = earlier && earlier.config === reference.config && earlier.split === reference.split;
     const inUse = [questions, examples].some((choice) => choice.reference?.pin === earlier?.pin);
     if (isSamePart && !inUse) await service.datasets.remove(earlier);
   }
 }
 
-export const questions = new DataChoice("questions");
-export const examples = new DataChoice("demos");
+export const questions = new DatasetChoice("questions");
+export const examples = new DatasetChoice("demos");

@@ -1,4 +1,4 @@
-// What a visitor can do with a link, given what this browser has.
+// Works out what this browser needs to reproduce a link, and starts the run.
 import { InputError } from "../../core/errors.ts";
 import { findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
 import { splitQuantization } from "../../engines/quantization.ts";
@@ -9,55 +9,55 @@ import { findFallbackModel } from "../../links/fallback-model.ts";
 import { findModelEntry, isFolder, withVisitorsAdvice } from "../../links/models.ts";
 import type { Link } from "../../links/read-link.ts";
 import { datasetsToSupply, listRequiredDownloads, type RequiredDownload } from "../../links/required-downloads.ts";
-import { downloads } from "../state/downloads.ts";
+import { downloads, isDownloaded } from "../state/model-downloads.ts";
 import { datasets, gpu, gpuProblem, models, service } from "../state/library.ts";
-import { openFolder } from "../state/own-weights.ts";
-import { startRun } from "../state/running.ts";
+import { addModelFolder } from "../state/custom-models.ts";
+import { startRun } from "../state/run-actions.ts";
 
-/** For each of a link's models: the name of another, or `AS_NOW`. Undefined leaves it to `offerFor`. */
-export type Choices = readonly (string | undefined)[];
+/** For each of a link's models: a replacement's name, `AS_SENT` or `AS_NOW`. Undefined selects the default. */
+export type ModelSelections = readonly (string | undefined)[];
 
-/** The link's own model; and that one without its pin, for when its publisher has changed it. */
-export const AS_SENT = "";
-export const AS_NOW = " ";
+/** The link's model as pinned; and the same model unpinned, for when its publisher has changed the files. */
+const AS_SENT = "";
+const AS_NOW = " ";
 
 export interface ModelChoice {
   name: string;
   chosen: string;
   /** Titles, by value. */
   choices: Record<string, string>;
-  /** Why it is not the link's own that is offered. */
+  /** Why the link's own model cannot run here. */
   reason?: string;
 }
 
-export interface Offer {
+export interface ReproductionPlan {
   experiment: Experiment;
   isReplication: boolean;
   models: ModelChoice[];
-  needs: RequiredDownload[];
-  /** The sets that the visitor has yet to give. */
-  missing: DatasetUse[];
-  /** Likewise the folders of weights, by name. */
-  folders: string[];
-  /** Why it cannot be run in this browser. */
+  requiredDownloads: RequiredDownload[];
+  /** The datasets that the user has yet to supply. */
+  missingDatasets: DatasetUse[];
+  /** The model folders that the user has yet to supply, by name. */
+  missingFolders: string[];
+  /** Why the experiment cannot run in this browser. */
   obstacle: string | null;
 }
 
-export function offerFor(link: Link, choices: Choices): Offer {
+export function planReproduction(link: Link, choices: ModelSelections): ReproductionPlan {
   const found = gpu.value;
   const runnable = models.value
     .filter((entry) => found && findGpuProblem(entry, found) === null)
     .map(({ name }) => name);
   const offered = link.experiment.models.map((spec, index) => {
-    const standIn = found && findFallbackModel(spec, models.value, found);
-    const own: Record<string, string> = standIn?.nearest
+    const fallback = found && findFallbackModel(spec, models.value, found);
+    const own: Record<string, string> = fallback?.nearest
       ? {}
       : { [AS_SENT]: "The link's own", [AS_NOW]: "The link's own, with its files as they are now" };
     const others = runnable.filter((name) => name !== spec.name).map((name) => [name, name] as const);
-    const chosen = choices[index] ?? standIn?.nearest ?? AS_SENT;
-    const reason = standIn?.nearest
-      ? `${standIn.reason} The nearest that this GPU can run is ${standIn.nearest}.`
-      : standIn?.reason;
+    const chosen = choices[index] ?? fallback?.nearest ?? AS_SENT;
+    const reason = fallback?.nearest
+      ? `${fallback.reason} The nearest that this GPU can run is ${fallback.nearest}.`
+      : fallback?.reason;
     const model: ModelSpec =
       chosen === AS_SENT ? spec : chosen === AS_NOW ? withoutPin(spec) : { name: chosen, pin: null };
     return { model, choice: { name: spec.name, chosen, choices: { ...own, ...Object.fromEntries(others) }, reason } };
@@ -65,34 +65,33 @@ export function offerFor(link: Link, choices: Choices): Offer {
 
   const experiment = { ...link.experiment, models: offered.map(({ model }) => model) };
   const pins = new Set<string | null>(datasets.value.map(({ reference }) => reference.pin));
-  const whole = downloads.value.filter(({ bytes, total }) => bytes === total);
+  const downloaded = downloads.value.map(({ name }) => name).filter(isDownloaded);
   return {
     experiment,
     isReplication: offered.some(({ choice }) => choice.chosen !== AS_SENT),
     models: offered.map(({ choice }) => choice),
-    needs: listRequiredDownloads(link, experiment, models.value, { pins, models: new Set(whole.map(({ name }) => name)) }),
-    missing: datasetsToSupply(link).filter(({ reference }) => !pins.has(reference.pin)),
-    folders: experiment.models
+    requiredDownloads: listRequiredDownloads(link, experiment, models.value, { pins, models: new Set(downloaded) }),
+    missingDatasets: datasetsToSupply(link).filter(({ reference }) => !pins.has(reference.pin)),
+    missingFolders: experiment.models
       .filter((spec) => isFolder(spec) && !findModelEntry(spec, models.value))
       .map(({ name }) => name),
     obstacle: experiment.models.some(({ endpoint }) => endpoint === undefined) ? gpuProblem.value : null,
   };
 }
 
-export async function supply(set: DatasetUse, files: File[]): Promise<void> {
-  const { reference, role } = set;
+export async function supplyDataset({ reference, role }: DatasetUse, files: File[]): Promise<void> {
   await service.links.supplyDataset({ reference, role }, files);
   datasets.value = await service.datasets.list();
 }
 
-/** Throws unless the folder holds the weights that the link names. They are kept all the same. */
+/** Throws unless the folder holds the weights that the link names. The weights are stored either way. */
 export async function supplyFolder({ experiment }: Link, name: string, files: File[]): Promise<void> {
-  await openFolder(files, splitQuantization(name).quantization);
+  await addModelFolder(files, splitQuantization(name).quantization);
   if (!experiment.models.some((spec) => spec.name === name && findModelEntry(spec, models.value)))
     throw new InputError(`Those are not the files of the link's ${name}. They can stand in for it, as a replication.`);
 }
 
-/** This is the visitor's agreement: nothing of the link's is stored or fetched before it. */
+/** Call only once the user has agreed: nothing from the link is stored or fetched before this. */
 export async function reproduce({ hash }: Link, experiment: Experiment): Promise<void> {
   await service.links.storeDatasets(hash);
   await startRun(experiment, undefined, { fresh: true, reproduces: hash }).catch((error: unknown) => {

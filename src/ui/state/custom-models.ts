@@ -1,0 +1,27 @@
+// Adds the user's own weights to the models on offer.
+import { inNewWorker } from "../../worker/client.ts";
+import { signal } from "@preact/signals";
+import { folderModelName } from "../../engines/custom-source.ts";
+import { type Quantization, withQuantization } from "../../engines/quantization.ts";
+import { refreshDownloads } from "./model-downloads.ts";
+import { chooseModel } from "./draft.ts";
+import { trackTransfer, type Transfer } from "./model-transfer.ts";
+
+/** The model that is being added. Its `total` is known only while it is being quantised. */
+export const addingModel = signal<Transfer | null>(null);
+
+/** `picked` is every file in the folder, at any depth. Only the top level is used. */
+export async function addModelFolder(picked: readonly File[], quantization?: Quantization): Promise<void> {
+  const [folder] = picked[0]?.webkitRelativePath.split("/") ?? [];
+  if (folder === undefined) throw new Error("That folder is empty.");
+  const files = picked.filter((file) => file.webkitRelativePath === `${folder}/${file.name}`);
+  await addCustomModel(withQuantization(folderModelName(folder), quantization), files);
+}
+
+export async function addCustomModel(name: string, files?: File[]): Promise<void> {
+  await trackTransfer(addingModel, name, async (onProgress, signal) => {
+    const added = await inNewWorker((service) => service.models.add(name, files, onProgress), signal);
+    await refreshDownloads();
+    chooseModel(added);
+  });
+}
