@@ -1,85 +1,20 @@
 // The record of one question in one arm: its steps, answer, flags and cost.
+import type { z } from "zod";
+import type { itemSchema } from "./item-schema.ts";
 import { sum } from "./lists.ts";
-import type { Missing } from "./ask.ts";
-import type { Answer, Generated, Work } from "./model.ts";
+import type { Answer } from "./model.ts";
 import { isSameAnswer } from "./open-answer.ts";
-import type { OptionId } from "./question.ts";
-
-export const OUTCOMES = ["answered", "too-long", "too-many-options", "unparsed", "failed"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-
-/**
- * - `tie`: an exact tie was settled by a seeded draw.
- * - `near-tie`: a choice hung on less than the noise in the model's logits.
- * - `tied-vote`: a vote was settled by summed probability.
- * - `unreliable`: a prompt was computed in pieces on a GPU that gets that wrong, or may.
- * - `max-tokens`: a chain of thought or a written reply was cut short.
- * - `missing-label`: a server did not list a label among its likeliest tokens.
- * - `unranked`: the least probable option was one of several with missing labels, and was drawn from among them.
- */
-export const FLAGS = ["tie", "near-tie", "tied-vote", "unreliable", "max-tokens", "missing-label", "unranked"] as const;
-export type Flag = (typeof FLAGS)[number];
-
-interface StepOfShowing extends Missing {
-  round: number;
-  shown: OptionId[];
-  /** The shown options whose text was hidden, if any. */
-  masked?: OptionId[];
-  /** Only where prompts are recorded. */
-  prompt?: string;
-}
-
-/** One showing, and the probabilities read from the model. */
-export interface AskStep extends StepOfShowing {
-  kind: "ask";
-  probabilities: number[];
-  /** The share of the model's next-token probability that fell on the shown labels. Null where none was read. */
-  labelMass: number | null;
-  /** Where the options' texts were scored: each one's log-probability before any normalising, and its length. */
-  logProbabilities?: number[];
-  optionTokens?: number[];
-}
-
-/** Generated text. This step precedes the "ask" step of its showing. */
-export interface GenerateStep extends StepOfShowing, Omit<Generated, "ids"> {
-  kind: "generate";
-  /** For a chain of thought, the label probabilities read after the chain. */
-  probabilities?: number[];
-  labelMass?: number;
-  /** Only where prompts are recorded. */
-  ids?: number[];
-}
-
-export type Step = AskStep | GenerateStep;
-
-export interface Cost extends Work {
-  calls: number;
-  promptTokens: number;
-  /** Absent if nothing was generated. */
-  generatedTokens?: number;
-}
 
 /** One question in one arm. */
-export interface Item {
-  id: string;
-  /** Index in the run's `questions`. */
-  question: number;
-  gold: OptionId | null;
-  answer: OptionId | null;
-  /** For a question with no options, these two replace `gold` and `answer`. */
-  goldText?: string;
-  answerText?: string;
-  /** The answer's final probability, where the method has one. */
-  confidence?: number;
-  outcome: Outcome;
-  /** Why there is no answer. */
-  error?: string;
-  flags: Flag[];
-  steps: Step[];
-  /** The method's explanation of its decision, as JSON. */
-  trace?: object;
-  cost: Cost;
-}
+export type Item = z.output<typeof itemSchema>;
+export type Outcome = Item["outcome"];
+export type Flag = Item["flags"][number];
+export type Cost = Item["cost"];
+export type Step = Item["steps"][number];
+/** One showing, and the probabilities read from the model. */
+export type AskStep = Extract<Step, { kind: "ask" }>;
+/** Generated text. This step precedes the "ask" step of its showing. */
+export type GenerateStep = Extract<Step, { kind: "generate" }>;
 
 /** Null where the set does not give the answer. */
 export function isRight(item: Pick<Item, "gold" | "answer" | "goldText" | "answerText">): boolean | null {

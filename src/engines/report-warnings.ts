@@ -1,20 +1,22 @@
 // What an engine's report means for a reader of the results.
 import { counted } from "../core/format-text.ts";
-import type { EngineReport, ModelReport } from "./report.ts";
+import type { EngineReport, StoredModelReport } from "./report.ts";
 
 /** Whether every model is known to compute a shared prefix only once. */
 export function reusesPrefixes({ models, endpoints }: EngineReport): boolean {
   return !endpoints && models.every(({ strategy }) => strategy === "batched" || strategy === "rewind");
 }
 
-export function loadWarnings({
-  name,
-  mergeBarrier,
-  selfCheck,
-  strategy,
-  slidingWindow,
-  template,
-}: ModelReport): string[] {
+export function engineWarnings({ models }: EngineReport): string[] {
+  return models.flatMap(loadWarnings);
+}
+
+export function deviceWarnings({ gpu }: EngineReport): string[] {
+  return gpu?.software ? ["This browser has only a software GPU: results hold, but real models are very slow."] : [];
+}
+
+function loadWarnings(report: StoredModelReport): string[] {
+  const { name, mergeBarrier, selfCheck, strategy, slidingWindow, template } = report;
   const warnings = [];
   if (!selfCheck.passed) {
     const deviation = Math.max(selfCheck.pieces, selfCheck.rewind ?? 0).toPrecision(2);

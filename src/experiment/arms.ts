@@ -1,5 +1,7 @@
 // Expands an experiment into its arms: one for each group, method and repeat.
-import { AS_GIVEN, type Coordinates, countGroups, listGroups } from "../core/axes.ts";
+import type { z } from "zod";
+import type { armSchema } from "./plan-schema.ts";
+import { AS_GIVEN, countGroups, listGroups } from "../core/axes.ts";
 import { InputError } from "../core/errors.ts";
 import { at, range } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
@@ -7,23 +9,12 @@ import { methodInfo } from "../methods/registry.ts";
 import { LETTERS } from "../readings/prompts/labels.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
 import type { Reading } from "../readings/reading.ts";
-import { type ReadingName, READINGS } from "../readings/registry.ts";
+import { READINGS } from "../readings/registry.ts";
 import { examplesFor } from "./reading-compatibility.ts";
 import { type Experiment, type MethodSpec, settingsOf, withSettings } from "./schema.ts";
 
 /** One cell of an experiment's grid. */
-export interface Arm extends Coordinates {
-  method: string;
-  settings: Record<string, unknown>;
-  reading: ReadingName;
-  /** The number of examples really shown. A small file may supply fewer than were requested. */
-  shots: number;
-  repeat: number;
-  /** The method's title, plus the settings that distinguish it from other uses of the same method. */
-  label: string;
-  /** Arms with the same number differ only in method and repeat. They are compared with each other. */
-  group: number;
-}
+export type Arm = z.output<typeof armSchema>;
 
 /** Planning a larger grid would crash the page. */
 const MAX_ARMS = 50_000;

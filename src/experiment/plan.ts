@@ -1,11 +1,13 @@
 // Decides which questions each arm will be asked, before any model is loaded.
+import type { z } from "zod";
+import type { askedQuestionSchema } from "./plan-schema.ts";
 import { InputError } from "../core/errors.ts";
 import { at, getOrMake, sum } from "../core/lists.ts";
 import { blind, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
 import { counted } from "../core/format-text.ts";
 import { refersToOthers } from "../datasets/referring-options.ts";
-import { resizeOptions, type ResizedQuestion } from "../datasets/resize-options.ts";
+import { resizeOptions } from "../datasets/resize-options.ts";
 import type { Method, MethodResolver } from "../methods/method.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
 import { type Arm, checkGrid, exampleKindOf, expandArms, promptStyleOf } from "./arms.ts";
@@ -14,17 +16,7 @@ import type { ExampleSetKey } from "./example-sampler.ts";
 import { bindFitting } from "../methods/fitting.ts";
 import type { Experiment } from "./schema.ts";
 
-export interface AskedQuestion extends ResizedQuestion {
-  dataset: string;
-  /** The question has an option such as "all of the above". */
-  refersToOthers?: true;
-  /** The question is used for fitting, and is not scored. */
-  spare?: true;
-  /** The number of its draw of examples. Absent for draw 0. */
-  draw?: number;
-  /** The question duplicates an earlier one, and is not marked. Only in runs migrated from version 1. */
-  repeated?: true;
-}
+export type AskedQuestion = z.output<typeof askedQuestionSchema>;
 
 export interface PlannedArm {
   /** Index in the run's arms. */

@@ -8,11 +8,15 @@ const MAX_PROBLEMS = 10;
 const MAX_DEPTH = 64;
 
 /** Parses a value, or throws an `InputError` that names each problem and suggests the nearest valid name. */
-export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown, where: string): z.output<Schema> {
+export function validate<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  where: string | PropertyKey[],
+): z.output<Schema> {
   const result = schema.safeParse(value, { error: explain });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, MAX_PROBLEMS).map(({ path, message }) => {
-    return `${z.core.toDotPath([...(where ? [where] : []), ...path]) || "The experiment"} ${message}`;
+    return `${z.core.toDotPath([...(where ? [where].flat() : []), ...path]) || "The experiment"} ${message}`;
   });
   throw new InputError(problems.join("\n"));
 }

@@ -1,14 +1,14 @@
 // What a run was made on, as far as that can explain a different answer.
 import { z } from "zod";
 import { printable } from "../core/format-text.ts";
-import type { Gpu } from "../engines/gpu.ts";
-import type { SelfCheck } from "../engines/report.ts";
+import { type EngineReport, findModelCheck, type SelfCheck } from "../engines/report.ts";
 import type { RunRecord } from "../results/run-record.ts";
 
 /** How far 16-bit logits usually differ between GPUs. A model with no self-check is taken to have this noise. */
 const F16_NOISE = 0.3;
 const MAX_NOISE = 10;
 
+// Not `bowser`: it names some differently ("Microsoft Edge", "Chrome OS"), so new runs would differ from old links.
 const BROWSERS = { Edg: "Edge", OPR: "Opera", Firefox: "Firefox", Chrome: "Chrome", Version: "Safari" };
 const SYSTEMS = {
   Android: "Android",
@@ -33,7 +33,10 @@ export const platformSchema = z.object({
 
 export type Platform = z.output<typeof platformSchema>;
 
-export function summarisePlatform({ environment, experiment }: Pick<RunRecord, "environment" | "experiment">): Platform {
+export function summarisePlatform({
+  environment,
+  experiment,
+}: Pick<RunRecord, "environment" | "experiment">): Platform {
   const { winnow, webllm, browser, gpu } = environment;
   return {
     winnow,
@@ -41,8 +44,8 @@ export function summarisePlatform({ environment, experiment }: Pick<RunRecord, "
     browser: browser && browserName(browser),
     gpu: gpu && gpuName(gpu),
     models: experiment.models.map(({ name }) => {
-      const report = environment.models.find((model) => model.name === name);
-      return report ? [report.library.slice(0, 8), noiseBetweenGpus(report.selfCheck), report.selfCheck.passed] : null;
+      const check = findModelCheck(environment, name);
+      return check ? [check.library.slice(0, 8), noiseBetweenGpus(check), check.passed] : null;
     }),
   };
 }
@@ -72,7 +75,7 @@ function browserName(agent: string): string {
   return [versions.find(Boolean) ?? "an unknown browser", system].filter(Boolean).join(" on ");
 }
 
-function gpuName({ vendor, architecture, description, software }: Gpu): string {
+function gpuName({ vendor, architecture, description, software }: NonNullable<EngineReport["gpu"]>): string {
   const name = description || `${vendor} ${architecture}`.trim() || "unnamed";
   return `${name.slice(0, 80)}${software ? " (software)" : ""}`;
 }

@@ -4,6 +4,7 @@ import { InputError, isInputError, messageOf } from "../core/errors.ts";
 import { printable } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
+import { count } from "../core/schema-parts.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
 import { hasPassword } from "../datasets/sources/secret-urls.ts";
 import { parseCustomSource } from "../engines/custom-source.ts";
@@ -11,13 +12,12 @@ import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
 import { type DatasetUse, listDatasetUses } from "../experiment/dataset-uses.ts";
 import { type Experiment, parseExperiment } from "../experiment/schema.ts";
 import { checkNesting, validate } from "../experiment/validation.ts";
-import { count } from "../results/run-file/figure-schemas.ts";
-import { STATUSES } from "../results/run-record.ts";
-import { packedQuestionsSchema, unpackQuestions } from "./encoding/packed-questions.ts";
+import { STATUSES } from "../results/run-file/constants.ts";
 import { migrateLink } from "./encoding/migrate.ts";
 import { type Figures, packedRow, unpackFigures } from "./encoding/packed-figures.ts";
-import { platformSchema } from "./platform.ts";
+import { packedQuestionsSchema, unpackQuestions } from "./encoding/packed-questions.ts";
 import { findLink, linkVersion, unpack } from "./encoding/url-hash.ts";
+import { platformSchema } from "./platform.ts";
 
 const digest = z.string().max(64);
 
@@ -70,8 +70,9 @@ export async function readLink(pasted: string): Promise<Link> {
     return { hash, ...(await parseContents(linkVersion(hash) === 1 ? migrateLink(value) : value)) };
   } catch (error) {
     if (!isInputError(error)) throw error;
-    const lines = messageOf(error).slice(0, 1000).split("\n");
-    throw new InputError(`This link cannot be used: ${lines.map(printable).join(" ")}`);
+    // The cause may quote the link's own text, so it is shortened and stripped of control characters.
+    const cause = printable(messageOf(error).slice(0, 1000).replaceAll("\n", " "));
+    throw new InputError(`This link cannot be used: ${cause}`);
   }
 }
 

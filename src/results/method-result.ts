@@ -1,4 +1,5 @@
-import { z } from "zod";
+import type { z } from "zod";
+import { fittedSchema } from "./run-file/fitted-schema.ts";
 import { at, groupBy } from "../core/lists.ts";
 import type { ArmResult } from "./run-record.ts";
 import type { Row } from "../stats/summary.ts";
@@ -22,15 +23,6 @@ export function methodResults<Arm extends ArmResult>(run: { arms: Arm[]; rows: R
     }),
   );
 }
-
-/** What the report reads of an arm's `fitted`, which is otherwise its method's own affair. */
-export const fittedSchema = z.looseObject({
-  questions: z.number(),
-  cost: z.looseObject({ calls: z.number(), promptTokens: z.number() }),
-  threshold: z.number().optional(),
-  curve: z.array(z.looseObject({ threshold: z.number(), accuracy: z.number() })).optional(),
-  priors: z.record(z.string(), z.array(z.number())).optional(),
-});
 
 export function readFitted({ fitted }: ArmResult): z.output<typeof fittedSchema> | undefined {
   return "questions" in fitted ? fittedSchema.safeParse(fitted).data : undefined;

@@ -1,4 +1,5 @@
 // Takes private addresses and paths out of a run, before it goes into a link, a run file or an export.
+import { listModelAliases } from "../engines/report.ts";
 import { at, uniqueNames } from "../core/lists.ts";
 import { fileNameOfUrl, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
 import { hasPassword, isSigned } from "../datasets/sources/secret-urls.ts";
@@ -84,10 +85,7 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
     const tellsNothing = isWithheld(endpoint) || (isLocal(endpoint) && new URL(endpoint).pathname === "/v1");
     if (!tellsNothing) add(endpoint, withheldAddress(index + 1));
   }
-  const aliases = [
-    ...served.map(({ servedAs }) => servedAs),
-    ...(environment.endpoints ?? []).map(({ answersAs }) => answersAs),
-  ];
+  const aliases = [...served.map(({ servedAs }) => servedAs), ...listModelAliases(environment)];
   for (const alias of aliases) if (alias) add(alias, withoutFolders(alias));
   // The page may have put the address in a name. Two paths may end alike, and names must differ.
   const names = experiment.models.map((spec) => {

@@ -1,4 +1,6 @@
 // Breakdowns of accuracy: position bias, calibration, survival by round, subjects, and the no-skill baselines.
+import type { z } from "zod";
+import type { detailsSchema } from "./summary-schema.ts";
 import type { AskStep, Item } from "../core/item.ts";
 import { at, getOrMake, sum, times } from "../core/lists.ts";
 import { longestScore, type OptionId, type Question } from "../core/question.ts";
@@ -18,33 +20,7 @@ export interface TallyEntry {
 }
 
 /** Over all repeats, so a count of `answers` is of questions times repeats. */
-export interface Details {
-  /** The accuracy of guessing, and of always picking the longest option. */
-  chance: number | null;
-  longest: number | null;
-  /** The score under the method's `secondMark`, if it has one. */
-  secondMark: number | null;
-  /** For each number of options shown. */
-  picks: {
-    options: number;
-    showings: number;
-    /** The number of questions with such a showing, in the repeat that has the most. */
-    questions: number;
-    /** How often each position had the highest probability. */
-    shares: number[];
-    /** How often each position held the right answer, among showings that included it. Null if none did. */
-    rightShares: number[] | null;
-  }[];
-  /** Accuracy by the right answer's position, among questions with the commonest number of options. */
-  recall: { position: number; answers: number; recall: number }[];
-  /** The standard deviation of `recall`. */
-  rstd: number | null;
-  /** Calibration of the final probability, if the method has one. `error` is the expected calibration error. */
-  calibration: { error: number; bins: { answers: number; confidence: number; accuracy: number }[] } | null;
-  /** By round of exclusion, the share of answers whose right option remained, and the share expected by chance. */
-  survival: { round: number; answers: number; share: number; chance: number }[];
-  subjects: { subject: string; answers: number; accuracy: number }[];
-}
+export type Details = z.output<typeof detailsSchema>;
 
 interface Picks {
   showings: number;

@@ -1,4 +1,6 @@
 // Compares two sides question by question, on the questions that both answered soundly (see `isSound`).
+import type { z } from "zod";
+import type { comparisonSchema } from "./summary-schema.ts";
 import { at, mean } from "../core/lists.ts";
 import { seeds } from "../core/random.ts";
 import { designEffect } from "./design-effect.ts";
@@ -10,33 +12,7 @@ import { holm, mcNemar, signFlip } from "./significance.ts";
 
 export const ALPHA = 0.05;
 
-export const VERDICTS = ["better", "worse", "too close to call"] as const;
-export type Verdict = (typeof VERDICTS)[number];
-
-export interface Estimate {
-  questions: number;
-  /** Questions that this side gets right more often than the baseline does, and less often. */
-  fixed: number;
-  broken: number;
-  difference: number;
-  /** Questions on which the losing side's reply could not be parsed. The test counts those replies as right. */
-  unreadable: number;
-  /** How many draws of examples the questions had in a repeat, on the side with fewer: 0 without examples. */
-  draws: number;
-  /** The factor by which sharing draws of examples inflates the variance of the difference. */
-  designEffect: number;
-  /** How many questions would detect this difference, or two points if that is larger, with 80% power. */
-  questionsToTell: number;
-}
-
-export interface Paired extends Estimate {
-  /** Excludes zero if, and only if, the verdict is "better" or "worse". */
-  interval: Interval;
-  /** These three are null until the run has finished. */
-  p: number | null;
-  holmP: number | null;
-  verdict: Verdict | null;
-}
+export type Paired = Omit<z.output<typeof comparisonSchema>, "baseline" | "arm">;
 
 /** How one side answered one question. */
 export interface Answers {
@@ -50,7 +26,7 @@ export type Pair = [baseline: Answers, other: Answers];
 
 /** A comparison before the correction for multiple comparisons. */
 export interface Evidence {
-  estimate: Estimate;
+  estimate: Omit<Paired, "interval" | "p" | "holmP" | "verdict">;
   /** The interval of `z` standard errors on either side. */
   intervalAt: (z: number) => Interval;
   test: () => number;

@@ -1,18 +1,12 @@
 // Turns the arms' tallies into a run's rows and comparisons.
+import type { z } from "zod";
+import type { summarySchema } from "./summary-schema.ts";
 import { AS_GIVEN, type Axis, type Coordinates, keyAlong } from "../core/axes.ts";
-import { addCost, type Cost, noCost } from "../core/item.ts";
+import { addCost, noCost } from "../core/item.ts";
 import { at, getOrMake, groupBy, mean, sum } from "../core/lists.ts";
-import { type Details, detailsOf } from "./accuracy-details.ts";
-import { accuracyInterval, type Interval } from "./intervals.ts";
-import {
-  type Answers,
-  compareFamily,
-  evidenceOf,
-  type Pair,
-  type Paired,
-  shareOf,
-  soundPairs,
-} from "./paired-comparison.ts";
+import { detailsOf } from "./accuracy-details.ts";
+import { accuracyInterval } from "./intervals.ts";
+import { type Answers, compareFamily, evidenceOf, type Pair, shareOf, soundPairs } from "./paired-comparison.ts";
 import type { Tally } from "./tally.ts";
 
 export interface TalliedArm extends Coordinates {
@@ -25,44 +19,15 @@ export interface TalliedArm extends Coordinates {
 }
 
 /** One method in one group, over all its repeats. */
-export interface Row {
-  /** Index of its first arm. */
-  arm: number;
-  /** The number of finished items, and how many of those have no answer. */
-  items: number;
-  unanswered: number;
-  /** Distinct questions with a known right answer. */
-  questions: number;
-  accuracy: number | null;
-  interval: Interval | null;
-  /** The lowest and highest accuracy of a repeat; null with one repeat. */
-  range: Interval | null;
-  cost: Cost;
-  details: Details;
-}
+export type Row = Summary["rows"][number];
 
 /** A method against the baseline, on the questions that both answered soundly. */
-export interface Comparison extends Paired {
-  baseline: number;
-  arm: number;
-}
+export type Comparison = Summary["comparisons"][number];
 
 /** Questions that a comparison leaves out, because only one of its sides answered them soundly. */
-export interface OneSided {
-  baseline: number;
-  arm: number;
-  onlyBaseline: number;
-  onlyArm: number;
-}
+export type OneSided = Summary["oneSided"][number];
 
-export interface Summary {
-  rows: Row[];
-  comparisons: Comparison[];
-  /** Only the comparisons that leave questions out. */
-  oneSided: OneSided[];
-  /** Each method at another option count, against itself on the questions as given ("+0"). */
-  optionChanges: Comparison[];
-}
+export type Summary = z.output<typeof summarySchema>;
 
 /** Gives the draw of examples that a question is shown. */
 export type DrawOf = (dataset: string, id: string) => number;

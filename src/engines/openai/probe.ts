@@ -1,11 +1,12 @@
 // Finds out what a server can do by trying it. A field that it ignores in silence shows in the reply, not in the status.
 import type { Prompt } from "../../core/model.ts";
-import type { Client } from "./client.ts";
 import { type Completion, completion } from "../completions/completion.ts";
+import { PREFILLS } from "../report-schema.ts";
+import type { Abilities, Dialect } from "../report.ts";
 import type { Failure } from "../servers/send-request.ts";
-import { EndpointError, TOO_MANY_REQUESTS } from "./errors.ts";
 import type { Manner } from "./adapt-messages.ts";
-import { type Abilities, type Dialect, PREFILLS } from "../report.ts";
+import type { Client } from "./client.ts";
+import { EndpointError, TOO_MANY_REQUESTS } from "./errors.ts";
 import { type Asking, EXTRAS, requestFor } from "./request-bodies.ts";
 
 /** The first holds 52 labels with room to spare. OpenAI and vLLM allow 20 by default, and some servers 5. */

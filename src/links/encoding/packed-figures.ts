@@ -2,14 +2,15 @@
 import { z } from "zod";
 import { noCost } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
-import type { ArmResult, RunRecord } from "../../results/run-record.ts";
+import { count } from "../../core/schema-parts.ts";
 import type { Arm } from "../../experiment/arms.ts";
+import { points } from "../../results/report/format-numbers.ts";
+import type { ArmResult, RunRecord } from "../../results/run-record.ts";
 import { detailsOf } from "../../stats/accuracy-details.ts";
 import type { Interval } from "../../stats/intervals.ts";
-import { type Paired, VERDICTS } from "../../stats/paired-comparison.ts";
+import type { Paired } from "../../stats/paired-comparison.ts";
 import type { Comparison, OneSided, Row } from "../../stats/summary.ts";
-import { count } from "../../results/run-file/figure-schemas.ts";
-import { points } from "../../results/report/format-numbers.ts";
+import { VERDICTS } from "../../stats/verdicts.ts";
 
 export type Figures = Pick<RunRecord, "arms" | "rows" | "comparisons" | "oneSided">;
 

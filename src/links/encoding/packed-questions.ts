@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
 import { computePin, type DatasetReference } from "../../datasets/dataset.ts";
 import { isFile } from "../../experiment/dataset-uses.ts";
-import { count } from "../../results/run-file/figure-schemas.ts";
+import { count } from "../../core/schema-parts.ts";
 
 const text = z.string();
 

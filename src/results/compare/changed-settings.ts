@@ -1,8 +1,10 @@
+import { NOISY_FIELD } from "../../engines/report.ts";
+import { isRecord } from "../verify/diff.ts";
 import { uniqueNames } from "../../core/lists.ts";
 import type { RunRecord } from "../run-record.ts";
 
-/** A self-check's deviations are noise, and differ on every GPU; whether it passed is listed. A link is no setting. */
-const NOISE = /\.selfCheck\.(pieces|rewind|batch|noise)$|^environment\.reproduces$/;
+/** The link that a run came from is not a setting, and a changed model name is already listed for the experiment. */
+const IGNORED_PATHS = ["environment.reproduces", "environment.models.name"];
 const HASH = /^[0-9a-f]{64}$/;
 
 /** What differs between two runs' experiments and environments, one line each. */
@@ -22,7 +24,7 @@ export function changedExperiment(a: object, b: object, sides: Sides): string[] 
 }
 
 function changes(a: unknown, b: unknown, path: string, sides: Sides): string[] {
-  if (JSON.stringify(a) === JSON.stringify(b) || NOISE.test(path)) return [];
+  if (JSON.stringify(a) === JSON.stringify(b) || NOISY_FIELD.test(path) || IGNORED_PATHS.includes(path)) return [];
   if (isNamedList(a) && isNamedList(b)) return namedChanges(a, b, path, sides);
   if (!isRecord(a) || !isRecord(b)) return [`${path}: ${shown(a)} ${sides[0]}, ${shown(b)} ${sides[1]}`];
   const keys = new Set([...Object.keys(a), ...Object.keys(b)]);
@@ -37,9 +39,7 @@ function namedChanges(a: readonly Named[], b: readonly Named[], path: string, si
     new Map(uniqueNames(list.map(({ name }) => name)).map((name, index) => [name, list[index]]));
   const [ofA, ofB] = [byName(a), byName(b)];
   // One model in place of another is the usual case, and what else changed with it matters too.
-  if (a.length === 1 && b.length === 1 && path !== "methods") {
-    return changes(a[0], b[0], path, sides).filter((line) => !line.startsWith("environment.models.name:"));
-  }
+  if (a.length === 1 && b.length === 1 && path !== "methods") return changes(a[0], b[0], path, sides);
   return [
     ...changes([...ofA.keys()], [...ofB.keys()], path, sides),
     ...[...ofA].flatMap(([name, entry]) =>
@@ -53,10 +53,6 @@ function shown(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(shown).join(", ")}]`;
   if (typeof value !== "string" || /\s/.test(value)) return JSON.stringify(value);
   return HASH.test(value) ? `${value.slice(0, 12)}…` : value;
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isNamedList(value: unknown): value is Named[] {

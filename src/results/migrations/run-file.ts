@@ -1,33 +1,25 @@
+import { costSchema } from "../../core/item-schema.ts";
+import { armSchema } from "../../experiment/plan-schema.ts";
+import { comparisonSchema } from "../../stats/summary-schema.ts";
+import { RUN_FILE_VERSION } from "../run-file/constants.ts";
+import { verifiableItemSchema, verifiableRunSchema } from "../run-file/schema.ts";
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { migrateRun, type RunWithItems } from "./run.ts";
 import { checkNesting, refuseNewer, validate } from "../../experiment/validation.ts";
-import { item, question } from "../verify/claims.ts";
-import { comparison, cost, count, row } from "../run-file/figure-schemas.ts";
-import { RUN_FILE_VERSION } from "../run-file/run-file.ts";
 
 /** What the migration reads. The rest is checked afterwards, as in any run file. */
-const version1 = z.looseObject({
-  status: z.string(),
+const version1 = verifiableRunSchema.pick({ status: true, questions: true, rows: true }).extend({
   experiment: z.looseObject({ seed: z.number() }),
-  cost,
+  cost: costSchema,
   warnings: z.array(z.string()),
-  questions: z.array(question),
   arms: z.array(
-    z.looseObject({
-      model: z.string(),
-      dataset: z.string(),
-      method: z.string(),
-      label: z.string(),
-      shots: count,
-      options: z.union([count, z.string()]),
-      group: count,
-      fitted: z.looseObject({ cost: cost.optional() }),
-      items: z.array(item),
+    armSchema.omit({ settings: true, reading: true, repeat: true }).extend({
+      fitted: z.looseObject({ cost: costSchema.optional() }),
+      items: z.array(verifiableItemSchema),
     }),
   ),
-  rows: z.array(row),
-  comparisons: z.array(comparison.omit({ unreadable: true, draws: true, designEffect: true })),
+  comparisons: z.array(comparisonSchema.omit({ unreadable: true, draws: true, designEffect: true })),
 });
 
 /** A file of today's version is returned as it is. */

@@ -1,125 +1,23 @@
-// Whether a file has the shape of a run, so that it is safe to store and show. `verifyRun` says whether it is true.
+// Checks that a file is well-formed, and so safe to store and show. `verifyRun` checks that its figures are right.
 import { z } from "zod";
-import { InputError, messageOf } from "../../core/errors.ts";
-import { FLAGS, OUTCOMES } from "../../core/item.ts";
+import { InputError } from "../../core/errors.ts";
 import { at } from "../../core/lists.ts";
-import { endpointReport } from "../../engines/report.ts";
 import { checkGrid } from "../../experiment/arms.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
 import { methodInfo } from "../../methods/registry.ts";
-import { READING_NAMES } from "../../readings/registry.ts";
-import { fittedSchema } from "../method-result.ts";
-import { CORRECTIONS } from "../../experiment/corrections.ts";
 import { migrateRunFile } from "../migrations/run-file.ts";
-import { STATUSES } from "../run-record.ts";
-import { claims, item, question } from "../verify/claims.ts";
-import { TRACE_SCHEMAS } from "../verify/trace-schemas.ts";
-import { cost, count } from "./figure-schemas.ts";
 import type { RunFile } from "./run-file.ts";
+import { runFileSchema } from "./schema.ts";
+import { TRACE_SCHEMAS } from "./trace-schemas.ts";
 
 /** How far a round or a position can be past a question's options: a method may write candidates of its own. */
 const SPARE_PLACES = 2000;
 
-const text = z.string();
-const origins = z.array(z.looseObject({ file: z.enum(["dataset", "demos"]), id: text, option: count }));
-const worded = { stem: text, rationale: text.optional(), origins: origins.optional() };
-const listed = question.extend(worded);
-
-const traced = item.extend({ error: text.optional(), trace: z.looseObject({}).optional() });
-const uncounted = traced.extend({ outcome: z.enum([...OUTCOMES, "pending"]) });
-
-const arm = z.looseObject({
-  model: text,
-  dataset: text,
-  method: text,
-  settings: z.looseObject({}),
-  reading: z.enum(READING_NAMES),
-  shots: count,
-  options: z.union([count, text]),
-  repeat: count,
-  label: text,
-  group: count,
-  size: count,
-  accuracy: z.number().nullable(),
-  outcomes: z.partialRecord(z.enum(OUTCOMES), count),
-  flags: z.partialRecord(z.enum(FLAGS), count),
-  cost,
-  fitted: fittedSchema.partial(),
-  items: z.array(traced),
-  fitting: z.array(traced).optional(),
-  uncounted: z.array(uncounted).optional(),
-});
-
-const environment = z.looseObject({
-  winnow: text,
-  webllm: text.optional(),
-  browser: text.optional(),
-  gpu: z.looseObject({ vendor: text, architecture: text, description: text, software: z.boolean() }).optional(),
-  reuse: z.boolean(),
-  endpoints: z.array(endpointReport.loose()).optional(),
-  fresh: z.boolean().optional(),
-  reproduces: text.optional(),
-  models: z.array(
-    z.looseObject({
-      name: text,
-      library: text,
-      template: text,
-      context: count,
-      mergeBarrier: text,
-      strategy: text,
-      selfCheck: z.looseObject({
-        pieces: z.number(),
-        rewind: z.number().nullable(),
-        tolerance: z.number(),
-        noise: z.number().min(0).optional(),
-        passed: z.boolean(),
-      }),
-    }),
-  ),
-});
-
-const file = claims.extend({
-  id: text.min(1),
-  status: z.enum(STATUSES),
-  error: text.optional(),
-  unloadable: text.optional(),
-  restarts: z
-    .array(z.looseObject({ at: text, cause: z.enum(["gpu", "worker", "hang", "browser"]), message: text }))
-    .optional(),
-  startedAt: z.iso
-    .datetime({ offset: true, error: "must be a date and time, such as 2026-01-31T12:00:00Z." })
-    // A script that rewrites the file may give the time a zone, and runs are sorted by this text.
-    .transform((time) => (time.endsWith("Z") ? time : new Date(time).toISOString())),
-  environment,
-  progress: z.looseObject({ done: count, total: count, cohorts: count }),
-  cost,
-  warnings: z.array(text),
-  corrections: z.array(z.enum(Object.keys(CORRECTIONS))),
-  migratedFrom: z.literal(1).optional(),
-  questions: z.array(listed),
-  demonstrations: z.array(listed),
-  demonstrationSets: z.array(
-    z.looseObject({
-      dataset: text,
-      repeat: count,
-      draw: count.optional(),
-      shots: count,
-      subject: text.nullable(),
-      optionCount: count,
-      examples: z.array(z.looseObject({ ...worded, id: text, options: z.array(text), gold: count.nullable() })),
-    }),
-  ),
-  writtenExamples: z.array(
-    z.looseObject({ model: text, dataset: text, repeat: count, tried: count, wanted: count, kept: count, cost }),
-  ),
-  arms: z.array(arm).min(1),
-});
-
 /** Throws an `InputError` that names what is wrong. Fields that this release does not know are kept. */
 export function parseRunFile(value: object): RunFile {
-  const parsed = validate(file, migrateRunFile(value), "run");
-  const run = { ...parsed, experiment: parseExperiment(parsed.experiment) } as unknown as RunFile;
+  const parsed = validate(runFileSchema, migrateRunFile(value), "run");
+  const run: RunFile = { ...parsed, experiment: parseExperiment(parsed.experiment) };
   checkGrid(run.experiment);
   // What was found on opening a file is for this browser to say, not for the file.
   delete run.opened;
@@ -153,16 +51,16 @@ export function parseRunFile(value: object): RunFile {
 function checkArm({ arms, questions }: RunFile, index: number, most: number): void {
   const arm = at(arms, index);
   const trace = TRACE_SCHEMAS.get(methodInfo(arm.method).name);
+  const withTrace = trace && z.object({ trace });
   for (const part of ["items", "fitting", "uncounted"] as const) {
     for (const [position, item] of (arm[part] ?? []).entries()) {
       const path = `arms[${index}].${part}[${position}]`;
       checkIndex(item.question, questions.length, `${path}.question`, "questions");
       const { length } = at(questions, item.question).options;
       for (const key of ["gold", "answer"] as const) checkIndex(item[key], length, `${path}.${key}`, "options");
-      if (trace && item.trace && part !== "fitting") {
-        for (const option of traceIn(item, trace, path)) {
-          checkIndex(option, length, `${path}.trace`, "options");
-        }
+      if (withTrace && item.trace && part !== "fitting") {
+        const options = validate(withTrace, item, ["run", "arms", index, part, position]).trace;
+        for (const option of options) checkIndex(option, length, `${path}.trace`, "options");
       }
       for (const [number, { round, shown, masked = [], probabilities }] of item.steps.entries()) {
         const where = `${path}.steps[${number}]`;
@@ -174,14 +72,6 @@ function checkArm({ arms, questions }: RunFile, index: number, most: number): vo
         }
       }
     }
-  }
-}
-
-function traceIn(item: object, trace: z.ZodType<number[]>, path: string): number[] {
-  try {
-    return validate(z.object({ trace }), item, "").trace;
-  } catch (error) {
-    throw new InputError(messageOf(error).replaceAll(/^/gm, `run.${path}.`));
   }
 }
 

@@ -1,24 +1,16 @@
+import { RUN_FILE_VERSION } from "./constants.ts";
+import type { z } from "zod";
+import type { runFileSchema } from "./schema.ts";
 import type { Item } from "../../core/item.ts";
 import { groupBy } from "../../core/lists.ts";
 import type { PendingItem } from "../../runner/item-run.ts";
 import type { StoredItem } from "../run-aggregator.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
-import type { ArmResult, RunRecord } from "../run-record.ts";
-
-export const RUN_FILE_VERSION = 2;
+import type { RunRecord } from "../run-record.ts";
 
 /** A whole run, as outside scripts read it. Fields may be added. Any other change takes a new version, and a migration. */
-export interface RunFile extends Omit<RunRecord, "arms"> {
-  version: typeof RUN_FILE_VERSION;
-  questions: AskedQuestion[];
-  arms: (ArmResult & {
-    items: Item[];
-    /** The questions that the method was fitted on. */
-    fitting?: Item[];
-    /** The questions of the cohort in which the run stopped, as far as they had come. They are in no figure. */
-    uncounted?: (Item | PendingItem)[];
-  })[];
-}
+export interface RunFile
+  extends Omit<RunRecord, "arms">, Pick<z.output<typeof runFileSchema>, "version" | "questions" | "arms"> {}
 
 export function toRunFile(record: RunRecord, questions: AskedQuestion[], placed: readonly StoredItem[]): RunFile {
   const byArm = groupBy(placed, ({ arm }) => arm);

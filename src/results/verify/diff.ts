@@ -15,9 +15,7 @@ export function diff(claimed: unknown, expected: unknown, path: string): string[
       return [`${path} has a length of ${claimed.length}, but should have ${expected.length}.`];
   }
   if (isRecord(claimed) && isRecord(expected)) {
-    return Object.entries(expected).flatMap(([key, value]) =>
-      diff(claimed[key], value, path ? `${path}.${key}` : key),
-    );
+    return Object.entries(expected).flatMap(([key, value]) => diff(claimed[key], value, path ? `${path}.${key}` : key));
   }
   return [`${path} is ${shown(claimed, "missing")}, but should be ${shown(expected, "absent")}.`];
 }
@@ -28,6 +26,6 @@ function shown(value: unknown, ifNone: string): string {
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,23 +1,27 @@
+import type { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
-import { type Cost, FLAGS, type Item, OUTCOMES } from "../../core/item.ts";
+import type { Cost, Item } from "../../core/item.ts";
 import { at, sum } from "../../core/lists.ts";
+import { FLAGS, OUTCOMES } from "../../core/outcomes.ts";
 import type { Question } from "../../core/question.ts";
 import { type Arm, countArms, expandArms } from "../../experiment/arms.ts";
-import { bindFitting } from "../../methods/fitting.ts";
-import { toTallyEntry } from "../tally-entry.ts";
-import { withRepeatsMarked } from "../migrations/run.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
-import { createDecideTask, type MethodTask } from "../../methods/run-method.ts";
+import { bindFitting } from "../../methods/fitting.ts";
 import type { MethodResolver } from "../../methods/method.ts";
 import { resolveMethod } from "../../methods/registry.ts";
+import { createDecideTask, type MethodTask } from "../../methods/run-method.ts";
 import { drawsIn, summarise } from "../../stats/summary.ts";
 import { Tally } from "../../stats/tally.ts";
-import { type ClaimedItem, claims as claimsShape } from "./claims.ts";
-import { diff } from "./diff.ts";
 import { migrateRunFile } from "../migrations/run-file.ts";
+import { withRepeatsMarked } from "../migrations/run.ts";
+import { type verifiableItemSchema, verifiableRunSchema } from "../run-file/schema.ts";
+import { toTallyEntry } from "../tally-entry.ts";
+import { diff } from "./diff.ts";
 import { replay } from "./replay.ts";
 import { costOfSteps } from "./step-cost.ts";
+
+type UnverifiedItem = z.output<typeof verifiableItemSchema>;
 
 export interface Verification {
   items: number;
@@ -28,40 +32,40 @@ export interface Verification {
 
 /** Checks that a run's answers and figures follow from what the model gave. Only the model could check that. */
 export async function verifyRun(file: object, resolve: MethodResolver = resolveMethod): Promise<Verification> {
-  const claims = validate(claimsShape, migrateRunFile(file), "run");
-  const experiment = parseExperiment(claims.experiment);
-  const items = sum(claims.arms.map((arm) => arm.items.length));
+  const run = validate(verifiableRunSchema, migrateRunFile(file), "run");
+  const experiment = parseExperiment(run.experiment);
+  const items = sum(run.arms.map((arm) => arm.items.length));
   const readOtherwise: string[] = [];
   const expected = countArms(experiment);
-  if (expected !== claims.arms.length) {
+  if (expected !== run.arms.length) {
     return {
       items,
       readOtherwise,
-      problems: [`There are ${claims.arms.length} arms, but the experiment has ${expected}.`],
+      problems: [`There are ${run.arms.length} arms, but the experiment has ${expected}.`],
     };
   }
   // How many examples a set could spare is not in the experiment, so the file's word is taken for it.
-  const arms = expandArms(experiment, () => 0).map((arm, index) => ({ ...arm, shots: at(claims.arms, index).shots }));
+  const arms = expandArms(experiment, () => 0).map((arm, index) => ({ ...arm, shots: at(run.arms, index).shots }));
 
-  const finished = claims.status === "finished";
-  const problems = repeatProblems(claims.questions);
+  const finished = run.status === "finished";
+  const problems = repeatProblems(run.questions);
   const tallied = arms.map((arm) => ({ ...arm, tally: new Tally() }));
-  const spent: Cost[] = claims.writtenExamples.map(({ cost }) => cost);
+  const spent: Cost[] = run.writtenExamples.map(({ cost }) => cost);
   for (const [index, { tally, ...arm }] of tallied.entries()) {
-    const claimed = at(claims.arms, index);
+    const stored = at(run.arms, index);
     const method = resolve(arm.method);
     const fitting = bindFitting(method, arm.settings);
 
     /** The items, each with the trace that replaying it gives. */
     const checkAll = async (
-      items: readonly ClaimedItem[],
+      items: readonly UnverifiedItem[],
       task: MethodTask,
       spare: boolean,
     ): Promise<{ item: Item; question: Question }[]> => {
       const seen = new Set<string | number>();
       const checked = [];
       for (const item of items) {
-        const listed = claims.questions[item.question];
+        const listed = run.questions[item.question];
         const question = { stem: "", options: [], subject: null, gold: null, id: item.id, ...listed };
         const {
           found,
@@ -84,12 +88,12 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
       return checked;
     };
 
-    const studied = fitting ? await checkAll(claimed.fitting ?? [], fitting.study, fitting.on === "spare") : [];
+    const studied = fitting ? await checkAll(stored.fitting ?? [], fitting.study, fitting.on === "spare") : [];
     const fitted = studied.length > 0 ? fitting?.conclude(studied.map(({ item }) => item)) : undefined;
     // Scored questions that were studied are counted once, as they are scored.
     if (fitted && fitting?.on === "spare") spent.push(fitted.cost);
     for (const { item, question } of await checkAll(
-      claimed.items,
+      stored.items,
       createDecideTask(method, arm.settings, fitted),
       false,
     )) {
@@ -104,10 +108,10 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
       fitted: fitted ?? { questions: undefined },
       ...(finished && { size: tally.items }),
     };
-    problems.push(...diff(claimed, { ...arm, ...figures }, `arms[${index}]`));
+    problems.push(...diff(stored, { ...arm, ...figures }, `arms[${index}]`));
   }
 
-  const summary = diff(claims, summarise(tallied, drawsIn(claims.questions), experiment.seed, finished), "");
+  const summary = diff(run, summarise(tallied, drawsIn(run.questions), experiment.seed, finished), "");
   const total = (key: "calls" | "promptTokens"): number => sum(spent.map((cost) => cost[key]));
   const whole = {
     progress: { done: items, total: items },
@@ -116,7 +120,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   return {
     items,
     readOtherwise,
-    problems: [...problems, ...summary, ...(finished ? diff(claims, whole, "") : [])],
+    problems: [...problems, ...summary, ...(finished ? diff(run, whole, "") : [])],
   };
 }
 
@@ -129,7 +133,7 @@ function repeatProblems(questions: readonly (Question & { dataset: string; repea
 }
 
 async function checkItem(
-  item: ClaimedItem,
+  item: UnverifiedItem,
   question: Question,
   arm: Arm,
   task: MethodTask,

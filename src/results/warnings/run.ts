@@ -1,14 +1,14 @@
-import { OUTCOMES } from "../../core/item.ts";
-import { at, groupBy, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import { loadWarnings } from "../../engines/report-warnings.ts";
-import type { ModelReport } from "../../engines/report.ts";
+import { at, groupBy, sum } from "../../core/lists.ts";
+import { OUTCOMES } from "../../core/outcomes.ts";
+import { deviceWarnings, engineWarnings } from "../../engines/report-warnings.ts";
+import { findModelCheck } from "../../engines/report.ts";
+import type { Arm } from "../../experiment/arms.ts";
+import type { WrittenExamples } from "../../runner/write-examples.ts";
 import type { Row } from "../../stats/summary.ts";
 import type { Tally } from "../../stats/tally.ts";
-import type { Arm } from "../../experiment/arms.ts";
 import type { Environment } from "../run-record.ts";
 import { accuracyWarnings } from "./accuracy.ts";
-import type { WrittenExamples } from "../../runner/write-examples.ts";
 
 const UNANSWERED = OUTCOMES.filter((outcome) => outcome !== "answered");
 
@@ -19,19 +19,15 @@ export function runWarnings(
   tallies: readonly Tally[],
   rows: readonly Row[],
 ): string[] {
-  const byModel = groupBy(tallies.entries(), ([index]) => at(arms, index).model);
+  const byModel = groupBy(arms.keys(), (index) => at(arms, index).model);
   return [
-    ...environment.models.flatMap(loadWarnings),
-    ...[...byModel].flatMap(([model, entries]) =>
-      itemWarnings(
-        entries.map(([, tally]) => tally),
-        environment.models.find(({ name }) => name === model),
-      ).map((warning) => `${model}: ${warning}`),
-    ),
+    ...engineWarnings(environment),
+    ...[...byModel].flatMap(([model, indices]) => {
+      const own = indices.map((index) => at(tallies, index));
+      return itemWarnings(own, findModelCheck(environment, model)?.noise).map((warning) => `${model}: ${warning}`);
+    }),
     ...accuracyWarnings(arms, tallies, rows),
-    ...(environment.gpu?.software
-      ? ["This browser has only a software GPU: results hold, but real models are very slow."]
-      : []),
+    ...deviceWarnings(environment),
   ];
 }
 
@@ -43,13 +39,10 @@ export function writtenExamplesWarning({ model, dataset, tried, wanted, kept }: 
   );
 }
 
-function itemWarnings(tallies: readonly Tally[], report?: ModelReport): string[] {
+function itemWarnings(tallies: readonly Tally[], noise?: number): string[] {
   const total = (count: (tally: Tally) => number | undefined): number => sum(tallies.map((tally) => count(tally) ?? 0));
-  const ofAll = (count: number): string =>
-    `${count} of ${counted(
-      total(({ items }) => items),
-      "answer",
-    )}`;
+  const answers = total(({ items }) => items);
+  const ofAll = (count: number): string => `${count} of ${counted(answers, "answer")}`;
   const warnings = [];
 
   for (const outcome of UNANSWERED) {
@@ -83,7 +76,7 @@ function itemWarnings(tallies: readonly Tally[], report?: ModelReport): string[]
   const nearTies = total(({ flags }) => flags["near-tie"]);
   if (nearTies > 0) {
     warnings.push(
-      `${ofAll(nearTies)} hung on less than the noise in its logits (${Number(report?.selfCheck.noise?.toPrecision(2))}), ` +
+      `${ofAll(nearTies)} hung on less than the noise in its logits (${Number(noise?.toPrecision(2))}), ` +
         'and are flagged "near-tie": another run may decide them differently. A 32-bit (f32) model has far less noise.',
     );
   }

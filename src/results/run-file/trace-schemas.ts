@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count } from "../run-file/figure-schemas.ts";
+import { count } from "../../core/schema-parts.ts";
 
 const options = z.array(count);
 const votes = z.object({ votes: options }).transform((trace) => trace.votes);

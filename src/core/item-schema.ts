@@ -1,0 +1,78 @@
+// The schemas from which the types in `item.ts` are inferred.
+import { z } from "zod";
+import { ENDINGS } from "./model.ts";
+import { FLAGS, OUTCOMES } from "./outcomes.ts";
+import { count, openObject } from "./schema-parts.ts";
+
+export const costSchema = openObject({
+  calls: count,
+  promptTokens: count,
+  /** Absent if nothing was generated. */
+  generatedTokens: count.optional(),
+  /** These three are the work really done, after caching and prefix reuse. */
+  computedTokens: count,
+  passes: count,
+  seconds: z.number().min(0),
+});
+
+const probability = z.number().min(0).max(1);
+
+const showing = {
+  round: count,
+  shown: z.array(count),
+  /** The shown options whose text was hidden, if any. */
+  masked: z.array(count).optional(),
+  /** The options whose label a server did not list, if any. Their probability is unknown, and is written as 0. */
+  missing: z.array(count).min(1).optional(),
+  /** The highest probability that a missing option could have. Absent if every label is missing. */
+  ceiling: probability.optional(),
+  /** Only if prompts are recorded. */
+  prompt: z.string().optional(),
+};
+
+const askStep = openObject({
+  kind: z.literal("ask"),
+  ...showing,
+  probabilities: z.array(probability),
+  /** The share of the model's next-token probability that fell on the shown labels. Null if no label was read. */
+  labelMass: z.number().nullable(),
+  /** If the options' texts were scored: each text's log-probability before any normalising, and its length. */
+  logProbabilities: z.array(z.number()).optional(),
+  optionTokens: z.array(count).optional(),
+});
+
+const generateStep = openObject({
+  kind: z.literal("generate"),
+  ...showing,
+  text: z.string(),
+  tokens: count,
+  ended: z.enum(ENDINGS),
+  /** For a chain of thought, the label probabilities read after the chain. */
+  probabilities: z.array(probability).optional(),
+  labelMass: z.number().optional(),
+  /** The generated token ids. Only if prompts are recorded. */
+  ids: z.array(count).optional(),
+});
+
+const trace: z.ZodType<object> = z.looseObject({});
+
+export const itemSchema = openObject({
+  id: z.string(),
+  /** Index in the run's `questions`. */
+  question: count,
+  gold: count.nullable(),
+  answer: count.nullable(),
+  /** For a question with no options, these two replace `gold` and `answer`. */
+  goldText: z.string().optional(),
+  answerText: z.string().optional(),
+  /** The answer's final probability, if the method has one. */
+  confidence: z.number().optional(),
+  outcome: z.enum(OUTCOMES),
+  /** Why there is no answer. */
+  error: z.string().optional(),
+  flags: z.array(z.enum(FLAGS)),
+  steps: z.array(z.discriminatedUnion("kind", [askStep, generateStep])),
+  /** The method's explanation of its decision, as JSON. */
+  trace: trace.optional(),
+  cost: costSchema,
+});

@@ -1,0 +1,93 @@
+// The schemas from which the types in `report.ts` are inferred.
+import { z } from "zod";
+import { count, lenient, openObject } from "../core/schema-parts.ts";
+
+/** Ways to make a server continue a started reply: vLLM's and SGLang's, llama.cpp's, and Mistral's. */
+export const PREFILLS = ["continue-final-message", "last-message", "prefix"] as const;
+
+export const dialectSchema = z.object({
+  /** Request fields that the server rejects, which are therefore not sent. */
+  refuses: z.array(z.string()),
+  /** How many top tokens can be requested, and how many the server then lists. 0 if it gives no log-probabilities. */
+  asked: count,
+  listed: count,
+});
+
+export const abilitiesSchema = openObject({
+  /** Null if the server does not answer that kind of request. */
+  chat: dialectSchema.nullable(),
+  plain: dialectSchema.nullable(),
+  systemRole: z.boolean(),
+  prefill: z.enum(PREFILLS).nullable(),
+  /** Whether replies start with the prefill. */
+  repeatsPrefill: z.boolean(),
+  /** Whether the server gives the log-probabilities of a prompt's own tokens. */
+  cloze: z.boolean(),
+  /** If false, token counts are estimates. */
+  countsTokens: z.boolean(),
+});
+
+export const endpointReportSchema = abilitiesSchema.extend({
+  name: z.string(),
+  endpoint: z.string(),
+  /** The model name in the server's replies. */
+  answersAs: z.string().nullable(),
+  /** The server's software and build, if reported. */
+  server: z.string().nullable(),
+  /** The most tokens in a prompt and its reply, if reported. */
+  context: count.nullable(),
+});
+
+const selfCheck = openObject({
+  /** The largest change in a label's logit, less the labels' mean, when the prompt is computed in pieces. */
+  pieces: z.number(),
+  /** The same after a rewind; null for a model that cannot rewind. */
+  rewind: z.number().nullable(),
+  /** The same on forked sequences that share passes; "failed" if the runtime broke. Absent if not tried. */
+  batch: lenient(z.union([z.number(), z.literal("failed")])),
+  /** For `pieces` and `rewind`. */
+  tolerance: z.number(),
+  /** For `batch`, if that is allowed more than `tolerance`. */
+  batchTolerance: lenient(z.number()),
+  /**
+   * The largest change in the gap between two likely tokens' logits, by any route within the tolerance. A choice that
+   * depends on a smaller gap is a near-tie. Absent from older run files.
+   */
+  noise: z.number().min(0).optional(),
+  /** Whether `pieces` and `rewind` are within the tolerance. */
+  passed: z.boolean(),
+});
+
+const modelReport = openObject({
+  name: z.string(),
+  /** Whether the model's library is one of Winnow's own. */
+  builtIn: lenient(z.boolean()),
+  /** SHA-256 of the compiled library. */
+  library: z.string(),
+  systemRole: lenient(z.boolean()),
+  context: count,
+  /** The sliding window of some of the model's layers, if that is shorter than the context. */
+  slidingWindow: lenient(count),
+  /** These three accept any text, because a later release may add values. `ModelReport` lists this release's. */
+  template: z.string(),
+  mergeBarrier: z.string(),
+  strategy: z.string(),
+  selfCheck,
+});
+
+export const engineReportSchema = openObject({
+  /** WebLLM's version and the GPU. Both are absent unless a model ran in the browser. */
+  webllm: z.string().optional(),
+  gpu: openObject({
+    vendor: z.string(),
+    architecture: z.string(),
+    description: z.string(),
+    software: z.boolean(),
+    f16: lenient(z.boolean()),
+    maxBufferBytes: lenient(z.number()),
+  }).optional(),
+  /** Each model that a server ran. */
+  endpoints: z.array(endpointReportSchema).optional(),
+  /** Each model that was loaded in the browser. */
+  models: z.array(modelReport),
+});

@@ -1,0 +1,47 @@
+// The schemas of the parts of a plan that a run file stores.
+import { z } from "zod";
+import { count, lenient, openObject } from "../core/schema-parts.ts";
+import { READING_NAMES } from "../readings/registry.ts";
+
+const text = z.string();
+
+export const armSchema = openObject({
+  model: text,
+  dataset: text,
+  method: text,
+  settings: z.looseObject({}),
+  reading: z.enum(READING_NAMES),
+  /** The examples really shown, which a small file can make fewer than were asked for. */
+  shots: count,
+  /** A count, or a change such as "+1". */
+  options: z.union([count, text]),
+  repeat: count,
+  /** The method's title, with whatever tells it from another use of the same method. */
+  label: text,
+  /** Arms with the same number differ only in method and repeat. They are compared with each other. */
+  group: count,
+});
+
+export const resizedQuestionSchema = openObject({
+  id: text,
+  stem: text,
+  options: z.array(text),
+  gold: count.nullable(),
+  rationale: text.optional(),
+  /** Where each option came from. Absent if the options are the file's own, in the file's order. */
+  origins: z.array(openObject({ file: z.enum(["dataset", "demos"]), id: text, option: count })).optional(),
+});
+
+export const askedQuestionSchema = resizedQuestionSchema.extend({
+  goldText: text.optional(),
+  subject: text.nullable(),
+  dataset: text,
+  /** The question has an option such as "all of the above". */
+  refersToOthers: lenient(z.boolean()),
+  /** The question is asked for fitting, and is not scored. */
+  spare: z.boolean().optional(),
+  /** The number of the question's draw of examples. Absent for the first, which is 0. */
+  draw: count.optional(),
+  /** The question repeats an earlier one, and is not scored. Only in runs migrated from version 1. */
+  repeated: z.boolean().optional(),
+});
