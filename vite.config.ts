@@ -2,7 +2,7 @@ import { defineConfig, type Plugin } from "vite";
 import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 import { licences } from "./src/site/licences-plugin.ts";
 
-const { note: noteLicences, write: writeLicences } = licences();
+const { collect: collectLicences, write: writeLicences } = licences();
 
 function inlineModelList(): Plugin {
   return {
@@ -20,7 +20,7 @@ export default defineConfig(({ isSsrBuild }) => ({
   // Relative addresses, so that the page works from any folder of any static host.
   base: "./",
   plugins: [inlineModelList(), zodWithoutEval(), writeLicences, staticSite()],
-  worker: { format: "es", plugins: () => [inlineModelList(), zodWithoutEval(), noteLicences()] },
+  worker: { format: "es", plugins: () => [inlineModelList(), zodWithoutEval(), collectLicences()] },
   build: isSsrBuild
     ? { target: "node20", copyPublicDir: false, rolldownOptions: { input: ["src/cli/main.ts", "src/index.ts"] } }
     : {

@@ -1,33 +1,33 @@
-// The service worker.
+// The service worker's entry point. The logic is in `OfflineCache`.
 import { OfflineCache } from "../src/site/offline-cache.ts";
 import type { Release } from "../src/site/release.ts";
 
-interface Lasting {
+interface ExtendableEvent {
   waitUntil(work: Promise<unknown>): void;
 }
 
 interface Events {
-  install: Lasting;
-  activate: Lasting;
-  message: Lasting & { source: { postMessage(message: string): void } };
+  install: ExtendableEvent;
+  activate: ExtendableEvent;
+  message: ExtendableEvent & { source: { postMessage(message: string): void } };
   fetch: { request: Request; respondWith(response: Promise<Response>): void };
 }
 
-/** TypeScript's own types for this scope cannot be loaded beside the page's. */
+/** TypeScript's service worker types conflict with the DOM types, so the few that are needed are declared here. */
 declare const self: {
   registration: ServiceWorkerRegistration;
   clients: { claim(): Promise<void> };
   skipWaiting(): Promise<void>;
   addEventListener<Type extends keyof Events>(type: Type, listener: (event: Events[Type]) => void): void;
 };
-/** Written in by the build. */
+/** Defined by the build. */
 declare const RELEASE: Release;
 
 const release = RELEASE;
 const cache = new OfflineCache(release, self.registration.scope);
 
-// It takes over at once, since it serves the open pages of earlier releases too.
-self.addEventListener("install", (event) => event.waitUntil(cache.complete().then(() => self.skipWaiting())));
+// Activate at once: this worker also serves the open pages of earlier releases.
+self.addEventListener("install", (event) => event.waitUntil(cache.precache().then(() => self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 self.addEventListener("fetch", (event) => {
@@ -35,12 +35,12 @@ self.addEventListener("fetch", (event) => {
   if (response) event.respondWith(response);
 });
 
-// A page asks which release is kept. That is also the time to replace what the browser has evicted, and to tidy up.
+// A page asks which release is cached. First restore any files that the browser has evicted, and delete old releases.
 self.addEventListener("message", (event) =>
-  event.waitUntil(checkUp().then(() => event.source.postMessage(release.id))),
+  event.waitUntil(refreshCache().then(() => event.source.postMessage(release.id))),
 );
 
-async function checkUp(): Promise<void> {
-  await cache.complete();
+async function refreshCache(): Promise<void> {
+  await cache.precache();
   if (!self.registration.installing && !self.registration.waiting) await cache.prune();
 }

@@ -5,15 +5,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { Page } from "playwright-core";
-import type {} from "../../src/worker/driver/driver.ts";
-import type { Progress } from "../../src/session/progress-text.ts";
 import { buildIfStale } from "../../bin/build.js";
-import type { BenchMeasurement, BenchTask } from "../counting/task.ts";
 import { launchBrowser } from "../../src/cli/browser/launch.ts";
-import { createCommandNetwork, type Fetch, createProxyFetch } from "../../src/cli/download.ts";
+import { createCommandNetwork, createProxyFetch, type Fetch } from "../../src/cli/download.ts";
 import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
-import { HEADLESS_HOST, startServer } from "../../src/cli/server/server.ts";
+import { startServer } from "../../src/cli/server/server.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { HEADLESS_HOST } from "../../src/io/download.ts";
+import type { Progress } from "../../src/session/progress-text.ts";
+import type { BenchMeasurement, BenchTask } from "../counting/task.ts";
+import type {} from "../../src/worker/driver/driver.ts";
 
 const PAGE = "dist-bench/page";
 

@@ -1,4 +1,4 @@
-// How the command reaches other hosts.
+// Downloads for the command, through the user's proxy or mirror.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { EnvHttpProxyAgent, fetch } from "undici";
@@ -11,7 +11,7 @@ export type Fetch = (url: string, signal?: AbortSignal | null, headers?: Record<
 
 /**
  * Honours HTTPS_PROXY and NO_PROXY, which Node's own fetch does not.
- * With WINNOW_MIRROR, `https://host/path` is asked for at `$WINNOW_MIRROR/host/path`.
+ * With WINNOW_MIRROR, `https://host/path` is fetched from `$WINNOW_MIRROR/host/path`.
  */
 export function createProxyFetch(): Fetch {
   const dispatcher = new EnvHttpProxyAgent();
@@ -27,7 +27,7 @@ export function createProxyFetch(): Fetch {
   };
 }
 
-/** `page` is the folder of the built page, where the sets that ship with Winnow are. */
+/** `page` is the built page's folder, which holds the bundled datasets. */
 export function createCommandNetwork(page: string, print: (progress: Progress) => void): Network {
   const get = createProxyFetch();
   return {

@@ -15,10 +15,10 @@ import { serveCommand } from "./commands/serve.ts";
 import { verifyCommand } from "./commands/verify.ts";
 import { escapeOutput } from "./output/terminal.ts";
 
-const FAILED = 1;
-const BAD_INPUT = 2;
+const EXIT_FAILED = 1;
+const EXIT_BAD_INPUT = 2;
 
-/** The built page lies beside the built command. */
+/** The page is built into a folder beside the command's. */
 const page = fileURLToPath(new URL(/* @vite-ignore */ "../page/", import.meta.url));
 
 const program = new Command("winnow")
@@ -44,22 +44,22 @@ for (const command of [
 
 for (const stream of [process.stdout, process.stderr]) {
   escapeOutput(stream);
-  // A reader such as `head` has seen enough, or the terminal has closed. Neither should cost the run its file.
+  // A closed pipe (`| head`) or terminal must not stop the run before it writes its file.
   stream.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
   });
 }
 
 try {
-  // Serving is the default only where no command is named, so that a mistyped one is reported as such.
-  const given = process.argv.slice(2);
-  const unnamed = given[0]?.startsWith("--port") ?? true;
-  await program.parseAsync(unnamed ? [serve.name(), ...given] : given, { from: "user" });
+  // `serve` is the default only if no command is named. Commander's `isDefault` would also take a mistyped command.
+  const args = process.argv.slice(2);
+  const hasNoCommand = args[0]?.startsWith("--port") ?? true;
+  await program.parseAsync(hasNoCommand ? [serve.name(), ...args] : args, { from: "user" });
 } catch (error) {
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
   } else {
     console.error(`winnow: ${messageOf(error)}`);
-    process.exitCode = isInputError(error) ? BAD_INPUT : FAILED;
+    process.exitCode = isInputError(error) ? EXIT_BAD_INPUT : EXIT_FAILED;
   }
 }

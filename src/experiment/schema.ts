@@ -1,4 +1,4 @@
-// The experiment's keys and defaults, and `parseExperiment`.
+// The experiment's schema and `parseExperiment`. Keys with a plain value are defined in settings.ts.
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
@@ -26,15 +26,15 @@ const address = z.string().transform((typed, context) => {
   return z.NEVER;
 });
 
-const model = nameOr(
+const model = withShorthand(
   "name",
   z
     .strictObject({
       name,
       pin,
-      /** An OpenAI-compatible server that runs it, in place of this browser. */
+      /** An OpenAI-compatible server that runs the model, in place of the browser. */
       endpoint: address.optional(),
-      /** What that server calls it, where that is not its name here. */
+      /** The server's name for the model, if it differs from `name`. */
       servedAs: name.optional(),
     })
     .refine((spec) => spec.servedAs === undefined || spec.endpoint !== undefined, 'has "servedAs" but no "endpoint".'),
@@ -48,13 +48,13 @@ const reference = z.strictObject({
   mapping: mappingSchema.optional(),
 });
 
-const dataset = nameOr(
+const dataset = withShorthand(
   "source",
   reference.extend({
     name: name.optional(),
     source: name.optional(),
     /** Null: the set's own examples, or else questions held out of it. */
-    demos: nameOr("source", reference.transform(expandSource).nullable()).default(null),
+    demos: withShorthand("source", reference.transform(expandSource).nullable()).default(null),
     /** Null: shuffle if the right answers' positions are very uneven, or the experiment changes option counts. */
     shuffle: z.boolean().nullable().default(null),
     /** Skips questions with an option such as "all of the above". Null: skip them if the run moves or drops options. */
@@ -84,7 +84,7 @@ const experiment = z.strictObject({
   models: z.array(model).min(1).max(MAX_LIST_LENGTH).prefault(["practice"]),
   datasets: z.array(dataset).min(1).max(MAX_LIST_LENGTH),
   methods: z
-    .array(nameOr("name", methodBase))
+    .array(withShorthand("name", methodBase))
     .min(1)
     .max(MAX_LIST_LENGTH)
     .prefault(["standard", "eot", "sede", "debias"]),
@@ -110,7 +110,7 @@ export function parseExperiment(value: unknown): Experiment {
   const methods = parsed.methods.map(withSettings);
 
   refuseDuplicates("models", parsed.models, ({ name }) => name);
-  // Files in two folders may have one name.
+  // Files in different folders may have the same name.
   refuseDuplicates(
     "datasets",
     parsed.datasets,
@@ -128,12 +128,12 @@ export function parseExperiment(value: unknown): Experiment {
 /** Fills in the default settings of a method and its reading. Throws if the two are incompatible. */
 export function withSettings(spec: MethodSpec): MethodSpec {
   const [method, reading] = [methodInfo(spec.name), READINGS[spec.reading]];
-  const objection = whyIncompatible(method, reading);
-  if (objection !== null) throw new InputError(objection);
-  // A setting that both have is one setting, with the method's default.
+  const problem = whyIncompatible(method, reading);
+  if (problem !== null) throw new InputError(problem);
+  // If the method and the reading share a setting, the method's default wins.
   const schema = z.strictObject({ ...methodBase.shape, ...reading.settings.shape, ...settingsSchema(spec.name).shape });
-  const whole = validate(schema, spec, spec.name);
-  return examplesFor(method, reading) === "none" ? { ...whole, shots: null } : whole;
+  const complete = validate(schema, spec, spec.name);
+  return examplesFor(method, reading) === "none" ? { ...complete, shots: null } : complete;
 }
 
 /** A dataset's own default instruction applies only if the experiment has not changed the instruction. */
@@ -155,11 +155,12 @@ function withDefaultSet(value: unknown): unknown {
   };
 }
 
-function nameOr<Schema extends z.ZodType>(key: string, schema: Schema): z.ZodType<z.output<Schema>> {
+/** Accepts a string as shorthand for `{ [key]: string }`. */
+function withShorthand<Schema extends z.ZodType>(key: string, schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess((value) => (typeof value === "string" ? { [key]: value } : value), schema);
 }
 
-function expandSource<Given extends DatasetReference>(given: Given): Given {
+function expandSource<Reference extends DatasetReference>(given: Reference): Reference {
   const named = parseSource(given.source);
   return { ...named, ...given, source: named.source };
 }

@@ -28,10 +28,10 @@ export interface Evaluation
   /** Names, or objects with a name, a reading and settings. The first is the baseline. */
   methods?: readonly (string | ({ name: string } & Record<string, unknown>))[];
   shots?: Experiment["shots"] | Experiment["shots"][number];
-  /** Default: one in memory, for this evaluation alone. Null sends the model every request. */
+  /** Default: an in-memory cache for this call. Null sends every request to the model. */
   cache?: AnswerCache | null;
   withPrompts?: boolean;
-  /** Stops the run, which is then returned as far as it came. */
+  /** Stops the run. The results so far are returned. */
   signal?: AbortSignal;
 }
 
@@ -49,26 +49,17 @@ const question = z
 
 /** Runs methods on any model, and returns what a run file holds. */
 export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
-  const {
-    model,
-    questions: given,
-    demos,
-    cache = memoryCache(),
-    withPrompts = false,
-    signal,
-    shuffle,
-    skipReferring,
-    ...settings
-  } = evaluation;
+  const { model, questions: given, demos, cache = memoryCache(), withPrompts = false, signal, ...rest } = evaluation;
+  const { shuffle, skipReferring, ...settings } = rest;
   const name = "questions";
   const experiment = parseExperiment({
     ...settings,
     models: [model.identity],
     datasets: [{ name, shuffle, skipReferring }],
   });
-  const questions = checked(given, name);
+  const questions = parseQuestions(given, name);
   if (questions.length === 0) throw new InputError("questions cannot be empty.");
-  const training = demos ? checked(demos, "demos") : null;
+  const training = demos ? parseQuestions(demos, "demos") : null;
   const plan = makePlan(experiment, [{ ...at(experiment.datasets, 0), questions, training }], resolveMethod);
 
   const aggregator = new RunAggregator(plan, { winnow: version, reuse: cache !== null, models: [] }, []);
@@ -88,8 +79,8 @@ export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
   );
 }
 
-function checked(given: unknown, name: string): Question[] {
+function parseQuestions(given: unknown, name: string): Question[] {
   const questions = validate(z.array(question), given, name);
   const ids = uniqueNames(questions.map(({ id }, index) => id ?? String(index + 1)));
-  return questions.map((one, index) => ({ ...one, id: ids[index] ?? "" }));
+  return questions.map((parsed, index) => ({ ...parsed, id: ids[index] ?? "" }));
 }

@@ -24,7 +24,7 @@ export interface DataContext {
   store: Store;
   /** A dataset that need not be in the store. */
   inMemoryDataset?: OpenedDataset;
-  /** If so, a link must not be able to leak a private dataset by giving its pin to a public source. */
+  /** If true, a link must not leak a private dataset to the server by giving that dataset's pin to a public source. */
   goesToServer?: boolean;
   site: Site;
   signal?: AbortSignal;
@@ -57,7 +57,7 @@ export async function importDataset(
 ): Promise<DatasetSummary> {
   if (sourceKind(reference.source) === "catalogue" || (reference.pin !== null && files.length === 0)) {
     const { summary } = await findDataset(reference, role, context);
-    // The user may be about to give other examples. If not, the run says why these are missing.
+    // Ignore a failure, as the user may be about to choose other examples. If not, the run reports the failure.
     if (role === "questions" && summary.demos) await findDataset(summary.demos, "demos", context).catch(() => null);
     context.signal?.throwIfAborted();
     return summary;
@@ -102,7 +102,7 @@ async function findStored(
   return summary && questions && { summary, questions };
 }
 
-/** Without a pin, only the catalogue's downloads are known not to have changed. */
+/** Without a pin, only a download from the catalogue is known to be unchanged. */
 function isCurrentCopyOf(reference: DatasetReference, role: DatasetRole): (summary: DatasetSummary) => boolean {
   const set = catalogueSet(reference.source);
   if (!set) return () => false;

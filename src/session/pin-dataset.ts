@@ -33,7 +33,7 @@ export async function pinDataset(
   const demos = wantedDemos && (await findDataset(wantedDemos, "demos", context));
 
   const rightIsFirst = summary.reference.mapping?.answerAs === "right-option";
-  // It stays null unless the set itself needs it, so that the experiment can be run again with other option counts.
+  // Stays null unless the dataset itself needs shuffling, so that a rerun with other option counts decides afresh.
   const shuffle = givenShuffle ?? (rightIsFirst || hasUnevenAnswers(questions) || null);
   const instruction = givenInstruction ?? (usualInstruction ? summary.instruction : null);
   const { leftOut } = summary.checkUp;

@@ -1,12 +1,12 @@
-// The licences of the libraries that the page bundles. Vite's own list leaves out whatever only workers import.
+// Lists the licences of the page's libraries. Vite's `build.license` omits those that only workers import.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Plugin } from "vite";
 
 const FILE = "licences.md";
 
-/** `note` goes into the build of each worker, and `write` into the page's, which ends after theirs. */
-export function licences(): { note: () => Plugin; write: Plugin } {
+/** Add `collect` to each worker's build, and `write` to the page's build, which ends last. */
+export function licences(): { collect: () => Plugin; write: Plugin } {
   const folders = new Set<string>();
   function add(modules: Iterable<string>): void {
     for (const id of modules) {
@@ -15,8 +15,8 @@ export function licences(): { note: () => Plugin; write: Plugin } {
     }
   }
   return {
-    note: () => ({
-      name: "note-licences",
+    collect: () => ({
+      name: "collect-licences",
       generateBundle() {
         add(this.getModuleIds());
       },
@@ -26,7 +26,7 @@ export function licences(): { note: () => Plugin; write: Plugin } {
       apply: (_, { command, isSsrBuild }) => command === "build" && !isSsrBuild,
       async generateBundle() {
         add(this.getModuleIds());
-        const notices = await Promise.all([...folders].sort().map(noticeOf));
+        const notices = await Promise.all([...folders].sort().map(readNotice));
         const source = ["# Libraries in this page\n", ...new Set(notices)].join("\n");
         this.emitFile({ type: "asset", fileName: FILE, source });
       },
@@ -34,7 +34,7 @@ export function licences(): { note: () => Plugin; write: Plugin } {
   };
 }
 
-async function noticeOf(folder: string): Promise<string> {
+async function readNotice(folder: string): Promise<string> {
   const read = (name: string): Promise<string> => readFile(join(folder, name), "utf8");
   const { name, version, license } = JSON.parse(await read("package.json")) as Record<string, string | undefined>;
   const files = (await readdir(folder)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));

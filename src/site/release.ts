@@ -1,20 +1,19 @@
-// What the build, the page and the service worker agree on.
+// A release is one build of the site. The build, the page and the service worker share these names.
 
 export const SERVICE_WORKER = "service-worker.js";
-/** The name of the page's `<meta>` that has its release's id. */
+/** The name of the `<meta>` tag that holds the page's release id. */
 export const RELEASE_TAG = "winnow-release";
 export const RELEASE_PREFIX = "winnow-site";
 /** A file in this folder has a hash of its content in its name. */
 export const HASHED_FOLDER = "assets/";
 
-/** One build of the site. */
 export interface Release {
   id: string;
-  /** By path in the site's folder: the hash that `fetch` takes as `integrity`. */
+  /** Each file's `integrity` hash, by its path in the site. */
   files: Record<string, string>;
 }
 
-/** Of a release's cache, and of the lock that its open pages hold. Two sites can share an origin. */
+/** Names a release's cache, and the lock that its open pages hold. Includes `base`, as sites can share an origin. */
 export function releaseName(base: string, id: string): string {
   return `${RELEASE_PREFIX} ${base} ${id}`;
 }

@@ -1,4 +1,4 @@
-// The part of the build that makes a static site of the page.
+// Vite plugins that make the page a static site, with a content security policy and a service worker.
 import { createHash } from "node:crypto";
 import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join, resolve, sep } from "node:path";
@@ -6,8 +6,8 @@ import { build, type Plugin } from "vite";
 import { PAGE_POLICY } from "./content-security-policy.ts";
 import { HASHED_FOLDER, type Release, RELEASE_TAG, SERVICE_WORKER } from "./release.ts";
 
-/** No page asks for these. */
-const NOT_KEPT = /^driver\.html$|\.md$|(^|\/)\./;
+/** The page never requests these files. */
+const NOT_CACHED = /^driver\.html$|\.md$|(^|\/)\./;
 
 export function staticSite(): Plugin {
   let folders = { root: "", out: "" };
@@ -15,16 +15,16 @@ export function staticSite(): Plugin {
     name: "static-site",
     apply: (_, { command, isSsrBuild }) => command === "build" && !isSsrBuild,
 
-    // A worker's name then tells the service worker which release's models and sets to give it.
+    // With this hash in a worker's file name, the service worker can serve the worker its own release's public files.
     async config({ root = ".", publicDir }) {
-      const id = idOf(await hashesIn(resolve(root, publicDir || "public")));
+      const id = hashListing(await hashFiles(resolve(root, publicDir || "public")));
       return { worker: { rolldownOptions: { output: { entryFileNames: `${HASHED_FOLDER}[name]-[hash]-${id}.js` } } } };
     },
     configResolved({ root, build: { outDir } }) {
       folders = { root, out: resolve(root, outDir) };
     },
 
-    // A policy binds only what follows it, and the encoding has to come first.
+    // A policy applies only to the markup after it, and the charset must come first.
     transformIndexHtml: (html) =>
       html.replace(
         /<meta charset[^>]*>/,
@@ -32,8 +32,8 @@ export function staticSite(): Plugin {
       ),
 
     async writeBundle() {
-      const files = await hashesIn(folders.out);
-      const release = { id: idOf(files), files };
+      const files = await hashFiles(folders.out);
+      const release = { id: hashListing(files), files };
       const page = join(folders.out, "index.html");
       const tag = `<meta name="${RELEASE_TAG}" content="${release.id}" />`;
       await writeFile(page, (await readFile(page, "utf8")).replace("<title>", `${tag}\n    $&`));
@@ -44,7 +44,7 @@ export function staticSite(): Plugin {
   };
 }
 
-/** Zod tries `eval` to see whether it may, which a policy reports. It has to be told before any schema is made. */
+/** Zod probes `eval`, which the policy reports as a violation. `jitless` must be set before any schema is created. */
 export function zodWithoutEval(): Plugin {
   return {
     name: "zod-without-eval",
@@ -71,19 +71,19 @@ async function buildServiceWorker(release: Release, { root, out }: { root: strin
   });
 }
 
-/** In order of path, which puts the scripts first: a page under way needs those most. */
-async function hashesIn(folder: string): Promise<Release["files"]> {
+/** Sorted by path, so that the scripts are cached first: an open page needs those most. */
+async function hashFiles(folder: string): Promise<Release["files"]> {
   const paths = (await readdir(folder, { recursive: true })).map((path) => path.replaceAll(sep, "/"));
   const files: Release["files"] = {};
   for (const path of paths.sort()) {
     const file = join(folder, path);
-    if (NOT_KEPT.test(path) || !(await stat(file)).isFile()) continue;
+    if (NOT_CACHED.test(path) || !(await stat(file)).isFile()) continue;
     const hash = createHash("sha256").update(await readFile(file));
     files[path] = `sha256-${hash.digest("base64")}`;
   }
   return files;
 }
 
-function idOf(files: Release["files"]): string {
+function hashListing(files: Release["files"]): string {
   return createHash("sha256").update(JSON.stringify(files)).digest("hex").slice(0, 12);
 }

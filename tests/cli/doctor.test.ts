@@ -39,19 +39,20 @@ test("the first browser that gets a real GPU is kept", async () => {
   }
 });
 
-test("the software GPU is the last resort, and costs no second start where there is no other", async () => {
+test("the software GPU is the last resort, and a machine with no GPU launches only once", async () => {
   expect((await startsOn(LINUX, ["crash", "none", "software"]))[2]).toContain("swiftshader");
   expect(await startsOn({ ...LINUX, mayHaveGpu: false }, ["software"])).toHaveLength(1);
   await expect(startsOn(LINUX, ["crash", "crash", "crash"])).rejects.toThrow("it crashed");
 });
 
-test("a software GPU is a warning with advice for the machine, and none at all a failure", () => {
-  const about = (gpu, machine = LINUX) => diagnoseAdapter(gpu, "WebGPU is off.", machine).map(formatFinding).join("\n");
-  expect(about(REAL)).not.toMatch(/warning|failed/);
-  expect(about({ ...REAL, f16: false })).toMatch(/warning +16-bit[^]*f32[^]*vulkan_enable_f16_on_nvidia/);
-  expect(about(SOFTWARE)).toMatch(/^warning +Adapter[^]*vulkaninfo/);
-  expect(about(SOFTWARE, { ...LINUX, mayHaveGpu: false })).toMatch(/No GPU device/);
-  expect(about(undefined)).toMatch(/^failed +Adapter +WebGPU is off/);
+test("a software GPU is a warning with advice for the machine, and no GPU is a failure", () => {
+  const diagnose = (gpu, machine = LINUX) =>
+    diagnoseAdapter(gpu, "WebGPU is off.", machine).map(formatFinding).join("\n");
+  expect(diagnose(REAL)).not.toMatch(/warning|failed/);
+  expect(diagnose({ ...REAL, f16: false })).toMatch(/warning +16-bit[^]*f32[^]*vulkan_enable_f16_on_nvidia/);
+  expect(diagnose(SOFTWARE)).toMatch(/^warning +Adapter[^]*vulkaninfo/);
+  expect(diagnose(SOFTWARE, { ...LINUX, mayHaveGpu: false })).toMatch(/No GPU device/);
+  expect(diagnose(undefined)).toMatch(/^failed +Adapter +WebGPU is off/);
 });
 
 test("a failed self-check gives its larger deviation", () => {

@@ -1,4 +1,4 @@
-// What a browser cannot cheaply be brought to: hosts that misbehave. The journey has the real service worker.
+// Tests hosts that misbehave, with a fake Cache API. A journey tests the real service worker.
 import { createHash } from "node:crypto";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { OfflineCache } from "../../src/site/offline-cache.ts";
@@ -43,37 +43,37 @@ function deploy(id) {
   );
 }
 
-async function kept(id) {
+async function cached(id) {
   const cache = deploy(id);
-  await cache.complete();
+  await cache.precache();
   return cache;
 }
 
-/** Scripts cannot make a navigation's request, so its mode is laid over an ordinary one. */
-const ask = (cache, path, facts = {}) =>
-  cache.respond(Object.defineProperties(new Request(new URL(path, BASE)), Object.getOwnPropertyDescriptors(facts)));
-const read = async (...given) => (await ask(...given)).text();
+/** Scripts cannot make a navigation's request, so this overrides the mode of an ordinary request. */
+const respond = (cache, path, overrides = {}) =>
+  cache.respond(Object.defineProperties(new Request(new URL(path, BASE)), Object.getOwnPropertyDescriptors(overrides)));
+const read = async (...given) => (await respond(...given)).text();
 const VISIT = { mode: "navigate" };
 
 test("a release is not taken from a host that is midway through a deployment, and is later completed", async () => {
   const cache = deploy("one");
   hosted["index.html"] = "page two";
-  await expect(cache.complete()).rejects.toThrow("index.html");
+  await expect(cache.precache()).rejects.toThrow("index.html");
   Object.assign(hosted, { "index.html": "page one, and the host's own markup", model: "model two" });
-  await expect(cache.complete()).rejects.toThrow();
+  await expect(cache.precache()).rejects.toThrow();
 
-  await deploy("one").complete();
+  await deploy("one").precache();
   expect(site.asked).toEqual(["/winnow/model", "/winnow/set"]);
 });
 
 test("an update fetches only what has changed", async () => {
-  await kept("one");
-  await kept("two");
+  await cached("one");
+  await cached("two");
   expect(site.asked).toEqual(["/winnow/assets/two.js", "/winnow/index.html", "/winnow/model"]);
 });
 
-test("a visit gets the host's page, or the kept one if the host fails or says nothing", async () => {
-  const cache = await kept("one");
+test("a visit gets the host's page, or the cached page if the host fails or times out", async () => {
+  const cache = await cached("one");
   deploy("two");
   expect(await read(cache, "?from=mail#run", VISIT)).toBe("page two");
   hosted["index.html"] = 503;
@@ -86,16 +86,16 @@ test("a visit gets the host's page, or the kept one if the host fails or says no
   expect(await waiting).toBe("page one");
 });
 
-test("a worker gets its own release's model, even before that release is kept", async () => {
-  await kept("one");
-  const cache = await kept("two");
+test("a worker gets its own release's model, even before that release is cached", async () => {
+  await cached("one");
+  const cache = await cached("two");
   deploy("three");
   for (const id of ["one", "two", "three"]) {
     expect(await read(cache, "model", { referrer: `${BASE}assets/${id}.js` })).toBe(`model ${id}`);
   }
 });
 
-test("whatever is not the site's own is left to the browser", () => {
+test("a request outside the release is left to the browser", () => {
   const cache = deploy("one");
   const others = [
     ["driver.html", VISIT],
@@ -106,15 +106,15 @@ test("whatever is not the site's own is left to the browser", () => {
     ["http://localhost:1/winnow/model"],
     ["model", { method: "POST" }],
   ];
-  for (const request of others) expect(ask(cache, ...request)).toBeNull();
+  for (const request of others) expect(respond(cache, ...request)).toBeNull();
 });
 
-test("tidying spares open releases, models and the origin's other sites", async () => {
+test("pruning keeps open releases, models and the origin's other sites", async () => {
   const spared = ["webllm/model", releaseName(`${BASE}preview/`, "one")];
   for (const name of spared) await caches.open(name);
-  await kept("one");
-  await kept("two");
+  await cached("one");
+  await cached("two");
   locks = [releaseName(BASE, "one")];
-  await (await kept("three")).prune();
+  await (await cached("three")).prune();
   expect([...stored.keys()]).toEqual([...spared, releaseName(BASE, "one"), releaseName(BASE, "three")]);
 });

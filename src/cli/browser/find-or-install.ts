@@ -10,13 +10,13 @@ const ON_MACOS = ["Google Chrome", "Chromium", "Microsoft Edge"].map(
 );
 const ON_WINDOWS = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"];
 
-/** The path of Chrome, Chromium or Edge. Where there is none, Chromium is installed first. */
+/** Returns the path of Chrome, Chromium or Edge. Installs Chromium if none is found. */
 export async function findOrInstallBrowser(): Promise<string> {
-  const named = process.env.WINNOW_BROWSER;
-  if (named) {
-    if (existsSync(named)) return named;
+  const configured = process.env.WINNOW_BROWSER;
+  if (configured) {
+    if (existsSync(configured)) return configured;
     throw new InputError(
-      `WINNOW_BROWSER is ${named}, and there is no such file. Set it to Chrome's program, or unset it.`,
+      `WINNOW_BROWSER is ${configured}, and there is no such file. Set it to Chrome's program, or unset it.`,
     );
   }
   const found = await findBrowser();
@@ -25,12 +25,13 @@ export async function findOrInstallBrowser(): Promise<string> {
   console.error(
     "Found no Chrome or Chromium, so installing Chromium. To use a browser of your own, set WINNOW_BROWSER.",
   );
-  install();
+  installChromium();
   const installed = await findBrowser();
   if (installed) return installed;
   throw new Error("Could not install Chromium. Install Chrome or Chromium, or set WINNOW_BROWSER to its program.");
 }
 
+/** Playwright's `channel` checks one fixed path for each of Chrome and Edge, so it misses a packaged Chromium. */
 async function findBrowser(): Promise<string | undefined> {
   const { chromium } = await import("playwright-core");
   const { PATH = "", PROGRAMFILES, LOCALAPPDATA, "PROGRAMFILES(X86)": programFiles32 } = process.env;
@@ -47,14 +48,14 @@ async function findBrowser(): Promise<string | undefined> {
   ].find(existsSync);
 }
 
-function install(): void {
-  // Their output goes to standard error: standard output is the result's.
+function installChromium(): void {
+  // The installers print to standard error, because standard output is reserved for the results.
   const run = (program: string, ...args: string[]): unknown =>
     spawnSync(program, args, { stdio: ["ignore", 2, 2], env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
   const root = process.getuid?.() === 0;
   const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
 
-  // Root is usually in a container, which also lacks the system libraries that the distribution's package brings.
+  // Root usually means a container, which lacks Chromium's system libraries. Debian's package installs those too.
   if (root && debian) {
     run("apt-get", "update", "-qq");
     run("apt-get", "install", "-y", "-qq", "--no-install-recommends", "chromium");

@@ -1,11 +1,11 @@
-// Which flags get the real GPU out of a headless Chrome differs by machine, so they are tried in turn.
+// The flags that give a headless Chrome the real GPU differ by machine, so several sets are tried in turn.
 import { existsSync, readdirSync } from "node:fs";
 
-/** Without the second, a headless Chrome renders in software whatever there is. */
+/** Without `--enable-gpu`, a headless Chrome always renders in software. */
 const WEBGPU = ["--enable-unsafe-webgpu", "--enable-gpu"];
-/** Chrome's own choice on Linux needs an X display. */
+/** Chrome's default backend on Linux needs an X display. */
 const VULKAN = ["--enable-features=Vulkan", "--use-angle=vulkan", "--disable-vulkan-surface"];
-/** On a laptop with two GPUs, Chrome on Windows otherwise keeps to the integrated one. */
+/** On a laptop with two GPUs, Chrome on Windows uses the integrated GPU by default. */
 const DISCRETE = ["--force_high_performance_gpu"];
 const SOFTWARE = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
 
@@ -13,11 +13,11 @@ export type Adapter = "hardware" | "software" | "none";
 
 export interface Machine {
   platform: NodeJS.Platform;
-  /** False only where it is known to have none. */
+  /** False only if the machine is known to have no GPU. */
   mayHaveGpu: boolean;
 }
 
-export interface Attempt {
+export interface LaunchedBrowser {
   adapter: Adapter;
   close(): Promise<void>;
 }
@@ -30,23 +30,23 @@ export function detectMachine(): Machine {
   return { platform, mayHaveGpu: platform !== "linux" || hasDevice() };
 }
 
-/** The first start that gets a real GPU, or else one that gets a software one, or else any: an endpoint needs none. */
-export async function startWithBestGpu<Started extends Attempt>(
+/** Returns the first browser that gets a real GPU. Otherwise asks for a software GPU, which may be missing too. */
+export async function startWithBestGpu<Launched extends LaunchedBrowser>(
   { platform, mayHaveGpu }: Machine,
-  start: (flags: readonly string[]) => Promise<Started>,
-): Promise<Started> {
-  const forHardware =
+  launch: (flags: readonly string[]) => Promise<Launched>,
+): Promise<Launched> {
+  const hardwareFlags =
     platform === "linux"
       ? [
           [...WEBGPU, ...VULKAN],
           [...WEBGPU, "--enable-features=Vulkan"],
         ]
       : [[...WEBGPU, ...DISCRETE], WEBGPU];
-  for (const flags of mayHaveGpu ? forHardware : forHardware.slice(0, 1)) {
-    // A driver can take the browser down with it. If the fault is another, the last start reports it.
-    const started = await start(flags).catch(() => null);
-    if (started?.adapter === "hardware" || (started?.adapter === "software" && !mayHaveGpu)) return started;
-    await started?.close();
+  for (const flags of mayHaveGpu ? hardwareFlags : hardwareFlags.slice(0, 1)) {
+    // A GPU driver can crash the browser. An error with any other cause recurs in the last launch, which reports it.
+    const launched = await launch(flags).catch(() => null);
+    if (launched?.adapter === "hardware" || (launched?.adapter === "software" && !mayHaveGpu)) return launched;
+    await launched?.close();
   }
-  return start(SOFTWARE);
+  return launch(SOFTWARE);
 }

@@ -1,3 +1,4 @@
+// Serves the built page, opens it in a headless browser, and calls its driver (`window.winnow`).
 import { messageOf } from "../../core/errors.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { Forward } from "../../engines/servers/forwarding.ts";
@@ -10,7 +11,8 @@ import type { Progress } from "../../session/progress-text.ts";
 import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
 import type { Job, JobResult, Probe } from "../../worker/driver/driver.ts";
 import { deserializeError } from "../../worker/typed-errors.ts";
-import { HEADLESS_HOST, type ServerOptions, startServer } from "../server/server.ts";
+import { HEADLESS_HOST } from "../../io/download.ts";
+import { type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
 import { BrowserQuitError, runWithRelaunch } from "./relaunch.ts";
 import { createWriteStream } from "node:fs";
@@ -19,17 +21,16 @@ import type { BrowserContext, Page } from "playwright-core";
 
 export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   profile: string;
-  onProgress: (progress: Progress) => void;
+  onProgress?: (progress: Progress) => void;
   forward?: Forward;
 }
 
-/** The built page, served and open in a headless browser. */
 export interface HeadlessPage {
-  /** Goes on from the latest unfinished run of the experiment, and in a new browser if this one dies. */
+  /** Resumes the experiment's latest unfinished run, if any. Relaunches the browser if it crashes. */
   run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
   estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunEstimate>;
   link(runId: string, allowed: SharingOptions): Promise<CreatedLink>;
-  /** For a run that was made from a link. */
+  /** Compares a run with the link that it was made from. */
   reproduction(runId: string): Promise<Reproduction>;
   stop(): void;
   /** Writes a stored run's file. */
@@ -39,13 +40,9 @@ export interface HeadlessPage {
   close(): Promise<void>;
 }
 
-export async function openHeadless({
-  profile,
-  onProgress,
-  forward,
-  ...serving
-}: HeadlessOptions): Promise<HeadlessPage> {
-  const server = await startServer({ ...serving, port: 0 });
+export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPage> {
+  const { profile, onProgress = () => undefined, forward, ...serverOptions } = options;
+  const server = await startServer({ ...serverOptions, port: 0 });
   let browser: BrowserContext | undefined;
   let listener = onProgress;
   let stopped = false;
@@ -53,7 +50,7 @@ export async function openHeadless({
     await browser?.close();
     browser = await launchBrowser(profile, server.port);
     const page = browser.pages()[0] ?? (await browser.newPage());
-    // A headless browser has nobody to ask. One that does not know this permission still runs.
+    // Nobody can answer a permission prompt here. A browser that does not know this permission still works.
     const session = await browser.newCDPSession(page);
     await session.send("Browser.grantPermissions", { permissions: ["durableStorage"] }).catch(() => undefined);
     await page.exposeFunction("reportProgress", (progress: Progress) => listener(progress));
@@ -67,53 +64,51 @@ export async function openHeadless({
     server.close();
   }
 
-  try {
-    let page = await launch();
-    const jobOf = (experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Job => {
-      return { experiment, options, sets: sets.map((set) => server.offer(Buffer.from(JSON.stringify(set)))) };
-    };
-    return {
-      run(experiment, sets, options) {
-        stopped = false;
-        const job = jobOf(experiment, sets, { resumeLatest: true, ...options });
-        return runWithRelaunch({
-          run(more, watching) {
-            listener = watching;
-            const next = { ...job, options: { ...more, ...job.options } };
-            return valueOf(page.evaluate((given) => window.winnow.run(given), next));
-          },
-          relaunch: async () => void (page = await launch()),
-          isStopped: () => stopped,
-          onProgress,
-        });
-      },
-      estimate: (...parts) => valueOf(page.evaluate((job) => window.winnow.estimate(job), jobOf(...parts))),
-      link: (...parts) => valueOf(page.evaluate((given) => window.winnow.link(...given), parts)),
-      reproduction: (runId) => valueOf(page.evaluate((id) => window.winnow.reproduction(id), runId)),
-      stop() {
-        stopped = true;
-        page.evaluate(() => window.winnow.stop()).catch(() => undefined);
-      },
-      cleanUp: (wanted) => valueOf(page.evaluate((given) => window.winnow.cleanUp(given), wanted)),
-      // As a download, because a run file can be larger than a message to or from the browser.
-      async save(runId, path, withAddresses = false) {
-        const [download] = await Promise.all([
-          page.waitForEvent("download", { timeout: 0 }),
-          valueOf(page.evaluate((given) => window.winnow.save(...given), [runId, withAddresses] as const)),
-        ]);
-        await pipeline(await download.createReadStream(), createWriteStream(path));
-      },
-      probe: () => page.evaluate(() => window.winnow.probe()),
-      close,
-    };
-  } catch (error) {
+  let page = await launch().catch(async (error: unknown) => {
     await close();
     throw error;
+  });
+  function createJob(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Job {
+    return { experiment, options, sets: sets.map((set) => server.offer(Buffer.from(JSON.stringify(set)))) };
   }
+  return {
+    run(experiment, sets, options) {
+      stopped = false;
+      const job = createJob(experiment, sets, { resumeLatest: true, ...options });
+      return runWithRelaunch({
+        run(restartState, onRunProgress) {
+          listener = onRunProgress;
+          const next = { ...job, options: { ...restartState, ...job.options } };
+          return unwrapResult(page.evaluate((arg) => window.winnow.run(arg), next));
+        },
+        relaunch: async () => void (page = await launch()),
+        isStopped: () => stopped,
+        onProgress,
+      });
+    },
+    estimate: (...args) => unwrapResult(page.evaluate((job) => window.winnow.estimate(job), createJob(...args))),
+    link: (...args) => unwrapResult(page.evaluate((arg) => window.winnow.link(...arg), args)),
+    reproduction: (runId) => unwrapResult(page.evaluate((id) => window.winnow.reproduction(id), runId)),
+    stop() {
+      stopped = true;
+      page.evaluate(() => window.winnow.stop()).catch(() => undefined);
+    },
+    cleanUp: (wanted) => unwrapResult(page.evaluate((arg) => window.winnow.cleanUp(arg), wanted)),
+    // Uses a download, because a run file can exceed the size limit of a message from the browser.
+    async save(runId, path, withAddresses = false) {
+      const [download] = await Promise.all([
+        page.waitForEvent("download", { timeout: 0 }),
+        unwrapResult(page.evaluate((arg) => window.winnow.save(...arg), [runId, withAddresses] as const)),
+      ]);
+      await pipeline(await download.createReadStream(), createWriteStream(path));
+    },
+    probe: () => page.evaluate(() => window.winnow.probe()),
+    close,
+  };
 }
 
-async function valueOf<T>(underWay: Promise<JobResult<T>>): Promise<T> {
-  const result = await underWay.catch((error: unknown) => {
+async function unwrapResult<T>(pending: Promise<JobResult<T>>): Promise<T> {
+  const result = await pending.catch((error: unknown) => {
     const cause = messageOf(error).split("\n")[0] ?? "";
     throw new BrowserQuitError(`The browser quit during the run (${cause}). Run the same command to go on.`);
   });

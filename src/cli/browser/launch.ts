@@ -3,44 +3,48 @@ import { resolve } from "node:path";
 import type { BrowserContext } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
 import { isSoftware } from "../../engines/gpu.ts";
-import { HEADLESS_HOST } from "../server/server.ts";
+import { HEADLESS_HOST } from "../../io/download.ts";
 import { findOrInstallBrowser } from "./find-or-install.ts";
 import { type Adapter, startWithBestGpu, detectMachine } from "./gpu-flags.ts";
 
-/** A GPU process that is still starting has no adapter yet, and one that hangs never answers. */
-const PROBE = { tries: 3, pauseMs: 300, patienceMs: 30_000 };
+/** A GPU process that is still starting has no adapter yet, and a hung process never answers. */
+const PROBE = { tries: 3, pauseMs: 300, timeoutMs: 30_000 };
 
-/** Starts a headless browser in which `HEADLESS_HOST` leads to the server on `port`, and no other name leads anywhere. */
+/** Launches a headless browser that resolves `HEADLESS_HOST` to the server on `port`, and resolves no other host. */
 export async function launchBrowser(profile: string, port: number): Promise<BrowserContext> {
   await checkProfile(profile);
   const executablePath = await findOrInstallBrowser();
   const { chromium } = await import("playwright-core");
-  const network = [
+  const networkFlags = [
     `--host-resolver-rules=MAP ${HEADLESS_HOST} 127.0.0.1:${port}, MAP * ~NOTFOUND`,
     "--no-proxy-server",
     "--disable-quic",
   ];
-  const usersOwn = process.env.WINNOW_BROWSER_FLAGS?.split(/\s+/).filter(Boolean) ?? [];
+  const userFlags = process.env.WINNOW_BROWSER_FLAGS?.split(/\s+/).filter(Boolean) ?? [];
   try {
     const { browser } = await startWithBestGpu(detectMachine(), async (flags) => {
-      // On disk, because a private window's storage is too small for weights. Signals are the command's to handle.
+      // A private window's storage is too small for weights, so the profile is on disk. The command handles signals.
       const options = {
         executablePath,
-        args: [...flags, ...usersOwn, ...network],
+        args: [...flags, ...userFlags, ...networkFlags],
         handleSIGINT: false,
         handleSIGTERM: false,
         handleSIGHUP: false,
       };
       const browser = await chromium.launchPersistentContext(resolve(profile), options);
-      return { browser, adapter: await adapterOf(browser).catch((): Adapter => "none"), close: () => browser.close() };
+      return {
+        browser,
+        adapter: await detectAdapter(browser).catch((): Adapter => "none"),
+        close: () => browser.close(),
+      };
     });
     return browser;
   } catch (error) {
-    throw new Error(adviceOn(messageOf(error), executablePath, profile), { cause: error });
+    throw new Error(describeLaunchFailure(messageOf(error), executablePath, profile), { cause: error });
   }
 }
 
-/** Chromium says of a folder that it cannot write to that it is in use. */
+/** Chromium would report an unwritable profile as being in use. */
 async function checkProfile(profile: string): Promise<void> {
   try {
     await mkdir(profile, { recursive: true });
@@ -51,18 +55,18 @@ async function checkProfile(profile: string): Promise<void> {
   }
 }
 
-async function adapterOf(browser: BrowserContext): Promise<Adapter> {
+async function detectAdapter(browser: BrowserContext): Promise<Adapter> {
   const page = browser.pages()[0] ?? (await browser.newPage());
-  // WebGPU needs a secure origin. Any file of it will do.
+  // WebGPU needs a secure origin, so open any file from the server.
   await page.goto(`http://${HEADLESS_HOST}/icon.svg`);
-  const info = await page.evaluate(async ({ tries, pauseMs, patienceMs }) => {
-    const after = (ms: number): Promise<null> => new Promise((resolve) => setTimeout(resolve, ms, null));
-    const givenUp = after(patienceMs);
+  const info = await page.evaluate(async ({ tries, pauseMs, timeoutMs }) => {
+    const sleep = (ms: number): Promise<null> => new Promise((resolve) => setTimeout(resolve, ms, null));
+    const timeout = sleep(timeoutMs);
     for (let tried = 0; tried < tries; tried++) {
-      const asking = navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
-      const found = (await Promise.race([asking, givenUp]))?.info;
+      const request = navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
+      const found = (await Promise.race([request, timeout]))?.info;
       if (found) return { architecture: found.architecture, isFallbackAdapter: found.isFallbackAdapter };
-      await after(pauseMs);
+      await sleep(pauseMs);
     }
     return null;
   }, PROBE);
@@ -70,7 +74,7 @@ async function adapterOf(browser: BrowserContext): Promise<Adapter> {
   return isSoftware(info) ? "software" : "hardware";
 }
 
-function adviceOn(cause: string, program: string, profile: string): string {
+function describeLaunchFailure(cause: string, program: string, profile: string): string {
   const [firstLine = ""] = cause.split("\n");
   if (/ProcessSingleton|already in use|existing browser session/i.test(cause))
     return `The profile ${profile} is in use by another run. Wait for it, or give another --profile.`;

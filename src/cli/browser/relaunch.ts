@@ -3,28 +3,28 @@ import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
 
-/** A browser that has quit cannot say how large its passes were. */
-const ASSUMED_PASS = 512;
+/** A crashed browser cannot report the size of its GPU passes, so assume this many tokens. */
+const ASSUMED_PASS_TOKENS = 512;
 
 export class BrowserQuitError extends Error {}
 
-export interface Relaunching {
+export interface RelaunchOptions {
   /** Rejects with `BrowserQuitError` if the browser or its page dies. */
-  run: (more: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunRecord>;
+  run: (restartState: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunRecord>;
   relaunch: () => Promise<void>;
   isStopped: () => boolean;
   onProgress: (progress: Progress) => void;
 }
 
-/** The page looks after its workers; this looks after the page. */
-export async function runWithRelaunch({ run, relaunch, isStopped, onProgress }: Relaunching): Promise<RunRecord> {
+/** Relaunches a crashed browser and resumes the run. The page itself restarts crashed workers. */
+export async function runWithRelaunch({ run, relaunch, isStopped, onProgress }: RelaunchOptions): Promise<RunRecord> {
   const policy = new RestartPolicy();
   for (;;) {
     let largestPass = 0;
     try {
       return await run({ restarts: policy.restarts, largestChunk: policy.largestChunk }, (progress) => {
         if (progress.stage === "asking") {
-          largestPass = ASSUMED_PASS;
+          largestPass = ASSUMED_PASS_TOKENS;
           policy.noteProgress(progress.fraction ?? 0);
         }
         onProgress(progress);

@@ -24,29 +24,29 @@ export function cleanCommand(page: string): Command {
     .option("--profile <folder>", "the browser profile")
     .action(async ({ model = [], answers = false, runs = false, ...flags }: CleanFlags) => {
       const profile = profileFolder(flags);
-      const headless = await openHeadless({ page, profile, onProgress: () => undefined });
-      const left = await clean(headless, { models: model, answers, runs }).finally(() => headless.close());
+      const headless = await openHeadless({ page, profile });
+      const remaining = await clean(headless, { models: model, answers, runs }).finally(() => headless.close());
       console.log(
-        `${profile} holds ${megabytes(left.bytes)} MB: ${counted(left.runs, "run")}, ` +
-          `${counted(left.answers, "cached answer")} and ${counted(left.models.length, "downloaded model")}.`,
+        `${profile} holds ${megabytes(remaining.bytes)} MB: ${counted(remaining.runs, "run")}, ` +
+          `${counted(remaining.answers, "cached answer")} and ${counted(remaining.models.length, "downloaded model")}.`,
       );
-      for (const { name, bytes } of left.models) console.log(`${name}  ${megabytes(bytes)} MB`);
-      if (!left.persistent) console.error("Note: the browser may delete all this when the disk is nearly full.");
+      for (const { name, bytes } of remaining.models) console.log(`${name}  ${megabytes(bytes)} MB`);
+      if (!remaining.persistent) console.error("Note: the browser may delete all this when the disk is nearly full.");
     });
 }
 
-/** A model may be named as it was run: a folder by its path, and without a quantisation that it got by default. */
+/** Accepts a model's name as `run` does: a folder's path, or a name without its default quantisation. */
 async function clean(headless: HeadlessPage, wanted: CleanUp): Promise<Stored> {
   if (wanted.models.length === 0) return headless.cleanUp(wanted);
-  const held = (await headless.cleanUp({ models: [], answers: false, runs: false })).models.map(({ name }) => name);
+  const stored = (await headless.cleanUp({ models: [], answers: false, runs: false })).models.map(({ name }) => name);
   const models = wanted.models.map((typed) => {
     const names = [typed, folderModelName(basename(resolve(typed)))].flatMap((name) => [
       name,
       ...QUANTIZATIONS.map((quantization) => `${name}:${quantization}`),
     ]);
-    return builtInModel(typed)?.name ?? names.find((name) => held.includes(name)) ?? typed;
+    return builtInModel(typed)?.name ?? names.find((name) => stored.includes(name)) ?? typed;
   });
-  const left = await headless.cleanUp({ ...wanted, models });
-  for (const name of models) if (!held.includes(name)) console.error(`Note: the profile held no weights of ${name}.`);
-  return left;
+  const remaining = await headless.cleanUp({ ...wanted, models });
+  for (const name of models) if (!stored.includes(name)) console.error(`Note: the profile held no weights of ${name}.`);
+  return remaining;
 }

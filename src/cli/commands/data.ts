@@ -8,19 +8,19 @@ import { createCommandNetwork } from "../download.ts";
 import { createProgressPrinter } from "../output/progress-printer.ts";
 import { openDataset } from "../inputs/read-datasets.ts";
 
-const LINES_AT_ONCE = 1000;
+const LINES_PER_WRITE = 1000;
 
 export function dataCommand(page: string): Command {
   const command = new Command("data")
     .description("print the questions as read, one JSON object a line, and their check-up on standard error")
     .argument("<source>", 'a set from "winnow datasets", a file, a folder, an address or hf:owner/name')
     .option("--with-rationales", "print each question's worked solution too")
-    .action((source: string, flags: DataFlags) => print(page, source, flags));
+    .action((source: string, flags: DataFlags) => printQuestions(page, source, flags));
   for (const option of dataOptions()) command.addOption(option);
   return command;
 }
 
-async function print(page: string, source: string, flags: DataFlags): Promise<void> {
+async function printQuestions(page: string, source: string, flags: DataFlags): Promise<void> {
   const reference = withDataFlags({ ...parseSource(source), pin: null }, flags);
   const printer = createProgressPrinter();
   const network = createCommandNetwork(page, printer.print);
@@ -29,10 +29,10 @@ async function print(page: string, source: string, flags: DataFlags): Promise<vo
   );
   console.error(formatCheckUp(datasetName(reference), summary).join("\n"));
 
-  for (const some of groupsOf(questions, LINES_AT_ONCE)) {
-    const shown = flags.withRationales ? some : some.map((question) => ({ ...question, rationale: undefined }));
+  for (const batch of groupsOf(questions, LINES_PER_WRITE)) {
+    const shown = flags.withRationales ? batch : batch.map((question) => ({ ...question, rationale: undefined }));
     const hasRoom = process.stdout.write(shown.map((question) => `${JSON.stringify(question)}\n`).join(""));
-    // It fails where a reader such as `head` has seen enough.
+    // Waiting fails if the reader, such as `head`, has closed the pipe.
     if (!hasRoom && !(await once(process.stdout, "drain").catch(() => null))) return;
   }
 }

@@ -11,7 +11,7 @@ import { diagnoseAdapter, diagnoseSelfCheck, type Finding, formatFinding } from 
 import { locateModels } from "../inputs/locate-models.ts";
 import { createProgressPrinter } from "../output/progress-printer.ts";
 
-/** The self-check is part of loading a model, which takes a question to ask. */
+/** The self-check runs when a model loads, and a model loads only for a question. */
 const QUESTION: Question = {
   id: "doctor",
   stem: "Which of these is a fruit?",
@@ -43,12 +43,8 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
     if (finding.level === "failed") failures.push(finding.subject.toLowerCase());
   }
 
-  const { platform, arch } = process;
-  report({
-    subject: "Winnow",
-    level: "ok",
-    text: `${version}, with Node.js ${process.version} on ${platform} ${arch}`,
-  });
+  const runtime = `Node.js ${process.version} on ${process.platform} ${process.arch}`;
+  report({ subject: "Winnow", level: "ok", text: `${version}, with ${runtime}` });
   let subject = "Browser";
   let headless: HeadlessPage | undefined;
   try {
@@ -57,20 +53,17 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
       page,
       profile,
       customModels,
-      // The toy is here at once. Any other model may take minutes.
+      // The practice model loads at once. Any other model may take minutes.
       onProgress: (progress) =>
         flags.model !== "practice" && !progress.lines && progress.stage !== "asking" && printer.print(progress),
     });
     const { browser, gpu, problem } = await headless.probe();
-    report({
-      subject,
-      level: "ok",
-      text: `${/(?:Edg|Chrome)\/\d+(?!.*Edg)/.exec(browser)?.[0].replace("/", " ") ?? browser}, at ${program}`,
-    });
+    const browserName = /(?:Edg|Chrome)\/\d+(?!.*Edg)/.exec(browser)?.[0].replace("/", " ") ?? browser;
+    report({ subject, level: "ok", text: `${browserName}, at ${program}` });
     report({ subject: "Profile", level: "ok", text: profile });
     diagnoseAdapter(gpu, problem, detectMachine()).forEach(report);
     subject = "Self-check";
-    if (gpu) report(await selfCheck(headless, experiment));
+    if (gpu) report(await runSelfCheck(headless, experiment));
   } catch (error) {
     if (subject !== "Browser" && isInputError(error)) throw error;
     report({ subject, level: "failed", text: messageOf(error) });
@@ -80,10 +73,9 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
   if (failures.length > 0) throw new Error(`The ${failures.join(" and the ")} failed.`);
 }
 
-async function selfCheck(headless: HeadlessPage, { models }: Experiment): Promise<Finding> {
-  const { environment, error } = await headless.run({ models, methods: ["standard"] }, [], {
-    singleQuestion: QUESTION,
-  });
+async function runSelfCheck(headless: HeadlessPage, { models }: Experiment): Promise<Finding> {
+  const experiment = { models, methods: ["standard"] };
+  const { environment, error } = await headless.run(experiment, [], { singleQuestion: QUESTION });
   const [loaded] = environment.models;
   if (error || !loaded) throw new Error(error ?? "The model did not load.");
   return diagnoseSelfCheck(loaded);

@@ -35,25 +35,22 @@ export function exportCommand(page: string): Command {
     .action((input: string, flags: ExportFlags) => exportFile(page, input, flags));
 }
 
-async function exportFile(
-  page: string,
-  input: string,
-  { format: name, out, profile, ...options }: ExportFlags,
-): Promise<void> {
+async function exportFile(page: string, input: string, flags: ExportFlags): Promise<void> {
+  const { format: name, out, profile, ...options } = flags;
   const format = parseFormat(name);
   const isFolder = format === "lm-eval";
   if (isFolder && out === undefined) throw new InputError("lm-eval is several files. Name a folder with --out.");
   const isStored = RUN_ID.test(input) && !existsSync(input);
-  const run = await (isStored ? openStoredRun(page, input, profileFolder({ profile })) : readRunFile(input));
+  const run = await (isStored ? readStoredRun(page, input, profileFolder({ profile })) : readRunFile(input));
   for (const { path, content } of await exportRun(run, format, options)) {
     if (out === undefined) {
       for await (const part of content.stream()) process.stdout.write(part);
       continue;
     }
-    const named = isFolder ? join(out, path) : out;
-    await checkOutput(named, isStored ? [] : [input], run.experiment);
-    const target = format === "run" ? await runFilePath(named, run) : named;
-    await writeOutput(target, (draft) => pipeline(content.stream(), createWriteStream(draft)));
+    const requested = isFolder ? join(out, path) : out;
+    await checkOutput(requested, isStored ? [] : [input], run.experiment);
+    const target = format === "run" ? await runFilePath(requested, run) : requested;
+    await writeOutput(target, (temporary) => pipeline(content.stream(), createWriteStream(temporary)));
     console.error(`Wrote ${target}`);
   }
   if (isFolder && !hasPrompts(run.arms))
@@ -62,10 +59,10 @@ async function exportFile(
     );
 }
 
-async function openStoredRun(page: string, id: string, profile: string): Promise<RunFile> {
+async function readStoredRun(page: string, id: string, profile: string): Promise<RunFile> {
   const folder = await mkdtemp(join(tmpdir(), "winnow-"));
   try {
-    const headless = await openHeadless({ page, profile, onProgress: () => undefined });
+    const headless = await openHeadless({ page, profile });
     await headless.save(id, join(folder, id), true).finally(() => headless.close());
     return await readRunFile(join(folder, id));
   } finally {

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Command } from "commander";
 import { messageOf } from "../../core/errors.ts";
-import type { Network } from "../../datasets/sources/fetch-file.ts";
+import type { Experiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { describeEstimate } from "../../estimate/estimate-text.ts";
@@ -9,7 +9,7 @@ import { describeCorrections } from "../../experiment/corrections.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { presetNamed } from "../../presets/registry.ts";
-import { resolveInputs, type ResolvedInputs } from "../inputs/resolve-inputs.ts";
+import { resolveInputs } from "../inputs/resolve-inputs.ts";
 import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
 import { profileFolder } from "../browser/profile.ts";
 import { confirmServers, confirmUnencryptedKey } from "../endpoints/consent.ts";
@@ -26,8 +26,8 @@ import { acceptLink } from "../inputs/accept-link.ts";
 import { formatReproduction, formatResults, formatTable } from "../output/format-results.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** The flags that say nothing of the experiment. With no others, it is the quick comparison. */
-const HOW_TO_RUN = ["out", "dryRun", "withPrompts", "withAddresses", "details", "reuse", "profile", ...LINK_FLAGS];
+/** The flags that do not affect the experiment. If no other flag is given, the quick preset runs. */
+const RUN_ONLY_FLAGS = ["out", "dryRun", "withPrompts", "withAddresses", "details", "reuse", "profile", ...LINK_FLAGS];
 
 interface RunFlags extends ExperimentFlags, PresetFlags, LinkFlags {
   out?: string;
@@ -53,32 +53,35 @@ export function runCommand(page: string): Command {
     )
     .option("--no-reuse", "compute every prompt whole, with no answer cache")
     .option("--profile <folder>", "the browser profile, which holds models, answers and runs")
-    .action((argument: string | undefined, flags: RunFlags) => begin(page, argument, flags));
+    .action(async (argument: string | undefined, flags: RunFlags) => {
+      const source = argument === undefined ? undefined : await readRunSource(argument);
+      await run(page, source, flags).catch((error: unknown) => {
+        throw source?.link ? withVisitorsAdvice(error, "add --unpin") : error;
+      });
+    });
   for (const option of [...presetOptions(), ...linkOptions(), ...experimentOptions()]) command.addOption(option);
   return command;
 }
 
-async function begin(page: string, argument: string | undefined, flags: RunFlags): Promise<void> {
-  const source = argument === undefined ? undefined : await readRunSource(argument);
-  await run(page, source, flags).catch((error: unknown) => {
-    throw source?.link ? withVisitorsAdvice(error, "add --unpin") : error;
-  });
-}
-
 async function run(page: string, source: RunSource | undefined, flags: RunFlags): Promise<void> {
-  const isBare = source === undefined && Object.keys(flags).every((key) => HOW_TO_RUN.includes(key));
-  const preset = readPresetFlags(isBare ? { preset: "quick" } : flags, source && (source.file ?? "the link"));
+  const hasNoExperiment = source === undefined && Object.keys(flags).every((key) => RUN_ONLY_FLAGS.includes(key));
+  const preset = readPresetFlags(hasNoExperiment ? { preset: "quick" } : flags, source && (source.file ?? "the link"));
   if (preset?.note) console.error(`Note: ${preset.note}`);
   const printer = createProgressPrinter();
   const network = createCommandNetwork(page, printer.print);
-  const attaching = source?.link
+  const resolving = source?.link
     ? acceptLink(source.link, flags, network)
-    : attachWritten(source?.experiment ?? preset?.experiment ?? {}, source?.file, flags, network);
-  const { experiment, sets, paths, customModels } = await attaching.finally(printer.end);
+    : resolveInputs(
+        withFlags(source?.experiment ?? preset?.experiment ?? {}, flags),
+        flags,
+        dirname(source?.file ?? "."),
+        network,
+      );
+  const { experiment, sets, paths, customModels } = await resolving.finally(printer.end);
   const inputs = [...paths, ...(source?.file ? [source.file] : [])];
   if (!flags.dryRun) {
     if (flags.out !== undefined) await checkOutput(flags.out, inputs, experiment);
-    // A link's servers were agreed to with its other hosts.
+    // `acceptLink` has already asked about a link's servers.
     if (!source?.link) await confirmServers(experiment, flags);
     await confirmUnencryptedKey(flags);
   }
@@ -86,17 +89,17 @@ async function run(page: string, source: RunSource | undefined, flags: RunFlags)
 
   const profile = profileFolder(flags);
   const headless = await openHeadless({ page, profile, customModels, forward, onProgress: printer.print });
-  const recording = { reuse: flags.reuse, withPrompts: flags.withPrompts, writesFile: flags.out !== undefined };
+  const runOptions = { reuse: flags.reuse, withPrompts: flags.withPrompts, writesFile: flags.out !== undefined };
   if (flags.dryRun) {
-    const outlook = await headless
-      .estimate(experiment, sets, recording)
+    const estimate = await headless
+      .estimate(experiment, sets, runOptions)
       .finally(() => (printer.end(), headless.close()));
-    for (const note of outlook.notes) console.error(`Note: ${note}`);
-    console.log(describeEstimate(outlook).join("\n"));
+    for (const note of estimate.notes) console.error(`Note: ${note}`);
+    console.log(describeEstimate(estimate).join("\n"));
     return;
   }
-  const slow = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
-  if (slow) console.error(slow);
+  const gpuWarning = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
+  if (gpuWarning) console.error(gpuWarning);
   let stopping = false;
   const stop = (): void => {
     if (stopping) process.exit(1);
@@ -109,7 +112,7 @@ async function run(page: string, source: RunSource | undefined, flags: RunFlags)
 
   try {
     const options = {
-      ...recording,
+      ...runOptions,
       showEstimate: true,
       access,
       extends: source?.runId,
@@ -146,14 +149,9 @@ async function saveRun(headless: HeadlessPage, record: RunRecord, out: string, f
   }
 }
 
-async function attachWritten(
-  written: object,
-  file: string | null | undefined,
-  flags: RunFlags,
-  network: Network,
-): Promise<ResolvedInputs> {
-  const given = applyFlags(written, flags);
-  // A mistyped name in a file would otherwise show only as missing tables, at the run's end.
-  if (given.preset !== undefined) presetNamed(given.preset);
-  return resolveInputs(given, flags, file ? dirname(file) : ".", network);
+function withFlags(written: object, flags: RunFlags): Experiment {
+  const experiment = applyFlags(written, flags);
+  // Throws now for an unknown preset, which would otherwise show only as missing tables after the run.
+  if (experiment.preset !== undefined) presetNamed(experiment.preset);
+  return experiment;
 }

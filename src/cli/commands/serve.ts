@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { InputError } from "../../core/errors.ts";
 import { startServer } from "../server/server.ts";
 
-/** A browser keeps models and runs per origin, so the port is the same on every start. */
+/** Fixed, because a browser stores models and runs by origin. */
 export const DEFAULT_PORT = 4717;
 
 export function serveCommand(page: string): Command {

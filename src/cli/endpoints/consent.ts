@@ -1,22 +1,21 @@
-// What the command asks before it sends anything to a server.
+// Asks for the user's consent before questions or an API key go to a server.
 import { InputError } from "../../core/errors.ts";
 import { isUnencrypted } from "../../engines/servers/access.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { API_KEY, type EndpointFlags, typedEndpoint } from "./forward-requests.ts";
+import { type EndpointFlags, typedEndpoint } from "../flags/endpoint-flags.ts";
+import { API_KEY } from "./forward-requests.ts";
 import { type Prompter, isYes, terminalPrompter } from "../output/terminal.ts";
 
 type Flags = EndpointFlags & { yes?: boolean };
 
-/** A server that only a file names gets no question until the user agrees. */
+/** Asks about servers that the experiment's file names and `--endpoint` does not. */
 export async function confirmServers(
   { models, datasets }: Experiment,
   flags: Flags,
   prompter = terminalPrompter(),
 ): Promise<void> {
   const typed = typedEndpoint(flags);
-  const untyped = new Set(
-    models.flatMap(({ endpoint }) => (endpoint === undefined || endpoint === typed ? [] : endpoint)),
-  );
+  const untyped = new Set(models.flatMap(({ endpoint }) => endpoint ?? []).filter((endpoint) => endpoint !== typed));
   if (flags.yes || untyped.size === 0) return;
   const sets = new Set(datasets.flatMap(({ source, demos }) => [source, ...(demos ? [demos.source] : [])]));
   const risk = `This file sends the questions of ${[...sets].join(", ")} to ${[...untyped].join(" and ")}.`;

@@ -47,21 +47,21 @@ export function dataOptions(): Option[] {
   ].map((option) => option.helpGroup("Reading data (what is not given is worked out from the file):"));
 }
 
-/** The reference with the flags laid over it. If they change what is read, its pin no longer holds. */
-export function withDataFlags<Given extends DatasetReference>(reference: Given, flags: DataFlags): Given {
+/** Applies the flags to a reference, and removes its pin if they change what is read. */
+export function withDataFlags<Reference extends DatasetReference>(reference: Reference, flags: DataFlags): Reference {
   const entries = Object.entries(MAPPING_FLAGS).flatMap(([key, [flag, , parse]]) => {
     const text = flags[new Option(flag).attributeName()];
     return typeof text === "string" ? [[key, parse(text)] as const] : [];
   });
   const mapping = validate(mappingSchema, Object.fromEntries(entries), "mapping");
   const { config = reference.config, split = reference.split } = flags;
-  // In a run on several sets, columns are named for the user's own.
-  const maps = entries.length > 0 && sourceKind(reference.source) !== "catalogue";
+  // Mapping flags skip catalogue datasets, so that a run can mix those with the user's own.
+  const hasMapping = entries.length > 0 && sourceKind(reference.source) !== "catalogue";
   const changed = {
     ...reference,
     ...(config !== undefined && { config }),
     ...(split !== undefined && { split }),
-    ...(maps && { mapping: { ...reference.mapping, ...mapping } }),
+    ...(hasMapping && { mapping: { ...reference.mapping, ...mapping } }),
   };
   return JSON.stringify(changed) === JSON.stringify(reference) ? reference : withoutPin(changed);
 }

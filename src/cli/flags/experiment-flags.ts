@@ -9,10 +9,10 @@ import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../exp
 import { METHOD_INFOS } from "../../methods/registry.ts";
 import { READING_NAMES } from "../../readings/registry.ts";
 import { type DataFlags, dataOptions, withDataFlags } from "./data-flags.ts";
-import { type EndpointFlags, endpointOptions, withEndpoint } from "../endpoints/forward-requests.ts";
+import { type EndpointFlags, endpointOptions, withEndpoint } from "./endpoint-flags.ts";
 import { kebabCase, settingOptions, toValue, withSettingFlags } from "./method-setting-flags.ts";
 
-/** Besides these there is one for each setting of each method. */
+/** There is also a flag for each of `SETTINGS`, and for each setting of each method. */
 export interface ExperimentFlags extends DataFlags, EndpointFlags {
   dataset?: string[];
   demos?: string;
@@ -33,7 +33,7 @@ const PLACEHOLDERS: Record<Setting["input"], string> = {
 
 export function experimentOptions(): Option[] {
   const methods = METHOD_INFOS.map(({ name }) => name).join(", ");
-  const names = (text: string, before: string[] = []): string[] => [...before, ...split(text)];
+  const names = (text: string, before: string[] = []): string[] => [...before, ...splitList(text)];
   const append = (text: string, before: string[] = []): string[] => [...before, text];
   const experiment = [
     new Option(
@@ -75,14 +75,14 @@ function optionsForSetting(key: SettingKey): Option[] {
   const flag = `--${kebabCase(key)}${PLACEHOLDERS[input]}`;
   if (input === "choice" || input === "text" || input === "switch")
     return [new Option(flag, help), ...(negatedHelp ? [new Option(`--no-${kebabCase(key)}`, negatedHelp)] : [])];
-  // An item stays text if the setting takes it so, such as the relative option count "+1".
+  // An item stays text if the schema accepts the text, as for the relative option count "+1".
   const parseList = (text: string): unknown[] =>
-    split(text).map((item) => (schema.safeParse(item).success ? item : toValue(item)));
+    splitList(text).map((item) => (schema.safeParse(item).success ? item : toValue(item)));
   const initial = [schema.parse(undefined) ?? "all"].flat().join();
   return [new Option(flag, `${help} (default: ${initial})`).argParser(input === "list" ? parseList : toValue)];
 }
 
-/** The experiment of a file, with flags laid over it. What a flag names again keeps what the file says of it. */
+/** Overrides a file's experiment with flags. A model, dataset or method that both name keeps the file's settings. */
 export function applyFlags(file: object, flags: ExperimentFlags): Experiment {
   const written = parseExperiment(file);
   const replaced = {
@@ -91,7 +91,7 @@ export function applyFlags(file: object, flags: ExperimentFlags): Experiment {
       ...written.datasets.find((spec) => isSameSource(spec, source)),
       ...parseSource(source),
     })),
-    methods: methodsFor(flags, written.methods),
+    methods: applyMethodFlags(flags, written.methods),
   };
   const settings = SETTING_KEYS.map((key) => {
     const isAll = SETTINGS[key].input === "number-or-all" && flags[key] === "all";
@@ -100,33 +100,36 @@ export function applyFlags(file: object, flags: ExperimentFlags): Experiment {
   const given = [...Object.entries(replaced), ...settings];
   const base = parseExperiment({
     ...written,
-    // The default set goes with the model, which a flag may change.
+    // The default dataset depends on the model, which a flag may change.
     datasets: "datasets" in file ? written.datasets : undefined,
     ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
   });
 
   const methods = withSettingFlags(base.methods, flags);
-  const datasets = base.datasets.map((spec) => datasetWith(flags, spec));
+  const datasets = base.datasets.map((spec) => applyDatasetFlags(flags, spec));
   return parseExperiment({ ...base, models: withEndpoint(base.models, flags), methods, datasets });
 }
 
-function methodsFor({ methods, reading: everyReading }: ExperimentFlags, written: readonly MethodSpec[]): object[] {
-  const read = (spec: MethodSpec, reading: string = everyReading ?? spec.reading): object =>
+function applyMethodFlags(
+  { methods, reading: defaultReading }: ExperimentFlags,
+  written: readonly MethodSpec[],
+): object[] {
+  const setReading = (spec: MethodSpec, reading: string = defaultReading ?? spec.reading): object =>
     reading === spec.reading ? spec : withReading(spec, reading);
-  if (!methods) return written.map((spec) => read(spec));
+  if (!methods) return written.map((spec) => setReading(spec));
   return methods.flatMap((typed) => {
     const [name = "", reading] = typed.split(":");
     const uses = written.filter((spec) => spec.name === name);
-    const alike = uses.filter((spec) => reading === undefined || spec.reading === reading);
-    if (uses.length === 0) return [{ name, reading: reading ?? everyReading }];
-    return (alike.length > 0 ? alike : uses.slice(0, 1)).map((spec) => read(spec, reading));
+    const sameReading = uses.filter((spec) => reading === undefined || spec.reading === reading);
+    if (uses.length === 0) return [{ name, reading: reading ?? defaultReading }];
+    return (sameReading.length > 0 ? sameReading : uses.slice(0, 1)).map((spec) => setReading(spec, reading));
   });
 }
 
-function datasetWith(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
+function applyDatasetFlags(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
   const spec = withDataFlags(given, flags);
   const isOtherPart = spec.config !== given.config || spec.split !== given.split;
-  // The examples of another config are not this one's.
+  // The dataset's own examples do not carry over to another config.
   let demos = spec.config !== given.config && hasOwnDemos(given) ? null : given.demos;
   if (flags.demos !== undefined) {
     demos = { pin: null, ...(demos && isSameSource(demos, flags.demos) && demos), ...parseSource(flags.demos) };
@@ -144,7 +147,7 @@ function datasetWith(flags: ExperimentFlags, given: DatasetSpec): DatasetSpec {
   };
 }
 
-/** A run file names a file without its folder. */
+/** Compares files by name alone, because a run file does not store their folders. */
 function isSameSource(written: DatasetReference, typed: string): boolean {
   const { source, config = written.config, split = written.split } = parseSource(typed);
   const isSame =
@@ -152,6 +155,6 @@ function isSameSource(written: DatasetReference, typed: string): boolean {
   return isSame && config === written.config && split === written.split;
 }
 
-function split(list: string): string[] {
+function splitList(list: string): string[] {
   return list.split(",").map((part) => part.trim());
 }

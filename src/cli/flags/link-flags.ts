@@ -1,4 +1,4 @@
-// The link that every run ends with.
+// The flags for running a link, and for the link that is printed after every run.
 import { Option } from "commander";
 import { messageOf } from "../../core/errors.ts";
 import { publicAddress } from "../../links/public-address.ts";
@@ -32,7 +32,7 @@ export function linkOptions(): Option[] {
 
 const LOCAL_PAGE = `http://localhost:${DEFAULT_PORT}/`;
 
-/** A run that has no link has still run. */
+/** Returns the lines to print. A link that cannot be made is only a note, because the run itself succeeded. */
 export async function formatLink(
   flags: LinkFlags,
   make: (allowed: SharingOptions) => Promise<CreatedLink>,
@@ -40,7 +40,7 @@ export async function formatLink(
   const { linkQuestions: questions = false, linkAddresses: addresses = false, publicAddress = LOCAL_PAGE } = flags;
   try {
     const { hash, inside, left, hasPrivateAddresses, notes } = await make({ questions, addresses });
-    const about = [
+    const remarks = [
       ...notes,
       inside.length > 0 && `Whoever has the link can read all of ${inside.join(" and ")}, with the answers.`,
       left.length > 0 && `The link names ${left.join(" and ")} by a hash, and a visitor is asked for the file.`,
@@ -49,7 +49,7 @@ export async function formatLink(
         !addresses &&
         "It leaves out an address or a path that may be private, unless you give --link-addresses.",
     ].filter(Boolean);
-    return [...(about.length > 0 ? [`Note: ${about.join(" ")}`] : []), `Link: ${publicAddress}${hash}`];
+    return [...(remarks.length > 0 ? [`Note: ${remarks.join(" ")}`] : []), `Link: ${publicAddress}${hash}`];
   } catch (error) {
     return [`Note: there is no link. ${messageOf(error)}`];
   }

@@ -7,7 +7,7 @@ import { METHOD_INFOS } from "../../methods/registry.ts";
 import { READINGS } from "../../readings/registry.ts";
 
 interface SettingFlag {
-  /** Null where it is for every method whose reading, or which itself, has the setting. */
+  /** Null for a reading's setting, which applies to every method that has that key. */
   method: string | null;
   key: string;
   option: Option;
@@ -34,7 +34,7 @@ export function withSettingFlags(given: readonly MethodSpec[], flags: Record<str
   return methods;
 }
 
-/** Whatever is neither a number nor a truth value stays text, for the schema to accept or refuse by name. */
+/** Parses a number or a boolean. Anything else stays text, for the schema to accept or refuse. */
 export function toValue(text: string): unknown {
   if (text === "true" || text === "false") return text === "true";
   return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
@@ -44,20 +44,20 @@ export function kebabCase(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
-/** The general ones come first, so that a method's own flag overrides them. */
+/** The readings' flags come first, so that a method's own flag overrides them. */
 function settingFlags(): SettingFlag[] {
-  const ofReadings = new Map(
+  const readingFields = new Map(
     Object.values(READINGS)
       .flatMap(fieldsOf)
       .map((field) => [field.key, field]),
   );
   return [
-    ...Array.from(ofReadings.values(), (field) => flagFor(null, field)),
-    ...METHOD_INFOS.flatMap((method) => method.fields.map((field) => flagFor(method.name, field))),
+    ...Array.from(readingFields.values(), (field) => createFlag(null, field)),
+    ...METHOD_INFOS.flatMap((method) => method.fields.map((field) => createFlag(method.name, field))),
   ];
 }
 
-function flagFor(method: string | null, field: Field): SettingFlag {
+function createFlag(method: string | null, field: Field): SettingFlag {
   const name = (method === null ? "" : `${method}-`) + kebabCase(field.key);
   const values =
     field.kind === "choice"

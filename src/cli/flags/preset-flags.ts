@@ -1,4 +1,4 @@
-// The flags that choose a preset for the other flags to be laid over.
+// The flags that choose a preset, which the other flags then override.
 import { Option } from "commander";
 import { InputError } from "../../core/errors.ts";
 import { presetNamed, type Size, SIZES } from "../../presets/registry.ts";
@@ -15,7 +15,7 @@ export function presetOptions(): Option[] {
   ];
 }
 
-/** The preset's experiment, and what to tell the user of it. Null where no preset is asked for. */
+/** Returns the preset's experiment and any note for the user, or null without `--preset`. */
 export function readPresetFlags(
   { preset: name, size }: PresetFlags,
   file: string | undefined,

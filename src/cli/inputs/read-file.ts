@@ -3,7 +3,7 @@ import { access, readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { InputError, messageOf } from "../../core/errors.ts";
 
-/** `advice` follows the message if there is no such file. */
+/** `advice` is appended to the error if the file does not exist. */
 export async function readInput(path: string, advice: string): Promise<Uint8Array> {
   try {
     return await readFile(path);
@@ -15,7 +15,7 @@ export async function readInput(path: string, advice: string): Promise<Uint8Arra
   }
 }
 
-/** A file is read only as its parts are asked for. A pipe can be read just once, so it is read now. */
+/** Opens a file as a lazy blob. A pipe can be read only once, so it is read whole at once. */
 export async function openInput(path: string, advice: string): Promise<Blob> {
   const isReadableFile = await access(path, constants.R_OK).then(
     async () => (await stat(path)).isFile(),

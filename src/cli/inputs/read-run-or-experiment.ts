@@ -6,15 +6,15 @@ import { parseRunFile } from "../../results/run-file/parse.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openInput } from "./read-file.ts";
 
-/** `file` is null for a link that was not in one. `runId` is that of a run file. */
+/** The argument of `winnow run`. `file` is null for a link given directly. `runId` is set for a run file. */
 export type RunSource = { file: string | null } & (
   { link: Link; runId?: undefined } | { link?: undefined; experiment: object; runId?: string }
 );
 
-/** A link, or a file with a link, an experiment or a run in it. */
+/** Reads a link, or a file that holds a link, an experiment or a run. */
 export async function readRunSource(argument: string): Promise<RunSource> {
   if (looksLikeLink(argument) || /^https?:\/\//i.test(argument)) return { file: null, link: await readLink(argument) };
-  const value = await readText(argument, "an experiment", "A file of questions goes after --dataset.", async (text) =>
+  const value = await parseFile(argument, "an experiment", "A file of questions goes after --dataset.", async (text) =>
     typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text) ? text : parseJsonObject(text),
   );
   if (typeof value === "string") return { file: argument, link: await readLink(value) };
@@ -23,10 +23,10 @@ export async function readRunSource(argument: string): Promise<RunSource> {
 }
 
 export function readRunJson(path: string): Promise<object> {
-  return readText(path, "a run file", '"winnow run --out" and the page\'s export make one.', parseJsonObject);
+  return parseFile(path, "a run file", '"winnow run --out" and the page\'s export make one.', parseJsonObject);
 }
 
-/** A run file whose shape has been checked. */
+/** Reads a run file and validates it. */
 export async function readRunFile(path: string): Promise<RunFile> {
   const value = await readRunJson(path);
   try {
@@ -36,7 +36,7 @@ export async function readRunFile(path: string): Promise<RunFile> {
   }
 }
 
-async function readText<T>(
+async function parseFile<T>(
   path: string,
   kind: string,
   advice: string,

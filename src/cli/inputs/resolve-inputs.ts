@@ -1,3 +1,4 @@
+// Turns the model and dataset names in an experiment into what the page needs to run it.
 import { resolve } from "node:path";
 import { at } from "../../core/lists.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
@@ -5,16 +6,17 @@ import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import { hasOwnDemos, withoutPin } from "../../experiment/pins.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { ExperimentFlags } from "../flags/experiment-flags.ts";
-import { locateModels, type CustomModelLocation } from "./locate-models.ts";
-import { type ReadDatasets, readDatasets, withoutPath } from "./read-datasets.ts";
+import type { CustomModelLocation } from "../server/custom-model-relay.ts";
+import { locateModels } from "./locate-models.ts";
+import { type DatasetInputs, readDatasets, withoutPath } from "./read-datasets.ts";
 
-export interface ResolvedInputs extends ReadDatasets {
+export interface ResolvedInputs extends DatasetInputs {
   customModels: CustomModelLocation[];
 }
 
 /**
- * Finds the user's own models and sets. A path in a flag starts at the working folder, and any other at `folder`.
- * That is null for a link, whose paths are a stranger's and are never followed.
+ * A path in a flag is relative to the working folder, and any other path to `folder`.
+ * `folder` is null for a link, whose paths are untrusted and never followed.
  */
 export async function resolveInputs(
   given: Experiment,
@@ -24,13 +26,13 @@ export async function resolveInputs(
 ): Promise<ResolvedInputs> {
   const { experiment, customModels } = await locateModels(unpinNamed(given, flags), flags.model ? "." : folder);
   const folders = { questions: flags.dataset ? "." : folder, demos: flags.demos ? "." : folder };
-  const attached = await readDatasets(experiment, folders, network);
-  // Whether a pinned set is shuffled was settled for its questions as they were then.
-  const datasets = attached.experiment.datasets.map((spec, index) => {
+  const inputs = await readDatasets(experiment, folders, network);
+  // Whether to shuffle was decided from the pinned questions, so decide again if they have changed.
+  const datasets = inputs.experiment.datasets.map((spec, index) => {
     const { pin } = at(given.datasets, index);
     return pin !== null && spec.pin !== null && pin !== spec.pin ? { ...spec, shuffle: null } : spec;
   });
-  return { ...attached, experiment: { ...attached.experiment, datasets }, customModels };
+  return { ...inputs, experiment: { ...inputs.experiment, datasets }, customModels };
 }
 
 /** Removes the pins of the models, questions and examples that flags name. */

@@ -1,4 +1,4 @@
-// What `winnow doctor` makes of what it found.
+// Turns the checks of `winnow doctor` into verdicts and advice.
 import { megabytes } from "../../core/format-text.ts";
 import type { Gpu } from "../../engines/gpu.ts";
 import { batchPassed, type ModelReport } from "../../engines/report.ts";
@@ -16,23 +16,17 @@ export function diagnoseAdapter(gpu: Gpu | undefined, problem: string | undefine
   if (!gpu) return [{ subject: "Adapter", level: "failed", text: problem ?? "none", advice: gpuSetupAdvice(machine) }];
   const name = [gpu.vendor, gpu.architecture, gpu.description].filter(Boolean).join(" ") || "unnamed";
   const text = `${name}, ${gpu.software ? "a software" : "a real"} GPU, with buffers up to ${megabytes(gpu.maxBufferBytes)} MB`;
-  const isHidden = gpu.vendor === "nvidia" && machine.platform === "linux";
-  const otherwise = isHidden
+  const isF16Hidden = gpu.vendor === "nvidia" && machine.platform === "linux";
+  const f16Hint = isF16Hidden
     ? " Chrome hides them on NVIDIA under Linux; WINNOW_BROWSER_FLAGS=--enable-dawn-features=vulkan_enable_f16_on_nvidia shows them."
     : "";
-  return [
-    gpu.software
-      ? { subject: "Adapter", level: "warning", text, advice: `Real models are very slow. ${gpuSetupAdvice(machine)}` }
-      : { subject: "Adapter", level: "ok", text },
-    gpu.f16
-      ? { subject: "16-bit shaders", level: "ok", text: "available" }
-      : {
-          subject: "16-bit shaders",
-          level: "warning",
-          text: "not available",
-          advice: `Of WebLLM's models, choose those with f32 in their names.${otherwise}`,
-        },
-  ];
+  const adapter: Finding = gpu.software
+    ? { subject: "Adapter", level: "warning", text, advice: `Real models are very slow. ${gpuSetupAdvice(machine)}` }
+    : { subject: "Adapter", level: "ok", text };
+  const subject = "16-bit shaders";
+  if (gpu.f16) return [adapter, { subject, level: "ok", text: "available" }];
+  const advice = `Of WebLLM's models, choose those with f32 in their names.${f16Hint}`;
+  return [adapter, { subject, level: "warning", text: "not available", advice }];
 }
 
 export function diagnoseSelfCheck({ name, selfCheck }: Pick<ModelReport, "name" | "selfCheck">): Finding {
@@ -49,12 +43,6 @@ export function diagnoseSelfCheck({ name, selfCheck }: Pick<ModelReport, "name" 
 }
 
 export function formatFinding({ subject, level, text, advice }: Finding): string {
-  const start = `${level.padEnd(9)}${subject.padEnd(16)}`;
-  return (
-    start +
-    [text, advice ?? []]
-      .flat()
-      .join("\n")
-      .replaceAll("\n", `\n${" ".repeat(start.length)}`)
-  );
+  const prefix = `${level.padEnd(9)}${subject.padEnd(16)}`;
+  return prefix + (advice ? `${text}\n${advice}` : text).replaceAll("\n", `\n${" ".repeat(prefix.length)}`);
 }

@@ -6,10 +6,12 @@ import type { Reproduction } from "../../links/reproduction/compare-with-link.ts
 import { costLine, createReport, type ReportSection } from "../../results/report/report.ts";
 import type { Table } from "../../results/report/table.ts";
 
-export function formatResults(record: RunRecord, { details: inFull = false } = {}): string {
+export function formatResults(record: RunRecord, { details: showDetails = false } = {}): string {
   const sections = createReport(record).map((section) => {
     const { overview, details } = section;
-    const more = inFull ? details.map(formatTable) : [alignColumns([overview.columns, ...overview.rows]).join("\n")];
+    const more = showDetails
+      ? details.map(formatTable)
+      : [alignColumns([overview.columns, ...overview.rows]).join("\n")];
     return [formatHeadline(section), ...more].join("\n\n");
   });
   return [...sections, costLine(record)].join("\n\n");
@@ -39,7 +41,10 @@ export function formatTable({ title, caption, columns, rows }: Table): string {
   return [title, ...(caption ? [caption] : []), "", ...alignColumns([columns, ...rows])].join("\n");
 }
 
-/** The first column to the left, the others to the right. */
+/**
+ * Aligns the first column left and the others right. A double-width (CJK) name shifts its row. `string-width` measures
+ * those, but does not pad, so it would add code and four packages.
+ */
 export function alignColumns(rows: readonly string[][]): string[] {
   const widths = at(rows, 0).map((_, column) => rows.reduce((most, row) => Math.max(most, at(row, column).length), 0));
   return rows.map((row) =>

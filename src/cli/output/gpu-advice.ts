@@ -1,10 +1,10 @@
-// What the command says of the GPU that its browser got.
+// Warnings and advice for a browser that has no real GPU.
 import { isPractice } from "../../engines/catalogue/built-in-models.ts";
 import type { Gpu } from "../../engines/gpu.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { Machine } from "../browser/gpu-flags.ts";
 
-/** Said before the run, while there is still time to stop it. The toy is quick anywhere. */
+/** Printed before the run, so that the user can stop it. The practice model is fast on any GPU. */
 export function softwareGpuWarning(gpu: Gpu | undefined, { models }: Experiment): string | null {
   if (!gpu?.software || models.every(({ name, endpoint }) => isPractice(name) || endpoint !== undefined)) return null;
   return 'Warning: the browser found no real GPU, so this runs on a software one, very slowly. "winnow doctor" has advice.';

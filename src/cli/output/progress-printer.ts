@@ -1,10 +1,10 @@
 import type { Progress } from "../../session/progress-text.ts";
 import { eraseLine } from "./terminal.ts";
 
-/** How often a log gets a line within one stage. */
+/** The least time between two lines of one stage, when the output is not a terminal. */
 const LOG_INTERVAL_MS = 10_000;
 
-/** One line that rewrites itself on a terminal; a line now and then anywhere else. */
+/** Rewrites one line on a terminal. Prints an occasional line to a file or a pipe. */
 export function createProgressPrinter(): { print: (progress: Progress) => void; end: () => void } {
   const stream = process.stderr;
   let last = { stage: "", time: 0 };

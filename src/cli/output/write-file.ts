@@ -7,7 +7,7 @@ import type { Experiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { readRunJson } from "../inputs/read-run-or-experiment.ts";
 
-/** Finds out before the run, not after it, that its file cannot be written. Makes its folder if need be. */
+/** Throws before the run if its file could not be written afterwards. Creates the file's folder. */
 export async function checkOutput(path: string, inputs: readonly string[], experiment: Experiment): Promise<void> {
   const refuse = (cause: string): InputError =>
     new InputError(`Cannot write --out ${path}: ${cause}. Choose another file.`);
@@ -23,15 +23,15 @@ export async function checkOutput(path: string, inputs: readonly string[], exper
   try {
     await mkdir(dirname(path), { recursive: true });
     if (existing) await access(path, constants.W_OK);
-    // Permissions do not tell of a full disk, a name that is too long, or a folder such as /proc.
+    // Write a test file: permissions do not reveal a full disk, an overlong name, or a folder such as /proc.
     if (!existing || existing.isFile())
-      await withDraft(existing ? await realpath(path) : path, (draft) => writeFile(draft, "{}"));
+      await withTemporaryFile(existing ? await realpath(path) : path, (temporary) => writeFile(temporary, "{}"));
   } catch (error) {
     throw refuse(messageOf(error));
   }
 }
 
-/** An experiment names its files and folders without their paths, so any file of that name may be one, except a run's. */
+/** An experiment stores only its dataset files' names, so any file of such a name counts, except a run file. */
 async function isQuestionFile(path: string, experiment: Experiment): Promise<boolean> {
   const names = [resolve(path), await realpath(path)].flatMap((file) => [basename(file), basename(dirname(file))]);
   const isNamed = listDatasetUses(experiment).some(
@@ -40,7 +40,7 @@ async function isQuestionFile(path: string, experiment: Experiment): Promise<boo
   return isNamed && !("experiment" in (await readRunJson(path).catch(() => ({}))));
 }
 
-/** Where a run's file goes. An unfinished run replaces only an earlier state of itself, and otherwise goes beside `out`. */
+/** An unfinished run may replace only an earlier state of the same run. Otherwise its file goes beside `out`. */
 export async function runFilePath(out: string, { id, status }: RunRecord): Promise<string> {
   const existing = await stat(out).catch(() => null);
   if (status === "finished" || !existing?.isFile() || existing.size === 0) return out;
@@ -52,22 +52,24 @@ export async function runFilePath(out: string, { id, status }: RunRecord): Promi
   return beside;
 }
 
-/** An earlier file is replaced only by a whole new one. */
+/** Writes atomically, so a failure leaves an existing file intact. */
 export async function writeOutput(path: string, write: (path: string) => Promise<void>): Promise<void> {
   const existing = await stat(path).catch(() => null);
   // A pipe or a device is written to, not replaced.
   if (existing && !existing.isFile()) return write(path);
   const target = existing ? await realpath(path) : path;
-  await withDraft(target, (draft) => write(draft).then(() => rename(draft, target))).catch((cause: unknown) => {
-    throw new Error(`Could not write ${path} (${messageOf(cause)}).`, { cause });
-  });
+  await withTemporaryFile(target, (temporary) => write(temporary).then(() => rename(temporary, target))).catch(
+    (cause: unknown) => {
+      throw new Error(`Could not write ${path} (${messageOf(cause)}).`, { cause });
+    },
+  );
 }
 
-async function withDraft(target: string, use: (draft: string) => Promise<void>): Promise<void> {
-  const draft = `${target}.${process.pid}.partial`;
+async function withTemporaryFile(target: string, use: (temporary: string) => Promise<void>): Promise<void> {
+  const temporary = `${target}.${process.pid}.partial`;
   try {
-    await use(draft);
+    await use(temporary);
   } finally {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
   }
 }

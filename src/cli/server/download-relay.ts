@@ -1,4 +1,4 @@
-// Downloads models and the catalogue's sets on the page's behalf, so that proxies work and CORS is no obstacle.
+// Downloads the catalogue's models and datasets for the page, which gains proxy support and avoids CORS.
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../core/errors.ts";
@@ -8,7 +8,7 @@ import type { Fetch } from "../download.ts";
 
 const BAD_GATEWAY = 502;
 
-export async function relay(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
+export async function relayCatalogueFile(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
   if (!isRelayedDataset(address) && !(await isCatalogueFile(address))) {
     response.writeHead(403).end("Only the files of Winnow's models and catalogue are relayed.");
     return;
@@ -17,13 +17,13 @@ export async function relay(address: string, response: ServerResponse, fetchFile
 }
 
 export async function proxyDownload(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
-  const abandoned = new AbortController();
-  response.on("close", () => abandoned.abort());
+  const controller = new AbortController();
+  response.on("close", () => controller.abort());
 
   let upstream;
   try {
     const { range } = response.req.headers;
-    upstream = await fetchFile(address, abandoned.signal, range === undefined ? undefined : { Range: range });
+    upstream = await fetchFile(address, controller.signal, range === undefined ? undefined : { Range: range });
   } catch (error) {
     response.writeHead(BAD_GATEWAY).end(messageOf(error));
     return;
@@ -34,7 +34,7 @@ export async function proxyDownload(address: string, response: ServerResponse, f
     const value = upstream.headers.get(name);
     if (value !== null) response.setHeader(name, value);
   }
-  // Whatever it is, the browser must not run it as a page of this origin.
+  // A fixed content type stops the browser from running the download as a page of this origin.
   response.writeHead(upstream.status, { "Content-Type": "application/octet-stream", "Cache-Control": "no-store" });
   await pipeline(response.req.method === "HEAD" ? [] : (upstream.body ?? []), response);
 }

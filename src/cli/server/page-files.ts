@@ -1,15 +1,15 @@
-// The built page, as Winnow's own server gives it out.
+// Reads the built page's files for the command's server, and adds their headers.
 import { readdir, readFile } from "node:fs/promises";
 import { extname, join, sep } from "node:path";
 import { WORKER_POLICY } from "../../site/content-security-policy.ts";
 import { HASHED_FOLDER, RELEASE_PREFIX, SERVICE_WORKER } from "../../site/release.ts";
 
 const RELAY_TAG = /(?<=<meta name="winnow-relay" content=")/;
-/** A browser that once had the static site at this address gets this in place of its service worker. */
-const RETIREMENT = `
+/** Served in place of the service worker, to remove one that the static site installed at this origin. */
+const UNREGISTER_SCRIPT = `
   skipWaiting();
-  onactivate = (event) => event.waitUntil(retire());
-  async function retire() {
+  onactivate = (event) => event.waitUntil(unregisterAndClear());
+  async function unregisterAndClear() {
     await registration.unregister();
     for (const name of await caches.keys()) if (name.startsWith("${RELEASE_PREFIX}")) await caches.delete(name);
   }`;
@@ -29,29 +29,29 @@ export interface PageFile {
 
 export class PageFiles {
   readonly #folder: string;
-  /** The scripts of every build whose page was served. A rebuild replaces the folder, and an open page still needs them. */
+  /** The scripts of every build served so far. An open page still needs them after a rebuild replaces the folder. */
   readonly #scripts = new Map<string, Buffer>();
 
   constructor(folder: string) {
     this.#folder = folder;
   }
 
-  /** Null where there is none. */
+  /** Returns null if there is no such file. */
   async get(pathname: string): Promise<PageFile | null> {
     const path = pathname === "/" ? "index.html" : pathname.slice(1);
-    const content = path === SERVICE_WORKER ? RETIREMENT : (this.#scripts.get(path) ?? (await this.#read(path)));
+    const content = path === SERVICE_WORKER ? UNREGISTER_SCRIPT : (this.#scripts.get(path) ?? (await this.#read(path)));
     if (content === null) return null;
     const type = extname(path);
     const headers = {
       "Content-Type": CONTENT_TYPES[type] ?? "application/octet-stream",
       "Cache-Control": "no-cache",
-      // A page has the rest of its policy in its markup, where this part would not count.
+      // The rest of a page's policy is in a meta tag, where `frame-ancestors` has no effect.
       "Content-Security-Policy": type === ".html" ? "frame-ancestors 'none'" : WORKER_POLICY,
     };
     return { content: type === ".html" ? content.toString().replace(RELAY_TAG, "relay") : content, headers };
   }
 
-  /** Looked up in the folder's listing, so that no address can reach outside it. */
+  /** Reads only files in the folder's listing, so that no path can escape the folder. */
   async #read(path: string): Promise<Buffer | null> {
     const listed = (await readdir(this.#folder, { recursive: true })).map((name) => name.replaceAll(sep, "/"));
     if (extname(path) === "" || !listed.includes(path)) return null;

@@ -3,20 +3,18 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { HEADLESS_HOST } from "../../io/download.ts";
 import { type Fetch, createProxyFetch } from "../download.ts";
-import { type CustomModelLocation, relayCustomModelFile } from "../inputs/locate-models.ts";
+import { type CustomModelLocation, relayCustomModelFile } from "./custom-model-relay.ts";
 import { PageFiles } from "./page-files.ts";
-import { relay } from "./download-relay.ts";
-
-export { HEADLESS_HOST };
+import { relayCatalogueFile } from "./download-relay.ts";
 
 export interface ServerOptions {
   /** The folder of the built page. */
   page: string;
-  /** 0 for any that is free. */
+  /** 0 picks a free port. */
   port: number;
-  /** How the relay downloads. */
+  /** The relay downloads with this. */
   fetch?: Fetch;
-  /** Relayed besides the catalogue's. */
+  /** Models to relay in addition to the catalogue's. */
   customModels?: readonly CustomModelLocation[];
 }
 
@@ -28,19 +26,15 @@ export interface Server {
 }
 
 /** Serves the built page on loopback. Only that page may use the relay and the offered files. */
-export async function startServer({
-  page,
-  port,
-  fetch = createProxyFetch(),
-  customModels = [],
-}: ServerOptions): Promise<Server> {
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { page, port, fetch = createProxyFetch(), customModels = [] } = options;
   const files = new PageFiles(page);
   const offered = new Map<string, Uint8Array>();
 
   async function respond({ method, headers, url = "/" }: IncomingMessage, response: ServerResponse): Promise<unknown> {
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Content-Type", "text/plain; charset=utf-8");
-    // Another site's name, pointed at this address, would otherwise count as the page's own.
+    // Guards against DNS rebinding, by which another site's requests would count as same-origin.
     const host = headers.host?.replace(/:\d+$/, "") ?? "";
     if (!["localhost", "127.0.0.1", HEADLESS_HOST].includes(host)) return response.writeHead(403).end("Unknown host.");
     if (method !== "GET" && method !== "HEAD") return response.writeHead(405).end("Only GET is answered.");
@@ -52,14 +46,16 @@ export async function startServer({
         return response.writeHead(403).end("This is for Winnow's page only.");
       if (bytes) return response.end(bytes);
       const address = searchParams.get("url") ?? "";
-      return relayCustomModelFile(address, customModels, response, fetch) ?? relay(address, response, fetch);
+      return (
+        relayCustomModelFile(address, customModels, response, fetch) ?? relayCatalogueFile(address, response, fetch)
+      );
     }
 
     const file = await files.get(pathname);
     return file ? response.writeHead(200, file.headers).end(file.content) : response.writeHead(404).end("Not found.");
   }
 
-  // A broken transfer is passed on as one, for the page to retry.
+  // If a transfer fails, break the connection so that the page retries.
   const server = createServer((request, response) => void respond(request, response).catch(() => response.destroy()));
   await once(server.listen(port, "127.0.0.1"), "listening");
   return {

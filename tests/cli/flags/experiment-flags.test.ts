@@ -62,7 +62,7 @@ test("a config and a split name the dataset, and its examples follow the config"
   );
 });
 
-test("the default set goes with the model", () => {
+test("the default dataset depends on the model", () => {
   expect(experimentOf("--limit 5").datasets).toMatchObject([{ source: "practice" }]);
   expect(experimentOf("--model smollm2-135m").datasets).toMatchObject([{ source: "sample" }]);
   expect(experimentOf("--model smollm2-135m", { datasets: ["practice"] }).datasets).toMatchObject([
@@ -70,8 +70,20 @@ test("the default set goes with the model", () => {
   ]);
 });
 
-test("--limit all lifts a file's limit", () => {
+test("--limit all removes a file's limit", () => {
   expect(experimentOf("--limit all", { limit: 5 }).limit).toBeNull();
+});
+
+test("a setting's flag is named after its key, and is parsed by its kind", () => {
+  const line = "--questions-per-draw all --non-numeric --no-timed --layout chat --instruction 7 --repeats 3";
+  expect(experimentOf(line, { timed: true })).toMatchObject({
+    questionsPerDraw: null,
+    nonNumeric: true,
+    timed: false,
+    layout: "chat",
+    instruction: "7",
+    repeats: 3,
+  });
 });
 
 test("a signed option count is relative, and a bare one absolute", () => {

@@ -15,7 +15,7 @@ import { scratchFolder } from "../../support/scratch.ts";
 const scratch = scratchFolder();
 const content = toJsonLines(questions(6));
 
-async function attach(given, flags = {}, answer = null, allowed = {}) {
+async function accept(given, flags = {}, answer = null, allowed = {}) {
   const link = await readLink((await (await sharedRun({ methods: ["standard"], ...given })).link(allowed)).hash);
   const told = [];
   const network = { download: vi.fn(async () => new Blob([content])), onProgress() {} };
@@ -23,65 +23,65 @@ async function attach(given, flags = {}, answer = null, allowed = {}) {
     tell: (text) => told.push(text),
     ask: answer && (async (question) => (told.push(question), answer)),
   };
-  const attached = await acceptLink(link, flags, network, prompter).catch((error) => ({ error: error.message }));
-  return { ...attached, told: told.join("\n"), downloads: network.download.mock.calls.length };
+  const accepted = await acceptLink(link, flags, network, prompter).catch((error) => ({ error: error.message }));
+  return { ...accepted, told: told.join("\n"), downloads: network.download.mock.calls.length };
 }
 
-test("no host is asked before the user has agreed", async () => {
+test("no host is contacted before the user has agreed", async () => {
   const remote = { source: "https://data.example/quiz.jsonl" };
-  expect(await attach(remote)).toMatchObject({
+  expect(await accept(remote)).toMatchObject({
     error: expect.stringMatching(/needs data.example.*--yes/),
     downloads: 0,
   });
-  expect(await attach(remote, {}, "n")).toMatchObject({
+  expect(await accept(remote, {}, "n")).toMatchObject({
     told: expect.stringMatching(
       /sender's claim[^]*100\.0%[^]*\(6 questions, under 1 MB\): data.example[^]*Contact data.example/,
     ),
     error: "Nothing was downloaded or run.",
     downloads: 0,
   });
-  expect(await attach(remote, { split: "other" })).toMatchObject({
+  expect(await accept(remote, { split: "other" })).toMatchObject({
     error: expect.stringMatching(/--yes/),
     downloads: 0,
   });
-  expect(await attach(remote, {}, "y")).toMatchObject({ downloads: 1 });
-  expect(await attach(remote, { yes: true })).toMatchObject({ downloads: 1 });
+  expect(await accept(remote, {}, "y")).toMatchObject({ downloads: 1 });
+  expect(await accept(remote, { yes: true })).toMatchObject({ downloads: 1 });
 });
 
 test("a script needs no flag for built-in things, but a terminal is asked before a download", async () => {
-  expect(await attach({ source: "sample" }, {}, "n")).not.toHaveProperty("error");
-  expect(await attach({ source: "sample", name: "smollm2-135m" })).not.toHaveProperty("error");
-  expect(await attach({ source: "sample", name: "smollm2-135m" }, {}, "n")).toHaveProperty("error");
+  expect(await accept({ source: "sample" }, {}, "n")).not.toHaveProperty("error");
+  expect(await accept({ source: "sample", name: "smollm2-135m" })).not.toHaveProperty("error");
+  expect(await accept({ source: "sample", name: "smollm2-135m" }, {}, "n")).toHaveProperty("error");
 });
 
 test("an endpoint is agreed to like any host, or by typing it", async () => {
   const served = { source: "sample", name: "big", endpoint: "https://api.example/v1" };
-  const withAddress = (given) => attach(given, {}, null, { addresses: true });
+  const withAddress = (given) => accept(given, {}, null, { addresses: true });
   expect((await withAddress(served)).error).toMatch(/needs api.example/);
   expect((await withAddress({ ...served, endpoint: "https://api.example/v1/models/models" })).error).toMatch(
     /needs api.example/,
   );
-  expect((await attach(served, { yes: true })).error).toMatch(/was left out. Give it with --endpoint/);
-  expect(await attach(served, { endpoint: "https://api.example" })).not.toHaveProperty("error");
+  expect((await accept(served, { yes: true })).error).toMatch(/was left out. Give it with --endpoint/);
+  expect(await accept(served, { endpoint: "https://api.example" })).not.toHaveProperty("error");
 });
 
 test("a file that only the link names is not read, even where it exists", async () => {
   const source = scratch("private.jsonl", content);
-  expect(await attach({ source })).toMatchObject({ sets: [], paths: [] });
-  expect(await attach({ source }, { demosSplit: "train", answerAs: "from-0" })).toMatchObject({ sets: [], paths: [] });
-  expect(await attach({ source }, {}, null, { questions: true })).toMatchObject({
+  expect(await accept({ source })).toMatchObject({ sets: [], paths: [] });
+  expect(await accept({ source }, { demosSplit: "train", answerAs: "from-0" })).toMatchObject({ sets: [], paths: [] });
+  expect(await accept({ source }, {}, null, { questions: true })).toMatchObject({
     sets: [{ questions: questions(6) }],
     paths: [],
   });
 });
 
-test("nor is a folder of weights", async () => {
-  expect(await attach({ source: "sample", name: "./public" }, { yes: true })).toMatchObject({ customModels: [] });
-  expect(await attach({ source: "sample", name: "src/cli" }, { yes: true })).toMatchObject({
+test("a model folder that only the link names is not served", async () => {
+  expect(await accept({ source: "sample", name: "./public" }, { yes: true })).toMatchObject({ customModels: [] });
+  expect(await accept({ source: "sample", name: "src/cli" }, { yes: true })).toMatchObject({
     customModels: [{ source: { kind: "hub" }, folder: undefined }],
   });
   expect(
-    await attach({ source: "sample", name: "./practice" }, { model: ["public/models/practice"], yes: true }),
+    await accept({ source: "sample", name: "./practice" }, { model: ["public/models/practice"], yes: true }),
   ).toMatchObject({
     experiment: { models: [{ name: "./practice", pin: null }] },
     customModels: [{ folder: expect.stringMatching(/practice$/) }],
@@ -91,12 +91,12 @@ test("nor is a folder of weights", async () => {
 test("the file that the user gives is checked by its questions, in whatever format", async () => {
   const rows = questions(6).map(({ id, stem, options, gold }) => [id, stem, ...options, "ABCD"[gold]].join(";"));
   const saved = scratch("saved.csv", ["id;question;A;B;C;D;answer", ...rows].join("\r\n"));
-  expect(await attach({}, { dataset: [saved] })).toMatchObject({
+  expect(await accept({}, { dataset: [saved] })).toMatchObject({
     experiment: { datasets: [{ source: "quiz.csv" }] },
     sets: [{ questions: questions(6) }],
   });
   const other = scratch("other.jsonl", toJsonLines(questions(5)));
-  expect((await attach({}, { dataset: [other] })).error).toMatch(
+  expect((await accept({}, { dataset: [other] })).error).toMatch(
     /5 questions in other.jsonl are not those of the link's quiz.csv/,
   );
 });
@@ -111,7 +111,7 @@ test("the printed link holds the user's questions only when asked, and can be re
   expect(await setIn(await printed({ linkQuestions: true }))).toEqual(questions(6));
 });
 
-test("a pinned file that is gone from its place leaves no path for the link", async () => {
+test("the path of a missing pinned file is removed from the experiment", async () => {
   const gone = (name) => ({ source: `/no/such/folder/${name}`, pin: name });
   const given = parseExperiment({ datasets: [{ ...gone("quiz.csv"), demos: gone("train.csv") }] });
   const { experiment } = await readDatasets(given, { questions: ".", demos: "." }, null);

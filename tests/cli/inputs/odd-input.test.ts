@@ -11,7 +11,7 @@ import { scratchFolder } from "../../support/scratch.ts";
 const scratch = scratchFolder();
 const setOf = (stem, answer = "B") => toJsonLines([{ question: stem, options: ["oak", "ash"], answer }]);
 
-async function attached(...datasets) {
+async function read(...datasets) {
   const { experiment, sets } = await readDatasets(parseExperiment({ datasets }), { questions: ".", demos: "." }, {});
   return { datasets: experiment.datasets, stems: sets.map(({ questions }) => questions.map(({ stem }) => stem)), sets };
 }
@@ -20,7 +20,7 @@ test("a folder's splits may be subfolders", async () => {
   writeFolder(scratch("parts/test"), { "a.jsonl": setOf("One?"), "b.jsonl": setOf("Two?") });
   writeFolder(scratch("parts/dev"), { "a.jsonl": setOf("Three?") });
   writeFolder(scratch("parts/old"), { "test.jsonl": setOf("Four?") });
-  expect(await attached(scratch("parts"))).toMatchObject({
+  expect(await read(scratch("parts"))).toMatchObject({
     datasets: [{ name: "parts", split: "test", demos: { split: "dev" } }],
     stems: [["One?", "Two?"], ["Three?"]],
   });
@@ -33,27 +33,27 @@ test("a test split with no answers is read only if it is asked for", async () =>
     "train.jsonl": setOf("Old?"),
   };
   const source = writeFolder(scratch("secret"), files);
-  const { stems, sets } = await attached(source);
+  const { stems, sets } = await read(source);
   expect(stems).toEqual([["Known?"], ["Old?"]]);
   expect(sets[0].summary.checkUp.notes).toContain('Its split "test" has no answers, so "validation" was read.');
-  expect((await attached({ source, split: "test" })).stems[0]).toEqual(["Secret?"]);
+  expect((await read({ source, split: "test" })).stems[0]).toEqual(["Secret?"]);
 });
 
 test("two files of one name can be in one run, and one file twice cannot", async () => {
   const [one, other] = ["One?", "Two?"].map(
     (stem, index) => `${writeFolder(scratch(`year-${index}`), { "quiz.jsonl": setOf(stem) })}/quiz.jsonl`,
   );
-  const { datasets, stems } = await attached(one, other);
+  const { datasets, stems } = await read(one, other);
   expect(stems).toEqual([["One?"], ["Two?"]]);
   expect(parseExperiment({ datasets }).datasets.map(({ name }) => name)).toEqual(["quiz", "quiz#2"]);
-  await expect(attached(one, one)).rejects.toThrow("datasets lists quiz twice");
+  await expect(read(one, one)).rejects.toThrow("datasets lists quiz twice");
 });
 
 test.skipIf(process.platform === "win32")("a backslash is a part of a file's name", async () => {
-  expect((await attached(scratch("either\\or.jsonl", setOf("One?")))).datasets[0].name).toBe("either\\or");
+  expect((await read(scratch("either\\or.jsonl", setOf("One?")))).datasets[0].name).toBe("either\\or");
 });
 
-test("an experiment that nests without end is refused", () => {
+test("a deeply nested experiment is refused", () => {
   const limit = JSON.parse("[".repeat(10_000) + "]".repeat(10_000));
   expect(() => parseExperiment({ limit })).toThrow(/The experiment nests more than \d+ deep/);
 });
@@ -65,12 +65,12 @@ test("another tool's log is not taken for a newer Winnow's", async () => {
 });
 
 // Root can write to any folder.
-test.skipIf(process.getuid?.() === 0)("a read-only profile is called that", async () => {
+test.skipIf(process.getuid?.() === 0)("a read-only profile is reported as unwritable", async () => {
   mkdirSync(scratch("read-only"));
   chmodSync(scratch("read-only"), 0o555);
   await expect(launchBrowser(scratch("read-only"), 0)).rejects.toThrow(/cannot be written to \(EACCES/);
 });
 
-test("so is a profile that cannot be made", async () => {
+test("a profile that cannot be created is reported as unwritable", async () => {
   await expect(launchBrowser(`${scratch("file", "text")}/profile`, 0)).rejects.toThrow("cannot be written to");
 });

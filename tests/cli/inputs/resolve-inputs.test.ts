@@ -7,7 +7,7 @@ import { writeFolder } from "../../support/own-models.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 const scratch = scratchFolder();
-const ready = (file, flags) => resolveInputs(applyFlags(file, flags), flags, scratch(""), { onProgress() {} });
+const resolve = (file, flags) => resolveInputs(applyFlags(file, flags), flags, scratch(""), { onProgress() {} });
 const rows = (word) =>
   toJsonLines([0, 1, 2].map((answer) => ({ question: `Which ${word} ${answer}?`, choices: ["a", "b", "c"], answer })));
 const stemsOf = ({ sets }) => sets.map(({ questions }) => questions[0].stem);
@@ -15,18 +15,18 @@ const stemsOf = ({ sets }) => sets.map(({ questions }) => questions[0].stem);
 test("a folder of weights loses the pin of the run file's folder of that name, and only when it is named", async () => {
   const file = { models: [{ name: "./checkpoint", pin: "old" }] };
   const folder = writeFolder(scratch("new/checkpoint"), {});
-  expect((await ready(file, { model: [folder] })).experiment.models).toEqual([{ name: "./checkpoint", pin: null }]);
-  expect((await ready(file, {})).experiment.models).toEqual(file.models);
+  expect((await resolve(file, { model: [folder] })).experiment.models).toEqual([{ name: "./checkpoint", pin: null }]);
+  expect((await resolve(file, {})).experiment.models).toEqual(file.models);
 });
 
-test("a set and its own examples are read anew, and it is not shuffled or left as the old one was", async () => {
+test("a changed dataset and its own examples are read again, and its shuffle setting is reset", async () => {
   const folder = writeFolder(scratch("data/set"), { "test.jsonl": rows("old"), "train.jsonl": rows("old example") });
-  const { experiment } = await ready({}, { dataset: [folder] });
+  const { experiment } = await resolve({}, { dataset: [folder] });
   const last = { ...experiment, datasets: [{ ...experiment.datasets[0], shuffle: false }] };
-  expect((await ready(last, { dataset: [folder] })).experiment).toEqual(last);
+  expect((await resolve(last, { dataset: [folder] })).experiment).toEqual(last);
 
   writeFolder(folder, { "test.jsonl": rows("new"), "train.jsonl": rows("new example") });
-  const now = await ready(last, { dataset: [folder] });
+  const now = await resolve(last, { dataset: [folder] });
   expect(stemsOf(now)).toEqual(["Which new 0?", "Which new example 0?"]);
   expect(now.experiment.datasets[0].shuffle).toBeNull();
 });
@@ -34,7 +34,7 @@ test("a set and its own examples are read anew, and it is not shuffled or left a
 test.each([
   [{ dataset: ["gone/test.jsonl"] }, /There is no file .*gone.test.jsonl/],
   [{ demos: "gone/train.jsonl" }, /There is no file .*gone.train.jsonl/],
-])("%j is refused, and not left to the browser's copy", async (flags, message) => {
+])("%j is refused, although the browser may have a copy", async (flags, message) => {
   const file = { datasets: [{ source: "test.jsonl", pin: "a", demos: { source: "train.jsonl", pin: "b" } }] };
-  await expect(ready(file, flags)).rejects.toThrow(message);
+  await expect(resolve(file, flags)).rejects.toThrow(message);
 });

@@ -12,8 +12,8 @@ import { scratchFolder } from "../../support/scratch.ts";
 const scratch = scratchFolder();
 const FILES = { "config.json": "{}", "model.safetensors": "weights", "library.wasm": "code", "notes.json": "private" };
 for (const name of ["a/final", "b/final", "practice"]) writeFolder(scratch(name), FILES);
-const attach = (...models) => locateModels(parseExperiment({ models }), scratch(""));
-const namesOf = async (...models) => (await attach(...models)).experiment.models.map(({ name }) => name);
+const locate = (...models) => locateModels(parseExperiment({ models }), scratch(""));
+const namesOf = async (...models) => (await locate(...models)).experiment.models.map(({ name }) => name);
 
 test("a folder is named without its path, and comes after the catalogue but before Hugging Face", async () => {
   expect(await namesOf("a/final", scratch("b/final/"), "c/final")).toEqual(["./final", "./final#2", "c/final"]);
@@ -26,12 +26,12 @@ test("a folder is named without its path, and comes after the catalogue but befo
 });
 
 test("a path that leads to no folder is refused, unless the profile may have it by its pin", async () => {
-  await expect(attach("./gone")).rejects.toThrow(`There is no folder ${scratch("gone")}`);
-  await expect(attach(scratch("m.gguf", ""))).rejects.toThrow(/is a file.*--endpoint/);
-  expect((await attach({ name: "./gone", pin: "1" })).customModels).toEqual([]);
+  await expect(locate("./gone")).rejects.toThrow(`There is no folder ${scratch("gone")}`);
+  await expect(locate(scratch("m.gguf", ""))).rejects.toThrow(/is a file.*--endpoint/);
+  expect((await locate({ name: "./gone", pin: "1" })).customModels).toEqual([]);
 });
 
-const { customModels } = await attach("a/final", "me/model", "https://models.example/m/");
+const { customModels } = await locate("a/final", "me/model", "https://models.example/m/");
 const server = await startServer({
   page: scratch("a"),
   port: 0,

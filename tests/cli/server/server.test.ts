@@ -41,7 +41,7 @@ test("keeps a served page's scripts through a rebuild, and serves the new ones t
   expect([(await get("/assets/old.js")).body, (await get("/assets/new.js")).body]).toEqual(["old", "new"]);
 });
 
-test("binds a worker by a policy, and retires the static site's service worker", async () => {
+test("sends a worker's content security policy, and unregisters the static site's service worker", async () => {
   scratch("page/assets/worker.js", "");
   scratch("page/service-worker.js", "the static site's");
   const { headers } = await fetch(`http://127.0.0.1:${server.port}/assets/worker.js`);
