@@ -23,7 +23,7 @@ const CHARTS: readonly ChartDefinition[] = [
   subjectsChart,
 ];
 
-export interface Selector {
+interface Selector {
   key: string;
   label: string;
   value: string;
@@ -37,11 +37,8 @@ export interface ChartSelection {
   figure: Figure;
 }
 
-/** Builds the tabs and the chart that `wanted` selects. A selection with no data is ignored. Null if no chart has data. */
-export function selectChart(
-  results: Results,
-  wanted: { chart?: string } & Record<string, string>,
-): ChartSelection | null {
+/** Builds the tabs and the selected chart. A selection with no data is ignored. Null if no chart has data. */
+export function selectChart(results: Results, wanted: Record<string, string>): ChartSelection | null {
   const all = groupResults(results);
   const charts = CHARTS.filter((chart) => all.some((group) => chart.hasData(group, all)));
   const chart = charts.find(({ id }) => id === wanted.chart) ?? charts[0];

@@ -32,10 +32,7 @@ export function QuestionsFieldset(): VNode {
 
 function MoreDatasets(): VNode {
   const more = draft.moreDatasets;
-  const taken = [
-    questions.experimentReference ? datasetName(questions.experimentReference) : "",
-    ...more.value.map(({ name }) => name),
-  ];
+  const taken = [questions.spec ? datasetName(questions.spec) : "", ...more.value.map(({ name }) => name)];
   const offered = [
     ...CATALOGUE.map(({ name, title }) => ({ title, reference: { source: name, pin: null } })),
     ...datasets.value.flatMap(({ reference }) =>

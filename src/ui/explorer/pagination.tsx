@@ -1,19 +1,11 @@
 import type { VNode } from "preact";
 import { setQuery } from "../state/route.ts";
 
-/** `page` counts from 0. `onPageChange` is called after each change of page. */
-export function Pagination({
-  page,
-  pages,
-  onPageChange,
-}: {
-  page: number;
-  pages: number;
-  onPageChange: () => void;
-}): VNode {
+/** `page` counts from 0. `onChange` is called after each change of page. */
+export function Pagination({ page, pages, onChange }: { page: number; pages: number; onChange: () => void }): VNode {
   const turn = (to: number): void => {
     setQuery({ page: to === 0 ? null : String(to + 1), question: null });
-    onPageChange();
+    onChange();
   };
   return (
     <div class="pager">

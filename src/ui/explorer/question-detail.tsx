@@ -7,7 +7,7 @@ import { letterOf } from "../../readings/prompts/labels.ts";
 import { Alert } from "../components/alert.tsx";
 import { service } from "../state/library.ts";
 import { DecisionView } from "../method-decision/decision-view.tsx";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 
 interface DetailProps {
   columns: Columns;
@@ -17,7 +17,7 @@ interface DetailProps {
 }
 
 export function QuestionDetail({ columns, arms, position }: DetailProps): VNode {
-  const { value, problem } = useAsyncValue(() => service.explorer.question(columns, position), [columns, position]);
+  const { value, problem } = useAsync(() => service.explorer.question(columns, position), [columns, position]);
   if (!value) return <Alert message={problem} />;
   const { question, items } = value;
   return (

@@ -10,13 +10,13 @@ import { QuestionFilters } from "./question-filters.tsx";
 import { Pagination } from "./pagination.tsx";
 import { parseExplorerState } from "./url-state.ts";
 import { QuestionList } from "./question-list.tsx";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 import "./explorer.css";
 
 export function QuestionExplorer({ record }: { record: RunRecord }): VNode {
   const state = parseExplorerState(query.value, record.arms);
   const { filter, search, page } = state;
-  const { value, problem, stale } = useAsyncValue(async () => {
+  const { value, problem, stale } = useAsync(async () => {
     const columns = { run: record.id, arms: state.arms };
     return { columns, ...(await service.explorer.page(columns, { filter, search, page })) };
   }, [record.id, state.arms, filter, search, page, record.progress.cohorts]);
@@ -57,7 +57,7 @@ export function QuestionExplorer({ record }: { record: RunRecord }): VNode {
         />
       )}
       {value && value.pages > 1 && (
-        <Pagination page={value.page} pages={value.pages} onPageChange={() => heading.current?.focus()} />
+        <Pagination page={value.page} pages={value.pages} onChange={() => heading.current?.focus()} />
       )}
     </section>
   );

@@ -5,10 +5,10 @@ import { routeToHash } from "../state/route.ts";
 import { TableView } from "../components/table-view.tsx";
 import { formatStartTime, runTitle } from "./run-and-dataset-titles.ts";
 import { NoteList } from "../components/note-list.tsx";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 
 export function RunComparisonView({ ids }: { ids: [string, string] }): VNode {
-  const { value: comparison, problem } = useAsyncValue(() => service.runFiles.compare(ids), ids);
+  const { value: comparison, problem } = useAsync(() => service.runFiles.compare(ids), ids);
 
   return (
     <>

@@ -4,7 +4,7 @@ import { counted } from "../../core/format-text.ts";
 import { senderSections, senderNotes, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 import { ResultTable } from "../run/result-table.tsx";
 import { OpenLinkForm } from "./open-link-form.tsx";
 import { ReproduceSection } from "./reproduce-section.tsx";
@@ -17,7 +17,7 @@ export function LinkView({ hash }: { hash: string | null }): VNode {
 }
 
 function LoadedLink({ hash }: { hash: string }): VNode | null {
-  const { value: link, problem } = useAsyncValue(() => readLink(hash), [hash]);
+  const { value: link, problem } = useAsync(() => readLink(hash), [hash]);
   if (link) return <SenderResults link={link} />;
   if (!problem) return null;
   return (

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 import { service } from "../state/library.ts";
 import { TableView } from "../components/table-view.tsx";
 import { NoteList } from "../components/note-list.tsx";
@@ -15,7 +15,7 @@ export function ReproductionResult({ record }: { record: RunRecord }): VNode | n
 }
 
 function Comparison({ id, done }: { id: string; done: number }): VNode {
-  const { value, problem } = useAsyncValue(() => service.links.reproduction(id), [id, done]);
+  const { value, problem } = useAsync(() => service.links.reproduction(id), [id, done]);
   if (!value) return <Alert message={problem} />;
   const { kind, findings, differences, tables, hash } = value;
   return (

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { Alert } from "../components/alert.tsx";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 import { CheckInput, TextInput } from "../components/inputs.tsx";
 import { service } from "../state/library.ts";
 import { pageAddress, setAddress, typedAddress, linkBaseAddress } from "./public-address.ts";
@@ -23,11 +23,7 @@ export function ShareButton({ id }: { id: string }): VNode {
 
 function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
   const allowed = useSignal<SharingOptions>({ questions: false, addresses: false });
-  const {
-    value: made,
-    problem,
-    stale,
-  } = useAsyncValue(() => service.links.make(id, allowed.value), [id, allowed.value]);
+  const { value: made, problem, stale } = useAsync(() => service.links.make(id, allowed.value), [id, allowed.value]);
   const allow = (changes: Partial<SharingOptions>): void => void (allowed.value = { ...allowed.value, ...changes });
   const { address, remark } = linkBaseAddress();
 

@@ -12,7 +12,7 @@ interface BarsProps {
   options: Options;
   chosen?: OptionId | null;
   /** Excluded options, which are struck through. */
-  excludedOptions?: readonly OptionId[];
+  excluded?: readonly OptionId[];
   /** The most lines to show. The least probable options are summed in the last line. */
   maxLines?: number;
   /** Labels the options with the prompt's letters instead of the question's. */
@@ -23,24 +23,21 @@ export function ProbabilityBars({
   shares,
   options,
   chosen,
-  excludedOptions = [],
+  excluded = [],
   maxLines = Infinity,
   asShown,
 }: BarsProps): VNode {
-  const { kept, rest } = topProbabilities(shares, maxLines, [chosen, options.gold, excludedOptions[0]]);
+  const { kept, rest } = topProbabilities(shares, maxLines, [chosen, options.gold, excluded[0]]);
   return (
     <ul class="bars">
       {kept.map(([option, share], position) => (
-        <li
-          key={option}
-          data-state={option === chosen ? "chosen" : excludedOptions.includes(option) ? "out" : undefined}
-        >
+        <li key={option} data-state={option === chosen ? "chosen" : excluded.includes(option) ? "out" : undefined}>
           <OptionName option={option} options={options} letter={asShown ? letterOf(position) : undefined} />
           <span class="bar">
             <span style={{ width: percent(share) }} />
           </span>
           <span class="share">{shares.missing?.includes(option) ? "missing" : percent(share)}</span>
-          {excludedOptions.includes(option) && <span class="visually-hidden">, out</span>}
+          {excluded.includes(option) && <span class="visually-hidden">, out</span>}
         </li>
       ))}
       {rest.count > 0 && (

@@ -9,7 +9,7 @@ import { Alert } from "../components/alert.tsx";
 import { ProbabilityBars } from "./probability-bars.tsx";
 import type { Options } from "./item-options.ts";
 import { leaderOf, sharesOf, type Showing } from "./group-steps.ts";
-import { useAsyncValue } from "../hooks/use-async-value.ts";
+import { useAsync } from "../hooks/use-async.ts";
 import { percent } from "../../results/report/format-numbers.ts";
 import { ModalDialog } from "../components/modal-dialog.tsx";
 
@@ -24,7 +24,7 @@ interface StepDialogProps {
 
 /** One showing in full: the prompt, the model's text and the probabilities. */
 export function StepDialog({ title, showing, options, prompts, onClose }: StepDialogProps): VNode {
-  const { value, problem } = useAsyncValue(prompts, [showing.steps]);
+  const { value, problem } = useAsync(prompts, [showing.steps]);
   const { steps, written, read, masked } = showing;
   const promptAt = (position: number): string | null | undefined => value?.texts[steps[position] ?? -1];
   const last = read && promptAt(written.length);
@@ -60,7 +60,7 @@ export function StepDialog({ title, showing, options, prompts, onClose }: StepDi
             shares={sharesOf(showing)}
             options={options}
             chosen={leaderOf(showing)}
-            excludedOptions={masked}
+            excluded={masked}
             asShown
           />
           {read.labelMass !== null && (

@@ -1,7 +1,7 @@
 import { sum } from "../../core/lists.ts";
 import type { OptionId } from "../../core/question.ts";
 
-/** Fits shares into `maxLines` lines: the `required` options and the largest, in their given order, then the sum of the rest. */
+/** Fits shares into `maxLines`: the `required` options and the largest, in their given order, then the rest's sum. */
 export function topProbabilities(
   shares: ReadonlyMap<OptionId, number>,
   maxLines: number,

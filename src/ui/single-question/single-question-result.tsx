@@ -3,15 +3,9 @@ import { useEffect, useRef } from "preact/hooks";
 import { DecisionView } from "../method-decision/decision-view.tsx";
 import { type SingleQuestionRun, METHODS } from "./single-question-state.ts";
 
-const SINGLE_QUESTION_NOTES: Record<string, string> = {
-  pride: " With one question to learn from, it answers as Cyclic does.",
-};
+const CAVEATS: Record<string, string> = { pride: " With one question to learn from, it answers as Cyclic does." };
 
-export function SingleQuestionResult({
-  singleQuestionRun: { question, model, record, items },
-}: {
-  singleQuestionRun: SingleQuestionRun;
-}): VNode {
+export function SingleQuestionResult({ question, model, record, items }: SingleQuestionRun): VNode {
   const section = useRef<HTMLElement>(null);
   const hasItems = items.length > 0;
   useEffect(() => {
@@ -34,7 +28,7 @@ export function SingleQuestionResult({
             key={name}
             {...{ question, item }}
             arm={{ method: name, label: title }}
-            description={summary + (SINGLE_QUESTION_NOTES[name] ?? "")}
+            description={summary + (CAVEATS[name] ?? "")}
             prompts={() => Promise.resolve({ texts, problem: null })}
           />
         );

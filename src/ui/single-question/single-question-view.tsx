@@ -54,7 +54,7 @@ export function SingleQuestionView(): VNode {
           {running && <progress aria-label="Progress" max={1} value={running.fraction ?? undefined} />}
         </div>
       </div>
-      {singleQuestionRun.value && <SingleQuestionResult singleQuestionRun={singleQuestionRun.value} />}
+      {singleQuestionRun.value && <SingleQuestionResult {...singleQuestionRun.value} />}
     </>
   );
 }

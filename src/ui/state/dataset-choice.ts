@@ -32,8 +32,8 @@ export class DatasetChoice {
     return this.state.value.kind === "ready" ? this.state.value.summary.reference : null;
   }
 
-  /** The reference for the experiment. A catalogue dataset keeps the requested form, to get the name that the command gives it. */
-  get experimentReference(): DatasetReference | null {
+  /** The experiment's entry. A catalogue dataset stays as requested, so that its name matches the command's. */
+  get spec(): DatasetReference | null {
     const requested = this.request.value?.reference ?? null;
     return requested && sourceKind(requested.source) === "catalogue" ? requested : this.reference;
   }

@@ -27,7 +27,7 @@ export type Settings = { [Key in SettingKey]: FieldValue<Experiment[Key]> } & Pi
 const quick = parseExperiment(presetNamed("quick").experiment("laptop"));
 
 export const draft = {
-  /** Empty until the visitor, or a preset, picks one. */
+  /** Empty until the user or a preset picks a model. */
   models: signal<string[]>([]),
   /** The pickers choose the first dataset. These are its other keys, which apply until another dataset is picked. */
   firstDataset: signal<Partial<DatasetSpec>>({}),
@@ -40,7 +40,7 @@ export const draft = {
   extends: signal<string | undefined>(undefined),
   /** Incremented when the whole draft is replaced. The form uses it as a key, to reset its uncontrolled fields. */
   loadCount: signal(0),
-  /** Whether the visitor has changed anything. */
+  /** Whether the user has changed anything. */
   touched: signal(false),
 };
 
@@ -55,7 +55,7 @@ export const datasetsAreReady = computed(
   () => questions.state.value.kind === "ready" && ["ready", "none"].includes(examples.state.value.kind),
 );
 
-/** A stored run lists its dataset's own examples as if they had been chosen. They are cleared if the dataset changes. */
+/** A stored run lists its dataset's own examples as if chosen by hand. They are cleared if the dataset changes. */
 let ownExamples: DataRequest | null = null;
 effect(() => {
   const { source, config } = questions.request.value?.reference ?? {};
@@ -65,7 +65,7 @@ effect(() => {
   });
 });
 
-export function findModel(name: string): ModelEntry | undefined {
+function findModel(name: string): ModelEntry | undefined {
   if (findServerModel(name)) return serverModelEntry(name);
   return (
     models.value.find((model) => model.name === name) ?? (isCustomName(name) ? createUnopenedEntry(name) : undefined)
@@ -143,14 +143,9 @@ export function loadExperiment(experiment: Experiment, parts = { models: true, d
 
 /** Not validated here: starting the run reports any bad value by name. */
 export function draftExperiment(): object {
-  const [experimentReference, extraKeys] = [questions.experimentReference, draft.firstDataset.value];
-  const isSameDataset = (["source", "pin", "config", "split"] as const).every(
-    (key) => experimentReference?.[key] === extraKeys[key],
-  );
-  const datasets = [
-    { ...(isSameDataset && extraKeys), ...experimentReference, demos: examples.experimentReference },
-    ...draft.moreDatasets.value,
-  ];
+  const [spec, extraKeys] = [questions.spec, draft.firstDataset.value];
+  const isSameDataset = (["source", "pin", "config", "split"] as const).every((key) => spec?.[key] === extraKeys[key]);
+  const datasets = [{ ...(isSameDataset && extraKeys), ...spec, demos: examples.spec }, ...draft.moreDatasets.value];
   return {
     ...Object.fromEntries(SETTING_KEYS.map((key) => [key, readField(key)])),
     preset: draft.settings.value.preset,

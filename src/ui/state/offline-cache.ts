@@ -48,7 +48,7 @@ function readMeta(name: string): string | undefined {
   return document.querySelector<HTMLMetaElement>(`meta[name="${name}"]`)?.content;
 }
 
-/** Registration fails offline, in a private window or with storage blocked. The page then works without the offline cache. */
+/** Registration fails offline, in a private window or with storage blocked. The page then works uncached. */
 function ignoreFailure(): void {
   return;
 }

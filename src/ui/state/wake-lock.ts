@@ -1,4 +1,4 @@
-/** Keeps the screen, and so the machine, awake until the returned function is called. Does nothing where unsupported. */
+/** Keeps the screen, and so the machine, awake until the returned function is called, if the browser can. */
 export function acquireWakeLock(): () => void {
   const { wakeLock } = navigator as Partial<Navigator>;
   let held: Promise<WakeLockSentinel | undefined> | undefined;

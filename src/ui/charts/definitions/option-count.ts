@@ -76,7 +76,7 @@ function isRelative(options: string): boolean {
   return /^[+-]/.test(options);
 }
 
-/** Sorted by option count. A mix of counts and changes (+1) has no common scale, so it is spaced evenly in order of chance. */
+/** Sorted by option count. A mix of counts and changes (+1) has no common scale, so it is spaced evenly, by chance. */
 function toAxisPositions(
   groups: readonly Group[],
 ): { group: Group; value: number; label: string; chance: number | null }[] {

@@ -26,25 +26,15 @@ export const survivalChart: ChartDefinition = {
           weight: answers / row.items,
           tooltip: `${percent(share)} of ${counted(answers, "answer")} after round ${round}; ${percent(chance)} by chance`,
         }));
+        const byChance = rounds.map(({ round, chance }) => ({ x: round, y: chance }));
+        const start = { x: 0, y: 1, weight: 0, tooltip: "all are in at the start" };
         return {
           kind: "xy",
           title: series.label,
           x: roundAxis(Math.max(...rounds.map(({ round }) => round))),
           y: { label: "Still in", format: "percent", domain: [0, 1] },
-          traces: [
-            {
-              series,
-              style: "line",
-              points: [{ x: 0, y: 1, weight: 0, tooltip: "all are in at the start" }, ...points],
-            },
-          ],
-          guides: [
-            {
-              label: "Chance",
-              style: "dotted",
-              points: [{ x: 0, y: 1 }, ...rounds.map(({ round, chance }) => ({ x: round, y: chance }))],
-            },
-          ],
+          traces: [{ series, style: "line", points: [start, ...points] }],
+          guides: [{ label: "Chance", style: "dotted", points: [{ x: 0, y: 1 }, ...byChance] }],
         };
       }),
       legend: [],

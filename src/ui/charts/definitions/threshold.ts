@@ -97,11 +97,8 @@ function accuracyTrace({ series, steps }: Sweep): Trace {
 function callsPanel(sweeps: readonly Sweep[], x: Axis): XyPanel {
   const traces = sweeps.map(({ series, steps }): Trace => {
     const points = steps.map((step) => {
-      return {
-        x: step.threshold,
-        y: callsOf(step),
-        tooltip: `${amount(callsOf(step))} calls at ${amount(step.threshold)}`,
-      };
+      const [x, y] = [step.threshold, callsOf(step)];
+      return { x, y, tooltip: `${amount(y)} calls at ${amount(x)}` };
     });
     return { series, style: "line", points };
   });
@@ -116,7 +113,7 @@ function fitsOf({ repeats }: Scored): (FittedThreshold & { accuracy: number })[]
   );
 }
 
-/** Each repeat fits its own threshold. The curve is their mean. The row's interval covers all repeats, so it suits only a single fit. */
+/** Each repeat fits its own threshold, and the curve is their mean. The row's interval suits only a single fit. */
 function fittedTraces(entry: Scored): Trace[] {
   const fits = fitsOf(entry);
   if (fits.length === 0) return [];

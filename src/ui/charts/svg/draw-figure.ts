@@ -42,10 +42,8 @@ export function drawFigure(figure: Figure, width: number, { standalone = false }
 function drawPanels({ panels, layout }: Figure, width: number): Block[] {
   const { min, max } = PANEL_WIDTHS[layout];
   const neededWidth = Math.max(min, ...panels.map(({ x }) => Math.min(max, (x.ticks?.length ?? 0) * TICK_WIDTH)));
-  const columns = Math.max(
-    1,
-    Math.min(panels.length, MAX_COLUMNS, Math.floor((width + GUTTER) / (neededWidth + GUTTER))),
-  );
+  const fitting = Math.floor((width + GUTTER) / (neededWidth + GUTTER));
+  const columns = Math.max(1, Math.min(panels.length, MAX_COLUMNS, fitting));
   const panelWidth = Math.floor(Math.min(max, (width + GUTTER) / columns - GUTTER));
   const height = layout === "whole" ? Math.max(280, Math.min(340, panelWidth * 0.7)) : Math.max(190, panelWidth * 0.58);
 

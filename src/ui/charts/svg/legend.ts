@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure, Series } from "../figure-types.ts";
-import { dashesOf, GUIDE, GUIDE_DASHES, withMethodColour, plotBlock, symbolOf } from "./plot-styles.ts";
+import { dashesOf, GUIDE, GUIDE_DASHES, colourOf, plotBlock, symbolOf } from "./plot-styles.ts";
 import { type Block, element, textMeasurer } from "./elements.ts";
 import { wrap } from "./wrap-text.ts";
 
@@ -52,7 +52,7 @@ function seriesEntry(series: Series, panels: Figure["panels"]): LegendEntry {
   const traces = panels.flatMap((panel) => (panel.kind === "xy" ? [panel.traces] : []))[0] ?? [];
   const style = traces.find((trace) => trace.series.label === series.label)?.style ?? "dots";
   const strokeDasharray = dashesOf(series, traces);
-  const line = { ...withMethodColour(series), stroke: "var(--method)", strokeWidth: 1.5, strokeDasharray };
+  const line = { ...colourOf(series), stroke: "var(--method)", strokeWidth: 1.5, strokeDasharray };
   return {
     label: series.label,
     marks: [

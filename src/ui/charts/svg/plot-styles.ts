@@ -14,7 +14,7 @@ export const GRID = { stroke: "var(--rule)", strokeOpacity: 1 } as const;
 export const GUIDE = { stroke: "var(--ink)", strokeWidth: 1.1, strokeLinecap: "round" } as const;
 
 /** Sets `data-method` on a mark, from which the style sheet derives the colour `--method`. */
-export function withMethodColour({ method }: Series): Pick<Plot.MarkOptions, "render"> {
+export function colourOf({ method }: Series): Pick<Plot.MarkOptions, "render"> {
   return {
     render(index, scales, values, dimensions, context, next) {
       const drawn = next?.(index, scales, values, dimensions, context) ?? null;
@@ -28,7 +28,7 @@ export function withMethodColour({ method }: Series): Pick<Plot.MarkOptions, "re
 export function symbolOf(series: Series): Plot.DotOptions {
   const round = Math.floor(series.variant / SYMBOLS.length) % 3;
   return {
-    ...withMethodColour(series),
+    ...colourOf(series),
     symbol: at(SYMBOLS, series.variant % SYMBOLS.length),
     r: 4,
     stroke: "var(--method)",
@@ -73,7 +73,7 @@ function logTicks(low: number, high: number, room: number): number[] {
   return ticks.filter((tick) => tick >= low && tick <= high);
 }
 
-/** Returns Plot's output as an SVG group, without its styles and ARIA labels: the figure is one image with one description. */
+/** Plot's output as an SVG group, without its styles and ARIA labels: the figure is one image with one description. */
 export function plotBlock(options: Plot.PlotOptions & { height: number }): Block {
   const plot = Plot.plot(options);
   plot.querySelector("style")?.remove();

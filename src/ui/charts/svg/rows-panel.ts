@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { at, groupBy, range } from "../../../core/lists.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { AXIS, GRID, GUIDE, GUIDE_DASHES, withMethodColour, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
+import { AXIS, GRID, GUIDE, GUIDE_DASHES, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { type Block, textMeasurer } from "./elements.ts";
 import { printable, wrap } from "./wrap-text.ts";
 
@@ -72,7 +72,7 @@ export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {
         const title = marks.map(({ tooltip }) => `${series.label}: ${tooltip}`);
         return [
           Plot.ruleY(spans, {
-            ...withMethodColour(series),
+            ...colourOf(series),
             y: "y",
             x1: "x1",
             x2: "x2",

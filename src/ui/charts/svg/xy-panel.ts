@@ -1,17 +1,7 @@
 // A panel with two numeric axes.
 import * as Plot from "@observablehq/plot";
 import type { Point, Trace, XyPanel } from "../figure-types.ts";
-import {
-  AXIS,
-  dashesOf,
-  GRID,
-  GUIDE,
-  GUIDE_DASHES,
-  withMethodColour,
-  plotBlock,
-  symbolOf,
-  ticksOf,
-} from "./plot-styles.ts";
+import { AXIS, dashesOf, GRID, GUIDE, GUIDE_DASHES, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { labelPoints, labelLineEnds } from "./series-labels.ts";
 import { type Block, textMeasurer } from "./elements.ts";
 
@@ -61,7 +51,7 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
 
 function marksOf({ series, style, points }: Trace, dx: number, strokeDasharray: string): Plot.Markish {
   const title = points.map(({ tooltip }) => `${series.label}: ${tooltip}`);
-  const colour = withMethodColour(series);
+  const colour = colourOf(series);
   if (style === "bars") {
     const [x1, x2] = [-0.38, 0.38].map((side) => points.map(({ x }) => x + side));
     return Plot.rectY(points, { ...colour, x1, x2, y: "y", title, fill: "var(--method)", fillOpacity: 0.8 });

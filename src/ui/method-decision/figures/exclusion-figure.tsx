@@ -22,7 +22,7 @@ export function ExclusionFigure({ item, showings, options, onOpen }: FigureProps
                 key={index}
                 {...{ showing, options, onOpen }}
                 title={`Round ${index + 1}`}
-                excludedOptions={excluded === null ? [] : [excluded]}
+                excluded={excluded === null ? [] : [excluded]}
                 maxLines={MAX_BARS}
               >
                 {lead && <Gauge {...lead} />}

@@ -4,27 +4,18 @@ import type { FigureProps } from "./figure-props.ts";
 import { leaderOf, sharesOf, type Showing } from "../group-steps.ts";
 import type { OptionId } from "../../../core/question.ts";
 
-interface StepCardProps extends Pick<FigureProps, "options" | "onOpen"> {
+interface Props extends Pick<FigureProps, "options" | "onOpen"> {
   title: string;
   showing: Showing;
   /** Defaults to the most probable option. */
   chosen?: OptionId | null;
-  excludedOptions?: readonly OptionId[];
+  excluded?: readonly OptionId[];
   maxLines: number;
   children?: ComponentChildren;
 }
 
 /** A summary of one showing: the start of the model's text, and the probabilities. */
-export function StepCard({
-  title,
-  showing,
-  options,
-  onOpen,
-  chosen,
-  excludedOptions,
-  maxLines,
-  children,
-}: StepCardProps): VNode {
+export function StepCard({ title, showing, options, onOpen, chosen, excluded, maxLines, children }: Props): VNode {
   const { shown, written, read } = showing;
   const [first, answer] = written;
   return (
@@ -39,7 +30,7 @@ export function StepCard({
           shares={sharesOf(showing)}
           options={options}
           chosen={chosen === undefined ? leaderOf(showing) : chosen}
-          excludedOptions={excludedOptions}
+          excluded={excluded}
           maxLines={maxLines}
         />
       )}

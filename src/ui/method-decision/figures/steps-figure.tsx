@@ -22,7 +22,7 @@ export function StepsFigure({ item, showings, options, onOpen }: FigureProps): V
             {...{ showing, options, onOpen }}
             title={showings.length > 1 ? `${noun} ${index + 1}` : noun === "Step" ? "All options" : noun}
             chosen={decides ? item.answer : undefined}
-            excludedOptions={masked ?? showing.masked}
+            excluded={masked ?? showing.masked}
             maxLines={MAX_BARS}
           >
             {showing.masked.length > 0 && (

@@ -10,7 +10,7 @@ export interface AsyncValue<T> {
 }
 
 /** Calls `load` whenever `inputs` change, and ignores the results of earlier calls. */
-export function useAsyncValue<T>(load: () => Promise<T>, inputs: unknown[]): AsyncValue<T> {
+export function useAsync<T>(load: () => Promise<T>, inputs: unknown[]): AsyncValue<T> {
   const key = JSON.stringify(inputs);
   const [last, setLast] = useState<Omit<AsyncValue<T>, "stale"> & { key?: string }>({ value: null, problem: null });
   useEffect(() => {
