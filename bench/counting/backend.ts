@@ -12,7 +12,7 @@ interface Held {
   pages: { users: number }[];
 }
 
-/** Stands where the GPU would, and computes nothing. It shares pages as TVM does, and throws wherever TVM would abort. */
+/** A fake GPU backend that computes nothing. It shares pages as TVM does, and throws wherever TVM would abort. */
 export class CountingBackend implements Backend, BatchBackend {
   readonly canRewind = true;
   readonly maxChunk: number;
@@ -103,7 +103,7 @@ export class CountingBackend implements Backend, BatchBackend {
   }
 }
 
-/** A real pass ends in a later task, which lets storage go on meanwhile. A timer would be slowed to 4 ms. */
+/** A real pass ends in a later task, which lets storage work proceed. A timer would be clamped to 4 ms. */
 function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);

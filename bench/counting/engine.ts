@@ -15,7 +15,7 @@ import { TokenTrie } from "../../src/estimate/token-trie.ts";
 import { countingModel } from "./model.ts";
 import type { Counting, Counts } from "./task.ts";
 
-/** Those of the official libraries. */
+/** The limits of the official libraries. */
 const PASS_LIMITS = { maxChunk: 1024, maxBatch: 32 };
 
 /** `counts` is filled in when the model is closed. With `replies`, methods get those in place of made-up ones. */

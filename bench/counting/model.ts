@@ -16,19 +16,19 @@ import type { Tokenizer } from "../../src/engines/webllm/tokenizer/tokenizer.ts"
 import type { Vocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
 import { CountingBackend, type Limits } from "./backend.ts";
 
-/** What it writes, in a random order: whole words, which are tokenised again as they were written. */
+/** The model generates these words in random order. Whole words are tokenised again exactly as they were generated. */
 const WORDS = " the a of to and in is it that for on as with not so";
 /** The range of a logit. EoT then goes on to further rounds for most questions. */
 const SPREAD = 2;
 const VARIANTS = 4096;
-/** Tokenising prompts whole is slow, so after so many tokens only some are. */
+/** Tokenising whole prompts is slow, so after `tokens` tokens only one prompt in `thenEvery` is checked. */
 const CHECKED = { tokens: 1_000_000, thenEvery: 20 };
 
 export interface CountingOptions extends Limits {
   context: number;
   vocabularySize: number;
   reuse: boolean;
-  /** Given every row of tokens. */
+  /** Receives every token sequence. */
   floor?: TokenTrie;
 }
 
@@ -64,7 +64,7 @@ export function countingModel(
   return { model: withChains, backend };
 }
 
-/** The same for the same tokens, and as large as real ones. */
+/** Logits that depend only on the tokens, in an array as long as a real vocabulary. */
 function madeUpLogits(tokenizer: Tokenizer, size: number): (ids: readonly number[]) => Float32Array {
   const random = seededRandom("logits");
   const noise = Float32Array.from(range(size + VARIANTS), () => SPREAD * random.fraction());
@@ -78,7 +78,7 @@ function madeUpLogits(tokenizer: Tokenizer, size: number): (ids: readonly number
   };
 }
 
-/** Gives the floor every prompt. It also tokenises them whole, and throws if that gives other ids. */
+/** Adds every prompt to the floor. Also tokenises prompts whole, and throws if that gives different ids. */
 class CheckedEncoder extends PromptEncoder {
   readonly #whole: (prompt: Prompt) => Int32Array;
   readonly #floor: TokenTrie;

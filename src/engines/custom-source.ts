@@ -1,10 +1,10 @@
-// How an experiment names weights of the user's own, and where such a name leads.
+// Parses the name of a custom model (the user's own weights): a Hugging Face id, an address or a folder.
 import { InputError } from "../core/errors.ts";
 import { splitQuantization } from "./quantization.ts";
 
 export const HUB = "https://huggingface.co";
 
-/** Stands for the folders that the command reads from disk. No such host exists: only its server answers. */
+/** The placeholder origin of folders that the command reads from disk. Only the command's relay answers for it. */
 const DISK = "https://folders.invalid/";
 
 const ADDRESS = /^https?:\/\//i;
@@ -15,13 +15,13 @@ const FILE_OF_A_MODEL = /\/[^/]+\.(?:json|safetensors|bin)$/;
 export interface HubSource {
   kind: "hub";
   id: string;
-  /** As it is written in an address. */
+  /** URL-encoded. */
   revision: string;
   /** Empty, or a folder inside the repository with a slash before it. */
   path: string;
 }
 
-/** An `address` is a folder's, with a closing slash. */
+/** An `address` is a folder's URL, with a trailing slash. */
 export type CustomSource = HubSource | { kind: "address" | "folder"; address: string };
 
 /** Null unless the name is `owner/name`, an address, or `./name` for a folder, with or without a quantisation. */
@@ -34,17 +34,17 @@ export function parseCustomSource(model: string): CustomSource | null {
   return ADDRESS.test(name) ? sourceAt(name) : null;
 }
 
-/** Unlike `ownSource`, it does not mind a bad address. */
+/** Unlike `parseCustomSource`, this does not throw for an invalid address. */
 export function isCustomName(name: string): boolean {
   return ADDRESS.test(name) || parseCustomSource(name) !== null;
 }
 
-/** What an experiment calls a folder. It says nothing of where the folder is. */
+/** A folder's name in an experiment. It does not reveal the folder's path. */
 export function folderModelName(folderName: string): string {
   return `./${folderName}`;
 }
 
-/** A file in the folder itself, whose name needs no escaping. Nothing else is ever asked for. */
+/** Whether the name has no path and needs no escaping. Winnow requests no other kind of file. */
 export function isPlainFileName(name: string): boolean {
   return /^\w[\w.-]*$/.test(name);
 }

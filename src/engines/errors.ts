@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors.ts";
 
-/** The GPU was lost or gave nonsense. The runtime cannot be trusted after that, but a new worker may do better. */
+/** The GPU was lost or returned invalid results. The runtime is unusable afterwards, but a new worker may succeed. */
 export class GpuFault extends Error {
   override name = "GpuFault";
 }

@@ -1,4 +1,4 @@
-/** WebLLM refuses to start below these. */
+/** WebLLM does not start on an adapter with lower limits. */
 const REQUIRED_LIMITS = { maxStorageBuffersPerShaderStage: 10, maxComputeWorkgroupStorageSize: 32 * 1024 };
 
 const WHAT_TO_DO =
@@ -42,7 +42,7 @@ export async function probeGpu(): Promise<Gpu> {
   };
 }
 
-/** Older browsers do not say so themselves. WARP is Windows' software adapter. */
+/** Older browsers lack `isFallbackAdapter`. WARP is Windows' software adapter. */
 export function isSoftware(adapter: { architecture: string; isFallbackAdapter: boolean }): boolean {
   return adapter.isFallbackAdapter || ["swiftshader", "warp"].includes(adapter.architecture);
 }

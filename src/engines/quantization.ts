@@ -14,7 +14,7 @@ export function splitQuantization(name: string): { checkpoint: string; quantizat
   return { checkpoint: quantization ? name.replace(SUFFIX, "") : name, quantization };
 }
 
-/** It replaces any quantisation that the name has. */
+/** Replaces any quantisation that the name has. */
 export function withQuantization(name: string, quantization: Quantization | undefined): string {
   return splitQuantization(name).checkpoint + (quantization ? `:${quantization}` : "");
 }

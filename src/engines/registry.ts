@@ -2,5 +2,5 @@ import type { Engine } from "./engine.ts";
 import { openai } from "./openai/index.ts";
 import { webllm } from "./webllm/index.ts";
 
-/** The first that accepts a model runs it. Only the worker's entry imports this list. */
+/** The first engine that accepts a model runs it. Only the worker's entry imports this list. */
 export const ENGINES: readonly Engine[] = [openai, webllm];

@@ -2,7 +2,7 @@ import type { FileFacts } from "../files/model-store.ts";
 import type { ModelEntry } from "./model-entry.ts";
 import { type Quantization, QUANTIZATIONS, splitQuantization } from "../quantization.ts";
 
-/** The weights of a built-in model, which is on offer in each quantisation. */
+/** The weights of a built-in model, which is available in each quantisation. */
 export interface BuiltInCheckpoint extends Pick<ModelEntry, "title" | "note" | "folder"> {
   /** What its libraries were compiled for, in the terms of a Hugging Face config.json. */
   config: object;
@@ -82,14 +82,14 @@ export const BUILT_IN_MODELS: readonly ModelEntry[] = [...BUILT_IN_CHECKPOINTS].
   return unquantized.libraries.length > 0 ? [unquantized, ...quantized] : quantized;
 });
 
-/** One that has no unquantised library is 4-bit by default. */
+/** Without a suffix, a model that has no unquantised library gets its first 4-bit form. */
 export function builtInModel(name: string): ModelEntry | undefined {
   const { checkpoint, quantization } = splitQuantization(name);
   const forms = BUILT_IN_MODELS.filter((entry) => splitQuantization(entry.name).checkpoint === checkpoint);
   return quantization ? forms.find((entry) => entry.quantization === quantization) : forms[0];
 }
 
-/** Whether it is the toy, quantised or not. */
+/** Whether the name is the practice model's, quantised or not. */
 export function isPractice(name: string): boolean {
   return splitQuantization(name).checkpoint === "practice";
 }

@@ -10,7 +10,7 @@ import { checkQuantizationSuffix, splitQuantization } from "../quantization.ts";
 const LIBRARY_COMMIT = "00fe7a40e57e5e8eb9fef87526a4bf28ad5846c0";
 /** Most of WebLLM's records name this context to save memory; a smaller one is the model's real limit. */
 const USUAL_CONTEXT = 4096;
-/** Phi-3-mini-4k attends to only so many tokens. MLC leaves that window out, so longer prompts would be wrong. */
+/** Phi-3-mini-4k's sliding window. MLC leaves the window out, so longer prompts would be computed wrongly. */
 const PHI_3_WINDOW = 2047;
 
 /** The built-in models, then WebLLM's text models. */
@@ -19,7 +19,7 @@ export async function allModels(): Promise<ModelEntry[]> {
   return [...BUILT_IN_MODELS, ...TEXT_MODELS.map(official)];
 }
 
-/** With the user's own models that this browser has. */
+/** `allModels`, plus the custom models stored in this browser. */
 export async function listAvailableModels(): Promise<ModelEntry[]> {
   const catalogue = await allModels();
   // A built-in model that has been opened takes the place of its unopened entry.
@@ -32,7 +32,7 @@ export async function findListedModel(name: string): Promise<ModelEntry | undefi
   return builtInModel(name) ?? (await allModels()).find((entry) => entry.name === name);
 }
 
-/** It fetches nothing, so weights of the user's own are left unopened. */
+/** Throws for an unknown name. Fetches nothing, so a custom model gets an unopened entry. */
 export async function getModelEntry(name: string): Promise<ModelEntry> {
   checkQuantizationSuffix(name);
   if (parseCustomSource(name)) return createUnopenedEntry(name);

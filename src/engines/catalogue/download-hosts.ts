@@ -1,11 +1,11 @@
-// Whom a model is downloaded from, and how much, as far as its name tells.
+// The hosts that a model is downloaded from, as far as its name tells.
 import type { ModelEntry } from "./model-entry.ts";
 import { HUB, parseCustomSource } from "../custom-source.ts";
 
-/** Where WebLLM's configs and libraries are, which weights with no library of their own are matched with. */
+/** The hosts of WebLLM's configs and libraries, which are needed to match weights that have no library yet. */
 const OFFICIAL = [HUB, "https://raw.githubusercontent.com"];
 
-/** Every origin but the page's own that may be asked for its files. Hugging Face passes large ones on to its CDN. */
+/** Every other origin that may be asked for the model's files. Hugging Face also redirects large files to its CDN. */
 export function downloadOrigins({ name, family, folder, libraries }: ModelEntry): string[] {
   const source = family === "custom" ? parseCustomSource(name) : null;
   const isMatched = source !== null || libraries.length === 0;

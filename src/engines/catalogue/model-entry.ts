@@ -24,15 +24,17 @@ export interface ModelEntry {
   bufferBytes?: number;
   /** A cap on the context, below the one in the model's own configuration. */
   contextCap?: number;
-  /** WebLLM's record, for the settings that are passed through to it. Its type would tie the library's users to WebLLM. */
+  /**
+   * WebLLM's record, whose settings are passed through. WebLLM's own type would become a dependency of Winnow's users.
+   */
   record?: { model_id: string; model_manifest?: string };
-  /** What Winnow quantises its checkpoint to, if it does. */
+  /** The format that Winnow quantises the checkpoint to, if any. */
   quantization?: Quantization;
-  /** The user's own weights, or a checkpoint to be quantised, once they have been opened. */
+  /** Set once a custom model, or a checkpoint to be quantised, has been opened. */
   custom?: CustomModel;
 }
 
-/** Where its library's publisher keeps the config that the library was compiled for. Empty for a built-in one. */
+/** URLs of the config that the model's library was compiled for. Empty for a built-in library. */
 export function libraryConfigsOf({ record, libraries }: ModelEntry): string[] {
   return record ? libraries.map((address) => address.replace(/\/\w+\/([^/]+)\.wasm$/, "/configs/$1.json")) : [];
 }

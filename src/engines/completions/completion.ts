@@ -2,12 +2,12 @@
 import { z } from "zod";
 import { at } from "../../core/lists.ts";
 
-/** What the server leaves out, or gives in a form of its own, is unknown. */
+/** A field that is missing, or has an unexpected shape, becomes undefined. */
 function optional<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> {
   return schema.optional().catch(undefined);
 }
 
-/** Rounding can take a certain token a little over 0. Null is how some write minus infinity. */
+/** Rounding can put a token of probability 1 slightly over 0. Some servers write minus infinity as null. */
 const logProbability = z.number().max(0.001).nullable();
 const listedToken = z.object({ token: z.string(), logprob: logProbability });
 const count = optional(z.int().min(0));
@@ -23,9 +23,9 @@ const choice = z
   .object({
     message: z.object({ content: z.string().nullish() }).optional(),
     text: z.string().optional(),
-    // A reply that the server broke off has none of its own, or one of these.
+    // A reply that the server interrupted has no finish reason, or one of these.
     finish_reason: z.string().refine((reason) => !/^(abort|error|cancel)/.test(reason)),
-    /** The stop string that was met, as vLLM and SGLang tell it. */
+    /** The stop string that matched, as vLLM and SGLang report it. */
     stop_reason: optional(z.string()),
     matched_stop: optional(z.string()),
     logprobs: optional(logprobs),

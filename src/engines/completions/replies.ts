@@ -27,10 +27,10 @@ export function labelsIn(
   };
 }
 
-/** `repeated` is the start of the reply that was Winnow's own. */
+/** `repeated` is the prefill, if the server echoes it at the start of the reply. */
 export function generatedIn(reply: Completion, { maxTokens, stop }: GenerateRequest, repeated: string): Generated {
   const whole = withoutStart(reply.text, repeated);
-  // The server may not know stop strings, or may leave one in.
+  // The server may ignore stop strings, or include one in the text.
   const end = Math.min(...stop.map((string) => whole.indexOf(string)).filter((index) => index >= 0));
   const text = whole.slice(0, end);
   const stopped = end < Infinity || stop.includes(reply.stopString ?? "");
@@ -41,7 +41,7 @@ export function generatedIn(reply: Completion, { maxTokens, stop }: GenerateRequ
   return { text, tokens, ended, ids: [] };
 }
 
-/** A template may have trimmed it. */
+/** Removes `start`, which a chat template may have trimmed. */
 function withoutStart(text: string, start: string): string {
   const found = [start, start.trim()].find((form) => text.startsWith(form));
   return text.slice(found?.length ?? 0);

@@ -4,7 +4,7 @@ import type { ModelEntry } from "../catalogue/model-entry.ts";
 
 export const WEBLLM_CACHES = { config: "webllm/config", model: "webllm/model", library: "webllm/wasm" };
 
-/** The model's folder as WebLLM knows it: it adds a revision to an address that has none. */
+/** The model's folder as WebLLM requests it. WebLLM adds a revision to an address that has none. */
 export function webLLMFolder(entry: ModelEntry, site: Site): string {
   const folder = new URL(entry.folder, site.base).href;
   return /\/resolve\/.+\//.test(folder) ? folder : `${folder}resolve/main/`;

@@ -1,19 +1,19 @@
-// Model files in the Cache API. Each is kept with a hash, so that damage on the disk is not taken for weights.
+// Model files in the Cache API. Each is stored with its hash, so that a file damaged on disk is detected.
 import type { DownloadOptions } from "../../io/download.ts";
 import { sha256 } from "../../io/hash.ts";
 
 const HASH = "X-Winnow-Hash";
-/** A file can be larger than a buffer may be. */
+/** Files are hashed in slices, since a file can be larger than the largest ArrayBuffer. */
 const SLICE_BYTES = 2 ** 25;
 
-/** A sound copy is left in place, since replacing it takes room for both. */
+/** An intact identical copy is left in place, since replacing it would need room for both. */
 export async function keepFile(cache: Cache, key: string, file: Blob): Promise<void> {
   const hash = await hashOf(file);
   const isSame = (await cache.match(key))?.headers.get(HASH) === hash && (await keptFile(cache, key)) !== undefined;
   if (!isSame) await cache.put(key, new Response(file, { headers: { [HASH]: hash } }));
 }
 
-/** A damaged file is deleted, and counts as missing. `check` judges one that was kept with no hash. */
+/** A damaged file is deleted, and counts as missing. `check` validates a file that was stored without a hash. */
 export async function keptFile(cache: Cache, key: string, check?: DownloadOptions["check"]): Promise<Blob | undefined> {
   const kept = await cache.match(key);
   if (!kept) return undefined;
@@ -23,7 +23,7 @@ export async function keptFile(cache: Cache, key: string, check?: DownloadOption
     if (hash === null) await check?.(file);
     if (hash === null || hash === (await hashOf(file))) return file;
   } catch {
-    // One that cannot be read is as bad as one that differs.
+    // An unreadable file is treated as damaged.
   }
   await cache.delete(key);
   return undefined;

@@ -1,4 +1,4 @@
-// Downloads a model's file into the Cache API, unless a sound copy is there already.
+// Downloads a model's file into the Cache API, unless an intact copy is there already.
 import { messageOf } from "../../core/errors.ts";
 import { download, DownloadError, type DownloadOptions } from "../../io/download.ts";
 import type { Transfer } from "../engine.ts";
@@ -10,7 +10,7 @@ export interface Wanted extends Pick<DownloadOptions, "check" | "onProgress"> {
   key: string;
   /** Where the file really is. */
   source: string;
-  /** Stands in for a file that the publisher does not have. */
+  /** The content to use if the host answers 404. */
   ifMissing?: string;
 }
 

@@ -1,4 +1,5 @@
-// A model's repository on Hugging Face, whose listing gives the weights' hashes without a download.
+// A model's repository on Hugging Face, whose listing gives the weights' hashes without a download. `@huggingface/hub`
+// is not used: it needs an adapter for our relay and retries, validates no reply, and cannot resume a download.
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { download, DownloadError } from "../../io/download.ts";
@@ -17,7 +18,7 @@ const listing = z.array(
   z.object({ path: z.string(), lfs: z.object({ oid: z.string().regex(/^\w+$/), size: z.int() }).optional() }),
 );
 
-/** At the commit that its revision names now. */
+/** The repository at the commit that `revision` points to now. */
 export async function hubFolder({ id, revision, path }: HubSource, transfer: Transfer): Promise<ModelFolder> {
   const byHand = `download its files from ${HUB}/${id} and give their folder`;
   async function ask<Shape extends z.ZodType>(question: string, shape: Shape): Promise<z.output<Shape>> {

@@ -8,23 +8,23 @@ import { type FileFacts, keyOfFile } from "./model-store.ts";
 
 const SLICE_BYTES = 2 ** 22;
 
-/** Gives a file's bytes from an offset on, without holding them all. */
+/** Streams a file's bytes from an offset. */
 export type FileReader = (file: string, from: number) => AsyncIterable<Uint8Array>;
 
 export interface Identifying {
-  /** Whether a file that has to be read for its hash is shelved too. A checkpoint that is to be quantised is not. */
+  /** Whether to store a file that has to be read for its hash. False for a checkpoint that is to be quantised. */
   shelves: boolean;
   onProgress: (bytes: number) => void;
 }
 
 export interface ModelFolder {
-  /** Where its files can be downloaded later, if they can. */
+  /** The URL from which the files can be downloaded later, if any. */
   address: string | null;
   /** Whether the files at that address never change. */
   isImmutable?: boolean;
-  /** A small file. Null if there is none of that name. */
+  /** Reads a small file. Null if there is none of that name. */
   read(file: string): Promise<Blob | null>;
-  /** The hash of a large one. */
+  /** Hashes a large file. Null if there is none of that name. */
   identify(file: string, how: Identifying): Promise<FileFacts | null>;
   stream: FileReader;
 }
@@ -32,7 +32,7 @@ export interface ModelFolder {
 export async function shelveFile(name: string, file: Blob): Promise<FileFacts> {
   const bytes = await bytesOf(name, file);
   const facts = { sha256: await sha256(bytes), size: bytes.byteLength };
-  // The bytes that were hashed, and not the file, which may be written to meanwhile.
+  // Store the bytes that were hashed, since the file on disk may change meanwhile.
   await keep({ cache: WEBLLM_CACHES.model, key: keyOfFile(facts), source: name }, bytes);
   return facts;
 }

@@ -1,9 +1,9 @@
-// The user's own models in this browser. A file is kept under its hash, so new content can never find an old copy.
+// Custom models stored in this browser. Files are keyed by hash, so changed content never matches an old copy.
 import type { Quantization } from "../quantization.ts";
 import { WEBLLM_CACHES } from "./cache-names.ts";
 import { keptFile } from "./checked-cache.ts";
 
-/** No such host exists, so whatever is missing from the cache is not asked of anyone. */
+/** No such host exists, so a file that is missing from the cache is never requested from anyone. */
 const SHELF = "https://own-models.invalid/";
 const RECORDS = "winnow/own-models";
 
@@ -12,19 +12,19 @@ export interface FileFacts {
   size: number;
 }
 
-/** What a name led to when it was last opened. */
+/** A custom model as it was when last opened. Stored as JSON, so its keys must not change. */
 export interface CustomModel {
   name: string;
   /** A hash of every file that is used. */
   pin: string;
-  /** The model of the catalogue whose library it runs on. */
+  /** The catalogue model whose library it runs on. */
   base: string;
-  /** Where weights that are not here yet can be had. Null for a folder that was chosen in the page. */
+  /** Where missing weights can be downloaded. Null for a folder that was chosen in the page. */
   address: string | null;
   /** Its configuration and tokenizer, by file name. */
   texts: Record<string, FileFacts>;
   weights: Record<string, FileFacts>;
-  /** If it has one, its weights are not kept: only what is made of them, in its folder. */
+  /** If set, the original weights are not stored, only the quantised shards in the model's folder. */
   quantization?: Quantization;
 }
 
@@ -38,7 +38,7 @@ export interface QuantizingProgress {
   /** By file name. */
   places: Record<string, ReadingPlace>;
   storedBytes: number;
-  /** Of the embeddings and the head, where a checkpoint has both and they must be equal. */
+  /** Hashes of the embeddings and the head, if the checkpoint has both and they must be equal. */
   hashes: Record<string, string>;
   /** Whether every file has been read, and has the hash that it should. */
   finished: boolean;
@@ -76,7 +76,7 @@ export async function shelvedModels(): Promise<CustomModel[]> {
   return Promise.all(records.map((record) => record.json() as Promise<CustomModel>));
 }
 
-/** It takes the place of an earlier model of that name. */
+/** Replaces any stored model of that name. */
 export async function shelve(model: CustomModel): Promise<void> {
   await (await caches.open(RECORDS)).put(keyOfModel(model.name), Response.json(model));
 }
@@ -88,7 +88,7 @@ export function unshelve(name: string): Promise<void> {
   });
 }
 
-/** The hash of what an address held, for as long as its host gives the same `stamp` for it. */
+/** The hash of the file at `address`, if the host still reports the same `stamp` (its version headers). */
 export async function recallFile(address: string, stamp: string): Promise<FileFacts | undefined> {
   const kept = await (await caches.open(RECORDS)).match(keyOfStamp(address));
   const seen = (await kept?.json()) as { stamp: string; facts: FileFacts } | undefined;
@@ -99,12 +99,12 @@ export async function rememberFile(address: string, stamp: string, facts: FileFa
   await (await caches.open(RECORDS)).put(keyOfStamp(address), Response.json({ stamp, facts }));
 }
 
-/** One tab at a time, or a sweep would take the files of a model that is still being opened. */
+/** Locks the store across tabs. Otherwise a cleanup could delete the files of a model that is still being opened. */
 export async function changingShelf<T>(signal: AbortSignal | undefined, change: () => Promise<T>): Promise<T> {
   return await navigator.locks.request("winnow-own-models", { signal }, change);
 }
 
-/** Deletes the files that no model uses. Only within `changingShelf`. */
+/** Deletes the files that no model uses. Call only within `withStoreLock`. */
 export async function sweep(): Promise<void> {
   const used = (await shelvedModels()).flatMap(({ pin, texts, weights, quantization }) => [
     folderOnShelf(pin),

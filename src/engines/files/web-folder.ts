@@ -4,17 +4,17 @@ import type { Transfer } from "../engine.ts";
 import { type FileReader, hashStream, type Identifying, type ModelFolder, shelveFile } from "./model-folder.ts";
 import { type FileFacts, recallFile, rememberFile, shelvedFile } from "./model-store.ts";
 
-/** A bucket that cannot be listed answers 403 for a file that it lacks. */
+/** A bucket that cannot be listed answers 403 for a missing file. */
 const MISSING = [403, 404, 410];
-/** Some hosts answer with this for whatever they lack. */
+/** Some hosts answer with an HTML page for any missing file. */
 const FRONT_PAGE = /^\s*<(?:!doctype )?html/i;
 
-/** The server relays for the models that `winnow run` was given. It is no general proxy, so the page asks directly. */
+/** The relay serves only the custom models that `winnow run` was given, so an ordinary page downloads them directly. */
 export function ownTransfer({ site, signal }: Transfer): Transfer {
   return { site: new URL(site.base).hostname === HEADLESS_HOST ? site : { ...site, relay: null }, signal };
 }
 
-/** Nothing that a host says is taken for a hash: weights are downloaded to be hashed, and again when they change. */
+/** No header is trusted as a hash: weights are downloaded to be hashed, and again when they change. */
 export function webFolder(address: string, transfer: Transfer): ModelFolder {
   const stream: FileReader = (file, from) => downloadStream(address + file, transfer, from);
 
@@ -52,7 +52,7 @@ function nullIfMissing(error: unknown): null {
   throw error;
 }
 
-/** Changes whenever the file does. Null where the host gives nothing to tell by. */
+/** A version stamp from the file's headers. Null if the host sends neither ETag nor Last-Modified. */
 async function stampOf(url: string, { site, signal }: Transfer): Promise<string | null> {
   const response = await fetch(routeTo(url, site), { method: "HEAD", cache: "no-store", signal }).catch(() => null);
   if (!response?.ok) return null;

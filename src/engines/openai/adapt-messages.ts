@@ -1,4 +1,4 @@
-// A prompt as the messages that one server can take.
+// Rewrites a chat prompt for a server that lacks a system role or prefill.
 import { asMessages } from "../../core/messages-as-text.ts";
 import type { Message, Prompt } from "../../core/model.ts";
 import type { Abilities } from "../report.ts";
@@ -12,19 +12,19 @@ export function adapted({ messages, prefill }: Chat, manner: Manner): Chat {
     first?.role === "system" && !manner.systemRole ? joined([{ ...first, role: "user" }, ...rest], "\n\n") : messages;
   if (prefill === "" || manner.prefill !== null) return { kind: "chat", messages: turns, prefill };
 
-  // A reply that cannot be begun is given as a whole turn, and its last line, which is the cue, as the user's.
+  // Without prefill, the prefill becomes a whole assistant turn, and its last line, the cue, becomes a user turn.
   const cut = prefill.lastIndexOf("\n");
   const said: Message[] = cut > 0 ? [{ role: "assistant", content: prefill.slice(0, cut) }] : [];
   const cue: Message = { role: "user", content: prefill.slice(cut + 1) };
   return { kind: "chat", messages: joined([...turns, ...said, cue], "\n"), prefill: "" };
 }
 
-/** The server applies the template, so this is as much of a prompt as Winnow knows. */
+/** The prompt as sent. The server applies the chat template, so Winnow never sees the final text. */
 export function asSent(prompt: Prompt, manner: Manner): string {
   return asMessages(prompt.kind === "chat" ? adapted(prompt, manner) : prompt);
 }
 
-/** Many templates refuse two turns of one role in a row. */
+/** Merges consecutive turns of one role, which many templates reject. */
 function joined(messages: readonly Message[], between: string): Message[] {
   const turns: Message[] = [];
   for (const { role, content } of messages) {

@@ -4,33 +4,33 @@ import type { Failure, Operation, Send } from "../servers/send-request.ts";
 import { describe, EndpointError, mayPass, TOO_MANY_REQUESTS } from "./errors.ts";
 
 const ATTEMPTS = { usual: 8, few: 4 };
-/** Seconds. Each wait is twice the last, and up to a quarter more at random, so that requests do not return in step. */
+/** In seconds. Each wait doubles, plus up to a quarter at random, so that requests do not all retry at once. */
 const BACKOFF = { first: 0.5, most: 30, jitter: 0.25 };
 const DAMAGED: Failure = { status: null, reason: "the reply lacks what was asked for" };
 
 export interface ClientOptions {
   /** Told why the run is waiting. */
   onWait?: (text: string) => void;
-  /** In place of a timer. */
+  /** Replaces the timer, for tests. */
   sleep?: (seconds: number, signal?: AbortSignal) => Promise<void>;
 }
 
 export interface Call<T> {
   operation: Operation;
   body?: object;
-  /** A reply of another shape counts as damaged, and is asked for again. */
+  /** A reply of another shape counts as damaged, and is retried. */
   reply: z.ZodType<T>;
-  /** Which failures may be the server's way of saying no. Those get few attempts. */
+  /** Picks the failures that may mean "not supported". Those are retried less. */
   doubts?: (failure: Failure) => boolean;
   signal?: AbortSignal;
 }
 
-/** Asks one endpoint, again and again while its failures may pass. */
+/** Sends requests to one endpoint, and retries transient failures. */
 export class Client {
   readonly endpoint: string;
   readonly #send: Send;
   readonly #options: ClientOptions;
-  /** The waits that the server has asked for. They hold back every request, not just the one that was refused. */
+  /** Waits that the server has asked for. They delay every request, not just the rejected one. */
   readonly #holds = new Set<Promise<void>>();
   #successes = 0;
 
@@ -75,7 +75,7 @@ export class Client {
   }
 }
 
-/** Ends early, and without an error, on `signal`. */
+/** Resolves early when `signal` aborts. */
 function sleepFor(seconds: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(wake, signal?.aborted ? 0 : 1000 * seconds);

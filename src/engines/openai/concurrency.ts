@@ -1,8 +1,9 @@
 import { at } from "../../core/lists.ts";
 
 /**
- * Starts jobs in order, at most `most` at once, and gives their results as they come. None starts while the caller holds
- * a result, so a paused run sends nothing. The first failure cancels the rest, and is thrown after the results that came.
+ * Starts jobs in order, at most `limit` at once, and yields results as they arrive. No job starts while the generator
+ * is suspended, so a paused run sends nothing. The first failure cancels the rest, and is thrown after the results that
+ * arrived.
  */
 export async function* inFlight<Job, Result>(
   jobs: readonly Job[],

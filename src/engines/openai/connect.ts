@@ -27,20 +27,20 @@ const listedModel = z.object({
 });
 const listing = z.object({ data: z.array(listedModel) }).catch({ data: [] });
 
-/** The most times that a server is examined, in search of two results in a row that agree. */
+/** The most times that a server is inspected in search of two consecutive results that agree. */
 const MAX_SURVEYS = 5;
 
 interface Survey {
-  /** The name that the server takes. */
+  /** The model name that the server accepts. */
   model: string;
   report: EndpointReport;
   abilities: Abilities;
-  /** What the server tells of its weights. */
+  /** What the server reports about its weights. */
   weights: unknown[];
   entry: z.output<typeof listedModel> | undefined;
 }
 
-/** Finds out what the server has and can do. The pin is of what it tells of the weights, wherever they are served. */
+/** Finds out what the server can do. The pin hashes what it reports about the weights, but not its address. */
 export async function connect(
   spec: ModelSource,
   client: Client,
@@ -54,8 +54,8 @@ export async function connect(
 }
 
 /**
- * One failure cannot tell a missing feature from an outage, whatever its status. So a survey counts only if the next one
- * finds the same. That one starts with requests that worked, and fails outright if the outage is still going on.
+ * No single failure tells a missing feature from an outage. So an inspection counts only if the next one agrees. The
+ * next one starts with requests that worked, so it throws if the outage is still going on.
  */
 async function confirmed(endpoint: string, takeSurvey: () => Promise<Survey>): Promise<Survey> {
   const findings = ({ abilities, weights, entry }: Survey): string => stableJson([abilities, weights, entry]);

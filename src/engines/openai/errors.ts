@@ -3,7 +3,7 @@ import { duration } from "../../core/format-text.ts";
 import type { Failure } from "../servers/send-request.ts";
 
 export const TOO_MANY_REQUESTS = 429;
-/** Seconds. A run that is asked to wait longer ends, and can be resumed. */
+/** In seconds. A run that is asked to wait longer ends, and can be resumed. */
 const LONGEST_WAIT = 600;
 
 /** As OpenAI, vLLM, SGLang and llama.cpp word it. */
@@ -29,7 +29,7 @@ export function mayPass({ status, reason, retryAfter = 0 }: Failure): boolean {
   return status === null || status === 408 || status === TOO_MANY_REQUESTS || (status >= 500 && status !== 501);
 }
 
-/** Not with a status of 500, which is llama.cpp's for a cache that other requests have filled. */
+/** Excludes status 500, which llama.cpp returns when other requests have filled its cache. */
 export function isTooLong({ status, reason }: Failure): boolean {
   return status === 413 || ((status === 400 || status === 422) && TOO_LONG.test(reason));
 }

@@ -25,25 +25,25 @@ import { echoesPrompt } from "./probe.ts";
 import { type Asking, requestFor } from "./request-bodies.ts";
 
 const SEEDS = 2 ** 31 - 1;
-/** A word is a token at least, so a server that counts far fewer has dropped part of the prompt. */
+/** A word is at least one token, so a server that counts far fewer has truncated the prompt. */
 const LEAST_TOKENS_A_WORD = 0.75;
 const FIT = "Use fewer examples or options, or give the server a longer context.";
 const FILTERED = "content_filter";
 
-/** A model that ends its reply at once has no token to list anything for. */
+/** Requires a list of top tokens, unless the model ended its reply at once and so has no token. */
 const withTop = completion.refine(({ top, text, finish }) => top.length > 0 || (text === "" && finish !== "length"));
 const withEcho = completion.refine(echoesPrompt);
 
 export interface EndpointParts {
   identity: string;
   client: Client;
-  /** What the server calls it. */
+  /** The server's name for the model. */
   model: string;
   report: EndpointReport;
   concurrency: number;
 }
 
-/** The answer to one request, where that is that it has none. */
+/** One prompt cannot be answered. It becomes that prompt's reply, and the run continues. */
 class NoAnswer extends Error {
   readonly kind: "too-long" | "refused";
 
@@ -65,7 +65,7 @@ export class EndpointModel implements Model {
     this.#parts = parts;
   }
 
-  /** Prompts that share a prefix arrive together, while the server still has it cached. */
+  /** Prompts that share a prefix are sent together, while the server still has the prefix cached. */
   answer(requests: readonly Request[], signal?: AbortSignal): AsyncIterable<[number, Reply]> {
     return inFlight(
       inPrefixOrder(requests),
@@ -99,7 +99,7 @@ export class EndpointModel implements Model {
     return { kind: "labels", ...labelsIn(reply.top, labels), ...cost };
   }
 
-  /** As lm-evaluation-harness has it, a continuation's tokens are those beyond the prompt's own count. */
+  /** As in lm-evaluation-harness, a continuation's tokens are those beyond the prompt's own count. */
   async #continuations({ prompt, continuations }: ContinuationsRequest, signal: AbortSignal): Promise<Reply> {
     const { promptTokens, work } = await this.#ask({ prompt, maxTokens: 1 }, completion, signal);
     const scores: ContinuationScore[] = [];
@@ -162,7 +162,7 @@ export class EndpointModel implements Model {
   }
 }
 
-/** Only a fault of the one prompt is a reply. Any other ends the run, so that it is never counted as a wrong answer. */
+/** Only an error caused by the prompt becomes a reply. Any other ends the run, so it never counts as a wrong answer. */
 function asReply(error: unknown): Reply {
   if (error instanceof NoAnswer) return { kind: error.kind, message: error.message };
   if (!(error instanceof EndpointError)) throw error;

@@ -1,4 +1,4 @@
-// Finds out what a server can do by trying it. A field that it ignores in silence shows in the reply, not in the status.
+// Finds out what a server can do by trying it. Replies are inspected too, since servers silently ignore some fields.
 import type { Prompt } from "../../core/model.ts";
 import { type Completion, completion } from "../completions/completion.ts";
 import { PREFILLS } from "../report-schema.ts";
@@ -9,11 +9,11 @@ import type { Client } from "./client.ts";
 import { EndpointError, TOO_MANY_REQUESTS } from "./errors.ts";
 import { type Asking, EXTRAS, requestFor } from "./request-bodies.ts";
 
-/** The first holds 52 labels with room to spare. OpenAI and vLLM allow 20 by default, and some servers 5. */
+/** Sizes of the top-token list to try. 100 covers 52 labels; OpenAI and vLLM allow 20 by default, some servers 5. */
 const TOPS = [100, 20, 10, 5];
-/** Fields that Winnow can do without, or in the case of the first, spell another way. */
+/** Fields that Winnow can omit. `max_tokens` is replaced by `max_completion_tokens`. */
 const DISPENSABLE = ["max_tokens", "temperature", "top_p", "seed", "stop"];
-/** A model that thinks may refuse fewer. */
+/** A reasoning model may reject a lower token limit. */
 const ROOM_TO_REPLY = 16;
 
 const ASKED = "Repeat this sentence: The quick brown fox jumps over the lazy dog.";
@@ -25,7 +25,7 @@ function chat(content = ASKED, prefill = ""): Extract<Prompt, { kind: "chat" }> 
   return { kind: "chat", messages: [{ role: "user", content }], prefill };
 }
 
-/** Gives the server's refusal in place of throwing it. */
+/** Sends a request, and returns the server's rejection instead of throwing it. */
 type Try = (asking: Asking, manner?: Manner) => Promise<Completion | EndpointError>;
 
 interface Spoken {
@@ -34,7 +34,7 @@ interface Spoken {
   first: Completion;
 }
 
-/** Throws an `EndpointError` if it answers no kind of request. `first` is its first reply. */
+/** Throws an `EndpointError` if the server answers neither chat nor plain requests. `first` is its first reply. */
 export async function probe(
   client: Client,
   model: string,
@@ -57,7 +57,7 @@ export async function probe(
   const spoken = inChat ?? inPlain;
   if (!spoken) throw chatting as EndpointError;
 
-  // A server that leaves out cached tokens, or makes up its counts, does not count more for a longer prompt.
+  // Token counts are trusted only if a longer prompt counts more. Some servers omit cached tokens or invent counts.
   const longer: Prompt = inChat ? chat(`${ASKED} ${BEGUN}`) : { kind: "plain", text: `${ASKED} ${BEGUN}` };
   const lengthOfBegun = growth(
     spoken.first,
@@ -75,7 +75,7 @@ export async function probe(
   return { abilities, first: spoken.first };
 }
 
-/** Leaves out the fields that the server objects to, one refusal after another, until it answers. */
+/** Drops the fields that the server rejects, one rejection after another, until it answers. */
 async function findDialect(
   trying: (refuses: string[], doubts?: typeof isRefusal) => Try,
   prompt: Prompt,
@@ -103,13 +103,13 @@ async function findTop(attempt: Try, prompt: Prompt): Promise<Pick<Dialect, "ask
   for (const asked of TOPS) {
     const reply = await attempt({ prompt, maxTokens: 1, top: asked });
     if (reply instanceof EndpointError) continue;
-    // The chosen token alone compares nothing.
+    // A list of only the chosen token cannot compare labels.
     if (reply.top.length > 1) return { asked, listed: reply.top.length };
   }
   return { asked: 0, listed: 0 };
 }
 
-/** Some templates refuse a system message, and some drop it. Then two of different lengths count the same. */
+/** Some templates reject a system message. Others drop it, and then two of different lengths count the same. */
 async function takesSystemRole({ attempt }: Spoken, countsTokens: boolean): Promise<boolean> {
   const under = async (content: string): Promise<Completion | undefined> => {
     const prompt = chat();
@@ -121,15 +121,15 @@ async function takesSystemRole({ attempt }: Spoken, countsTokens: boolean): Prom
 }
 
 /**
- * A server that goes on from the begun reply adds only that reply's tokens to the prompt, where one that opens a new
- * turn adds the template's too. Where the counts do not tell, the model shows it by going on in mid-sentence.
+ * A server that continues the prefill adds only the prefill's tokens to the prompt, whereas one that opens a new turn
+ * adds the template's too. Without token counts, the evidence is that the model continues in mid-sentence.
  */
 async function findPrefill(
   { attempt, first }: Spoken,
   lengthOfBegun: number,
 ): Promise<Pick<Abilities, "prefill" | "repeatsPrefill"> | undefined> {
   for (const prefill of PREFILLS) {
-    // Too few tokens for the model to write the begun words itself.
+    // Too few tokens for the model to write the prefill's words itself.
     const reply = await attempt({ prompt: chat(ASKED, BEGUN), maxTokens: 2 }, { ...USUAL, prefill });
     if (reply instanceof EndpointError) continue;
     const repeatsPrefill = reply.text.startsWith(BEGUN);
@@ -152,17 +152,20 @@ export function echoesPrompt({ logProbabilities, tokens: { prompt = 0, written =
   return whole && !logProbabilities.slice(1, prompt).includes(null);
 }
 
-/** How many more tokens the second prompt had. 0 where that is not told. */
+/** How many more tokens the second prompt had, or 0 if the server reports no counts. */
 function growth(shorter: Completion, longer: Completion | undefined): number {
   return (longer?.tokens.prompt ?? NaN) - (shorter.tokens.prompt ?? NaN) || 0;
 }
 
-/** Some servers answer what they cannot do with a 500. A bad key, a rate limit or an outage says nothing of it. */
+/**
+ * Whether the failure may mean "not supported". Some servers use 500 for that. A bad key, rate limit or outage does
+ * not.
+ */
 function isRefusal({ status }: Failure): boolean {
   return status !== null && status <= 501 && ![401, 408, TOO_MANY_REQUESTS].includes(status);
 }
 
-/** To a page, an operation that is not there can look like no server at all. */
+/** In a browser, CORS can make an unsupported operation look like no connection. */
 export function isAbsence(failure: Failure): boolean {
   return failure.status === null || isRefusal(failure);
 }

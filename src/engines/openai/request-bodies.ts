@@ -1,4 +1,4 @@
-// The bodies of requests.
+// Builds the JSON bodies of chat and plain completion requests.
 import type { Prompt } from "../../core/model.ts";
 import type { Operation } from "../servers/send-request.ts";
 import { adapted, type Manner } from "./adapt-messages.ts";

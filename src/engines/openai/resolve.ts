@@ -24,7 +24,7 @@ export function checkModel(source: ModelSource, host: Host): void {
   if (!host.estimateOnly) accessFor(source, host);
 }
 
-/** `sleep` takes the place of the timer between retries. */
+/** `sleep` replaces the timer between retries, for tests. */
 export async function resolveModel(
   source: ModelSource,
   host: Host,

@@ -1,7 +1,7 @@
 // Where a server is, and what the user has allowed to be sent there.
 import { z } from "zod";
 
-/** The user's leave to send questions to one endpoint. It is no part of an experiment, and is never stored. */
+/** The user's permission to send questions to one endpoint. It is not part of an experiment, and is never stored. */
 export interface Access {
   endpoint: string;
   key?: string;
@@ -25,7 +25,7 @@ export function isServed<Spec extends { endpoint?: string }>(spec: Spec): spec i
   return spec.endpoint !== undefined;
 }
 
-/** Why this cannot be an endpoint's address, or null. It never repeats the text, which may hold a secret. */
+/** Why the text is not a valid endpoint, or null. The message never quotes the text, which may hold a secret. */
 export function addressProblem(typed: string): string | null {
   if (!/^https?:\/\/[^/]/i.test(typed.trim()) || !URL.canParse(typed)) {
     return "must be an http or https address, such as http://localhost:8080/v1.";
@@ -40,7 +40,7 @@ export function addressProblem(typed: string): string | null {
   return null;
 }
 
-/** One spelling for each endpoint: a bare host gets `/v1`, and the address of one of its operations is cut back. */
+/** Normalises an endpoint: a bare host gets `/v1`, and a trailing operation such as `/chat/completions` is removed. */
 export function baseAddress(typed: string): string {
   const { origin, pathname } = new URL(typed);
   const path = pathname.replace(/\/+$/, "");
@@ -57,7 +57,7 @@ export function isUnencrypted(address: string): boolean {
   return URL.canParse(address) && new URL(address).protocol === "http:" && !isLocal(address);
 }
 
-/** Stands for a private address in what is shared. No such host exists: the user is asked for the real one. */
+/** Replaces a private address in links and run files. No such host exists: the user is asked for the real one. */
 const WITHHELD = "https://address-withheld.invalid/server-";
 
 export function withheldAddress(number: number): string {
@@ -68,7 +68,7 @@ export function isWithheld(endpoint: string | undefined): boolean {
   return endpoint?.startsWith(WITHHELD) ?? false;
 }
 
-/** Servers often call a model by its path. This leaves the last part of a path, and any other name as it is. */
+/** Servers often name a model by its path. Returns the last part of a path, and any other name unchanged. */
 export function withoutFolders(name: string): string {
   const isPath = /^(?:~[^/\\]*|\.{0,2}|[a-z]:)[/\\]/i.test(name);
   return (isPath && name.split(/[/\\]/).findLast(Boolean)) || name;

@@ -2,12 +2,12 @@
 import { InputError } from "../../core/errors.ts";
 
 const MASK = "[key]";
-/** Servers quote a key in part, or escaped, so in an error any stretch of it this long is hidden. */
+/** Servers may quote a key partly or escaped, so any substring of this length is masked in errors. */
 const TELLING_PART = 8;
 /** A shorter key, such as "none", is a placeholder, and may well be a word of an answer. */
 const SECRET_LENGTH = 12;
 
-/** Undefined for none. A bad one is refused here, because `fetch` would quote it in its own error. */
+/** Undefined if there is no key. An invalid key is rejected here, because `fetch` would quote it in its error. */
 export function validateKey(typed: string | undefined): string | undefined {
   const key = typed?.trim() ?? "";
   if (/^[!-~]*$/.test(key)) return key || undefined;

@@ -1,4 +1,4 @@
-/** The seconds that a reply asks the client to wait. A date is read against the server's clock, where that is told. */
+/** Parses Retry-After into seconds. A date is compared with the server's Date header, if there is one. */
 export function retryAfterOf(headers: Headers, now = Date.now()): number | undefined {
   const text = headers.get("Retry-After")?.trim() ?? "";
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text);

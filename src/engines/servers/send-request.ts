@@ -12,16 +12,16 @@ export interface Failure {
   /** Null where no whole reply came. */
   status: number | null;
   reason: string;
-  /** Seconds that the server asks to be left alone. */
+  /** The Retry-After header, in seconds. */
   retryAfter?: number;
 }
 
 export type Exchange = { json: unknown } | Failure;
 
-/** Without a body it is a GET. It rejects only when `signal` aborts. */
+/** Sends a POST, or a GET if there is no body. Rejects only when `signal` aborts. */
 export type Send = (operation: Operation, body?: object, signal?: AbortSignal) => Promise<Exchange>;
 
-/** The most of a server's error that is read, and that is repeated. */
+/** How many characters of a server's error are scanned for the key, and how many are shown. */
 const ERROR_TEXT = { read: 20_000, told: 400 };
 /** A browser hides a redirect's status, and why it could not connect. */
 const REDIRECT = 307;
@@ -45,7 +45,7 @@ export function createSender(
           ...(key && { Authorization: `Bearer ${key}` }),
         },
         body: body && JSON.stringify(body),
-        // To follow one would take the questions, and perhaps the key, where the user did not send them.
+        // Following a redirect would send the questions, and perhaps the key, to a host that the user did not allow.
         redirect: "manual",
         credentials: "omit",
         cache: "no-store",
@@ -65,7 +65,7 @@ export function createSender(
     const json = parsed(text, key);
     const { ok, status, headers } = response;
     if (ok) return json === undefined ? { status: null, reason: "the reply was cut short, or is not JSON" } : { json };
-    // Its words on a bad key are the likeliest to quote it, in some form that cannot be recognised.
+    // The body of a 401 is dropped, since it may quote the key in a form that cannot be masked.
     const reason = status === 401 ? "" : told(complaintIn(json, text).slice(0, ERROR_TEXT.read));
     return { status, reason, retryAfter: retryAfterOf(headers) };
   };
@@ -82,7 +82,7 @@ function parsed(text: string, key: string | undefined): unknown {
 const described = z.object({ message: z.string(), code: z.string().optional().catch(undefined) });
 const complaint = z.union([z.object({ error: described }).transform(({ error }) => error), described]);
 
-/** On one line, with no character that a terminal would obey. A web page says nothing that its status does not. */
+/** The error's text on one line, without control characters. An HTML page adds nothing to the status, so is dropped. */
 function complaintIn(json: unknown, text: string): string {
   if (/^\s*</.test(text)) return "";
   const { message = json === undefined ? text : JSON.stringify(json), code } = complaint.safeParse(json).data ?? {};

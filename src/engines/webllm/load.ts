@@ -21,7 +21,7 @@ import { createVocabulary } from "./tokenizer/vocabulary.ts";
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
 const ENGINE_REVISION = 1;
 
-/** Built-in and official models alike come this way. */
+/** Downloads, loads and self-checks a model, whether built-in, official or custom. */
 export async function loadModel(
   entry: ModelEntry,
   files: ModelDescription,
@@ -60,10 +60,10 @@ export async function loadModel(
   const template = chooseChatTemplate(tokenizerConfig, chatConfig.conv_template, (id) => tokenizer.spell(id));
 
   const { vendor, architecture, description } = gpu;
-  // Replies that were cached before race-free kernels were told from unknown ones are still right.
+  // Both statuses run the library unpatched. Hashing them alike keeps the replies that older releases cached valid.
   const barrier = mergeBarrier === "not-needed" ? "no-match" : mergeBarrier;
   const facts = [ENGINE_REVISION, hash, library.hash, template.source, barrier, vendor, architecture, description];
-  // Earlier versions forked sequences past a sliding window, and cached wrong replies.
+  // Older releases cached wrong replies past a sliding window, so such a model needs a different identity.
   if (slidingWindow !== undefined) facts.push(slidingWindow);
   const identity = await sha256(JSON.stringify(facts));
   const encoder = new PromptEncoder(tokenizer, template);

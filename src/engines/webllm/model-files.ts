@@ -1,4 +1,4 @@
-// A model's files, whether it is from the catalogue or the user's own.
+// Fetches a model's files, whether it is a catalogue model or a custom one.
 import { sha256 } from "../../io/hash.ts";
 import type { ModelEntry } from "../catalogue/model-entry.ts";
 import type { Transfer } from "../engine.ts";

@@ -11,7 +11,7 @@ import { createRenderer } from "./tokenizer/render-prompt.ts";
 /** Files that are not in the cache are worth only a short wait. */
 const TIMEOUT_MS = 10_000;
 
-/** Renders with the chat template that a run used, or as bare messages if its files cannot be had. */
+/** Renders with the chat template that a run used, or as bare messages if the model's files are unavailable. */
 export async function promptRenderer({ name, pin }: ModelSource, site: Site): Promise<PromptRenderer> {
   try {
     const transfer = { site, signal: AbortSignal.timeout(TIMEOUT_MS) };

@@ -2,12 +2,12 @@ import type { MLCEngine } from "@mlc-ai/web-llm";
 import { logSumExp } from "../../core/probability.ts";
 import type { Model } from "../../core/model.ts";
 
-/** The most that the API gives. */
+/** The most top log-probabilities that the API returns. */
 const TOP = 5;
-/** For a label that is not among them. */
+/** The log-probability of a label that the API does not list. */
 const UNSEEN = -30;
 
-/** Reads labels as a program on WebLLM's public API would. It is for timing only, since it sees just five tokens. */
+/** Reads labels through WebLLM's public API. For the benchmark's timings only, since it sees just five tokens. */
 export function publicApiModel(chat: MLCEngine["chat"], { identity, context }: Model): Model {
   return {
     identity,

@@ -69,7 +69,7 @@ export async function downloadModel(
   await fetchWeights(entry, files.manifest, transfer, onProgress);
 }
 
-/** Whether nothing about a failure to load rules out damage to the model's downloaded files. */
+/** Whether damage to the model's downloaded files could explain a failure to load. */
 export function mayBeDueToStoredFiles(error: unknown, entry: ModelEntry): boolean {
   const hasOtherCause = [GpuFault, DownloadError, InputError].some((kind) => error instanceof kind);
   return !hasOtherCause && !isOutOfSpace(error) && !shipsWithWinnow(entry);
@@ -93,7 +93,7 @@ export async function pinModel(
   return { entry: await fitted.catch(inTheNameOf(entry.name)), files };
 }
 
-/** This browser's GPU. If it cannot run the model, a run is refused and an estimate goes without. */
+/** This browser's GPU. Throws if it cannot run the model, except for an estimate, which needs no GPU. */
 async function gpuFor(entry: ModelEntry, { estimateOnly }: Host): Promise<Gpu | undefined> {
   try {
     const gpu = await probeGpu();

@@ -7,7 +7,7 @@ async function read(response, check?) {
   return [await file?.text(), deleted];
 }
 
-/** What is written when `text` is kept in place of `old`, if anything. */
+/** What is written, if anything, when `text` is stored over `old`. */
 async function written(text, old?) {
   let response;
   const cache = {

@@ -19,7 +19,7 @@ import { type HubConfig, parametersOf, toMlcConfig } from "../formats/architectu
 import type { Layout } from "../formats/config-files.ts";
 
 export interface Choice {
-  /** The model of the catalogue whose library they run on. */
+  /** The catalogue model whose library the weights run on. */
   base: ModelEntry;
   quantization?: Quantization;
 }
@@ -60,7 +60,7 @@ export async function chooseLibrary(
       );
     if (base) return { base, quantization };
   }
-  // This says why none fits.
+  // Called for its error, which explains why no library fits.
   const quantization = wanted ?? QUANTIZATIONS[0];
   return {
     base: await matchOfficial(quantized(config, quantization), catalogue, libraries, adviseSuffix),

@@ -1,4 +1,4 @@
-// Leaves a model on the shelf where WebLLM will look, in the form that it reads.
+// Copies a custom model from the model store into WebLLM's caches, in the form that WebLLM reads.
 import { groupBy } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { builtInModel } from "../../catalogue/built-in-models.ts";
@@ -20,7 +20,7 @@ import { checkTiedHead, readCheckpoint, type Tensor } from "../formats/safetenso
 
 type OnProgress = (bytes: number, total: number) => void;
 
-/** Downloads, or quantises, the weights that are not here yet. */
+/** Also downloads or quantises any weights that are not stored yet. */
 export async function stageOwn(custom: CustomModel, transfer: Transfer, onProgress: OnProgress): Promise<void> {
   const { layout, chatConfig, tokenizerFile } = await describeOwn(custom);
   const source = builtInModel(custom.name) ? transfer : ownTransfer(transfer);
@@ -39,7 +39,7 @@ export async function stageOwn(custom: CustomModel, transfer: Transfer, onProgre
   await put(WEBLLM_CACHES.model, "tokenizer.json", JSON.stringify(tokenizerFile));
   await put(WEBLLM_CACHES.config, MLC_CONFIG, JSON.stringify(config));
 
-  // It describes the library's program, so it is taken from the library's model.
+  // The manifest describes the library's program, so it comes from the base model.
   const base = await getModelEntry(custom.base);
   const program = base.record?.model_manifest;
   if (program === undefined) return;
@@ -69,7 +69,7 @@ async function storeWeights(
     });
   }
 
-  // Any that are damaged are then missing.
+  // Reading a damaged file deletes it, so that it is downloaded again below.
   const kept = await caches.open(WEBLLM_CACHES.model);
   for (const facts of Object.values(custom.weights)) await keptFile(kept, keyOfFile(facts));
   const here = await shelvedWeights(custom);
@@ -86,7 +86,7 @@ async function storeWeights(
   return shards.map((shard) => ({ ...shard, dataPath: keys.get(shard.dataPath) ?? shard.dataPath }));
 }
 
-/** Those that are here, by file name. */
+/** The weight files that are stored, by name. */
 export async function shelvedWeights({ weights }: CustomModel): Promise<Map<string, Blob>> {
   const files = new Map<string, Blob>();
   for (const [name, facts] of Object.entries(weights)) {
@@ -96,7 +96,7 @@ export async function shelvedWeights({ weights }: CustomModel): Promise<Map<stri
   return files;
 }
 
-/** The tensors of safetensors that are all here. Throws unless they are the model that `config` describes. */
+/** The tensors of a fully stored checkpoint. Throws unless they match `config`. */
 export async function shelvedTensors(config: HubConfig, custom: CustomModel): Promise<(Tensor & { data: Blob })[]> {
   const files = await shelvedWeights(custom);
   const dataOf = ({ file, byteOffset, nbytes }: Tensor): Blob =>
@@ -106,7 +106,7 @@ export async function shelvedTensors(config: HubConfig, custom: CustomModel): Pr
   return [...checkpoint.tensors.values()].map((tensor) => ({ ...tensor, data: dataOf(tensor) }));
 }
 
-/** WebLLM reads a tensor in place if it knows its type. Any other is widened into a file of its own. */
+/** WebLLM reads a tensor in place if it supports its type. Any other tensor is converted to a float32 file. */
 async function shardsOf(tensors: readonly (Tensor & { data: Blob })[], { pin, weights }: CustomModel): Promise<Shard[]> {
   const cache = await caches.open(WEBLLM_CACHES.model);
   const placed = [];

@@ -1,4 +1,4 @@
-// A model on the shelf, in the terms of one from the catalogue.
+// Builds a stored custom model's `ModelDescription` from its config and tokenizer files.
 import { z } from "zod";
 import type { ModelDescription } from "../model-files.ts";
 import { type ConvTemplate, convTemplate } from "../formats/model-config.ts";
@@ -48,11 +48,11 @@ export function lostError({ name }: CustomModel, file: string): Error {
   return new Error(`This browser no longer has ${file} of ${name}. Delete the model, and load it again.`);
 }
 
-/** For a model with no chat template of its own, and for the tokens that end a reply. */
+/** The fallback for a model with no chat template. It also supplies every model's stop tokens. */
 function turnsOf({ config }: Layout, { tokenizerFile, stopIds }: Tokens): ConvTemplate {
   const given = convTemplate.safeParse(config.conv_template).data;
   const knowsChatMl = tokenizerFile.added_tokens.some(({ content }) => content === "<|im_start|>");
-  // "LM" is no template: it joins the turns with nothing between.
+  // MLC's "LM" template has no roles and joins turns with nothing between, so it is not used.
   const turns = given?.roles.user ? given : knowsChatMl ? CHATML : PLAIN_TURNS;
   // MLC copies these ids from the model that the template was written for, where they may have meant something else.
   const named = [config.eos_token_id, given?.stop_token_ids].flat();

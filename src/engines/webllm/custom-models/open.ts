@@ -1,4 +1,4 @@
-// From the name of a user's own model, or of a built-in one that is to be quantised, to an entry that can be loaded.
+// Turns the name of a custom model, or of a built-in model that is to be quantised, into an entry that can be loaded.
 import { InputError, isInputError } from "../../../core/errors.ts";
 import { checkPin } from "../../../core/pin.ts";
 import { sha256 } from "../../../io/hash.ts";
@@ -34,15 +34,15 @@ import { identifyWeights } from "./weight-files.ts";
 export interface Opening extends Transfer {
   /** The files of a folder that has just been chosen in the page. */
   files?: readonly File[];
-  /** May refuse the model once its library is known, before any weights are read. */
+  /** Called once the model's library is known, before any weights are read. Throws to reject the model. */
   admit?: (entry: ModelEntry) => Promise<unknown>;
-  /** With the bytes of weights read so far. They have a total once they are being quantised. */
+  /** Called with the bytes of weights read so far. There is a total only during quantisation. */
   onProgress?: (bytes: number, total?: number) => void;
 }
 
 /**
- * With a pin, a copy in this browser will do. Without, the model is what its source holds now. If it is quantised, the
- * entry's name says so, even where `name` does not.
+ * With a pin, a stored copy is enough. Without one, the model's source is read again. If the model is quantised, the
+ * entry's name has the suffix even where `name` does not.
  */
 export async function openOwnModel(name: string, pin: string | null, opening: Opening): Promise<ModelEntry> {
   checkQuantizationSuffix(name);
@@ -54,13 +54,13 @@ export async function openOwnModel(name: string, pin: string | null, opening: Op
   const onDisk = parseCustomSource(name)?.kind === "folder" ? await source() : null;
   if (!onDisk && pin !== null) {
     if (last?.custom?.pin === pin) return admitted(last);
-    // Under another name it has another source, which this experiment does not allow asking for what is missing.
+    // A copy under another name must be complete, since this experiment may not download from that copy's source.
     const alike = await findCustomEntry(name, pin, catalogue);
     if (alike?.custom && (await isWhole(alike.custom))) return admitted(alike);
   }
 
   const folder = onDisk ?? (await source());
-  // A folder that was chosen in the page is known only as it was then, and a commit never changes.
+  // Reuse the stored copy if the source cannot be reread (a folder chosen in the page) or cannot change (a commit).
   if (last?.custom && (!folder || (folder.isImmutable && folder.address === last.custom.address))) {
     checkPin(name, pin, last.custom.pin);
     return admitted(last);
@@ -79,13 +79,13 @@ export async function openOwnModel(name: string, pin: string | null, opening: Op
       await sweep();
       return read;
     } catch (error) {
-      // After a failed download, what has come is kept for the next try.
+      // After a failed download, the files that arrived are kept for the next attempt.
       if (isInputError(error)) await sweep();
       throw error;
     }
   });
-  // The page can read a folder only now, when it has just been chosen. Its record is stored first, so that if this is
-  // cut off, the finished part is listed and kept.
+  // The page can read a folder only right after it is chosen, so quantise now. The record is stored first, so that the
+  // finished part is listed and kept after an interruption.
   const { quantization } = custom;
   if (quantization && folder.address === null && layout.format === "safetensors") {
     const { signal, onProgress = () => undefined } = opening;
@@ -109,7 +109,7 @@ async function folderOf(name: string, { files, site, signal }: Opening): Promise
   if (source.kind === "hub") return hubFolder(source, transfer);
   const folder = webFolder(source.address, transfer);
   if (source.kind === "address") return folder;
-  // Only the command reads folders for the page, and it leaves out one that is gone.
+  // Only the command's server serves folders from disk, and it answers 404 for a folder that is gone.
   const isOffered = transfer.site.relay !== null && (await folder.read("")) !== null;
   return isOffered ? folder : null;
 }
@@ -139,7 +139,7 @@ async function readModel(
   if (layout.format === "mlc") return { custom, base, layout };
 
   const { config } = layout;
-  // Weights that are still to be downloaded are checked when they come.
+  // Weights that are still to be downloaded are checked when they arrive.
   if (!quantization && (await isWhole(custom))) await shelvedTensors(config, custom);
   if (quantization) await readCheckpoint(config, weights, folder.stream);
   return { custom, base, layout };

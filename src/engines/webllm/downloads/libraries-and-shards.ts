@@ -15,7 +15,7 @@ interface WantedShard extends Pick<Wanted, "key" | "source"> {
   sha256?: string;
 }
 
-/** Returns the address under which WebLLM will find the library, and what is there. */
+/** Returns the library, and the URL under which WebLLM will find it in the cache. */
 export async function fetchLibrary(
   entry: ModelEntry,
   transfer: Transfer,
@@ -38,7 +38,7 @@ export async function fetchLibraryConfig(entry: ModelEntry, transfer: Transfer):
   }
 }
 
-/** It is kept under the first address, wherever it came from. */
+/** Tries each source in turn. The file is always cached under the first source's URL. */
 async function firstThatExists(
   sources: readonly string[],
   wanted: Omit<Wanted, "key" | "source">,
@@ -60,7 +60,7 @@ export async function fetchShards(
 ): Promise<void> {
   const total = sum(shards.map(({ nbytes }) => nbytes));
   const received = shards.map(() => 0);
-  // Ends the other downloads when one fails.
+  // Cancels the other downloads when one fails.
   const giveUp = new AbortController();
   const signal = AbortSignal.any(transfer.signal ? [transfer.signal, giveUp.signal] : [giveUp.signal]);
 
@@ -79,7 +79,7 @@ export async function fetchShards(
   }).finally(() => giveUp.abort());
 }
 
-/** A few files at a time. None is begun after one has failed. */
+/** Fetches a few files at a time, and starts no more after a failure. */
 export async function inParallel<File>(files: readonly File[], fetchOne: (file: File) => Promise<void>): Promise<void> {
   const queue = [...files];
   async function work(): Promise<void> {

@@ -11,7 +11,7 @@ export async function listStoredModels(site: Site): Promise<StoredModel[]> {
   return measureStored(await listAvailableModels(), site);
 }
 
-/** One for each model whose list of weights has been fetched. */
+/** Measures each model whose weight manifest has been fetched. */
 export async function measureStored(models: readonly ModelEntry[], site: Site): Promise<StoredModel[]> {
   const cache = await caches.open(WEBLLM_CACHES.model);
   const stored = new Set((await cache.keys()).map(({ url }) => url));
@@ -21,12 +21,12 @@ export async function measureStored(models: readonly ModelEntry[], site: Site): 
       downloads.push({ name: entry.name, ...(await shelvedBytes(entry.custom, stored)) });
       continue;
     }
-    // One that has not been opened has the folder of its unquantised self, but none of the files.
+    // An unopened quantised model shares its folder with the unquantised model, but none of the files.
     if (entry.quantization) continue;
     const address = (file: string): string => new URL(file, webLLMFolder(entry, site)).href;
     const listed = stored.has(address("tensor-cache.json")) && (await cache.match(address("tensor-cache.json")));
     if (!listed) continue;
-    // Only now, since a first visit has no models and need not load the schemas.
+    // Imported late, since a first visit has no stored models and need not load the schemas.
     const { weightManifest } = await import("../formats/model-config.ts");
     const manifest = weightManifest.safeParse(await listed.json().catch(() => null)).data;
     if (!manifest) continue;

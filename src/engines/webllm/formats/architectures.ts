@@ -29,7 +29,7 @@ export const hubConfig = z.looseObject({
 });
 export type HubConfig = z.output<typeof hubConfig>;
 
-/** No library computes any other value of these, and none records that it ignores them. */
+/** Libraries support only these values, and their configs do not mention the settings, so they are checked here. */
 const ONLY_VALUES = {
   hidden_act: "silu",
   attention_bias: false,
@@ -38,7 +38,9 @@ const ONLY_VALUES = {
   quantization_config: null,
 };
 
-/** What `mlc_llm gen_config` would write for it. Throws if a library would silently compute another model. */
+/**
+ * What `mlc_llm gen_config` would write for the model. Throws if a library would silently compute a different model.
+ */
 export function toMlcConfig(config: HubConfig, quantization: string): MlcConfig {
   const { model_type, vocab_size, hidden_size, intermediate_size, num_hidden_layers, num_attention_heads } = config;
   if (!ARCHITECTURES.includes(model_type)) {
@@ -82,7 +84,7 @@ function notComputed(setting: string, value: unknown): InputError {
   );
 }
 
-/** Winnow attends to every token, which is the same as a sliding window only while the window holds them all. */
+/** The usable context. Winnow attends to every token, which matches a sliding window only up to the window's size. */
 export function contextOf({ max_position_embeddings, sliding_window, ...config }: HubConfig): number {
   const slides = config.model_type === "qwen2" ? config.use_sliding_window === true : config.model_type !== "llama";
   return Math.min(max_position_embeddings, (slides ? sliding_window : null) ?? Infinity);
@@ -91,7 +93,7 @@ export function contextOf({ max_position_embeddings, sliding_window, ...config }
 /** One of a library's tensors. */
 export interface Parameter {
   name: string;
-  /** The checkpoint's tensors whose rows it has, in order. */
+  /** The checkpoint's tensors whose rows are concatenated to make this one, in order. */
   parts: { name: string; shape: number[] }[];
 }
 

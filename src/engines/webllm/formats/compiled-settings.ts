@@ -13,13 +13,16 @@ export const mlcConfig = z.looseObject({
 });
 export type MlcConfig = z.output<typeof mlcConfig>;
 
-/** By name. A nested one's has dots. */
+/** By name. A nested setting's name is dotted. */
 export type Settings = Record<string, unknown>;
 
-/** They are chosen at load or by the library, or are not read at all. The vocabulary's size is the library's to judge. */
+/**
+ * Settings that are chosen at load or by the library, or never read. Whether the vocabulary's size matters depends on
+ * the library, so it is checked separately.
+ */
 const NOT_COMPILED =
   /^(sliding_window_size|(original_)?max_position_embeddings)$|(^|\.)(context_window_size|prefill_chunk_size|max_batch_size|attention_sink_size|tensor_parallel_shards|pipeline_parallel_stages|disaggregation|dtype|kwargs|(active_)?vocab_size|\w+_token_id)$/;
-/** MLC has added settings over time. A file without one of these means this; one without any other says nothing. */
+/** The meaning of these settings' absence from older MLC configs. Any other absent setting is not compared. */
 const IF_ABSENT: Settings = { tie_word_embeddings: false, partial_rotary_factor: 1, attention_bias: false };
 
 export function settingsOf({ model_type, quantization, model_config }: MlcConfig): Settings {
@@ -46,7 +49,7 @@ function flatten(settings: object, prefix: string): [string, unknown][] {
     const name = prefix + key;
     if (NOT_COMPILED.test(name)) return [];
     if (typeof value !== "object" || value === null || Array.isArray(value)) return [[name, value ?? "none"]];
-    // So that a group of settings differs from none.
+    // The "set" entry makes a group of settings differ from a null group.
     return [[name, "set"], ...flatten(value, `${name}.`)];
   });
 }

@@ -1,4 +1,4 @@
-// What the small files in a model's folder say.
+// Reads and parses the config and tokenizer files in a model's folder.
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
 import { type MlcConfig, mlcConfig } from "./compiled-settings.ts";
@@ -41,14 +41,14 @@ export type Layout =
 export interface Tokens {
   tokenizerFile: formats.TokenizerFile;
   tokenizerConfig: formats.TokenizerConfig;
-  /** What a Hugging Face folder says that a reply ends with. */
+  /** The end-of-sequence ids in a Hugging Face folder's configs. */
   stopIds: number[];
 }
 
 /** The files that say which library a model needs. MLC's format is preferred, where a folder has both. */
 export async function readLayout(folder: ModelFolder): Promise<Texts> {
   const mlc = await readAll(folder, [MLC_CONFIG]);
-  // One that only lets WebLLM load safetensors, as the built-in models have, describes no architecture.
+  // The built-in models have a minimal MLC config, which only lets WebLLM load safetensors and names no architecture.
   if (mlc[MLC_CONFIG]?.includes('"model_config"')) {
     for (const name of MLC_MANIFESTS) {
       const found = await readAll(folder, [name]);
@@ -101,7 +101,7 @@ export function parseTokens(texts: Texts): Tokens {
   const config = parse("tokenizer_config.json", formats.tokenizerConfig);
   return {
     tokenizerFile: parse("tokenizer.json", formats.tokenizerFile),
-    // As in transformers, the file of its own wins.
+    // As in transformers, a separate template file takes precedence.
     tokenizerConfig: { ...config, chat_template: texts["chat_template.jinja"] ?? config.chat_template },
     stopIds: [HUB_CONFIG, "generation_config.json"].flatMap((name) => parse(name, endings).eos_token_id ?? []),
   };

@@ -3,7 +3,7 @@ import { times } from "../../../core/lists.ts";
 
 export interface FloatType {
   bytes: number;
-  /** WebLLM's name for it, if it can load it as it is. */
+  /** WebLLM's name for the type, if WebLLM can load it unconverted. */
   format?: "raw" | "f32-to-bf16";
   widen: (data: ArrayBuffer) => Float32Array<ArrayBuffer>;
 }
@@ -25,7 +25,7 @@ function widenBfloat16(data: ArrayBuffer): Float32Array<ArrayBuffer> {
   return new Float32Array(wide.buffer);
 }
 
-/** A `finite` type has no infinity: its top exponent holds numbers too, all but one. */
+/** A `finite` type has no infinity: its top exponent holds ordinary numbers, apart from one NaN. */
 function smallFloat(exponentBits: number, fractionBits: number, top: "ieee" | "finite"): FloatType {
   const [exponents, fractions] = [2 ** exponentBits, 2 ** fractionBits];
   const bias = exponents / 2 - 1;

@@ -48,7 +48,7 @@ export type TokenizerConfig = z.output<typeof tokenizerConfig>;
 const templateStep = z.looseObject({ SpecialToken: z.looseObject({ id: z.string() }).optional() });
 const processor = z.looseObject({ single: z.array(templateStep).optional() });
 
-/** tokenizer.json. Every level is loose, because it is written out again. */
+/** tokenizer.json. Every level keeps unknown keys, because the file is serialised again. */
 export const tokenizerFile = z.looseObject({
   added_tokens: z.array(z.looseObject({ id: z.int(), content: z.string(), special: z.boolean() })).default([]),
   normalizer: z.unknown().optional(),

@@ -33,13 +33,13 @@ export interface Tensor {
 }
 
 export interface Checkpoint {
-  /** Those that its config calls for, by name. */
+  /** The tensors that the config calls for, by name. */
   tensors: Map<string, Tensor>;
-  /** A tied head that was saved as well. Whoever reads the data must check it with `checkTiedHead`. */
+  /** A tied head that was also saved separately. Code that reads the data must verify it with `checkTiedHead`. */
   tiedHead?: Tensor;
 }
 
-/** Throws unless the files hold just the model that `config` describes. */
+/** Throws unless the files hold exactly the model that `config` describes. */
 export async function readCheckpoint(
   config: HubConfig,
   files: Record<string, Pick<FileFacts, "size">>,
@@ -68,7 +68,7 @@ export async function readCheckpoint(
   return { tensors, tiedHead: found.has(EMBEDDINGS) ? head : undefined };
 }
 
-/** transformers would use the head that was saved, and a library the embeddings. */
+/** Throws if the two differ, since transformers would use the saved head and a library would use the embeddings. */
 export async function checkTiedHead(
   { tensors, tiedHead }: Checkpoint,
   hashOf: (tensor: Tensor) => Promise<string>,
@@ -79,7 +79,7 @@ export async function checkTiedHead(
   }
 }
 
-/** In the order of their data. */
+/** The file's tensors, ordered by offset. */
 async function tensorsIn(file: string, size: number, reader: ByteReader): Promise<Tensor[]> {
   const prefix = await reader.read(Math.min(LENGTH_BYTES, size));
   if (new TextDecoder().decode(prefix) === "version ") throw pointerError(file);

@@ -6,19 +6,22 @@ import type { Pacer } from "./pacer.ts";
 import { PassPlanner, type PlannedPiece, type Walker } from "./pass-planner.ts";
 import { concatenate } from "../../../core/token-ids.ts";
 
-/** Walks to choose from. Most of a question's prompts wait for its first, so this spans several questions. */
+/**
+ * How many sequences the planner can choose from. Most of a question's prompts must wait for its first prompt's prefix,
+ * so filling a pass takes the prompts of several questions.
+ */
 const LOOKAHEAD = 96;
-/** While the GPU is idle, only so many are waited for. */
+/** While the GPU is idle, only this many sequences are tokenised before the first pass starts. */
 const ENOUGH_TO_START = 16;
 
 interface Entered<Each> extends Walker {
   entry: { job: Each; open: number };
 }
 
-/** What a pass leaves to do that the next one need not wait for. It gives the jobs that have ended. */
+/** CPU work on a pass's logits, which can overlap the next pass. Returns the requests that are complete. */
 type Aftermath<Each> = () => Each[];
 
-/** Many jobs at a time, on sequences forked from their shared prefixes. */
+/** Computes many requests at a time, on sequences forked from their shared prefixes. */
 export class BatchScheduler implements Scheduler {
   readonly #backend: BatchBackend;
   readonly #pacer: Pacer;
@@ -30,7 +33,7 @@ export class BatchScheduler implements Scheduler {
     this.#planner = new PassPlanner(backend);
   }
 
-  /** While the GPU is at one pass, the last one's logits are read, its jobs handed back, and more jobs taken. */
+  /** While the GPU runs a pass, the CPU reads the previous pass's logits, yields its requests and tokenises more. */
   async *run<Each extends Job>(jobs: Iterable<Each>, signal?: AbortSignal): AsyncGenerator<Each> {
     const coming = jobs[Symbol.iterator]();
     const walkers = new Set<Entered<Each>>();
@@ -39,7 +42,7 @@ export class BatchScheduler implements Scheduler {
     try {
       do {
         pass = walkers.size > 0 && !signal?.aborted ? this.#pass(walkers) : null;
-        // It may fail while the caller has the floor. That is thrown below.
+        // The pass may reject while this generator is suspended at a `yield`. The `await` below rethrows the error.
         pass?.catch(() => undefined);
         yield* aftermath();
         if (!pass && walkers.size > 0) signal?.throwIfAborted();
@@ -73,7 +76,7 @@ export class BatchScheduler implements Scheduler {
     });
 
     return () => {
-      // One bad row puts the whole pass in doubt.
+      // One invalid row of logits makes the whole pass suspect.
       for (const { logits } of readings) logits.forEach(checkLogits);
       return readings.flatMap(({ walker: { walk, entry }, logits, first, ended }) => {
         for (const [index, row] of logits.entries()) walk.read?.(row, first + index);
@@ -82,7 +85,7 @@ export class BatchScheduler implements Scheduler {
     };
   }
 
-  /** Says whether the walk has ended. */
+  /** Records a computed piece, and appends the next generated token, if any. Returns whether the sequence is done. */
   #advance({ walker, branch }: PlannedPiece<Walker>, logits: readonly Float32Array[]): boolean {
     branch.computed = branch.length;
     if (branch.length < walker.ids.length) return false;
@@ -93,7 +96,7 @@ export class BatchScheduler implements Scheduler {
   }
 }
 
-/** Tops the walkers up, and gives back any job that has nothing to compute. */
+/** Takes requests from `pending` until `count` sequences are active. Yields any request with nothing to compute. */
 function* take<Each extends Job>(coming: Iterator<Each>, walkers: Set<Entered<Each>>, count: number): Generator<Each> {
   while (walkers.size < count) {
     const next = coming.next();

@@ -7,14 +7,14 @@ import { commonPrefixLength } from "../../../core/token-ids.ts";
 const NOTHING = new Int32Array();
 
 export interface ComputeOptions {
-  /** Keep the cached tokens that the prompt starts with. */
+  /** Keep the cached tokens that are a prefix of the prompt. */
   reuse: boolean;
   /** Tokens per pass. Default: chosen by measured time. */
   chunk?: number;
   signal?: AbortSignal;
 }
 
-/** Knows which tokens are in the KV cache, and computes only the rest of a prompt. */
+/** Tracks the tokens of a single sequence in the KV cache, and computes only the uncached part of a prompt. */
 export class CachedSequence {
   readonly #backend: Backend;
   readonly #pacer: Pacer;

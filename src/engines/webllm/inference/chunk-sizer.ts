@@ -1,12 +1,12 @@
 import { FIRST_CHUNK } from "../../engine.ts";
 
-/** Official kernels pad their rows to this. */
+/** WebLLM's kernels pad a pass to a multiple of this many tokens. */
 const STEP = 32;
-/** Longer passes freeze the screen and tempt the driver's watchdog. */
+/** Longer passes freeze the screen and risk triggering the driver's watchdog. */
 const TARGET_SECONDS = 0.5;
 /** A pass should take at least this many times its fixed cost, even where that exceeds the target. */
 const MIN_PASS_TO_FIXED = 10;
-/** But on hardware it stays well short of a watchdog, which on Windows allows two seconds. */
+/** On a real GPU a pass must still stay well under the watchdog's limit, which on Windows is two seconds. */
 const HARDWARE_LIMIT_SECONDS = 1;
 /** Weight of the newest measurement. */
 const SMOOTHING = 0.3;
@@ -16,7 +16,7 @@ export class ChunkSizer {
   readonly #max: number;
   readonly #limitSeconds: number;
   #size: number;
-  /** The quickest pass so far, which is an upper bound on what any pass costs. */
+  /** The quickest pass so far, which is an upper bound on the fixed cost of a pass. */
   #fixedSeconds = Infinity;
   #secondsPerToken: number | null = null;
 
@@ -41,7 +41,7 @@ export class ChunkSizer {
 
     const floorSeconds = this.#fixedSeconds < Infinity ? MIN_PASS_TO_FIXED * this.#fixedSeconds : 0;
     const ideal = Math.min(this.#limitSeconds, Math.max(TARGET_SECONDS, floorSeconds)) / this.#secondsPerToken;
-    // It at most doubles, so that a size is tried only once half of it has been seen to work.
+    // The size at most doubles, so it is tried only after a pass of half that size has worked.
     const limit = Math.min(this.#max, Math.max(this.#size, 2 * tokens));
     this.#size = Math.min(limit, Math.max(STEP, Math.floor(ideal / STEP) * STEP));
   }

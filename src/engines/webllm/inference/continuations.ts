@@ -4,7 +4,7 @@ import { logSumExp } from "../../../core/probability.ts";
 import type { Walk } from "./scheduler.ts";
 import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
 
-/** Walks that sum each continuation's log-probabilities into `scores`. A start that some share is read once. */
+/** Sequences that sum each continuation's log-probabilities into `scores`. A shared prefix is read only once. */
 export function scoringWalks(
   context: Int32Array,
   continuations: readonly Int32Array[],
@@ -12,7 +12,7 @@ export function scoringWalks(
   const scores = continuations.map((ids) => ({ logProbability: 0, tokens: ids.length }));
   // A continuation's last token is scored, but never computed.
   const all = continuations.filter(({ length }) => length > 0).map((ids) => ({ ids: ids.subarray(0, -1) }));
-  // A path that another goes on from is read on that one's way.
+  // A path that is a prefix of another needs no sequence: the longer path's logits cover it.
   const paths = inTrieOrder(all, new Int32Array()).filter(({ ids }, index, sorted) => {
     const following = sorted[index + 1];
     return !following || commonPrefixLength(ids, following.ids) < ids.length;

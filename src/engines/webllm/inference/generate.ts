@@ -8,7 +8,7 @@ import type { Vocabulary } from "../tokenizer/vocabulary.ts";
 /** A character has four bytes at most, and a token can be a single byte. */
 const MOST_TOKENS_IN_A_CHARACTER = 4;
 
-/** A walk that writes on from a prompt, and what it has written once it has ended. */
+/** A sequence that generates text after a prompt. Call `result` once the sequence is done. */
 export function writingWalk(
   prompt: Int32Array,
   { maxTokens, temperature, seed, stop }: GenerateRequest,

@@ -2,15 +2,15 @@
 import { EXTRA_BYTES } from "../../catalogue/model-entry.ts";
 import { PAGE_SIZE } from "./backend.ts";
 
-/** Enough for a cohort's stems beside its examples. */
+/** Enough for the few-shot examples plus the question stems of one cohort. */
 const USUAL_TOKENS = 12_288;
 
-/** More than this is never kept. Two long prompts' worth lets one set of examples wait while another is in use. */
+/** The most tokens to cache. Twice the longest prompt keeps one set of examples cached while another is in use. */
 export function tokensWorthKeeping(longestPrompt: number): number {
   return Math.max(USUAL_TOKENS, 2 * longestPrompt);
 }
 
-/** The pages to allocate. A prompt that fills the context needs one more, to copy from. */
+/** The pages to allocate. A prompt that fills the context needs one spare, since a fork copies its last page. */
 export function pagesToAllocate(context: number, bytesPerToken: number, extraBytes = EXTRA_BYTES): number {
   const tokens = Math.min(tokensWorthKeeping(context), context + extraBytes / bytesPerToken);
   return Math.max(Math.floor(tokens / PAGE_SIZE), Math.ceil(context / PAGE_SIZE) + 1);

@@ -1,9 +1,13 @@
+// A CPU-side model of the GPU's paged KV cache, used to find cached prefixes and to choose what to evict.
 import { at } from "../../../core/lists.ts";
 import { type BatchBackend, PAGE_SIZE } from "./backend.ts";
 
-/** The backend's first sequence stays empty, so that a prompt with nothing cached is a fork like any other. */
+/** The backend's sequence 0 stays empty, so that a prompt with nothing cached is a fork like any other. */
 const EMPTY = 0;
-/** Examples are used hundreds of times and then never again. Counting all those uses would keep them for too long. */
+/**
+ * Few-shot examples are used hundreds of times and then never again. Without this cap on a page's use count, they would
+ * stay cached long after their last use.
+ */
 const MOST_USES_COUNTED = 4;
 
 export interface Page {
@@ -11,10 +15,10 @@ export interface Page {
   readonly ids: number[];
   readonly children: Set<Page>;
   readonly users: Set<Branch>;
-  /** How many walks under way go through it. */
+  /** How many acquired branches include this page. It can be evicted only at 0. */
   holds: number;
   uses: number;
-  /** The lowest goes first. */
+  /** The page with the lowest priority is evicted first. */
   rank: number;
 }
 
@@ -23,13 +27,13 @@ export interface Branch {
   readonly id: number;
   readonly pages: Page[];
   length: number;
-  /** Tokens past these belong to the pass that is being put together. */
+  /** How many tokens the GPU has computed. The rest belong to the pass that is being planned. */
   computed: number;
-  /** The pages that it may come to have while it is held; null once it is released. */
+  /** The total pages reserved for the branch while it is acquired. Null once it is released. */
   promised: number | null;
 }
 
-/** The longest cached start of some ids. `page` holds the last of its tokens. */
+/** The longest cached prefix of some ids. `page` holds the prefix's last token. */
 export interface Match {
   length: number;
   page: Page | null;
@@ -38,9 +42,9 @@ export interface Match {
 export const pagesFor = (tokens: number): number => Math.ceil(tokens / PAGE_SIZE);
 
 /**
- * Knows every page of the backend's KV cache, as the tree that forking makes of them. When room is needed, leaves go in
- * order of how often they were used, with old uses counting for less (LFU with dynamic ageing). So examples outlive
- * stems, and stems outlive options, though nothing here knows which is which.
+ * Tracks every page of the backend's KV cache. Forks share their prefixes' pages, so the pages form a tree. To make
+ * room, leaves are evicted by LFU with dynamic ageing: the least used go first, and old uses count for less. As a
+ * result, few-shot examples outlive question stems, and stems outlive options, without the tree knowing which is which.
  */
 export class PageTree {
   readonly #backend: BatchBackend;
@@ -49,9 +53,9 @@ export class PageTree {
   #lastId = EMPTY;
   #pages = 0;
   #heldPages = 0;
-  /** Pages that held branches may still add. */
+  /** Pages that acquired branches have reserved but not yet added. */
   #owed = 0;
-  /** The rank of the last page dropped. New ranks start from it, which is how old ones age. */
+  /** The highest priority evicted so far. New priorities start from it, so old ones fall behind. */
   #age = 0;
 
   constructor(backend: BatchBackend) {
@@ -74,7 +78,7 @@ export class PageTree {
         let count = 0;
         while (count < page.ids.length && page.ids[count] === ids[start + count]) count++;
         const length = start + count;
-        // Among copies of a part page, uses gather on one, which is then kept.
+        // Forks make copies of a partly full page. Preferring the most used copy keeps that copy from eviction.
         if (count > 0 && (length > best.length || (length === best.length && page.uses > (best.page?.uses ?? 0))))
           best = { length, page };
         if (count === PAGE_SIZE) open.push({ pages: page.children, start: length });
@@ -83,14 +87,15 @@ export class PageTree {
     return best;
   }
 
-  /** False while some of its tokens await the next pass. */
+  /** False while some of the matched tokens are only planned, and so cannot be forked from yet. */
   isComputed({ length, page }: Match): boolean {
     return !page || anyOf(page.users).computed >= length;
   }
 
   /**
-   * A branch that holds the match, with room to grow to `most` tokens. Null if those that are held leave too little of
-   * `limit` pages. Pages that are `wanted` are the last to make way.
+   * Returns a branch that starts with the match and has pages reserved for `maxLength` tokens. A released branch that
+   * ends exactly at the match is reused; otherwise a new branch is forked. Returns null if the acquired branches leave
+   * too few of `limit` pages. Pages that are `wanted` are evicted last.
    */
   hold(match: Match, most: number, limit: number, wanted: () => ReadonlySet<Page>): Branch | null {
     const path = pathTo(match.page);
@@ -115,7 +120,7 @@ export class PageTree {
     return branch;
   }
 
-  /** Notes tokens that the next pass will add to a held branch. */
+  /** Records tokens that the next pass will add to an acquired branch. */
   append(branch: Branch, ids: Int32Array): void {
     for (const id of ids) {
       if (branch.length++ % PAGE_SIZE === 0) {
@@ -126,7 +131,7 @@ export class PageTree {
     }
   }
 
-  /** Its tokens stay cached until their room is needed. */
+  /** The branch's tokens stay cached until they are evicted. */
   release(branch: Branch): void {
     this.#owed -= (branch.promised ?? 0) - branch.pages.length;
     branch.promised = null;
@@ -188,7 +193,7 @@ export class PageTree {
   }
 }
 
-/** From the root. */
+/** The pages from the root to `last`. */
 export function pathTo(last: Page | null): Page[] {
   const path: Page[] = [];
   for (let page = last; page; page = page.parent) path.push(page);

@@ -1,3 +1,4 @@
+// Implements `Model`: turns requests into token sequences for a scheduler, and their logits into replies.
 import { at } from "../../../core/lists.ts";
 import type {
   Answer,
@@ -29,19 +30,19 @@ export interface ModelParts {
   context: number;
   /** The largest context that the model could be given. */
   maxContext: number;
-  /** Rejects if the GPU failed in any pass that has ended. Absent where there is no GPU. */
+  /** Rejects if the GPU failed in any finished pass. Absent where there is no GPU. */
   confirmHealthy?: () => Promise<void>;
 }
 
 type Findings<Each = Answer> = Each extends Answer ? Omit<Each, "promptTokens" | "work" | "unreliable"> : never;
 
 interface Encoded {
-  /** Its prompt. */
+  /** The prompt. */
   ids: Int32Array;
-  /** The context that it takes. */
+  /** The context that the prompt and what follows it need. */
   needs: number;
   walks: Walk[];
-  /** To be called once the walks have ended. */
+  /** Call once the sequences are done. */
   findings: () => Findings;
 }
 
@@ -60,7 +61,7 @@ export class WebLLMModel implements Model {
   async *answer(requests: readonly Request[], signal?: AbortSignal): AsyncGenerator<[number, Reply]> {
     const { scheduler, context, confirmHealthy } = this.#parts;
     for await (const job of scheduler.run(this.#jobsFor(requests), signal)) {
-      // A failing GPU can give logits that look sound, so no reply leaves here before the check that follows it.
+      // A failing GPU can return plausible logits, so a reply is yielded only after its pass's health check.
       await confirmHealthy?.();
       const { index, ids, needs, findings, work, unreliable } = job;
       if (needs > context) yield [index, this.#tooLong(at(requests, index), ids.length, needs)];
@@ -80,11 +81,11 @@ export class WebLLMModel implements Model {
     return this.#parts.encoder.render(prompt);
   }
 
-  /** Sorted as text, so that each is tokenised only when it is taken, while the GPU is busy with those before. */
+  /** Sorts by text, so that each request can be tokenised lazily, while the GPU computes the earlier requests. */
   *#jobsFor(requests: readonly Request[]): Generator<Encoded & Job & { index: number }> {
     const order = inPrefixOrder(requests);
     if (this.#backwards) order.reverse();
-    // The next wave starts where this one ends, with what is still cached.
+    // The direction alternates, so the next wave starts with the prefixes that are still cached.
     if (order.length > 0) this.#backwards = !this.#backwards;
     for (const index of order) {
       const encoded = this.#encode(at(requests, index));

@@ -3,12 +3,12 @@ import { tokensWorthKeeping } from "./kv-cache-size.ts";
 import type { Walk } from "./scheduler.ts";
 import { type Branch, type Match, type Page, pagesFor, PageTree, pathTo } from "./kv-page-tree.ts";
 
-/** A walk that has not ended. */
+/** A sequence that the scheduler has taken and not yet finished. */
 export interface Walker {
   readonly walk: Walk;
-  /** The walk's ids, and any that it has gone on with. */
+  /** The sequence's ids, followed by any generated tokens. */
   ids: Int32Array;
-  /** Null until it starts. */
+  /** Null until the sequence is first planned into a pass. */
   branch: Branch | null;
 }
 
@@ -17,7 +17,7 @@ export interface PlannedPiece<Each extends Walker> extends Piece {
   branch: Branch;
 }
 
-/** Fills passes with the tokens that walks need and the cache lacks. */
+/** Fills each pass with tokens that the active sequences need and the KV cache lacks. */
 export class PassPlanner {
   readonly tree: PageTree;
   readonly #backend: BatchBackend;
@@ -29,8 +29,8 @@ export class PassPlanner {
   }
 
   /**
-   * Earlier walks come first, which keeps few branches open. A walk that needs tokens from this very pass waits, and
-   * forks from them in the next.
+   * Plans a pass of at most `size` tokens. Earlier sequences come first, which keeps few branches acquired. A sequence
+   * whose prefix is being computed in this pass waits, and forks from that prefix in the next pass.
    */
   plan<Each extends Walker>(walkers: readonly Each[], size: number): PlannedPiece<Each>[] {
     const { maxBatch, pages } = this.#backend;

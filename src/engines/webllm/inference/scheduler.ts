@@ -1,32 +1,33 @@
+// What a scheduler is given to compute, and the interface of the serial and batch schedulers.
 import type { Work } from "../../../core/model.ts";
 
-/** A row of tokens to compute, with the logits that are wanted along its end. */
+/** Tokens to compute, and the positions near their end at which logits are wanted. */
 export interface Walk {
   ids: Int32Array;
   /** Logits are wanted after this many tokens, and after each later one. */
   readFrom: number;
-  /** The most tokens that it can come to hold. */
+  /** The length that the sequence can reach, including generated tokens. */
   most: number;
-  /** Takes the logits that follow `length` tokens. It may be called while the GPU is at the next pass. */
+  /** Receives the logits that follow `length` tokens. May be called while the GPU runs the next pass. */
   read?(logits: Float32Array, length: number): void;
-  /** Takes the logits that follow its last token, and gives the token to go on with, if any. */
+  /** Receives the logits that follow the last token. Returns a token to append, or undefined to finish. */
   next?(logits: Float32Array): number | undefined;
 }
 
 /** A request in token ids. */
 export interface Job {
-  /** Its prompt. */
+  /** The prompt. */
   ids: Int32Array;
   walks: Walk[];
-  /** Added to as it is computed. What several jobs share is charged to the first that needed it. */
+  /** Updated by the scheduler. A shared prefix is charged to the first request that needs it. */
   work: Work;
-  /** Set if anything was computed in pieces on a GPU that gets that wrong. */
+  /** Set if a sequence took several passes on a GPU where that gives wrong logits. */
   unreliable?: true;
 }
 
 /** Decides which tokens go to the GPU when. */
 export interface Scheduler {
-  /** Gives each job back once its walks have ended. Jobs come with shared prefixes side by side. */
+  /** Yields each request once its sequences are done. Requests that share a prefix should be adjacent. */
   run<Each extends Job>(jobs: Iterable<Each>, signal?: AbortSignal): AsyncIterable<Each>;
   /** Empties the KV cache. */
   forget(): void;

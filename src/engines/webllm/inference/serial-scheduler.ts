@@ -3,7 +3,7 @@ import type { Strategy } from "../../report.ts";
 import type { Job, Scheduler, Walk } from "./scheduler.ts";
 import type { CachedSequence } from "./cached-sequence.ts";
 
-/** One job at a time, on one sequence. */
+/** Computes one request at a time, on a single cached sequence. */
 export class SerialScheduler implements Scheduler {
   readonly #sequence: CachedSequence;
   readonly #strategy: Strategy;
@@ -50,9 +50,9 @@ export class SerialScheduler implements Scheduler {
   #mayReuse({ work }: Job, ids: Int32Array): boolean {
     if (this.#strategy === "rewind") return true;
     const { cached, maxChunk } = this.#sequence;
-    // Going on from this job's own last pass needs no rewind.
+    // Extending this request's own previous pass needs no rewind.
     const goesOn = work.passes > 0 && commonPrefixLength(cached, ids.subarray(0, -1)) === cached.length;
-    // Where pieces are wrong, starting again is right for as long as one pass holds everything.
+    // Under "largest-chunks" only a single pass is known to be right, so start again while one pass is enough.
     return goesOn && (this.#strategy === "whole" || ids.length > maxChunk);
   }
 }

@@ -1,4 +1,4 @@
-// Finds the library for a model's weights. It is always one of Winnow's or WebLLM's: a library is code.
+// Finds the compiled library for a model's weights. A library is code, so only Winnow's and WebLLM's are used.
 import { InputError } from "../../../core/errors.ts";
 import { at, groupBy } from "../../../core/lists.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
@@ -10,7 +10,7 @@ const MOST_SHOWN = 8;
 
 /** The libraries of the catalogue's models. */
 export interface Libraries {
-  /** The config that it was compiled for, which need not be that of the model. Null if there is none to compare. */
+  /** The config that the library was compiled for, which may differ from the model's. Null if none is published. */
   config(entry: ModelEntry): Promise<MlcConfig | null>;
   bytes(entry: ModelEntry): Promise<ArrayBuffer>;
 }
@@ -26,7 +26,7 @@ export interface Candidate {
   /** A model that runs on the library. */
   entry: ModelEntry;
   compiledFor: MlcConfig;
-  /** Empty if the library computes these weights rightly. */
+  /** The settings that do not match. Empty if the library fits the weights. */
   differs: string[];
 }
 
@@ -40,7 +40,7 @@ export function officialLibraries(catalogue: readonly ModelEntry[]): ModelEntry[
   });
 }
 
-/** The libraries of `entries`, nearest first. So if any fits, the first does. */
+/** The libraries of `entries`, closest match first. If any library fits, the first does. */
 export async function rankLibraries(
   { config, shards }: Weights,
   entries: readonly ModelEntry[],
@@ -71,7 +71,7 @@ export async function rankLibraries(
     if (metadata && shards) differs.push(...differencesFromLibrary(config, shards, metadata));
     if (differs.length === 0) return [candidate];
   }
-  // The one that could not be asked may be the one that fits.
+  // A library whose config could not be fetched may be the one that fits.
   if (failures.length > 0) throw failures[0];
   return candidates;
 }
@@ -81,8 +81,8 @@ export function fitting([nearest]: readonly Candidate[]): ModelEntry | undefined
 }
 
 /**
- * The official library that computes these weights rightly. `advise` says how to get the weights in another
- * quantisation, for which there is one.
+ * The official library that fits these weights. If libraries fit only other quantisations, `advise` words the advice in
+ * the error.
  */
 export async function matchOfficial(
   weights: Weights,

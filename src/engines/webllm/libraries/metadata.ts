@@ -1,4 +1,4 @@
-// What a compiled library says of itself. It is read from the library's bytes, so that no GPU or weights are needed.
+// A compiled library's metadata. It is read from the library's bytes, so that no GPU or weights are needed.
 import { z } from "zod";
 import type { Shard } from "../formats/config-files.ts";
 import { differences, type MlcConfig } from "../formats/compiled-settings.ts";
@@ -9,7 +9,7 @@ const metadata = z.object({
   params: z.array(
     z.object({
       name: z.string(),
-      /** A name in place of a number is a size that the weights decide, as the vocabulary's mostly is. */
+      /** A string is a symbolic size that the weights decide, usually the vocabulary's. */
       shape: z.array(z.union([z.number(), z.string()])).optional(),
       dtype: z.string().optional(),
     }),
@@ -19,7 +19,7 @@ export type LibraryMetadata = z.output<typeof metadata>;
 
 const PRINTABLE = /[ -~]/;
 
-/** It is one JSON string among the library's constants. Null if none is found. */
+/** The metadata is one JSON string among the library's constants. Null if none is found. */
 export function metadataOf(library: ArrayBuffer): LibraryMetadata | null {
   const text = new TextDecoder("latin1").decode(library);
   const params = text.indexOf('"params": [');
@@ -35,7 +35,7 @@ export function metadataOf(library: ArrayBuffer): LibraryMetadata | null {
   }
 }
 
-/** Where the weights are not what the library takes. */
+/** Lists how the weights differ from what the library expects. */
 export function differencesFromLibrary(
   config: MlcConfig,
   shards: readonly Shard[],

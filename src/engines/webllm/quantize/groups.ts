@@ -9,7 +9,10 @@ const ZERO_CODE = 7;
 /** A double this large has no fraction, so adding and subtracting it rounds to a whole number, with halves to even. */
 const ROUNDER = 1.5 * 2 ** 52;
 
-/** A code's three roundings are of a weight and a quotient, each under 8 scales, and of a sum under 16. */
+/**
+ * Bounds a code's rounding error. The three values rounded are a weight and a quotient, each under 8 scales, and a sum
+ * under 16.
+ */
 const ROUNDED_SIZES = 8 + 8 + 16;
 const SCRATCH = new DataView(new ArrayBuffer(4));
 
@@ -18,7 +21,7 @@ export interface ModelType {
   dtype: "float32" | "float16";
   bytes: number;
   round: (value: number) => number;
-  /** The most that rounding changes a value by: as a share of it, and near zero. */
+  /** The largest rounding error: relative to the value, and absolute near zero. */
   error: { relative: number; absolute: number };
   encode: (values: Float32Array<ArrayBuffer>) => ArrayBuffer;
 }
@@ -71,7 +74,7 @@ export function quantizeGroups(
   return { codes, scales: type.encode(scales) };
 }
 
-/** Without its sign, a float's bits are in the order of its size, with NaN last. */
+/** Without the sign bit, floats' bit patterns sort by magnitude, with NaN last. */
 function largestMagnitude(bits: Int32Array, start: number): number {
   let largest = 0;
   for (let index = start; index < start + GROUP_SIZE; index++)
@@ -81,7 +84,7 @@ function largestMagnitude(bits: Int32Array, start: number): number {
 }
 
 function exactCode(weight: number, scale: number, { round }: ModelType): number {
-  // In a group of zeros, every quotient is to be 0 and not NaN.
+  // In a group of zeros, every quotient must be 0 and not NaN.
   const quotient = round(round(weight) / (scale || Infinity));
   const code = round(quotient + ZERO_CODE) + ROUNDER - ROUNDER;
   return Math.min(Math.max(code, 0), 2 * ZERO_CODE);

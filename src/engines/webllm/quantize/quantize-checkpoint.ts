@@ -1,5 +1,5 @@
-// Quantises a checkpoint into this browser's storage, so that it can be cut off at any moment and resumed.
-// Its shards are not to be loaded until the progress says "finished", which it does once every file's hash is checked.
+// Quantises a checkpoint into this browser's storage. The work can be interrupted at any moment and resumed. Its shards
+// must not be loaded until the progress is `finished`, which is set once every file's hash is verified.
 import { isInputError } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
@@ -25,7 +25,7 @@ export interface QuantizeJob extends Pick<CustomModel, "pin" | "weights"> {
   onProgress: (bytes: number, total: number) => void;
 }
 
-/** Does whatever is left to do, which is nothing the second time. The shards' paths start at the model's folder. */
+/** Does any remaining work, so it is safe to call again. The shards' paths are relative to the model's folder. */
 export async function quantizeCheckpoint(job: QuantizeJob): Promise<Shard[]> {
   await navigator.locks.request(`winnow-quantize ${job.pin}`, { signal: job.signal }, async () => {
     try {
@@ -36,7 +36,7 @@ export async function quantizeCheckpoint(job: QuantizeJob): Promise<Shard[]> {
       await discard(job);
       await storeShards(job);
     } catch (error) {
-      // After a failed download or a full disk, what is done is kept for the next try.
+      // After a failed download or a full disk, the finished shards are kept for the next attempt.
       if (isInputError(error)) await discard(job);
       throw error;
     }
@@ -52,7 +52,7 @@ async function storeShards(job: QuantizeJob): Promise<void> {
   const progress = await quantizingProgress(job);
   const saveProgress = (): Promise<void> => store(keyOfProgress(job), JSON.stringify(progress));
   const total = sum(Object.values(weights).map(({ size }) => size));
-  /** Tensors that wait for the others of their parameter, as q does for k and v. */
+  /** Tensors whose parameter is still incomplete: q waits here for k and v. */
   const waiting = new Map<string, Blob>();
 
   let before = 0;

@@ -12,18 +12,20 @@ const PIECE_BYTES = 2 ** 21;
 
 export interface FileJob extends FileFacts {
   file: string;
-  /** Those of this file that are wanted. */
+  /** The tensors of this file to quantise. */
   tensors: readonly Tensor[];
   type: ModelType;
   read: FileReader;
   /** Where an earlier attempt left off. */
   from?: ReadingPlace;
   signal?: AbortSignal;
-  /** With the offset that has been reached. */
+  /** Called with the offset that has been reached. */
   onProgress: (offset: number) => void;
 }
 
-/** Gives each tensor's codes and then its scales, with the place to resume from. At the end it checks the file's hash. */
+/**
+ * Yields each tensor's codes followed by its scales, and the position to resume from. Verifies the file's hash last.
+ */
 export async function* quantizeFile(job: FileJob): AsyncGenerator<{ tensor: Tensor; data: Blob; place: ReadingPlace }> {
   const { file, type, from } = job;
   const hash = await createSHA256();

@@ -5,7 +5,7 @@ import { isSet, modelWindowOf } from "./sliding-window.ts";
 /** WebLLM's Mistral models were trained with at least this window, whatever window they were exported with. */
 const OFFICIAL_MISTRAL_WINDOW = 4096;
 
-/** The context that the model gets of the one wanted, and the largest that it could have. */
+/** The wanted context, capped at what the model allows, and that cap. */
 export function contextsOf(
   entry: ModelEntry,
   config: ChatConfig,

@@ -7,8 +7,8 @@ declare const GPUMapMode: Record<"READ", number>;
 const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
 
 /**
- * Finds out whether a device has failed. WebLLM only logs its errors, and goes on with whatever is in the buffers.
- * Error scopes are open at all times, since they tie an error to the work before it, and Safari has no other way.
+ * Detects a failed device. WebLLM only logs GPU errors, and continues with whatever is in the buffers. Error scopes are
+ * always open, because they tie an error to the work before it, and Safari reports errors in no other way.
  */
 export class GpuHealth {
   readonly #device: GPUDevice;
@@ -43,7 +43,9 @@ export class GpuHealth {
     for (const kind of ERROR_KINDS) this.#device.pushErrorScope(kind);
   }
 
-  /** A lost device reports no errors, and a driver may notice the loss only at the next submission. This is one. */
+  /**
+   * A lost device reports no errors, and a driver may notice the loss only at the next submission, so submit something.
+   */
   async #probe(): Promise<void> {
     const device = this.#device;
     const buffer = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });

@@ -1,5 +1,5 @@
 // TVM's attention merge has a data race: several threads read a row's log-sum and then overwrite it, with no barrier
-// between. It corrupts any prompt that is computed in more than one piece. One barrier before the store mends it.
+// between. This corrupts any prompt that is computed in more than one pass. One barrier before the store fixes it.
 import { GpuFault } from "../../errors.ts";
 import type { BarrierStatus } from "../../report.ts";
 
@@ -15,7 +15,7 @@ const RACE_FREE_FORMS = [
   /@workgroup_size\(\d+, 1, 1\)[^]*^ {2}lse(?:_\w+)?\[.*\] = .*log2.*;\n\}\s*$/m,
 ];
 
-/** A race can come and go, so passing the self-check once does not clear any other kernel. */
+/** A race is intermittent, so passing the self-check does not prove an unrecognised kernel safe. */
 export function isRaceFree(status: BarrierStatus): boolean {
   return status === "added" || status === "not-needed";
 }
@@ -23,8 +23,8 @@ export function isRaceFree(status: BarrierStatus): boolean {
 let unhooked: GPUDevice["createShaderModule"] | undefined;
 
 /**
- * Call before loading a library. WebLLM compiles some shaders only when they are first used, so the mending stays in
- * place until this is called for the next library.
+ * Call before loading a library. WebLLM compiles some shaders only on first use, so the patch stays installed until
+ * this function is called for the next library.
  */
 export async function prepareMergeBarrier(library: ArrayBuffer, wanted: boolean): Promise<BarrierStatus> {
   const { prototype } = GPUDevice;
@@ -45,12 +45,12 @@ export async function prepareMergeBarrier(library: ArrayBuffer, wanted: boolean)
   return "added";
 }
 
-/** Any other shader comes back unchanged. */
+/** Returns any shader but the merge kernel unchanged. */
 function withMergeBarrier(code: string): string {
   return MERGE_KERNEL.test(code) ? code.replace(RACY_STORE, "  storageBarrier();\n$&") : code;
 }
 
-/** Tried beforehand on a device of its own, because WebLLM's synchronous compiling cannot wait for the verdict. */
+/** Compiles on a temporary device, because WebLLM compiles synchronously and cannot wait for the result. */
 async function compiles(shaders: readonly string[]): Promise<boolean> {
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) throw new GpuFault("The GPU is no longer available.");

@@ -1,4 +1,5 @@
-// Every use of WebLLM's private members is in this file. They are those of version 0.2.86, and are checked at load.
+// Drives WebLLM's pipeline through its private members, which no other file uses. The members are those of version
+// 0.2.86, and are checked at load.
 import type { ChatOptions, MLCEngine, ModelRecord } from "@mlc-ai/web-llm";
 import { messageOf } from "../../../core/errors.ts";
 import { times } from "../../../core/lists.ts";
@@ -9,7 +10,7 @@ import type { Windows } from "./sliding-window.ts";
 import type { RawTokenizer } from "../tokenizer/tokenizer.ts";
 
 const SEQUENCE = 0;
-/** Libraries allow 80 or more, but each row of logits is read back, and Llama 3's take 0.5 MB. */
+/** Libraries allow 80 or more, but each row of logits is copied to the CPU, and a row of Llama 3's is 0.5 MB. */
 const MAX_BATCH = 32;
 const LOST_WHILE_LOADING = "the GPU device was lost while loading";
 
@@ -74,15 +75,15 @@ const EXPECTED_MEMBERS = {
 export class WebLLMBackend implements Backend {
   readonly maxChunk: number;
   readonly canRewind: boolean;
-  /** What the library says of itself. */
+  /** The metadata compiled into the library. */
   readonly metadata: Windows & { max_batch_size?: number };
   readonly #engine: MLCEngine;
   readonly #pipeline: Pipeline;
   readonly #device: GPUDevice;
   readonly #health: GpuHealth;
-  /** The first thing that went wrong. After it the runtime cannot be trusted. */
+  /** The first failure. After any failure the runtime cannot be trusted. */
   #fault: Error | null = null;
-  /** Ends the call in flight, which a lost device would leave waiting for ever. */
+  /** Rejects the pass in flight, which would never settle on a lost device. Null between passes. */
   #interrupt: ((fault: Error) => void) | null = null;
 
   static async load(record: ModelRecord, options: ChatOptions): Promise<WebLLMBackend> {
@@ -92,7 +93,7 @@ export class WebLLMBackend implements Backend {
       throw error instanceof Error && error.name === "DeviceLostError" ? new GpuFault(LOST_WHILE_LOADING) : error;
     });
     const { loadedModelIdToPipeline } = engine as unknown as { loadedModelIdToPipeline?: Map<string, unknown> };
-    // If it is lost while files are still being read, WebLLM abandons the load quietly.
+    // If the device is lost while files are still being read, WebLLM abandons the load without an error.
     if (loadedModelIdToPipeline?.size === 0) throw new GpuFault(LOST_WHILE_LOADING);
     return new WebLLMBackend(engine, checked(loadedModelIdToPipeline?.get(record.model_id)));
   }
@@ -108,7 +109,7 @@ export class WebLLMBackend implements Backend {
     this.metadata = this.#scoped(() => JSON.parse(String(pipeline.vm.getFunction("_metadata")())) as object);
   }
 
-  /** Builds a tokenizer with WebLLM's own library. It takes the place of the one loaded, and is unloaded with it. */
+  /** Builds a tokenizer with WebLLM's bundled library. It replaces the pipeline's, and is unloaded with the model. */
   async replaceTokenizer(json: ArrayBuffer): Promise<RawTokenizer> {
     const loaded = this.#pipeline.tokenizer;
     loaded.dispose();
@@ -140,19 +141,19 @@ export class WebLLMBackend implements Backend {
     return this.#forward(ids, (logits) => this.#read(logits));
   }
 
-  /** Swaps WebLLM's cache, which is sized for one sequence, for an empty one for many. Null if the model has no such way. */
+  /** Replaces WebLLM's single-sequence KV cache with an empty one for many. Null if the model cannot batch. */
   allowBatches(pagesFor: (bytesPerToken: number) => number): BatchBackend | null {
     if (!this.canRewind) return null;
     const pipeline = this.#pipeline;
     const { tvm, vm } = pipeline;
     return this.#scoped(() => {
       const maxBatch = Math.min(MAX_BATCH, this.metadata.max_batch_size ?? 1);
-      // The self-check needs that many.
+      // The self-check puts three sequences in one pass.
       if (maxBatch < 3) return null;
 
       const before = this.allocatedBytes;
       pipeline.kvCache.dispose();
-      // What that freed tells any architecture's need, or a little more.
+      // The memory just freed gives the cache's bytes per token for any architecture, or a slight overestimate.
       const pages = pagesFor(Math.max(1, before - this.allocatedBytes) / pipeline.contextWindowSize);
       const slidingWindow = 0;
       const sizes = [maxBatch, pages * PAGE_SIZE, this.maxChunk, PAGE_SIZE, slidingWindow];
@@ -172,13 +173,13 @@ export class WebLLMBackend implements Backend {
     });
   }
 
-  /** Resolves once the passes that have ended are known to have gone well. The next pass may be under way. */
+  /** Resolves once the finished passes are known to have had no GPU error. The next pass may be running. */
   async confirmHealthy(): Promise<void> {
     await this.#health.checksEnded();
     if (this.#fault) throw this.#fault;
   }
 
-  /** After a fault there is nothing sound to unload, but destroying the device frees its memory. */
+  /** After a fault the runtime cannot unload safely, but destroying the device frees its memory. */
   async unload(): Promise<void> {
     if (this.#fault) this.#device.destroy();
     else await this.#engine.unload();
@@ -194,7 +195,7 @@ export class WebLLMBackend implements Backend {
     });
     const embeddings = pipeline.getTokensEmbeddings(ids);
     const [, ...hidden] = embeddings.shape;
-    // The cache takes any pass of one token a sequence for decoding, which gives a row for each.
+    // TVM treats any pass with one token per sequence as decoding, which returns a row of logits per sequence.
     const decodes = ids.length === pieces.length;
     const call = (name: string, ...inputs: Tensor[]): Tensor =>
       (vm.getFunction(name) as Forward)(...inputs, kvCache, params).get(0);
@@ -221,7 +222,7 @@ export class WebLLMBackend implements Backend {
 
   async #forward<T>(ids: Int32Array, finish: (logits: Tensor) => Promise<T>): Promise<T> {
     const pipeline = this.#pipeline;
-    // WebLLM does not check this, and it corrupts its runtime.
+    // WebLLM does not check this, and an overflow corrupts its runtime.
     if (pipeline.filledKVCacheLength + ids.length > pipeline.contextWindowSize) {
       throw new RangeError("The pass would overflow the context.");
     }
@@ -243,7 +244,7 @@ export class WebLLMBackend implements Backend {
     this.#scoped(() => tvm.getGlobalFunc(`vm.builtin.kv_state_${action}`)(kvCache, ...values));
   }
 
-  /** What TVM makes in a scope is freed at its end. */
+  /** Runs `action` in a TVM scope, which frees the TVM objects created in it. */
   #scoped<T>(action: () => T): T {
     this.#checkIdle();
     try {
@@ -256,7 +257,7 @@ export class WebLLMBackend implements Backend {
     }
   }
 
-  /** The same for a pass, which any fault ends at once. */
+  /** Runs a pass in a TVM scope. A GPU fault rejects it at once. */
   async #guarded<T>(pass: () => Promise<T>): Promise<T> {
     this.#checkIdle();
     const { tvm } = this.#pipeline;
@@ -279,7 +280,7 @@ export class WebLLMBackend implements Backend {
 
   #checkIdle(): void {
     if (this.#fault) throw this.#fault;
-    // They would share one stack of scopes.
+    // Overlapping calls would share TVM's one stack of scopes.
     if (this.#interrupt) throw new Error("The GPU was given work in the middle of a pass.");
   }
 

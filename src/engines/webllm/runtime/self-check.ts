@@ -1,3 +1,4 @@
+// Tests at load whether this library, on this GPU, gives the same logits however a prompt is split, rewound or forked.
 import { at, mean, range } from "../../../core/lists.ts";
 import { type BatchBackend, PAGE_SIZE } from "../inference/backend.ts";
 import { FIRST_CHUNK } from "../../engine.ts";
@@ -9,8 +10,9 @@ import type { Tokenizer } from "../tokenizer/tokenizer.ts";
 
 const F32_TOLERANCE = 0.02;
 /**
- * At least `least`, and a share of the largest logit. A batched pass sums each logit term by term in f16, which on a
- * wide head gives noise of about 0.007 of the logit. A single sequence's pass sums in parts, with far less noise.
+ * In f16 the tolerance is a share of the largest logit, and at least `least`. A batched pass sums each logit term by
+ * term in f16, which in a wide model gives noise of about 0.007 of the logit. A single sequence's pass adds partial
+ * sums, with far less noise.
  */
 const F16_TOLERANCE = { least: 0.3, singleShare: 0.01, batchedShare: 0.04 };
 /** Rounding two logits to f16 can by itself change their gap by this share of their size. */
@@ -26,7 +28,7 @@ const PROMPT =
 const DETOUR = "and now for some other words";
 const LABELS = ["A", "B", "C", "D", "E"];
 
-/** Tests whether this library, on this GPU, gives the same answer however a prompt is put together. */
+/** Computes one prompt in a single pass, and compares the logits that each other route to that prompt gives. */
 export async function selfCheck(
   sequence: CachedSequence,
   tokenizer: Tokenizer,
@@ -51,7 +53,7 @@ export async function selfCheck(
   const rounding = f16 ? F16_ROUNDING * largest : 0;
   let noise = rounding;
 
-  /** Gives the routes' largest deviation from the whole prompt, and notes their noise if they are healthy. */
+  /** Returns the routes' largest deviation from the single pass. If that is allowed, it also updates `noise`. */
   function compare(routes: Float32Array[], allowed: number): number {
     const changes = (tokens: number[]): number[][] =>
       routes.map((logits) => tokens.map((id) => at(logits, id) - at(whole, id)));
@@ -66,14 +68,14 @@ export async function selfCheck(
 
   let rewind = null;
   if (sequence.canRewind) {
-    // One token alone goes through the decoding kernels.
+    // Only the last token is recomputed, which exercises the decoding kernels.
     const decoded = await compute({ reuse: true });
     await sequence.compute(concatenate(ids.subarray(0, Math.floor(ids.length * 0.7)), detour), { reuse: true });
     rewind = compare([decoded, await compute({ reuse: true })], tolerance);
   }
 
   const passed = Math.max(pieces, rewind ?? 0) <= tolerance;
-  // If one route fails, the changes on the others may be the same fault and not noise.
+  // If one route fails, the changes on the other routes may be the same fault, so they do not count as noise.
   if (!passed) return { pieces, rewind, tolerance, noise: rounding, passed };
   if (rewind === null || !batches) return { pieces, rewind, tolerance, noise, passed };
 
@@ -84,7 +86,7 @@ export async function selfCheck(
 }
 
 /** Whether batches were tried, and came within their tolerance. */
-/** In tenths, so that it is the same on most GPUs. */
+/** Rounded to tenths, so that the tolerance is the same on most GPUs. */
 function toleranceInF16(scaled: number): number {
   return Math.max(F16_TOLERANCE.least, Math.round(10 * scaled) / 10);
 }
@@ -97,8 +99,8 @@ function likeliest(logits: Float32Array): number[] {
 }
 
 /**
- * The logits after `ids`, which sequence 0 holds, by way of forks: inside a page and at its edge, in a prefill that
- * they share with other tokens, and then in a shared decoding pass.
+ * Recomputes the logits after `ids`, which sequence 0 holds, on forks. One fork starts inside a page and one at a page
+ * boundary. They share a prefill pass with unrelated tokens, and then a decoding pass.
  */
 async function forkedRoutes(backend: BatchBackend, ids: Int32Array, detour: Int32Array): Promise<Float32Array[]> {
   const edge = (Math.ceil(ids.length / PAGE_SIZE) - 1) * PAGE_SIZE;

@@ -35,7 +35,9 @@ export interface Started extends Runtime {
   scheduler: Scheduler;
 }
 
-/** Loads a model, checks it, and steps down from batches to rewinding to whole prompts as far as the check demands. */
+/**
+ * Loads a model and runs the self-check. Falls back from batches to rewinding to whole prompts as the check requires.
+ */
 export async function start(load: () => Promise<Runtime>, options: StartOptions): Promise<Started> {
   const { f16, mergeBarrier, windows, context, reuse, batch, largestChunk } = options;
   const runtime = await load();
@@ -55,7 +57,7 @@ export async function start(load: () => Promise<Runtime>, options: StartOptions)
 
   let batches = null;
   try {
-    // A GPU that has been lost once may have been short of memory.
+    // A cap on passes means that the GPU was lost before, perhaps for lack of memory.
     const extraBytes = largestChunk === undefined ? undefined : 0;
     if (mayFork) batches = backend.allowBatches((perToken) => pagesToAllocate(context, perToken, extraBytes));
   } catch {

@@ -4,7 +4,7 @@ import { renderConvTemplate } from "./conv-template.ts";
 import { compileJinja, type Render } from "./jinja-template.ts";
 import type { ConvTemplate, TokenizerConfig } from "../formats/model-config.ts";
 
-/** Shows where the prefill ends in the rendered text. It is a code point kept for a program's internal use. */
+/** Marks where the prefill ends in the rendered text. Unicode reserves this code point for internal use. */
 const END_OF_PREFILL = "\uFDD2";
 
 export interface ChatTemplate {
@@ -15,7 +15,7 @@ export interface ChatTemplate {
   render(messages: readonly Message[], prefill: string): string;
 }
 
-/** Prefers the model's own template, as long as it can render the conversations that Winnow holds. */
+/** Prefers the model's own template, as long as it can render the conversations that Winnow builds. */
 export function chooseChatTemplate(
   config: TokenizerConfig,
   conv: ConvTemplate,

@@ -25,7 +25,7 @@ export function renderConvTemplate(
       roleIsOpen = false;
     }
   }
-  // A closing space belongs to the reply's first token.
+  // A trailing space belongs to the reply's first token.
   return openReply ? text + (roles.assistant + (template.role_empty_sep ?? ": ")).replace(/ +$/, "") : text;
 }
 

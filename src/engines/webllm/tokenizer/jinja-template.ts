@@ -2,7 +2,7 @@ import { Template } from "@huggingface/jinja";
 import type { Message } from "../../../core/model.ts";
 import type { TokenizerConfig } from "../formats/model-config.ts";
 
-/** The date that templates are told it is, so that a prompt is the same on any day. Llama 3.1 has it built in. */
+/** Templates get a fixed date, so that a prompt is the same on any day. It is Llama 3.1's built-in default. */
 const FIXED_DATE: Record<string, string> = { "%d": "26", "%m": "07", "%b": "Jul", "%B": "July", "%Y": "2024" };
 
 /** Renders messages; with `openReply`, followed by the start of the assistant's turn. */

@@ -1,4 +1,4 @@
-// A model's tokenizer and template without its weights: enough to say what a run will cost.
+// Loads a model's tokenizer and chat template without its weights, for estimates.
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import type { TokenCounter } from "../../engine.ts";
 import type { ModelDescription } from "../model-files.ts";
@@ -27,7 +27,7 @@ export async function loadCounter(
 }
 
 export async function loadTextTools(files: ModelDescription): Promise<TextTools> {
-  // The library that WebLLM bundles but does not export. It leaves itself in a global, unless a bundler wraps it.
+  // WebLLM bundles this library but does not export it. It assigns itself to a global, unless a bundler wraps it.
   const loaded: Partial<Library> = await import("@mlc-ai/web-tokenizers");
   const { Tokenizer: library } = { ...(globalThis as unknown as { tokenizers: Library }).tokenizers, ...loaded };
   const { tokenizerFile, tokenizerConfig, chatConfig } = files;

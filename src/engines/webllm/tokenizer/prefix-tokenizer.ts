@@ -1,10 +1,10 @@
 import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
 
-/** Characters of a known start that are tokenised again with what follows. */
+/** The last characters of a cached prefix, which are tokenised again with the text that follows. */
 const SEAM = 160;
-/** Tokens of the seam that must come out as they did in the whole start, before any that change. */
+/** How many tokens of the overlap must match the whole prefix's tokens, just before the first token that changes. */
 const AGREEMENT = 6;
-/** A start is remembered if it is this much longer than the best one known. */
+/** A prefix is cached if it is this many characters longer than the longest cached prefix of the text. */
 const WORTH_KEEPING = 2 * SEAM;
 const MOST_STARTS = 48;
 
@@ -13,14 +13,14 @@ interface Start {
   ids: Int32Array;
   seam: string;
   seamIds: Int32Array;
-  /** How many of the seam's last tokens are the start's last tokens. */
+  /** How many trailing tokens `overlapIds` and `ids` have in common. */
   agreeing: number;
 }
 
 /**
- * Tokenises texts that begin alike without going over their shared start each time. A tokenizer's choices reach only a
- * little way along the text. So the end of a known start is tokenised again with the rest, and the two rows of ids are
- * joined where they agree on several tokens running. If they do not, the text is tokenised whole.
+ * Tokenises texts without repeating the work for a shared prefix. A token depends only on nearby text, so the end of a
+ * cached prefix is tokenised again with the rest, and the two lists of ids are joined where several consecutive tokens
+ * agree. If too few agree, the whole text is tokenised.
  */
 export class PrefixTokenizer {
   readonly #encodeWhole: (text: string) => Int32Array;
@@ -71,7 +71,7 @@ export class PrefixTokenizer {
   }
 }
 
-/** The length of the whole lines that both start with, or less than `least` if they part before it. */
+/** The length of the whole lines that both texts start with, or less than `least` if they differ before that. */
 function sharedLines(a: string, b: string, least: number): number {
   if (a.slice(0, least) !== b.slice(0, least)) return 0;
   let length = least;

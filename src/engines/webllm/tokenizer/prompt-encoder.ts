@@ -7,7 +7,7 @@ import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 const SPELLINGS = [(label: string) => label, (label: string) => ` ${label}`];
-/** How a label is tokenised depends only on the end of the prompt, so prompts that end alike share the finding. */
+/** How a label is tokenised depends only on the end of the prompt, so the result is cached by this many last tokens. */
 const ENDING_TOKENS = 3;
 
 export interface EncodedRequest {
@@ -38,13 +38,13 @@ export class PromptEncoder {
     return this.#opened(prompt, this.#bodies.encode(this.#body(prompt)));
   }
 
-  /** As lm-evaluation-harness does it: each is encoded with the context, and is what goes past the context's own ids. */
+  /** As in lm-evaluation-harness, a continuation is encoded with the context, and the context's ids are sliced off. */
   encodeContinuations({ prompt, continuations }: ContinuationsRequest): {
     ids: Int32Array;
     continuations: Int32Array[];
   } {
     const body = this.#body(prompt);
-    // Closing whitespace belongs to the continuation's first token.
+    // Trailing whitespace belongs to the continuation's first token.
     const ids = this.#bodies.encode(body.trimEnd());
     return {
       ids: this.#opened(prompt, ids),
@@ -72,7 +72,10 @@ export class PromptEncoder {
     };
   }
 
-  /** Encoded apart, as a tokenizer does it: some mark only the very start of their input as a word's start. */
+  /**
+   * Prepends the special tokens, encoded separately: some tokenizers add a word-start marker only at the start of
+   * input.
+   */
   #opened(prompt: Prompt, body: Int32Array): Int32Array {
     return concatenate(this.#tokenizer.encode(this.#opening(prompt)), body);
   }

@@ -4,7 +4,7 @@ import type { ModelDescription } from "../model-files.ts";
 import { PromptEncoder } from "./prompt-encoder.ts";
 import { createTokenizer, type RawTokenizer } from "./tokenizer.ts";
 
-/** Spells prompts as the loaded model would, from its small files alone. */
+/** Renders prompts as the loaded model would, from its config and tokenizer files alone. */
 export async function createRenderer(
   files: Pick<ModelDescription, "tokenizerFile" | "tokenizerConfig" | "chatConfig">,
 ): Promise<(prompt: Prompt) => string> {
@@ -16,7 +16,7 @@ export async function createRenderer(
   return (prompt) => encoder.render(prompt);
 }
 
-/** Text needs no token ids, and so none of the WebAssembly that finds them. */
+/** Rendering needs no token ids, so the tokenizer's WebAssembly is not loaded. */
 function withoutIds(): Promise<RawTokenizer> {
   const refuse = (): never => {
     throw new Error("This tokenizer only spells prompts.");

@@ -1,9 +1,9 @@
-// A tokenizer finds its control tokens anywhere in its input, so `<|im_end|>` in a question would end the turn.
-// It looks for them before it normalises. So a marker is put inside any that a dataset spells, which hides them, and a
-// first normalising step takes the marker out again. What is left is tokenised as ordinary text, in its full context.
+// A tokenizer matches control tokens anywhere in its input, so `<|im_end|>` in a question would end the turn. It
+// matches them before normalising. So `escape` inserts a marker into any control token in a dataset's text, which
+// prevents the match, and an added first normaliser removes the marker. The rest is tokenised as ordinary text.
 import type { TokenizerConfig, TokenizerFile } from "../formats/model-config.ts";
 
-/** Unicode keeps these two code points for a program's internal use. */
+/** Unicode reserves these two code points for internal use. */
 const MARKER = "\uFDD0\uFDD1";
 /** Some control tokens, such as Phi-3's `</s>` and Qwen's `<think>`, are not declared special. */
 const BRACKETED = /^[<[].+[>\]]$/;
@@ -21,7 +21,7 @@ export interface Tokenizer {
   encode(text: string): Int32Array;
   /** Control tokens are spelled out. */
   decode(ids: Int32Array): string;
-  /** Makes text that `encode` reads as text, whatever it spells. */
+  /** Escapes control tokens, so that `encode` treats them as ordinary text. */
   escape(text: string): string;
   unescape(text: string): string;
   /** The text of a control token. */
