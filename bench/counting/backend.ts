@@ -7,7 +7,7 @@ export interface Limits {
   pages: number;
 }
 
-interface Held {
+interface SequenceState {
   ids: number[];
   pages: { users: number }[];
 }
@@ -20,7 +20,7 @@ export class CountingBackend implements Backend, BatchBackend {
   readonly pages: number;
   peakPages = 0;
   readonly #logitsAfter: (ids: readonly number[]) => Float32Array;
-  readonly #sequences = new Map<number, Held>();
+  readonly #sequences = new Map<number, SequenceState>();
   #usedPages = 0;
 
   constructor({ maxChunk, maxBatch, pages }: Limits, logitsAfter: (ids: readonly number[]) => Float32Array) {
@@ -38,39 +38,39 @@ export class CountingBackend implements Backend, BatchBackend {
   }
 
   fork(parent: number, child: number, length: number): void {
-    const { ids, pages } = this.#held(parent);
+    const { ids, pages } = this.#stateOf(parent);
     if (this.#sequences.has(child) || length > ids.length) throw new Error(`Sequence ${child} cannot be forked there.`);
-    const held = { ids: ids.slice(0, length), pages: pages.slice(0, Math.floor(length / PAGE_SIZE)) };
-    for (const page of held.pages) page.users++;
-    this.#sequences.set(child, held);
-    this.#fit(held);
+    const state = { ids: ids.slice(0, length), pages: pages.slice(0, Math.floor(length / PAGE_SIZE)) };
+    for (const page of state.pages) page.users++;
+    this.#sequences.set(child, state);
+    this.#resizePages(state);
   }
 
-  trim(sequence: number, count: number): void {
-    const held = this.#held(sequence);
-    held.ids.length -= count;
-    this.#fit(held);
+  trim(sequenceId: number, count: number): void {
+    const state = this.#stateOf(sequenceId);
+    state.ids.length -= count;
+    this.#resizePages(state);
   }
 
-  remove(sequence: number): void {
-    this.trim(sequence, this.#held(sequence).ids.length);
-    this.#sequences.delete(sequence);
+  remove(sequenceId: number): void {
+    this.trim(sequenceId, this.#stateOf(sequenceId).ids.length);
+    this.#sequences.delete(sequenceId);
   }
 
   async forward(pieces: readonly Piece[]): Promise<Float32Array[]> {
-    const rows = pieces.flatMap(({ sequence, ids, reads }) => {
-      const held = this.#held(sequence);
-      const end = held.ids.push(...ids);
-      this.#fit(held);
-      return times(reads, (read) => this.#logitsAfter(held.ids.slice(0, end - reads + read + 1)));
+    const rows = pieces.flatMap(({ sequenceId, ids, reads }) => {
+      const state = this.#stateOf(sequenceId);
+      const end = state.ids.push(...ids);
+      this.#resizePages(state);
+      return times(reads, (read) => this.#logitsAfter(state.ids.slice(0, end - reads + read + 1)));
     });
-    const isSound =
-      new Set(pieces.map(({ sequence }) => sequence)).size === Math.max(1, pieces.length) &&
+    const isValid =
+      new Set(pieces.map(({ sequenceId }) => sequenceId)).size === Math.max(1, pieces.length) &&
       pieces.every(({ ids, reads }) => ids.length >= Math.max(1, reads)) &&
       Math.max(pieces.length, rows.length) <= this.maxBatch &&
       sum(pieces.map(({ ids }) => ids.length)) <= this.maxChunk &&
-      sum(pieces.map(({ sequence }) => this.#held(sequence).pages.length)) <= this.pages;
-    if (!isSound) throw new Error("This pass would abort the runtime.");
+      sum(pieces.map(({ sequenceId }) => this.#stateOf(sequenceId).pages.length)) <= this.pages;
+    if (!isValid) throw new Error("This pass would abort the runtime.");
     await nextTask();
     return rows;
   }
@@ -80,21 +80,21 @@ export class CountingBackend implements Backend, BatchBackend {
   }
 
   async append(ids: Int32Array): Promise<void> {
-    await this.forward([{ sequence: 0, ids, reads: 0 }]);
+    await this.forward([{ sequenceId: 0, ids, reads: 0 }]);
   }
 
   async appendAndRead(ids: Int32Array): Promise<Float32Array> {
     await this.append(ids);
-    return this.#logitsAfter(this.#held(0).ids);
+    return this.#logitsAfter(this.#stateOf(0).ids);
   }
 
-  #held(sequence: number): Held {
-    const held = this.#sequences.get(sequence);
-    if (!held) throw new Error(`There is no sequence ${sequence}.`);
-    return held;
+  #stateOf(sequenceId: number): SequenceState {
+    const state = this.#sequences.get(sequenceId);
+    if (!state) throw new Error(`There is no sequence ${sequenceId}.`);
+    return state;
   }
 
-  #fit({ ids, pages }: Held): void {
+  #resizePages({ ids, pages }: SequenceState): void {
     const needed = Math.ceil(ids.length / PAGE_SIZE);
     for (const page of pages.splice(needed)) if (--page.users === 0) this.#usedPages--;
     for (; pages.length < needed; this.#usedPages++) pages.push({ users: 1 });

@@ -1,13 +1,16 @@
 // An engine that counts the tokens that WebLLM would compute, with made-up logits and no GPU.
-import type { ModelReport } from "../../src/engines/report.ts";
 import { at } from "../../src/core/lists.ts";
 import type { Model, Reply } from "../../src/core/model.ts";
 import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
 import type { Engine, LoadedModel, LoadOptions } from "../../src/engines/engine.ts";
-import type { ModelDescription } from "../../src/engines/webllm/model-files.ts";
+import type { ModelReport } from "../../src/engines/report.ts";
+import {
+  type ModelDescription,
+  tokenizerConfig,
+  tokenizerFile,
+} from "../../src/engines/webllm/formats/model-config.ts";
 import { webllm } from "../../src/engines/webllm/index.ts";
 import { PAGE_SIZE } from "../../src/engines/webllm/inference/backend.ts";
-import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats/model-config.ts";
 import { pinModel } from "../../src/engines/webllm/resolve.ts";
 import { loadTextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
 import { createVocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";

@@ -7,8 +7,8 @@ import type { ChatTemplate } from "../../src/engines/webllm/tokenizer/chat-templ
 import type { TextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
 import type { TokenTrie } from "../../src/estimate/token-trie.ts";
 import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
-import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
-import { type EncodedRequest, PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
+import { ChunkSizer } from "../../src/engines/webllm/inference/chunk-sizer.ts";
+import { type EncodedLabels, PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
 import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
 import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import { compareIds, concatenate } from "../../src/core/token-ids.ts";
@@ -38,11 +38,11 @@ export function countingModel(
   options: CountingOptions,
 ): { model: Model; backend: CountingBackend } {
   const { context, reuse, floor } = options;
-  const backend = new CountingBackend(options, madeUpLogits(tokenizer, options.vocabularySize));
-  const pacer = new Pacer(backend.maxChunk);
+  const backend = new CountingBackend(options, createFakeLogits(tokenizer, options.vocabularySize));
+  const sizer = new ChunkSizer(backend.maxChunk);
   const scheduler = reuse
-    ? new BatchScheduler(backend, pacer)
-    : new SerialScheduler(new CachedSequence(backend, pacer), "whole");
+    ? new BatchScheduler(backend, sizer)
+    : new SerialScheduler(new CachedSequence(backend, sizer), "whole");
   const encoder = floor ? new CheckedEncoder(tokenizer, template, floor) : new PromptEncoder(tokenizer, template);
   const model = new WebLLMModel({ identity: "counting", encoder, vocabulary, scheduler, context, maxContext: context });
   if (!floor) return { model, backend };
@@ -65,7 +65,7 @@ export function countingModel(
 }
 
 /** Logits that depend only on the tokens, in an array as long as a real vocabulary. */
-function madeUpLogits(tokenizer: Tokenizer, size: number): (ids: readonly number[]) => Float32Array {
+function createFakeLogits(tokenizer: Tokenizer, size: number): (ids: readonly number[]) => Float32Array {
   const random = seededRandom("logits");
   const noise = Float32Array.from(range(size + VARIANTS), () => SPREAD * random.fraction());
   const words = tokenizer.encode(WORDS).subarray(1);
@@ -91,7 +91,7 @@ class CheckedEncoder extends PromptEncoder {
     this.#floor = floor;
   }
 
-  override encode(request: LabelsRequest): EncodedRequest {
+  override encode(request: LabelsRequest): EncodedLabels {
     const encoded = super.encode(request);
     this.#check(request.prompt, encoded.ids);
     return encoded;

@@ -4,7 +4,7 @@ import type { Prompt } from "../core/model.ts";
 import type { TokenCounter } from "./engine.ts";
 
 /** For a server that does not count tokens. */
-export const CHARACTERS_A_TOKEN = 4;
+export const CHARACTERS_PER_TOKEN = 4;
 
 /** A word with the space before it, or any other character, counts as one token. */
 const PIECE = / ?\p{L}+|[^]/gu;

@@ -48,7 +48,7 @@ test("the memory shown allows for Winnow's KV cache, besides the 879.04 MB that 
   expect((await getModelEntry("Llama-3.2-1B-Instruct-q4f16_1-MLC")).memoryMB).toBeCloseTo(879.04 + 256);
 });
 
-test("an f16 model that does not declare the feature is still turned away, toward its f32 twin", async () => {
+test("an f16 model that does not declare the feature is still rejected, with its f32 variant suggested", async () => {
   const model = await getModelEntry("Llama-3.2-1B-Instruct-q4f16_1-MLC");
   expect(model.record.required_features).toBeUndefined();
   expect(findGpuProblem(model, GPU)).toBeNull();
@@ -58,7 +58,7 @@ test("an f16 model that does not declare the feature is still turned away, towar
   });
 });
 
-test("a model whose buffers exceed the adapter's limit is turned away", async () => {
+test("a model whose buffers exceed the adapter's limit is rejected", async () => {
   expect(findGpuProblem(await getModelEntry("smollm2-360m"), { ...GPU, maxBufferBytes: 2 ** 27 }).problem).toMatch(
     /larger buffer/,
   );

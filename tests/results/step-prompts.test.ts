@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { resolveMethod } from "../../src/methods/registry.ts";
-import { createRenderer } from "../../src/engines/webllm/tokenizer/render-prompt.ts";
+import { createRenderer } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
 import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats/model-config.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";

@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { sum } from "../../src/core/lists.ts";
 import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
 import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
-import { Pacer } from "../../src/engines/webllm/inference/pacer.ts";
+import { ChunkSizer } from "../../src/engines/webllm/inference/chunk-sizer.ts";
 import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
 import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import { logitsAfter } from "./fake-backend.ts";
@@ -25,11 +25,11 @@ export function idModel(
     }),
   };
   const vocabulary = { stopIds: new Set(), decode: (ids) => ids.join() };
-  const pacer = new Pacer(backend.maxChunk, { largestChunk });
+  const sizer = new ChunkSizer(backend.maxChunk, { largestChunk });
   const scheduler =
     strategy === "batched"
-      ? new BatchScheduler(backend, pacer)
-      : new SerialScheduler(new CachedSequence(backend, pacer), strategy);
+      ? new BatchScheduler(backend, sizer)
+      : new SerialScheduler(new CachedSequence(backend, sizer), strategy);
   return new WebLLMModel({ identity: "", encoder, vocabulary, scheduler, context, maxContext: 8192, confirmHealthy });
 }
 

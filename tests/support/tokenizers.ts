@@ -23,7 +23,7 @@ export async function encoderFor({ file, config }, conv = CHATML) {
   const tokenizer = await createTokenizer(tokenizerFile.parse(file), parsed, (json) =>
     library.Tokenizer.fromJSON(json),
   );
-  const template = chooseChatTemplate(parsed, conv, tokenizer.spell);
+  const template = chooseChatTemplate(parsed, conv, tokenizer.controlText);
   return {
     tokenizer,
     template,

@@ -1,4 +1,4 @@
-import type { FileFacts } from "../files/model-store.ts";
+import type { FileDigest } from "../files/model-store.ts";
 import type { ModelEntry } from "./model-entry.ts";
 import { type Quantization, QUANTIZATIONS, splitQuantization } from "../quantization.ts";
 
@@ -7,7 +7,7 @@ export interface BuiltInCheckpoint extends Pick<ModelEntry, "title" | "note" | "
   /** What its libraries were compiled for, in the terms of a Hugging Face config.json. */
   config: object;
   /** Its model.safetensors, unless that ships with Winnow. */
-  weights?: FileFacts;
+  weights?: FileDigest;
   /** The libraries in its folder of `public/models`. For any other quantisation it runs on one of WebLLM's. */
   libraries: (Quantization | "library")[];
   /** The largest buffer that its unquantised library binds, where that exceeds WebGPU's default. */

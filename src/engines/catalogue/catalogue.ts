@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/format-text.ts";
 import { BUILT_IN_MODELS, builtInModel } from "./built-in-models.ts";
 import { listCustomEntries, createUnopenedEntry } from "./custom-models.ts";
-import { EXTRA_BYTES, libraryConfigsOf, type ModelEntry } from "./model-entry.ts";
+import { EXTRA_BYTES, libraryConfigUrls, type ModelEntry } from "./model-entry.ts";
 import { isPlainFileName, parseCustomSource } from "../custom-source.ts";
 import { checkQuantizationSuffix, splitQuantization } from "../quantization.ts";
 
@@ -16,7 +16,7 @@ const PHI_3_WINDOW = 2047;
 /** The built-in models, then WebLLM's text models. */
 export async function allModels(): Promise<ModelEntry[]> {
   const { TEXT_MODELS } = await import("./webllm-models.ts");
-  return [...BUILT_IN_MODELS, ...TEXT_MODELS.map(official)];
+  return [...BUILT_IN_MODELS, ...TEXT_MODELS.map(createOfficialEntry)];
 }
 
 /** `allModels`, plus the custom models stored in this browser. */
@@ -50,12 +50,12 @@ export async function getModelEntry(name: string): Promise<ModelEntry> {
 /** Whether the address is of a file that one of the listed models needs. */
 export async function isCatalogueFile(address: string): Promise<boolean> {
   const isNeededBy = (model: ModelEntry): boolean =>
-    [...model.libraries, ...libraryConfigsOf(model)].includes(address) ||
+    [...model.libraries, ...libraryConfigUrls(model)].includes(address) ||
     (address.startsWith(model.folder) && isPlainFileName(address.slice(model.folder.length)));
   return address.startsWith("https://") && (await allModels()).some(isNeededBy);
 }
 
-function official(record: ModelRecord): ModelEntry {
+function createOfficialEntry(record: ModelRecord): ModelEntry {
   const name = record.model_id;
   const folder = `${record.model.replace(/\/$/, "")}/resolve/main/`;
   const window = name.startsWith("Phi-3-mini-4k") ? PHI_3_WINDOW : Infinity;

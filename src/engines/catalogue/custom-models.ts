@@ -1,5 +1,5 @@
 // Custom models (the user's own weights) as catalogue entries.
-import { folderOnShelf, type CustomModel, shelvedModels } from "../files/model-store.ts";
+import { storedModelFolder, type CustomModel, listModelRecords } from "../files/model-store.ts";
 import { builtInModel } from "./built-in-models.ts";
 import type { ModelEntry } from "./model-entry.ts";
 import { splitQuantization, withQuantization } from "../quantization.ts";
@@ -12,7 +12,7 @@ export function createUnopenedEntry(name: string): ModelEntry {
 /** The entry has the GPU requirements of `base`, whose library it runs on. */
 export function createCustomEntry(custom: CustomModel, base: ModelEntry): ModelEntry {
   const { name, pin, quantization } = custom;
-  const folder = folderOnShelf(pin);
+  const folder = storedModelFolder(pin);
   // Noted in the run, so that the same revision can be requested after the branch moves.
   const commit = /\/resolve\/([0-9a-f]{40})\//.exec(custom.address ?? "")?.[1];
   const note = `${name} (content hash ${pin.slice(0, 12)}${commit ? `, commit ${commit}` : ""}) runs on the library of ${base.name}.`;
@@ -23,7 +23,7 @@ export function createCustomEntry(custom: CustomModel, base: ModelEntry): ModelE
 
 /** The stored custom models. A model whose base has left `catalogue` is omitted until it is opened again. */
 export async function listCustomEntries(catalogue: readonly ModelEntry[]): Promise<ModelEntry[]> {
-  return (await shelvedModels()).flatMap((custom) => {
+  return (await listModelRecords()).flatMap((custom) => {
     const base = catalogue.find(({ name }) => name === custom.base);
     return base ? createCustomEntry(custom, base) : [];
   });
@@ -36,7 +36,7 @@ export async function findCustomEntry(
   catalogue: readonly ModelEntry[],
 ): Promise<ModelEntry | undefined> {
   const { quantization } = splitQuantization(name);
-  const found = (await shelvedModels()).find((custom) =>
+  const found = (await listModelRecords()).find((custom) =>
     pin === null ? custom.name === name : custom.pin === pin && (!quantization || quantization === custom.quantization),
   );
   const base = catalogue.find((entry) => entry.name === found?.base);

@@ -7,13 +7,13 @@ export interface GpuProblem {
 }
 
 /** Why this GPU cannot run the model, or null if nothing is known to prevent it. */
-export function findGpuProblem(model: ModelEntry, gpu: Gpu, twin?: ModelEntry): GpuProblem | null {
+export function findGpuProblem(model: ModelEntry, gpu: Gpu, f32Variant?: ModelEntry): GpuProblem | null {
   if (model.f16 && !gpu.f16) {
-    const own = model.quantization
+    const customAdvice = model.quantization
       ? "Choose q4f32_1 if a library takes that, or else run it on a server."
       : "Convert it with --quantization q4f32_1.";
-    const otherwise = model.family === "custom" ? own : "Choose a model with f32 in its name.";
-    const advice = twin ? `Use ${twin.name} instead.` : otherwise;
+    const otherwise = model.family === "custom" ? customAdvice : "Choose a model with f32 in its name.";
+    const advice = f32Variant ? `Use ${f32Variant.name} instead.` : otherwise;
     return { problem: `${model.name} needs 16-bit shaders (shader-f16), which this GPU lacks.`, advice };
   }
   if ((model.bufferBytes ?? 0) > gpu.maxBufferBytes) {
@@ -24,6 +24,6 @@ export function findGpuProblem(model: ModelEntry, gpu: Gpu, twin?: ModelEntry): 
 
 /** The same model for a GPU without 16-bit shaders, if WebLLM has one. */
 export function findF32Variant({ name }: ModelEntry, models: readonly ModelEntry[]): ModelEntry | undefined {
-  const twin = name.replace(/(q\d)f16/, "$1f32");
-  return models.find((model) => model.name === twin && !model.f16);
+  const f32Variant = name.replace(/(q\d)f16/, "$1f32");
+  return models.find((model) => model.name === f32Variant && !model.f16);
 }

@@ -35,7 +35,7 @@ export interface ModelEntry {
 }
 
 /** URLs of the config that the model's library was compiled for. Empty for a built-in library. */
-export function libraryConfigsOf({ record, libraries }: ModelEntry): string[] {
+export function libraryConfigUrls({ record, libraries }: ModelEntry): string[] {
   return record ? libraries.map((address) => address.replace(/\/\w+\/([^/]+)\.wasm$/, "/configs/$1.json")) : [];
 }
 

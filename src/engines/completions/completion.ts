@@ -32,24 +32,6 @@ const choice = z
   })
   .refine(({ message, text }) => message !== undefined || text !== undefined);
 
-export interface ListedToken {
-  token: string;
-  logprob: number | null;
-}
-
-export interface Completion {
-  text: string;
-  finish: string;
-  stopString: string | undefined;
-  /** The likeliest first tokens. */
-  top: ListedToken[];
-  /** Of each token, those of an echoed prompt first. */
-  logProbabilities: (number | null)[];
-  tokens: { prompt?: number; cached?: number; written?: number };
-  model: string | undefined;
-  build: string | undefined;
-}
-
 export const completion = z
   .object({
     choices: z.array(choice).min(1),
@@ -63,14 +45,16 @@ export const completion = z
     model: optional(z.string()),
     system_fingerprint: optional(z.string()),
   })
-  .transform(({ choices, usage, model, system_fingerprint: build }): Completion => {
+  .transform(({ choices, usage, model, system_fingerprint: build }) => {
     const { message, text, finish_reason: finish, stop_reason, matched_stop, logprobs } = at(choices, 0);
     const byToken = Object.entries(logprobs?.top_logprobs?.[0] ?? {}).map(([token, logprob]) => ({ token, logprob }));
     return {
       text: message?.content ?? text ?? "",
       finish,
       stopString: stop_reason ?? matched_stop,
+      /** The likeliest first tokens. */
       top: logprobs?.content?.[0]?.top_logprobs ?? byToken,
+      /** Of each token, starting with those of an echoed prompt. */
       logProbabilities: logprobs?.token_logprobs ?? [],
       tokens: {
         prompt: usage?.prompt_tokens,
@@ -81,3 +65,4 @@ export const completion = z
       build,
     };
   });
+export type Completion = z.output<typeof completion>;

@@ -1,16 +1,16 @@
 // From a server's completion to what a Model answers.
 import type { Generated, GenerateRequest, LabelsAnswer } from "../../core/model.ts";
 import { logSumExp } from "../../core/probability.ts";
-import { CHARACTERS_A_TOKEN } from "../approximate-tokenizer.ts";
-import type { Completion, ListedToken } from "./completion.ts";
+import { CHARACTERS_PER_TOKEN } from "../approximate-tokenizer.ts";
+import type { Completion } from "./completion.ts";
 
 /** OpenAI and vLLM write this for a probability that they do not give. */
 const NOT_GIVEN = -9999;
 /** Some servers list a token as its vocabulary spells it. */
 const SPACES = ["", " ", "▁", "Ġ"];
 
-export function labelsIn(
-  top: readonly ListedToken[],
+export function readLabels(
+  top: Completion["top"],
   labels: readonly string[],
 ): Pick<LabelsAnswer, "logMasses" | "unlisted"> {
   const known = top.flatMap(({ token, logprob }) =>
@@ -28,14 +28,14 @@ export function labelsIn(
 }
 
 /** `repeated` is the prefill, if the server echoes it at the start of the reply. */
-export function generatedIn(reply: Completion, { maxTokens, stop }: GenerateRequest, repeated: string): Generated {
+export function readGenerated(reply: Completion, { maxTokens, stop }: GenerateRequest, repeated: string): Generated {
   const whole = withoutStart(reply.text, repeated);
   // The server may ignore stop strings, or include one in the text.
   const end = Math.min(...stop.map((string) => whole.indexOf(string)).filter((index) => index >= 0));
   const text = whole.slice(0, end);
   const stopped = end < Infinity || stop.includes(reply.stopString ?? "");
   const ended = stopped ? "stop-string" : reply.finish === "length" ? "max-tokens" : "stop-token";
-  const counted = reply.tokens.written ?? Math.ceil(whole.length / CHARACTERS_A_TOKEN);
+  const counted = reply.tokens.written ?? Math.ceil(whole.length / CHARACTERS_PER_TOKEN);
   // Some servers count the stop token and some do not. It took one of `maxTokens` either way.
   const tokens = ended === "max-tokens" ? maxTokens : Math.min(counted, stopped ? maxTokens : maxTokens - 1);
   return { text, tokens, ended, ids: [] };

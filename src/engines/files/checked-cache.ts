@@ -1,5 +1,7 @@
 // Model files in the Cache API. Each is stored with its hash, so that a file damaged on disk is detected.
 import type { DownloadOptions } from "../../io/download.ts";
+import { messageOf } from "../../core/errors.ts";
+import { WEBLLM_CACHES } from "./cache-names.ts";
 import { sha256 } from "../../io/hash.ts";
 
 const HASH = "X-Winnow-Hash";
@@ -7,19 +9,23 @@ const HASH = "X-Winnow-Hash";
 const SLICE_BYTES = 2 ** 25;
 
 /** An intact identical copy is left in place, since replacing it would need room for both. */
-export async function keepFile(cache: Cache, key: string, file: Blob): Promise<void> {
+export async function putChecked(cache: Cache, key: string, file: Blob): Promise<void> {
   const hash = await hashOf(file);
-  const isSame = (await cache.match(key))?.headers.get(HASH) === hash && (await keptFile(cache, key)) !== undefined;
+  const isSame = (await cache.match(key))?.headers.get(HASH) === hash && (await matchChecked(cache, key)) !== undefined;
   if (!isSame) await cache.put(key, new Response(file, { headers: { [HASH]: hash } }));
 }
 
 /** A damaged file is deleted, and counts as missing. `check` validates a file that was stored without a hash. */
-export async function keptFile(cache: Cache, key: string, check?: DownloadOptions["check"]): Promise<Blob | undefined> {
-  const kept = await cache.match(key);
-  if (!kept) return undefined;
+export async function matchChecked(
+  cache: Cache,
+  key: string,
+  check?: DownloadOptions["check"],
+): Promise<Blob | undefined> {
+  const cached = await cache.match(key);
+  if (!cached) return undefined;
   try {
-    const file = await kept.blob();
-    const hash = kept.headers.get(HASH);
+    const file = await cached.blob();
+    const hash = cached.headers.get(HASH);
     if (hash === null) await check?.(file);
     if (hash === null || hash === (await hashOf(file))) return file;
   } catch {
@@ -27,6 +33,32 @@ export async function keptFile(cache: Cache, key: string, check?: DownloadOption
   }
   await cache.delete(key);
   return undefined;
+}
+
+/** `label` names the file in the error if it cannot be stored. */
+export async function cacheFile(
+  key: string,
+  content: BlobPart,
+  label: string,
+  cache = WEBLLM_CACHES.model,
+): Promise<void> {
+  await putChecked(await caches.open(cache), key, new Blob([content])).catch((error: unknown) => {
+    throw new Error(
+      `The browser could not store ${label} (${messageOf(error)}). Free some disk space, and do not use a private window.`,
+      { cause: error },
+    );
+  });
+}
+
+export async function readCachedFile(key: string): Promise<Blob | undefined> {
+  return matchChecked(await caches.open(WEBLLM_CACHES.model), key);
+}
+
+export async function deleteCachedFiles(cacheNames: string[], matches: (url: string) => boolean): Promise<void> {
+  for (const name of cacheNames) {
+    const cache = await caches.open(name);
+    for (const { url } of await cache.keys()) if (matches(url)) await cache.delete(url);
+  }
 }
 
 async function hashOf(file: Blob): Promise<string> {

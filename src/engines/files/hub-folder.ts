@@ -1,5 +1,6 @@
 // A model's repository on Hugging Face, whose listing gives the weights' hashes without a download. `@huggingface/hub`
-// is not used: it needs an adapter for our relay and retries, validates no reply, and cannot resume a download.
+// would save only a few lines: it needs an adapter for our relay and retries, adds query strings that the relay
+// rejects, and does not validate replies.
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { download, DownloadError } from "../../io/download.ts";
@@ -39,9 +40,9 @@ export async function hubFolder({ id, revision, path }: HubSource, transfer: Tra
   return {
     ...folder,
     isImmutable: true,
-    async identify(file, how) {
+    async hashFile(file, options) {
       const { lfs } = files.find((listed) => listed.path.split("/").at(-1) === file) ?? {};
-      return lfs ? { sha256: lfs.oid, size: lfs.size } : await folder.identify(file, how);
+      return lfs ? { sha256: lfs.oid, size: lfs.size } : await folder.hashFile(file, options);
     },
   };
 }

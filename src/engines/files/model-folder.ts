@@ -2,18 +2,17 @@
 import { createSHA256 } from "hash-wasm";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { sha256 } from "../../io/hash.ts";
-import { WEBLLM_CACHES } from "./cache-names.ts";
-import { keep } from "./fetch-cached.ts";
-import { type FileFacts, keyOfFile } from "./model-store.ts";
+import { cacheFile } from "./checked-cache.ts";
+import { type FileDigest, fileKey } from "./model-store.ts";
 
 const SLICE_BYTES = 2 ** 22;
 
 /** Streams a file's bytes from an offset. */
 export type FileReader = (file: string, from: number) => AsyncIterable<Uint8Array>;
 
-export interface Identifying {
+export interface HashOptions {
   /** Whether to store a file that has to be read for its hash. False for a checkpoint that is to be quantised. */
-  shelves: boolean;
+  store: boolean;
   onProgress: (bytes: number) => void;
 }
 
@@ -25,22 +24,22 @@ export interface ModelFolder {
   /** Reads a small file. Null if there is none of that name. */
   read(file: string): Promise<Blob | null>;
   /** Hashes a large file. Null if there is none of that name. */
-  identify(file: string, how: Identifying): Promise<FileFacts | null>;
+  hashFile(file: string, options: HashOptions): Promise<FileDigest | null>;
   stream: FileReader;
 }
 
-export async function shelveFile(name: string, file: Blob): Promise<FileFacts> {
+export async function storeFile(name: string, file: Blob): Promise<FileDigest> {
   const bytes = await bytesOf(name, file);
-  const facts = { sha256: await sha256(bytes), size: bytes.byteLength };
+  const digest = { sha256: await sha256(bytes), size: bytes.byteLength };
   // Store the bytes that were hashed, since the file on disk may change meanwhile.
-  await keep({ cache: WEBLLM_CACHES.model, key: keyOfFile(facts), source: name }, bytes);
-  return facts;
+  await cacheFile(fileKey(digest), bytes, name);
+  return digest;
 }
 
 export async function hashStream(
   chunks: AsyncIterable<Uint8Array>,
   onProgress: (bytes: number) => void,
-): Promise<FileFacts> {
+): Promise<FileDigest> {
   const hash = await createSHA256();
   let size = 0;
   for await (const chunk of chunks) {
@@ -65,12 +64,12 @@ export function chosenFolder(picked: readonly File[]): ModelFolder {
   return {
     address: null,
     read: (name) => Promise.resolve(files.get(name) ?? null),
-    async identify(name, { shelves, onProgress }) {
+    async hashFile(name, { store, onProgress }) {
       const file = files.get(name);
       if (!file) return null;
-      const facts = await (shelves ? shelveFile(name, file) : hashStream(stream(name, 0), onProgress));
-      onProgress(facts.size);
-      return facts;
+      const digest = await (store ? storeFile(name, file) : hashStream(stream(name, 0), onProgress));
+      onProgress(digest.size);
+      return digest;
     },
     stream,
   };

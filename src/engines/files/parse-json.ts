@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
-import { pointerError } from "./errors.ts";
+import { lfsPointerError } from "./errors.ts";
 
 /** Reads a JSON file of the user's, or says what is wrong with it. */
 export function parseJson<Shape extends z.ZodType>(file: string, text: string, shape: Shape): z.output<Shape> {
-  if (text.startsWith("version https://git-lfs")) throw pointerError(file);
+  if (text.startsWith("version https://git-lfs")) throw lfsPointerError(file);
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,16 +1,16 @@
 // A model's folder on any web server.
 import { download, DownloadError, downloadStream, HEADLESS_HOST, routeTo } from "../../io/download.ts";
 import type { Transfer } from "../engine.ts";
-import { type FileReader, hashStream, type Identifying, type ModelFolder, shelveFile } from "./model-folder.ts";
-import { type FileFacts, recallFile, rememberFile, shelvedFile } from "./model-store.ts";
+import { type FileReader, hashStream, type HashOptions, type ModelFolder, storeFile } from "./model-folder.ts";
+import { type FileDigest, readKnownHash, saveKnownHash, readStoredFile } from "./model-store.ts";
 
 /** A bucket that cannot be listed answers 403 for a missing file. */
 const MISSING = [403, 404, 410];
 /** Some hosts answer with an HTML page for any missing file. */
-const FRONT_PAGE = /^\s*<(?:!doctype )?html/i;
+const HTML_PAGE = /^\s*<(?:!doctype )?html/i;
 
 /** The relay serves only the custom models that `winnow run` was given, so an ordinary page downloads them directly. */
-export function ownTransfer({ site, signal }: Transfer): Transfer {
+export function customModelTransfer({ site, signal }: Transfer): Transfer {
   return { site: new URL(site.base).hostname === HEADLESS_HOST ? site : { ...site, relay: null }, signal };
 }
 
@@ -20,13 +20,13 @@ export function webFolder(address: string, transfer: Transfer): ModelFolder {
 
   async function read(file: string, onProgress?: (bytes: number) => void): Promise<Blob | null> {
     const found = await download(address + file, { ...transfer, onProgress }).catch(nullIfMissing);
-    return found && !FRONT_PAGE.test(await found.slice(0, 100).text()) ? found : null;
+    return found && !HTML_PAGE.test(await found.slice(0, 100).text()) ? found : null;
   }
 
-  async function readAndHash(file: string, { shelves, onProgress }: Identifying): Promise<FileFacts | null> {
-    if (shelves) return read(file, onProgress).then((found) => found && shelveFile(file, found));
+  async function readAndHash(file: string, { store, onProgress }: HashOptions): Promise<FileDigest | null> {
+    if (store) return read(file, onProgress).then((found) => found && storeFile(file, found));
     for await (const start of stream(file, 0)) {
-      if (FRONT_PAGE.test(new TextDecoder().decode(start.subarray(0, 100)))) return null;
+      if (HTML_PAGE.test(new TextDecoder().decode(start.subarray(0, 100)))) return null;
       break;
     }
     return hashStream(stream(file, 0), onProgress);
@@ -36,13 +36,13 @@ export function webFolder(address: string, transfer: Transfer): ModelFolder {
     address,
     read,
     stream,
-    async identify(file, how) {
-      const stamp = await stampOf(address + file, transfer);
-      const known = stamp === null ? undefined : await recallFile(address + file, stamp);
-      if (known && (!how.shelves || (await shelvedFile(known)))) return known;
-      const facts = await readAndHash(file, how).catch(nullIfMissing);
-      if (facts && stamp !== null) await rememberFile(address + file, stamp, facts);
-      return facts;
+    async hashFile(file, options) {
+      const stamp = await fetchVersionStamp(address + file, transfer);
+      const known = stamp === null ? undefined : await readKnownHash(address + file, stamp);
+      if (known && (!options.store || (await readStoredFile(known)))) return known;
+      const digest = await readAndHash(file, options).catch(nullIfMissing);
+      if (digest && stamp !== null) await saveKnownHash(address + file, stamp, digest);
+      return digest;
     },
   };
 }
@@ -53,7 +53,7 @@ function nullIfMissing(error: unknown): null {
 }
 
 /** A version stamp from the file's headers. Null if the host sends neither ETag nor Last-Modified. */
-async function stampOf(url: string, { site, signal }: Transfer): Promise<string | null> {
+async function fetchVersionStamp(url: string, { site, signal }: Transfer): Promise<string | null> {
   const response = await fetch(routeTo(url, site), { method: "HEAD", cache: "no-store", signal }).catch(() => null);
   if (!response?.ok) return null;
   const [tag, changed, length] = ["ETag", "Last-Modified", "Content-Length"].map((name) => response.headers.get(name));

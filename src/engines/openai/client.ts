@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import { duration } from "../../core/format-text.ts";
 import type { Failure, Operation, Send } from "../servers/send-request.ts";
-import { describe, EndpointError, mayPass, TOO_MANY_REQUESTS } from "./errors.ts";
+import { describeFailure, EndpointError, isTransient, TOO_MANY_REQUESTS } from "./errors.ts";
 
 const ATTEMPTS = { usual: 8, few: 4 };
 /** In seconds. Each wait doubles, plus up to a quarter at random, so that requests do not all retry at once. */
-const BACKOFF = { first: 0.5, most: 30, jitter: 0.25 };
+const BACKOFF = { first: 0.5, limit: 30, jitter: 0.25 };
 const DAMAGED: Failure = { status: null, reason: "the reply lacks what was asked for" };
 
 export interface ClientOptions {
@@ -21,7 +21,7 @@ export interface Call<T> {
   /** A reply of another shape counts as damaged, and is retried. */
   reply: z.ZodType<T>;
   /** Picks the failures that may mean "not supported". Those are retried less. */
-  doubts?: (failure: Failure) => boolean;
+  mayBeUnsupported?: (failure: Failure) => boolean;
   signal?: AbortSignal;
 }
 
@@ -31,7 +31,7 @@ export class Client {
   readonly #send: Send;
   readonly #options: ClientOptions;
   /** Waits that the server has asked for. They delay every request, not just the rejected one. */
-  readonly #holds = new Set<Promise<void>>();
+  readonly #serverWaits = new Set<Promise<void>>();
   #successes = 0;
 
   constructor(endpoint: string, send: Send, options: ClientOptions = {}) {
@@ -41,10 +41,10 @@ export class Client {
   }
 
   /** Rejects with an `EndpointError`. */
-  async call<T>({ operation, body, reply, doubts, signal }: Call<T>): Promise<T> {
+  async call<T>({ operation, body, reply, mayBeUnsupported, signal }: Call<T>): Promise<T> {
     const failed = { limited: 0, otherwise: 0 };
     for (let seen = this.#successes; ;) {
-      while (this.#holds.size > 0) await Promise.all(this.#holds);
+      while (this.#serverWaits.size > 0) await Promise.all(this.#serverWaits);
       signal?.throwIfAborted();
       const exchange = await this.#send(operation, body, signal);
       const read = "json" in exchange ? reply.safeParse(exchange.json) : undefined;
@@ -57,21 +57,21 @@ export class Client {
       // A rate limit that lets other requests through is no reason to give up.
       if (seen !== this.#successes) [seen, failed.limited] = [this.#successes, 0];
       const count = failure.status === TOO_MANY_REQUESTS ? ++failed.limited : ++failed.otherwise;
-      const attempts = doubts?.(failure) ? ATTEMPTS.few : ATTEMPTS.usual;
-      if (!mayPass(failure) || count >= attempts) throw new EndpointError(this.endpoint, failure);
+      const attempts = mayBeUnsupported?.(failure) ? ATTEMPTS.few : ATTEMPTS.usual;
+      if (!isTransient(failure) || count >= attempts) throw new EndpointError(this.endpoint, failure);
       await this.#wait(failure, count, signal);
     }
   }
 
   async #wait(failure: Failure, count: number, signal?: AbortSignal): Promise<void> {
     const { onWait, sleep = sleepFor } = this.#options;
-    const backoff = Math.min(BACKOFF.first * 2 ** (count - 1), BACKOFF.most) * (1 + BACKOFF.jitter * Math.random());
+    const backoff = Math.min(BACKOFF.first * 2 ** (count - 1), BACKOFF.limit) * (1 + BACKOFF.jitter * Math.random());
     const seconds = Math.max(backoff, failure.retryAfter ?? 0);
-    onWait?.(`Trying ${new URL(this.endpoint).host} again in ${duration(seconds)} (${describe(failure)})`);
+    onWait?.(`Trying ${new URL(this.endpoint).host} again in ${duration(seconds)} (${describeFailure(failure)})`);
     const wait = sleep(seconds, signal);
-    if (failure.status === TOO_MANY_REQUESTS || failure.retryAfter !== undefined) this.#holds.add(wait);
+    if (failure.status === TOO_MANY_REQUESTS || failure.retryAfter !== undefined) this.#serverWaits.add(wait);
     await wait;
-    this.#holds.delete(wait);
+    this.#serverWaits.delete(wait);
   }
 }
 

@@ -5,36 +5,36 @@ import { at } from "../../core/lists.ts";
  * is suspended, so a paused run sends nothing. The first failure cancels the rest, and is thrown after the results that
  * arrived.
  */
-export async function* inFlight<Job, Result>(
+export async function* mapConcurrently<Job, Result>(
   jobs: readonly Job[],
-  most: number,
+  limit: number,
   perform: (job: Job, signal: AbortSignal) => Promise<Result>,
   signal?: AbortSignal,
 ): AsyncGenerator<Result> {
-  const ending = new AbortController();
-  const ended = AbortSignal.any([ending.signal, ...(signal ? [signal] : [])]);
+  const aborter = new AbortController();
+  const ended = AbortSignal.any([aborter.signal, ...(signal ? [signal] : [])]);
   const results: Result[] = [];
-  let [started, underWay] = [0, 0];
+  let [started, running] = [0, 0];
   let wake = (): void => undefined;
 
   async function start(job: Job): Promise<void> {
     await perform(job, ended).then(
       (result) => results.push(result),
-      (error: unknown) => ending.abort(error),
+      (error: unknown) => aborter.abort(error),
     );
-    underWay--;
+    running--;
     wake();
   }
 
   try {
     for (;;) {
       while (results.length > 0) yield* results.splice(0);
-      for (; !ended.aborted && underWay < most && started < jobs.length; underWay++) void start(at(jobs, started++));
-      if (underWay === 0) break;
+      for (; !ended.aborted && running < limit && started < jobs.length; running++) void start(at(jobs, started++));
+      if (running === 0) break;
       await new Promise<void>((resolve) => (wake = resolve));
     }
     ended.throwIfAborted();
   } finally {
-    ending.abort();
+    aborter.abort();
   }
 }

@@ -8,7 +8,7 @@ import { withoutFolders } from "../servers/access.ts";
 import type { Client } from "./client.ts";
 import { EndpointError } from "./errors.ts";
 import type { EndpointParts } from "./model.ts";
-import { isAbsence, probe } from "./probe.ts";
+import { isMissingOperation, probe } from "./probe.ts";
 import type { Abilities, EndpointReport } from "../report.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
@@ -28,9 +28,9 @@ const listedModel = z.object({
 const listing = z.object({ data: z.array(listedModel) }).catch({ data: [] });
 
 /** The most times that a server is inspected in search of two consecutive results that agree. */
-const MAX_SURVEYS = 5;
+const MAX_INSPECTIONS = 5;
 
-interface Survey {
+interface Inspection {
   /** The model name that the server accepts. */
   model: string;
   report: EndpointReport;
@@ -47,7 +47,7 @@ export async function connect(
   signal?: AbortSignal,
 ): Promise<Omit<EndpointParts, "concurrency"> & { pin: string }> {
   const { endpoint } = client;
-  const { model, report, abilities, weights } = await confirmed(endpoint, () => survey(spec, client, signal));
+  const { model, report, abilities, weights } = await inspectUntilStable(endpoint, () => inspect(spec, client, signal));
   const pin = checkPin(spec.name, spec.pin, await sha256(JSON.stringify(weights)));
   const identity = await sha256(JSON.stringify([REVISION, endpoint, pin, stableJson(abilities)]));
   return { identity, client, model, report, pin };
@@ -57,11 +57,11 @@ export async function connect(
  * No single failure tells a missing feature from an outage. So an inspection counts only if the next one agrees. The
  * next one starts with requests that worked, so it throws if the outage is still going on.
  */
-async function confirmed(endpoint: string, takeSurvey: () => Promise<Survey>): Promise<Survey> {
-  const findings = ({ abilities, weights, entry }: Survey): string => stableJson([abilities, weights, entry]);
-  let last = await takeSurvey();
-  for (let count = 1; count < MAX_SURVEYS; count++) {
-    const next = await takeSurvey();
+async function inspectUntilStable(endpoint: string, inspectOnce: () => Promise<Inspection>): Promise<Inspection> {
+  const findings = ({ abilities, weights, entry }: Inspection): string => stableJson([abilities, weights, entry]);
+  let last = await inspectOnce();
+  for (let count = 1; count < MAX_INSPECTIONS; count++) {
+    const next = await inspectOnce();
     if (findings(next) === findings(last)) return next;
     last = next;
   }
@@ -73,7 +73,7 @@ function stableJson(findings: object): string {
   return JSON.stringify(findings, (key, value: unknown) => (key === "listed" ? undefined : value));
 }
 
-async function survey(spec: ModelSource, client: Client, signal?: AbortSignal): Promise<Survey> {
+async function inspect(spec: ModelSource, client: Client, signal?: AbortSignal): Promise<Inspection> {
   const { name, servedAs: model = name } = spec;
   const { endpoint } = client;
   let probed;
@@ -85,7 +85,7 @@ async function survey(spec: ModelSource, client: Client, signal?: AbortSignal): 
     if (names.length === 0 || names.includes(model)) throw error;
     // A link or a run file has only the last part of a model's path.
     const [path, ...others] = names.filter((id) => withoutFolders(id) === model);
-    if (path !== undefined && others.length === 0) return survey({ ...spec, servedAs: path }, client, signal);
+    if (path !== undefined && others.length === 0) return inspect({ ...spec, servedAs: path }, client, signal);
     throw new InputError(`${endpoint} has no model "${model}". Did you mean "${nearest(model, names)}"?`);
   }
   const { abilities, first } = probed;
@@ -100,21 +100,17 @@ async function survey(spec: ModelSource, client: Client, signal?: AbortSignal): 
     context: entry?.max_model_len ?? entry?.meta?.n_ctx ?? null,
     ...abilities,
   };
-  return {
-    model,
-    report,
-    abilities,
-    entry,
-    weights: [first.model ?? model, entry?.root, entry?.meta?.n_params, entry?.meta?.size],
-  };
+  const weights = [first.model ?? model, entry?.root, entry?.meta?.n_params, entry?.meta?.size];
+  return { model, report, abilities, entry, weights };
 }
 
 /** Not every server has a list. */
 async function listModels(client: Client, signal?: AbortSignal): Promise<z.output<typeof listedModel>[]> {
   try {
-    return (await client.call({ operation: "models", reply: listing, doubts: isAbsence, signal })).data;
+    return (await client.call({ operation: "models", reply: listing, mayBeUnsupported: isMissingOperation, signal }))
+      .data;
   } catch (error) {
-    if (error instanceof EndpointError && isAbsence(error.failure)) return [];
+    if (error instanceof EndpointError && isMissingOperation(error.failure)) return [];
     throw error;
   }
 }

@@ -15,16 +15,16 @@ export class EndpointError extends Error {
   readonly failure: Failure;
 
   constructor(endpoint: string, failure: Failure) {
-    super(`${endpoint} failed (${describe(failure)}). ${adviceOn(failure)}`);
+    super(`${endpoint} failed (${describeFailure(failure)}). ${adviceFor(failure)}`);
     this.failure = failure;
   }
 }
 
-export function describe({ status, reason }: Failure): string {
+export function describeFailure({ status, reason }: Failure): string {
   return [status !== null && `HTTP status ${status}`, reason.replace(/\.$/, "")].filter(Boolean).join(": ");
 }
 
-export function mayPass({ status, reason, retryAfter = 0 }: Failure): boolean {
+export function isTransient({ status, reason, retryAfter = 0 }: Failure): boolean {
   if (retryAfter > LONGEST_WAIT || /insufficient_quota/.test(reason)) return false;
   return status === null || status === 408 || status === TOO_MANY_REQUESTS || (status >= 500 && status !== 501);
 }
@@ -38,7 +38,7 @@ export function isFiltered({ status, reason }: Failure): boolean {
   return status === 400 && FILTERED.test(reason);
 }
 
-function adviceOn({ status, retryAfter = 0 }: Failure): string {
+function adviceFor({ status, retryAfter = 0 }: Failure): string {
   if (retryAfter > LONGEST_WAIT) return `It asks for a wait of ${duration(retryAfter)}. Go on with the run after that.`;
   if (status === null) return "Check the address, and that the server is up. A slow one needs a longer timeout.";
   if (status < 400) return "Winnow follows no redirect, so that a key stays with its host. Give the final address.";

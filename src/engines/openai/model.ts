@@ -13,21 +13,21 @@ import type {
 } from "../../core/model.ts";
 import { inPrefixOrder } from "../../core/prefix-order.ts";
 import { seededRandom } from "../../core/random.ts";
-import { CHARACTERS_A_TOKEN } from "../approximate-tokenizer.ts";
+import { CHARACTERS_PER_TOKEN } from "../approximate-tokenizer.ts";
 import { type Completion, completion } from "../completions/completion.ts";
-import { generatedIn, labelsIn } from "../completions/replies.ts";
+import { readGenerated, readLabels } from "../completions/replies.ts";
 import type { Dialect, EndpointReport } from "../report.ts";
-import { asSent } from "./adapt-messages.ts";
+import { renderAsSent } from "./adapt-messages.ts";
 import type { Client } from "./client.ts";
-import { inFlight } from "./concurrency.ts";
-import { describe, EndpointError, isFiltered, isTooLong } from "./errors.ts";
+import { mapConcurrently } from "./concurrency.ts";
+import { describeFailure, EndpointError, isFiltered, isTooLong } from "./errors.ts";
 import { echoesPrompt } from "./probe.ts";
-import { type Asking, requestFor } from "./request-bodies.ts";
+import { type CompletionParams, buildRequest } from "./request-bodies.ts";
 
 const SEEDS = 2 ** 31 - 1;
 /** A word is at least one token, so a server that counts far fewer has truncated the prompt. */
-const LEAST_TOKENS_A_WORD = 0.75;
-const FIT = "Use fewer examples or options, or give the server a longer context.";
+const MIN_TOKENS_PER_WORD = 0.75;
+const TOO_LONG_ADVICE = "Use fewer examples or options, or give the server a longer context.";
 const FILTERED = "content_filter";
 
 /** Requires a list of top tokens, unless the model ended its reply at once and so has no token. */
@@ -67,19 +67,14 @@ export class EndpointModel implements Model {
 
   /** Prompts that share a prefix are sent together, while the server still has the prefix cached. */
   answer(requests: readonly Request[], signal?: AbortSignal): AsyncIterable<[number, Reply]> {
-    return inFlight(
-      inPrefixOrder(requests),
-      this.#parts.concurrency,
-      async (index, ended): Promise<[number, Reply]> => [
-        index,
-        await this.#reply(at(requests, index), ended).catch(asReply),
-      ],
-      signal,
-    );
+    const answerOne = async (index: number, ended: AbortSignal): Promise<[number, Reply]> => {
+      return [index, await this.#reply(at(requests, index), ended).catch(asReply)];
+    };
+    return mapConcurrently(inPrefixOrder(requests), this.#parts.concurrency, answerOne, signal);
   }
 
   render(prompt: Prompt): string {
-    return asSent(prompt, this.#parts.report);
+    return renderAsSent(prompt, this.#parts.report);
   }
 
   #reply(request: Request, signal: AbortSignal): Promise<Reply> {
@@ -96,7 +91,7 @@ export class EndpointModel implements Model {
   async #labels({ prompt, labels }: LabelsRequest, signal: AbortSignal): Promise<Reply> {
     const top = this.#dialectFor(prompt).asked;
     const { reply, ...cost } = await this.#ask({ prompt, maxTokens: 1, top }, withTop, signal);
-    return { kind: "labels", ...labelsIn(reply.top, labels), ...cost };
+    return { kind: "labels", ...readLabels(reply.top, labels), ...cost };
   }
 
   /** As in lm-evaluation-harness, a continuation's tokens are those beyond the prompt's own count. */
@@ -123,33 +118,36 @@ export class EndpointModel implements Model {
     // Counts differ by one from server to server.
     const ranOut = countsTokens && reply.finish === "length" && (reply.tokens.written ?? maxTokens) < maxTokens - 1;
     if (ranOut || (countsTokens && cost.promptTokens + maxTokens + reserve > this.context)) {
-      throw new NoAnswer("too-long", `The server's context has no room for a reply of ${maxTokens} tokens. ${FIT}`);
+      throw new NoAnswer(
+        "too-long",
+        `The server's context has no room for a reply of ${maxTokens} tokens. ${TOO_LONG_ADVICE}`,
+      );
     }
     const repeated = repeatsPrefill && prompt.kind === "chat" ? prompt.prefill : "";
-    return { kind: "generate", ...generatedIn(reply, request, repeated), ...cost };
+    return { kind: "generate", ...readGenerated(reply, request, repeated), ...cost };
   }
 
   async #ask(
-    asking: Asking,
+    params: CompletionParams,
     shape: z.ZodType<Completion>,
     signal: AbortSignal,
   ): Promise<{ reply: Completion; promptTokens: number; work: Work }> {
     const { client, model, report } = this.#parts;
-    const { refuses } = this.#dialectFor(asking.prompt);
+    const { refuses } = this.#dialectFor(params.prompt);
     const began = performance.now();
-    const reply = await client.call({ ...requestFor(asking, { ...report, model, refuses }), reply: shape, signal });
+    const reply = await client.call({ ...buildRequest(params, { ...report, model, refuses }), reply: shape, signal });
     const seconds = (performance.now() - began) / 1000;
     if (report.answersAs !== null && (reply.model ?? report.answersAs) !== report.answersAs) {
       throw new Error(`${client.endpoint} began the run with ${report.answersAs}, but now answers as ${reply.model}.`);
     }
     if (reply.finish === FILTERED) throw new NoAnswer("refused", "The server's content filter withheld the reply.");
 
-    const text = this.render(asking.prompt);
+    const text = this.render(params.prompt);
     const { prompt, cached = 0, written = 1 } = report.countsTokens ? reply.tokens : {};
-    if (prompt !== undefined && prompt < LEAST_TOKENS_A_WORD * (text.match(/\S+/g)?.length ?? 0)) {
-      throw new NoAnswer("too-long", `The server cut a prompt to ${prompt} tokens. ${FIT}`);
+    if (prompt !== undefined && prompt < MIN_TOKENS_PER_WORD * (text.match(/\S+/g)?.length ?? 0)) {
+      throw new NoAnswer("too-long", `The server cut a prompt to ${prompt} tokens. ${TOO_LONG_ADVICE}`);
     }
-    const promptTokens = prompt ?? Math.ceil(text.length / CHARACTERS_A_TOKEN);
+    const promptTokens = prompt ?? Math.ceil(text.length / CHARACTERS_PER_TOKEN);
     // The last token is only predicted. The server's passes are not known.
     const computedTokens = Math.max(0, promptTokens - cached) + Math.max(0, written - 1);
     return { reply, promptTokens, work: { computedTokens, passes: 0, seconds } };
@@ -166,8 +164,8 @@ export class EndpointModel implements Model {
 function asReply(error: unknown): Reply {
   if (error instanceof NoAnswer) return { kind: error.kind, message: error.message };
   if (!(error instanceof EndpointError)) throw error;
-  const message = `The server refused a prompt (${describe(error.failure)}).`;
-  if (isTooLong(error.failure)) return { kind: "too-long", message: `${message} ${FIT}` };
+  const message = `The server refused a prompt (${describeFailure(error.failure)}).`;
+  if (isTooLong(error.failure)) return { kind: "too-long", message: `${message} ${TOO_LONG_ADVICE}` };
   if (isFiltered(error.failure)) return { kind: "refused", message };
   throw error;
 }

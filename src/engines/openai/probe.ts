@@ -4,33 +4,33 @@ import { type Completion, completion } from "../completions/completion.ts";
 import { PREFILLS } from "../report-schema.ts";
 import type { Abilities, Dialect } from "../report.ts";
 import type { Failure } from "../servers/send-request.ts";
-import type { Manner } from "./adapt-messages.ts";
+import type { ChatSupport } from "./adapt-messages.ts";
 import type { Client } from "./client.ts";
 import { EndpointError, TOO_MANY_REQUESTS } from "./errors.ts";
-import { type Asking, EXTRAS, requestFor } from "./request-bodies.ts";
+import { buildRequest, type CompletionParams, EXTRA_FIELDS } from "./request-bodies.ts";
 
 /** Sizes of the top-token list to try. 100 covers 52 labels; OpenAI and vLLM allow 20 by default, some servers 5. */
-const TOPS = [100, 20, 10, 5];
+const TOP_SIZES = [100, 20, 10, 5];
 /** Fields that Winnow can omit. `max_tokens` is replaced by `max_completion_tokens`. */
-const DISPENSABLE = ["max_tokens", "temperature", "top_p", "seed", "stop"];
+const OPTIONAL_FIELDS = ["max_tokens", "temperature", "top_p", "seed", "stop"];
 /** A reasoning model may reject a lower token limit. */
-const ROOM_TO_REPLY = 16;
+const REPLY_TOKENS = 16;
 
 const ASKED = "Repeat this sentence: The quick brown fox jumps over the lazy dog.";
-const [BEGUN, NEXT] = ["The quick brown", " fox"];
+const [PREFILL_TEXT, NEXT] = ["The quick brown", " fox"];
 const PLAIN: Prompt = { kind: "plain", text: ASKED };
-const USUAL: Manner = { systemRole: true, prefill: null };
+const USUAL: ChatSupport = { systemRole: true, prefill: null };
 
 function chat(content = ASKED, prefill = ""): Extract<Prompt, { kind: "chat" }> {
   return { kind: "chat", messages: [{ role: "user", content }], prefill };
 }
 
 /** Sends a request, and returns the server's rejection instead of throwing it. */
-type Try = (asking: Asking, manner?: Manner) => Promise<Completion | EndpointError>;
+type Attempt = (params: CompletionParams, support?: ChatSupport) => Promise<Completion | EndpointError>;
 
-interface Spoken {
+interface WorkingOperation {
   dialect: Dialect;
-  attempt: Try;
+  attempt: Attempt;
   first: Completion;
 }
 
@@ -40,67 +40,65 @@ export async function probe(
   model: string,
   signal?: AbortSignal,
 ): Promise<{ abilities: Abilities; first: Completion }> {
-  const trying =
-    (refuses: readonly string[], doubts = isRefusal): Try =>
-    (asking, manner = USUAL) => {
-      const request = requestFor(asking, { ...manner, model, refuses });
-      return client.call({ ...request, reply: completion, doubts, signal }).catch((error: unknown) => {
-        if (error instanceof EndpointError && doubts(error.failure)) return error;
+  const createAttempt =
+    (refuses: readonly string[], mayBeUnsupported = isRefusal): Attempt =>
+    (params, support = USUAL) => {
+      const request = buildRequest(params, { ...support, model, refuses });
+      return client.call({ ...request, reply: completion, mayBeUnsupported, signal }).catch((error: unknown) => {
+        if (error instanceof EndpointError && mayBeUnsupported(error.failure)) return error;
         throw error;
       });
     };
 
-  const chatting = await findDialect(trying, chat());
+  const chatting = await findDialect(createAttempt, chat());
   if (chatting instanceof EndpointError && chatting.failure.status === null) throw chatting;
-  const completing = await findDialect(trying, PLAIN);
+  const completing = await findDialect(createAttempt, PLAIN);
   const [inChat, inPlain] = [unlessRefused(chatting), unlessRefused(completing)];
-  const spoken = inChat ?? inPlain;
-  if (!spoken) throw chatting as EndpointError;
+  const working = inChat ?? inPlain;
+  if (!working) throw chatting as EndpointError;
 
   // Token counts are trusted only if a longer prompt counts more. Some servers omit cached tokens or invent counts.
-  const longer: Prompt = inChat ? chat(`${ASKED} ${BEGUN}`) : { kind: "plain", text: `${ASKED} ${BEGUN}` };
-  const lengthOfBegun = growth(
-    spoken.first,
-    unlessRefused(await spoken.attempt({ prompt: longer, maxTokens: ROOM_TO_REPLY })),
-  );
-  const countsTokens = lengthOfBegun > 0;
+  const longer: Prompt = inChat
+    ? chat(`${ASKED} ${PREFILL_TEXT}`)
+    : { kind: "plain", text: `${ASKED} ${PREFILL_TEXT}` };
+  const longerReply = unlessRefused(await working.attempt({ prompt: longer, maxTokens: REPLY_TOKENS }));
+  const prefillTokens = extraPromptTokens(working.first, longerReply);
+  const countsTokens = prefillTokens > 0;
   const abilities = {
     chat: inChat?.dialect ?? null,
     plain: inPlain?.dialect ?? null,
     systemRole: inChat !== undefined && (await takesSystemRole(inChat, countsTokens)),
-    ...((inChat && (await findPrefill(inChat, lengthOfBegun))) ?? { prefill: null, repeatsPrefill: false }),
+    ...((inChat && (await findPrefill(inChat, prefillTokens))) ?? { prefill: null, repeatsPrefill: false }),
     cloze: inPlain !== undefined && countsTokens && (await scoresPrompts(inPlain)),
     countsTokens,
   };
-  return { abilities, first: spoken.first };
+  return { abilities, first: working.first };
 }
 
 /** Drops the fields that the server rejects, one rejection after another, until it answers. */
 async function findDialect(
-  trying: (refuses: string[], doubts?: typeof isRefusal) => Try,
+  createAttempt: (refuses: string[], mayBeUnsupported?: typeof isRefusal) => Attempt,
   prompt: Prompt,
-): Promise<Spoken | EndpointError> {
+): Promise<WorkingOperation | EndpointError> {
   for (const refuses: string[] = []; ;) {
-    const attempt = trying(refuses);
-    const first = await trying(
-      refuses,
-      isAbsence,
-    )({ prompt, maxTokens: ROOM_TO_REPLY, seed: 1, stop: ["\nQuestion:"] });
+    const attempt = createAttempt(refuses);
+    const params = { prompt, maxTokens: REPLY_TOKENS, seed: 1, stop: ["\nQuestion:"] };
+    const first = await createAttempt(refuses, isMissingOperation)(params);
     if (!(first instanceof EndpointError)) {
       return { dialect: { refuses, ...(await findTop(attempt, prompt)) }, attempt, first };
     }
     const { status, reason } = first.failure;
     const sent = (names: string[]): string[] => names.filter((name) => !refuses.includes(name));
-    const extras = sent(Object.keys(EXTRAS));
-    const named = [...extras, ...sent(DISPENSABLE)].filter((name) => new RegExp(`\\b${name}\\b`).test(reason));
+    const extras = sent(Object.keys(EXTRA_FIELDS));
+    const named = [...extras, ...sent(OPTIONAL_FIELDS)].filter((name) => new RegExp(`\\b${name}\\b`).test(reason));
     const suspects = named.length > 0 ? named : extras;
     if ((status !== 400 && status !== 422) || suspects.length === 0) return first;
     refuses.push(...suspects);
   }
 }
 
-async function findTop(attempt: Try, prompt: Prompt): Promise<Pick<Dialect, "asked" | "listed">> {
-  for (const asked of TOPS) {
+async function findTop(attempt: Attempt, prompt: Prompt): Promise<Pick<Dialect, "asked" | "listed">> {
+  for (const asked of TOP_SIZES) {
     const reply = await attempt({ prompt, maxTokens: 1, top: asked });
     if (reply instanceof EndpointError) continue;
     // A list of only the chosen token cannot compare labels.
@@ -110,14 +108,14 @@ async function findTop(attempt: Try, prompt: Prompt): Promise<Pick<Dialect, "ask
 }
 
 /** Some templates reject a system message. Others drop it, and then two of different lengths count the same. */
-async function takesSystemRole({ attempt }: Spoken, countsTokens: boolean): Promise<boolean> {
+async function takesSystemRole({ attempt }: WorkingOperation, countsTokens: boolean): Promise<boolean> {
   const under = async (content: string): Promise<Completion | undefined> => {
     const prompt = chat();
     prompt.messages.unshift({ role: "system", content });
-    return unlessRefused(await attempt({ prompt, maxTokens: ROOM_TO_REPLY }));
+    return unlessRefused(await attempt({ prompt, maxTokens: REPLY_TOKENS }));
   };
   const brief = await under("Be brief.");
-  return brief !== undefined && (!countsTokens || growth(brief, await under("Be brief, and be exact.")) > 0);
+  return brief !== undefined && (!countsTokens || extraPromptTokens(brief, await under("Be brief, and be exact.")) > 0);
 }
 
 /**
@@ -125,23 +123,23 @@ async function takesSystemRole({ attempt }: Spoken, countsTokens: boolean): Prom
  * adds the template's too. Without token counts, the evidence is that the model continues in mid-sentence.
  */
 async function findPrefill(
-  { attempt, first }: Spoken,
-  lengthOfBegun: number,
+  { attempt, first }: WorkingOperation,
+  prefillTokens: number,
 ): Promise<Pick<Abilities, "prefill" | "repeatsPrefill"> | undefined> {
   for (const prefill of PREFILLS) {
     // Too few tokens for the model to write the prefill's words itself.
-    const reply = await attempt({ prompt: chat(ASKED, BEGUN), maxTokens: 2 }, { ...USUAL, prefill });
+    const reply = await attempt({ prompt: chat(ASKED, PREFILL_TEXT), maxTokens: 2 }, { ...USUAL, prefill });
     if (reply instanceof EndpointError) continue;
-    const repeatsPrefill = reply.text.startsWith(BEGUN);
-    const added = growth(first, reply);
-    const goesOn = reply.text.slice(repeatsPrefill ? BEGUN.length : 0).startsWith(NEXT);
-    const isShown = goesOn && (!repeatsPrefill || reply.finish === "length");
-    if (added > 0 && lengthOfBegun > 0 ? added <= lengthOfBegun : isShown) return { prefill, repeatsPrefill };
+    const repeatsPrefill = reply.text.startsWith(PREFILL_TEXT);
+    const added = extraPromptTokens(first, reply);
+    const continues = reply.text.slice(repeatsPrefill ? PREFILL_TEXT.length : 0).startsWith(NEXT);
+    const isShown = continues && (!repeatsPrefill || reply.finish === "length");
+    if (added > 0 && prefillTokens > 0 ? added <= prefillTokens : isShown) return { prefill, repeatsPrefill };
   }
   return undefined;
 }
 
-async function scoresPrompts({ attempt }: Spoken): Promise<boolean> {
+async function scoresPrompts({ attempt }: WorkingOperation): Promise<boolean> {
   const reply = unlessRefused(await attempt({ prompt: PLAIN, maxTokens: 1, top: 1, echo: true }));
   return reply !== undefined && echoesPrompt(reply);
 }
@@ -153,7 +151,7 @@ export function echoesPrompt({ logProbabilities, tokens: { prompt = 0, written =
 }
 
 /** How many more tokens the second prompt had, or 0 if the server reports no counts. */
-function growth(shorter: Completion, longer: Completion | undefined): number {
+function extraPromptTokens(shorter: Completion, longer: Completion | undefined): number {
   return (longer?.tokens.prompt ?? NaN) - (shorter.tokens.prompt ?? NaN) || 0;
 }
 
@@ -166,7 +164,7 @@ function isRefusal({ status }: Failure): boolean {
 }
 
 /** In a browser, CORS can make an unsupported operation look like no connection. */
-export function isAbsence(failure: Failure): boolean {
+export function isMissingOperation(failure: Failure): boolean {
   return failure.status === null || isRefusal(failure);
 }
 

@@ -1,17 +1,17 @@
 // Builds the JSON bodies of chat and plain completion requests.
 import type { Prompt } from "../../core/model.ts";
 import type { Operation } from "../servers/send-request.ts";
-import { adapted, type Manner } from "./adapt-messages.ts";
+import { adaptChat, type ChatSupport } from "./adapt-messages.ts";
 
 /** Beyond OpenAI's fields. They turn off a server's own sampling defaults and a model's thinking, as in the browser. */
-export const EXTRAS = {
+export const EXTRA_FIELDS = {
   top_k: -1,
   min_p: 0,
   repetition_penalty: 1,
   chat_template_kwargs: { enable_thinking: false },
 };
 
-export interface Asking {
+export interface CompletionParams {
   prompt: Prompt;
   maxTokens: number;
   temperature?: number;
@@ -23,24 +23,24 @@ export interface Asking {
   echo?: boolean;
 }
 
-export interface Speaking extends Manner {
+export interface ServerOptions extends ChatSupport {
   model: string;
   refuses: readonly string[];
 }
 
-export function requestFor(asking: Asking, speaking: Speaking): { operation: Operation; body: object } {
-  const { prompt, maxTokens, temperature = 0, seed, stop = [], top = 0, echo } = asking;
-  const { model, refuses } = speaking;
+export function buildRequest(params: CompletionParams, server: ServerOptions): { operation: Operation; body: object } {
+  const { prompt, maxTokens, temperature = 0, seed, stop = [], top = 0, echo } = params;
+  const { model, refuses } = server;
   const fields = {
     model,
-    ...(prompt.kind === "chat" ? chatFields(adapted(prompt, speaking), speaking) : { prompt: prompt.text, echo }),
+    ...(prompt.kind === "chat" ? chatFields(adaptChat(prompt, server), server) : { prompt: prompt.text, echo }),
     [refuses.includes("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
     temperature,
     top_p: 1,
     seed,
     ...(stop.length > 0 && { stop }),
     ...(top > 0 && (prompt.kind === "chat" ? { logprobs: true, top_logprobs: top } : { logprobs: top })),
-    ...EXTRAS,
+    ...EXTRA_FIELDS,
   };
   return {
     operation: prompt.kind === "chat" ? "chat/completions" : "completions",
@@ -48,9 +48,9 @@ export function requestFor(asking: Asking, speaking: Speaking): { operation: Ope
   };
 }
 
-function chatFields({ messages, prefill }: ReturnType<typeof adapted>, manner: Manner): object {
+function chatFields({ messages, prefill }: ReturnType<typeof adaptChat>, support: ChatSupport): object {
   if (prefill === "") return { messages };
-  const begun = { role: "assistant", content: prefill, ...(manner.prefill === "prefix" && { prefix: true }) };
+  const begun = { role: "assistant", content: prefill, ...(support.prefill === "prefix" && { prefix: true }) };
   const continuing = { continue_final_message: true, add_generation_prompt: false };
-  return { messages: [...messages, begun], ...(manner.prefill === "continue-final-message" && continuing) };
+  return { messages: [...messages, begun], ...(support.prefill === "continue-final-message" && continuing) };
 }

@@ -15,7 +15,7 @@ import type { Dialect, EndpointReport, EngineReport } from "../report.ts";
 import { type Access, DEFAULT_CONCURRENCY, withoutFolders } from "../servers/access.ts";
 import { sendThroughCommand } from "../servers/forwarding.ts";
 import { createSender } from "../servers/send-request.ts";
-import { asSent } from "./adapt-messages.ts";
+import { renderAsSent } from "./adapt-messages.ts";
 import { Client, type ClientOptions } from "./client.ts";
 import { connect } from "./connect.ts";
 import { EndpointModel } from "./model.ts";
@@ -63,7 +63,7 @@ export async function resolveModel(
 
 export function promptRenderer({ name }: ModelSource, { endpoints }: EngineReport): PromptRenderer {
   const report = endpoints?.find((candidate) => candidate.name === name);
-  return { render: report ? (prompt) => asSent(prompt, report) : asMessages, problem: "Only the server has it." };
+  return { render: report ? (prompt) => renderAsSent(prompt, report) : asMessages, problem: "Only the server has it." };
 }
 
 function accessFor({ endpoint = "" }: ModelSource, { access }: Host): Access {

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 
 const MASK = "[key]";
 /** Servers may quote a key partly or escaped, so any substring of this length is masked in errors. */
-const TELLING_PART = 8;
+const MASKED_LENGTH = 8;
 /** A shorter key, such as "none", is a placeholder, and may well be a word of an answer. */
 const SECRET_LENGTH = 12;
 
@@ -14,9 +14,9 @@ export function validateKey(typed: string | undefined): string | undefined {
   throw new InputError("The API key has a space, a line break or a character that is not ASCII. Copy it again.");
 }
 
-export function errorWithoutKey(text: string, key: string | undefined): string {
+export function maskKeyInError(text: string, key: string | undefined): string {
   if (key === undefined) return text;
-  const width = Math.min(TELLING_PART, key.length);
+  const width = Math.min(MASKED_LENGTH, key.length);
   let [result, hiddenUntil] = ["", -1];
   for (let index = 0; index < text.length; index++) {
     if (index + width <= text.length && key.includes(text.slice(index, index + width))) {
@@ -28,6 +28,6 @@ export function errorWithoutKey(text: string, key: string | undefined): string {
   return result;
 }
 
-export function answerWithoutKey(text: string, key: string | undefined): string {
+export function maskKeyInAnswer(text: string, key: string | undefined): string {
   return key !== undefined && key.length >= SECRET_LENGTH ? text.replaceAll(key, MASK) : text;
 }

@@ -13,8 +13,8 @@ export const webllm: Engine = {
     list: async (site) => (await stored()).listStoredModels(site),
     download: async (...args) => (await resolver()).downloadModel(...args),
     async add(name, files, site, onProgress) {
-      const { openOwnModel } = await import("./custom-models/open.ts");
-      return (await openOwnModel(name, null, { site, files, onProgress })).name;
+      const { openCustomModel } = await import("./custom-models/open.ts");
+      return (await openCustomModel(name, null, { site, files, onProgress })).name;
     },
     delete: async (...args) => (await stored()).deleteStoredModel(...args),
   },

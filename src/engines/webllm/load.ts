@@ -6,16 +6,15 @@ import { GpuFault } from "../errors.ts";
 import { webLLMFolder } from "../files/cache-names.ts";
 import type { Gpu } from "../gpu.ts";
 import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
-import { fetchWeights, type ModelDescription } from "./model-files.ts";
+import type { ModelDescription } from "./formats/model-config.ts";
 import { WebLLMModel } from "./inference/model.ts";
+import { fetchWeights } from "./model-files.ts";
 import { publicApiModel } from "./public-api-model.ts";
-import { contextsOf } from "./runtime/context-limit.ts";
+import { resolveContext } from "./formats/context-limit.ts";
 import { prepareMergeBarrier } from "./runtime/merge-barrier.ts";
 import { WebLLMBackend } from "./runtime/pipeline.ts";
-import { type Runtime, start } from "./runtime/start.ts";
-import { chooseChatTemplate } from "./tokenizer/chat-template.ts";
-import { PromptEncoder } from "./tokenizer/prompt-encoder.ts";
-import { createTokenizer } from "./tokenizer/tokenizer.ts";
+import { type Runtime, startRuntime } from "./runtime/start.ts";
+import { loadTextTools } from "./tokenizer/load-tokenizer.ts";
 import { createVocabulary } from "./tokenizer/vocabulary.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
@@ -29,35 +28,27 @@ export async function loadModel(
 ): Promise<LoadedModel> {
   const { site, signal, gpu, onProgress = () => undefined } = options;
   const transfer = { site, signal };
-  const { hash, chatConfig, manifest, tokenizerFile, tokenizerConfig } = files;
+  const { hash, chatConfig, manifest, tokenizerConfig } = files;
   const library = await fetchLibrary(entry, transfer);
   await fetchWeights(entry, manifest, transfer, (bytes, total) => onProgress({ stage: "downloading", bytes, total }));
 
   onProgress({ stage: "loading" });
-  const { context, maxContext } = contextsOf(entry, chatConfig, options.context);
+  const { context, maxContext } = resolveContext(entry, chatConfig, options.context);
   const record = { ...entry.record, model_id: entry.name, model: webLLMFolder(entry, site), model_lib: library.url };
-  const load = (): Promise<WebLLMBackend> =>
-    WebLLMBackend.load(record, { context_window_size: context, sliding_window_size: -1 }).catch((error: unknown) => {
+  const mergeBarrier = await prepareMergeBarrier(library.bytes, options.mergeBarrier ?? true);
+  async function loadRuntime(): Promise<Runtime> {
+    const windows = { context_window_size: context, sliding_window_size: -1 };
+    const backend = await WebLLMBackend.load(record, windows).catch((error: unknown) => {
       const message = `WebLLM could not load ${entry.name} (${messageOf(error)}). A smaller model or context may fit.`;
       throw error instanceof GpuFault ? new GpuFault(message) : new Error(message);
     });
-  const mergeBarrier = await prepareMergeBarrier(library.bytes, options.mergeBarrier ?? true);
-  async function loadRuntime(): Promise<Runtime> {
-    const backend = await load();
-    const tokenizer = await createTokenizer(tokenizerFile, tokenizerConfig, (json) => backend.replaceTokenizer(json));
+    const tools = await loadTextTools(files, (json) => backend.replaceTokenizer(json));
     onProgress({ stage: "checking" });
-    return { backend, tokenizer };
+    return { backend, ...tools };
   }
-  const { backend, tokenizer, check, strategy, slidingWindow, scheduler } = await start(loadRuntime, {
-    ...options,
-    batch: options.batch ?? true,
-    context,
-    f16: entry.f16,
-    mergeBarrier,
-    windows: chatConfig,
-    softwareGpu: gpu.software,
-  });
-  const template = chooseChatTemplate(tokenizerConfig, chatConfig.conv_template, (id) => tokenizer.spell(id));
+  const settings = { context, f16: entry.f16, mergeBarrier, windows: chatConfig, softwareGpu: gpu.software };
+  const runtime = await startRuntime(loadRuntime, { ...options, ...settings });
+  const { backend, tokenizer, template, encoder, check, strategy, slidingWindow, scheduler } = runtime;
 
   const { vendor, architecture, description } = gpu;
   // Both statuses run the library unpatched. Hashing them alike keeps the replies that older releases cached valid.
@@ -66,7 +57,6 @@ export async function loadModel(
   // Older releases cached wrong replies past a sliding window, so such a model needs a different identity.
   if (slidingWindow !== undefined) facts.push(slidingWindow);
   const identity = await sha256(JSON.stringify(facts));
-  const encoder = new PromptEncoder(tokenizer, template);
   const vocabulary = createVocabulary(tokenizer, tokenizerConfig, chatConfig.conv_template);
   const confirmHealthy = (): Promise<void> => backend.confirmHealthy();
   const model = new WebLLMModel({ identity, encoder, vocabulary, scheduler, context, maxContext, confirmHealthy });
@@ -87,7 +77,7 @@ export async function loadModel(
     report: { models: [report] },
     noise: check.noise,
     isUnreliable: strategy === "largest-chunks",
-    benchmark: { gpuBytes: () => backend.allocatedBytes, publicApi: publicApiModel(backend.publicChat, model) },
+    benchmark: { gpuBytes: () => backend.allocatedBytes, publicApi: publicApiModel(backend.engine.chat, model) },
     close: () => backend.unload(),
   };
 }

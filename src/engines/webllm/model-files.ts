@@ -3,27 +3,17 @@ import { sha256 } from "../../io/hash.ts";
 import type { ModelEntry } from "../catalogue/model-entry.ts";
 import type { Transfer } from "../engine.ts";
 import { WEBLLM_CACHES } from "../files/cache-names.ts";
-import { obtain, type Wanted } from "../files/fetch-cached.ts";
-import { type MlcConfig, mlcConfig } from "./formats/compiled-settings.ts";
+import { fetchCached, type FileRequest } from "../files/fetch-cached.ts";
+import { mlcConfig } from "./formats/compiled-settings.ts";
 import { checkJson, fetchShards, modelFile } from "./downloads/libraries-and-shards.ts";
 import * as formats from "./formats/model-config.ts";
 
-/** A model's small files: all that is needed to pin it. */
-export interface ModelDescription {
-  /** Covers the weight manifest, the tokenizer and the configuration. */
-  hash: string;
-  chatConfig: formats.ChatConfig;
-  manifest: formats.WeightManifest;
-  tokenizerFile: formats.TokenizerFile;
-  tokenizerConfig: formats.TokenizerConfig;
-  /** For weights that come in MLC's format: the settings that their library must have. */
-  mlcConfig?: MlcConfig;
-}
-
-export async function describeModel(entry: ModelEntry, transfer: Transfer): Promise<ModelDescription> {
-  if (entry.custom) return (await import("./custom-models/describe.ts")).describeOwn(entry.custom);
-  const json = async (name: string, wanted: Partial<Wanted> = {}, folder = entry.folder): Promise<string> =>
-    (await obtain({ ...modelFile(entry, folder, name, transfer.site), check: checkJson, ...wanted }, transfer)).text();
+export async function describeModel(entry: ModelEntry, transfer: Transfer): Promise<formats.ModelDescription> {
+  if (entry.custom) return (await import("./custom-models/describe.ts")).describeCustomModel(entry.custom);
+  const json = async (name: string, wanted: Partial<FileRequest> = {}, folder = entry.folder): Promise<string> =>
+    (
+      await fetchCached({ ...modelFile(entry, folder, name, transfer.site), check: checkJson, ...wanted }, transfer)
+    ).text();
 
   const [config, manifest, tokenizer, tokenizerConfig] = await Promise.all([
     json("mlc-chat-config.json", { cache: WEBLLM_CACHES.config }, entry.manifests),
@@ -58,7 +48,8 @@ export async function fetchWeights(
   transfer: Transfer,
   onProgress: (bytes: number, total: number) => void,
 ): Promise<void> {
-  if (entry.custom) return (await import("./custom-models/copy-to-cache.ts")).stageOwn(entry.custom, transfer, onProgress);
+  if (entry.custom)
+    return (await import("./custom-models/copy-to-cache.ts")).copyToWebLLMCache(entry.custom, transfer, onProgress);
   const shards = records.map((shard) => ({
     ...shard,
     ...modelFile(entry, entry.folder, shard.dataPath, transfer.site),

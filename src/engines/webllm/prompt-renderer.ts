@@ -4,9 +4,9 @@ import type { Site } from "../../io/download.ts";
 import { allModels, findListedModel } from "../catalogue/catalogue.ts";
 import { findCustomEntry } from "../catalogue/custom-models.ts";
 import type { ModelSource, PromptRenderer } from "../engine.ts";
-import { openOwnModel } from "./custom-models/open.ts";
+import { openCustomModel } from "./custom-models/open.ts";
 import { describeModel } from "./model-files.ts";
-import { createRenderer } from "./tokenizer/render-prompt.ts";
+import { createRenderer } from "./tokenizer/load-tokenizer.ts";
 
 /** Files that are not in the cache are worth only a short wait. */
 const TIMEOUT_MS = 10_000;
@@ -17,7 +17,7 @@ export async function promptRenderer({ name, pin }: ModelSource, site: Site): Pr
     const transfer = { site, signal: AbortSignal.timeout(TIMEOUT_MS) };
     const listed = await findListedModel(name);
     const entry = listed?.quantization
-      ? await openOwnModel(name, pin, transfer)
+      ? await openCustomModel(name, pin, transfer)
       : (listed ?? (await findCustomEntry(name, pin, await allModels())));
     if (!entry) throw new Error(`${name} is not one of the page's models.`);
     const files = await describeModel(entry, transfer);

@@ -12,14 +12,16 @@ import { findF32Variant, findGpuProblem } from "../catalogue/gpu-requirements.ts
 import { type ModelEntry, shipsWithWinnow } from "../catalogue/model-entry.ts";
 import { ALL_CAPABILITIES, type Host, type ModelSource, type ResolvedModel, type Transfer } from "../engine.ts";
 import { GpuFault, ModelLoadError } from "../errors.ts";
-import { inTheNameOf } from "../files/errors.ts";
+import { withModelName } from "../files/errors.ts";
 import { type Gpu, probeGpu } from "../gpu.ts";
-import type { Opening } from "./custom-models/open.ts";
+import type { OpenOptions } from "./custom-models/open.ts";
 import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
-import { describeModel, fetchWeights, type ModelDescription } from "./model-files.ts";
 import { measureStored } from "./downloads/stored-models.ts";
+import type { ModelDescription } from "./formats/model-config.ts";
 import { withFittingLibrary } from "./libraries/match.ts";
 import { publishedLibraries } from "./libraries/published.ts";
+import { describeModel, fetchWeights } from "./model-files.ts";
+import { resolveContext } from "./formats/context-limit.ts";
 
 export async function checkModel({ name }: ModelSource, host: Host): Promise<void> {
   await gpuFor(await getModelEntry(name), host);
@@ -31,7 +33,7 @@ export async function resolveModel({ name, pin }: ModelSource, host: Host): Prom
   const { entry, files } = await pinModel(named, pin, {
     site,
     signal,
-    admit: (opened) => gpuFor(opened, host),
+    checkEntry: (opened) => gpuFor(opened, host),
     onProgress: (bytes) => onStatus?.(`Reading ${named.name}: ${megabytes(bytes)} MB`),
   });
   const gpu = await gpuFor(entry, host);
@@ -40,7 +42,10 @@ export async function resolveModel({ name, pin }: ModelSource, host: Host): Prom
     capabilities: ALL_CAPABILITIES,
     report: { webllm: devDependencies["@mlc-ai/web-llm"], gpu },
     notes: entry.note === undefined ? [] : [entry.note],
-    tokenizer: async (context) => (await import("./tokenizer/load-tokenizer.ts")).loadCounter(entry, files, context),
+    async tokenizer(wanted) {
+      const { encoder } = await (await import("./tokenizer/load-tokenizer.ts")).loadTextTools(files);
+      return { encoder, context: resolveContext(entry, files.chatConfig, wanted).context };
+    },
     async bytesToDownload() {
       if (shipsWithWinnow(entry)) return 0;
       const [stored] = await measureStored([entry], site);
@@ -48,12 +53,10 @@ export async function resolveModel({ name, pin }: ModelSource, host: Host): Prom
     },
     async load(options) {
       const { loadModel } = await import("./load.ts");
-      return loadModel(entry, files, { ...options, site, signal, gpu: gpu ?? (await probeGpu()) }).catch(
-        (error: unknown) =>
-          Promise.reject(
-            mayBeDueToStoredFiles(error, entry) ? new ModelLoadError(entry.name, error) : (error as Error),
-          ),
-      );
+      const settings = { ...options, site, signal, gpu: gpu ?? (await probeGpu()) };
+      return loadModel(entry, files, settings).catch((error: unknown) => {
+        throw mayBeDueToStoredFiles(error, entry) ? new ModelLoadError(entry.name, error) : error;
+      });
     },
   };
 }
@@ -79,18 +82,18 @@ export function mayBeDueToStoredFiles(error: unknown, entry: ModelEntry): boolea
 export async function pinModel(
   named: ModelEntry,
   pin: string | null,
-  opening: Opening,
+  options: OpenOptions,
 ): Promise<{ entry: ModelEntry; files: ModelDescription }> {
-  const transfer = { site: opening.site, signal: opening.signal };
+  const transfer = { site: options.site, signal: options.signal };
   const entry =
     named.family === "custom" || named.quantization
-      ? await (await import("./custom-models/open.ts")).openOwnModel(named.name, pin, opening)
+      ? await (await import("./custom-models/open.ts")).openCustomModel(named.name, pin, options)
       : named;
   const files = await describeModel(entry, transfer);
   checkPin(entry.name, pin, files.hash);
   if (!entry.record || !files.mlcConfig) return { entry, files };
   const fitted = withFittingLibrary(entry, files.mlcConfig, await allModels(), publishedLibraries(transfer));
-  return { entry: await fitted.catch(inTheNameOf(entry.name)), files };
+  return { entry: await fitted.catch(withModelName(entry.name)), files };
 }
 
 /** This browser's GPU. Throws if it cannot run the model, except for an estimate, which needs no GPU. */

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { keepFile, keptFile } from "../../../src/engines/files/checked-cache.ts";
+import { putChecked, matchChecked } from "../../../src/engines/files/checked-cache.ts";
 
 async function read(response, check?) {
   let deleted = false;
-  const file = await keptFile({ match: async () => response, delete: async () => (deleted = true) }, "key", check);
+  const file = await matchChecked({ match: async () => response, delete: async () => (deleted = true) }, "key", check);
   return [await file?.text(), deleted];
 }
 
@@ -15,25 +15,25 @@ async function written(text, old?) {
     delete: async () => true,
     put: async (_, given) => (response = given),
   };
-  await keepFile(cache, "key", new Blob([text]));
+  await putChecked(cache, "key", new Blob([text]));
   return response;
 }
 
-test("a file is written again only if its copy is another or is damaged", async () => {
+test("a file is rewritten only if the cached copy differs or is damaged", async () => {
   const kept = await written("weights");
   expect(await written("weights", kept)).toBeUndefined();
   expect(await (await written("others", kept)).text()).toBe("others");
   expect(await (await written("weights", new Response("weighty", kept))).text()).toBe("weights");
 });
 
-test("a file is given back only as it was kept", async () => {
+test("a cached file is returned only if it matches its hash", async () => {
   const kept = await written("weights");
   expect(await read(new Response("weighty", kept))).toEqual([undefined, true]);
   expect(await read(new Response("weigh", kept))).toEqual([undefined, true]);
   expect(await read(kept)).toEqual(["weights", false]);
 });
 
-test("one that an earlier release kept has no hash, and gets the check of a download", async () => {
+test("a file that an older release cached has no hash, and is checked like a download", async () => {
   expect(await read(new Response("weights"), async () => undefined)).toEqual(["weights", false]);
   expect(await read(new Response("weigh"), () => Promise.reject(new Error("Short.")))).toEqual([undefined, true]);
 });

@@ -26,17 +26,17 @@ test.each([
   ["refuses a system message", { system: "refused" }, { systemRole: false }],
   ["drops a system message in silence", { system: "dropped" }, { systemRole: false }],
   ["has no plain completions", { plain: false }, { plain: null, systemRole: true }],
-])("a server that %s is found out", async (_, habits, expected) => {
+])("a server that %s is detected", async (_, habits, expected) => {
   expect(await reportOf(habits)).toMatchObject(expected);
 });
 
-test("a cap on the top list is found whether the server tells of it or not", async () => {
+test("a cap on the top list is found whether or not the server reports it", async () => {
   const others = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`word${index}`, 0.1]));
   expect((await reportOf({ top: 5, others })).chat).toMatchObject({ asked: 5, listed: 5 });
   expect((await reportOf({ top: 5, others, silent: true })).chat).toMatchObject({ asked: 100, listed: 5 });
 });
 
-test("what a server cannot do is refused before any question, with the way out", async () => {
+test("what a server cannot do is refused before any question, with a workaround", async () => {
   const server = await standIn(CLOSED);
   await expect(connectTo(server)).rejects.toMatchObject({
     name: "InputError",
@@ -48,7 +48,7 @@ test("what a server cannot do is refused before any question, with the way out",
   expect(server.questions()).toEqual([]);
 });
 
-test("that way out works on a server with no log-probabilities and no prefill", async () => {
+test("the suggested workaround works on a server with no log-probabilities and no prefill", async () => {
   const server = await standIn(CLOSED);
   const methods = ["standard", "eot-prompt", "sede", "debias"].map((name) => ({ name, reading: "text" }));
   const { run, notes } = await connectTo(server, { ...CHAT, methods });
@@ -85,7 +85,7 @@ test("cloze sums the tokens of each option, and no others", async () => {
   expect(answer).toBe(1);
 });
 
-test("a prompt that is too long, cut in silence or filtered ends its own item, and the run goes on", async () => {
+test("a prompt that is too long, silently truncated or filtered ends its own item, and the run continues", async () => {
   const faults = {
     q0: refusal(400, "request (5001 tokens) exceeds the available context size (4096 tokens)"),
     q1: (response, reply) => response.end(JSON.stringify({ ...reply, usage: { prompt_tokens: 10 } })),

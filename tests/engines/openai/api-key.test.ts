@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createForwarding } from "../../../src/cli/endpoints/forward-requests.ts";
 import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
-import { errorWithoutKey } from "../../../src/engines/servers/api-key.ts";
+import { maskKeyInError } from "../../../src/engines/servers/api-key.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { connectTo } from "../../support/served-runs.ts";
 import { failingOnce, FAULTS, refusal, standIn } from "../../support/stand-in.ts";
@@ -37,10 +37,10 @@ test("a key is sent with every request, and is in nothing that comes back", asyn
 });
 
 test("a key that an error quotes in part, or escaped, is hidden", () => {
-  expect(errorWithoutKey(`Bad ${KEY.slice(0, 10)}… and ${encodeURIComponent(KEY)}.`, KEY)).toBe(
+  expect(maskKeyInError(`Bad ${KEY.slice(0, 10)}… and ${encodeURIComponent(KEY)}.`, KEY)).toBe(
     "Bad [key]… and sk-Zq7%2FwX9%2B[key].",
   );
-  expect(errorWithoutKey("No abc here.", "abc")).toBe("No [key] here.");
+  expect(maskKeyInError("No abc here.", "abc")).toBe("No [key] here.");
 });
 
 test("a redirect is not followed", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Client } from "../../../src/engines/openai/client.ts";
-import { retryAfterOf } from "../../../src/engines/servers/retry-after.ts";
+import { parseRetryAfter } from "../../../src/engines/servers/retry-after.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
 import { z } from "zod";
 import { distanceBetween } from "../../support/reference.ts";
@@ -30,7 +30,7 @@ test("when every request fails once, in every way, the four methods lose nothing
   }
 });
 
-test("a server that stays broken ends the run, and going on asks only for what is left", async () => {
+test("a server that stays broken ends the run, and resuming asks only for what is left", async () => {
   const [server, cache] = [await standIn({ weigh }), memoryCache()];
   const answered = new Set();
   server.habits.fault = ({ text, isQuestion }) =>
@@ -59,7 +59,7 @@ test.each([
   [{ "Retry-After": "soon" }, undefined],
   [{}, undefined],
 ])("%j asks for a wait of %s s", (headers, seconds) => {
-  expect(retryAfterOf(new Headers(headers), Date.UTC(1994, 10, 6, 8, 49))).toBe(seconds);
+  expect(parseRetryAfter(new Headers(headers), Date.UTC(1994, 10, 6, 8, 49))).toBe(seconds);
 });
 
 test("Retry-After is waited out, unless it is for hours", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/core/random.ts";
-import { labelsIn } from "../../../src/engines/completions/replies.ts";
+import { readLabels } from "../../../src/engines/completions/replies.ts";
 import { runMethod, createDecideTask } from "../../../src/methods/run-method.ts";
 import { resolveMethod } from "../../../src/methods/registry.ts";
 import { parseRunFile } from "../../../src/results/run-file/parse.ts";
@@ -25,7 +25,7 @@ test("a label's spellings are summed, and a token with no probability is not lis
     token,
     logprob: Math.log(share),
   }));
-  const { logMasses, unlisted } = labelsIn(
+  const { logMasses, unlisted } = readLabels(
     [...top, { token: "C", logprob: -9999 }, { token: "D", logprob: null }],
     [..."ABCD"],
   );
@@ -33,7 +33,7 @@ test("a label's spellings are summed, and a token with no probability is not lis
   expect(unlisted).toEqual([2, 3]);
 });
 
-test("missing labels are recorded, and EoT drops them first, as no tie", async () => {
+test("missing labels are recorded, and EoT drops them first without counting a tie", async () => {
   const file = await runWith([20, 19, 18, 13, 10, 2, 1], { x: 0.1, y: 0.1 }, [
     "standard",
     { name: "eot", maxRounds: 2 },

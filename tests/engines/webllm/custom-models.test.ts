@@ -13,7 +13,7 @@ import { FLOAT_TYPES } from "../../../src/engines/webllm/formats/float-types.ts"
 import { blobReader } from "../../../src/engines/files/model-folder.ts";
 import { checkTiedHead, readCheckpoint } from "../../../src/engines/webllm/formats/safetensors.ts";
 import { parseCustomSource } from "../../../src/engines/custom-source.ts";
-import { identifyWeights } from "../../../src/engines/webllm/custom-models/weight-files.ts";
+import { hashWeights } from "../../../src/engines/webllm/custom-models/weight-files.ts";
 import {
   jsonAt,
   mlcFolder,
@@ -111,10 +111,10 @@ test.each([
 
 async function inspect(files) {
   const read = async (name) => (files[name] === undefined ? null : new Blob([files[name]]));
-  const folder = { address: null, read, identify: read };
+  const folder = { address: null, read, hashFile: read };
   const layout = parseLayout(await readLayout(folder));
   checkVocabulary(parseTokens(await readTokens(folder, layout)), layout.config.vocab_size);
-  return Object.keys(await identifyWeights(folder, layout, { shelves: true, onProgress() {} }));
+  return Object.keys(await hashWeights(folder, layout, { store: true, onProgress() {} }));
 }
 const [mlc, sharded] = [mlcFolder(), safetensorsFolder(["F32", "F32"])];
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { blobReader } from "../../../src/engines/files/model-folder.ts";
-import { folderOnShelf, quantizingProgress } from "../../../src/engines/files/model-store.ts";
+import { storedModelFolder, readQuantizeProgress } from "../../../src/engines/files/model-store.ts";
 import { hubConfig } from "../../../src/engines/webllm/formats/architectures.ts";
 import { quantizeCheckpoint } from "../../../src/engines/webllm/quantize/quantize-checkpoint.ts";
 import { MODEL_TYPES, quantizeGroups } from "../../../src/engines/webllm/quantize/groups.ts";
@@ -10,7 +10,7 @@ import { isOutOfSpace } from "../../../src/io/out-of-space.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
 import { jsonAt, QUANTIZED, safetensorsOf, tensorsIn } from "../../support/own-models.ts";
 
-const FOLDER = folderOnShelf("pin");
+const FOLDER = storedModelFolder("pin");
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const described = (records, bytes) =>
   records.map(({ name, shape, dtype, byteOffset, nbytes }) => [
@@ -84,7 +84,7 @@ describe("the output equals NumPy's, bit for bit", () => {
   });
 });
 
-describe("a bad checkpoint is refused by its cause, and nothing of it stays", () => {
+describe("a bad checkpoint is refused by its cause, and none of it stays stored", () => {
   const NAME = "model.layers.1.mlp.up_proj.weight";
   const changed = (change, name = NAME) =>
     llamaTensors().flatMap((tensor) => (tensor.name === name ? change(tensor) : tensor));
@@ -136,7 +136,7 @@ describe("quantising resumes", () => {
     const error = await quantize().catch((thrown) => thrown);
     expect(error.message).toMatch(/could not store the quantised weights.*Free some disk space/);
     expect(isOutOfSpace(error)).toBe(true);
-    expect(await quantizingProgress({ pin: "pin" })).toMatchObject({ finished: false });
+    expect(await readQuantizeProgress({ pin: "pin" })).toMatchObject({ finished: false });
 
     storage.quota *= 3;
     expect(await quantize()).toEqual(expected);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
 import { getModelEntry } from "../../../src/engines/catalogue/catalogue.ts";
-import { openOwnModel } from "../../../src/engines/webllm/custom-models/open.ts";
+import { openCustomModel } from "../../../src/engines/webllm/custom-models/open.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../../src/engines/files/cache-names.ts";
 import { deleteStoredModel, listStoredModels } from "../../../src/engines/webllm/downloads/stored-models.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
@@ -16,7 +16,7 @@ beforeEach(() => {
 
 const open = (name, { tensors, ...more } = {}) => {
   const files = Object.entries(safetensorsFolder(["BF16"], tensors)).map(([file, bytes]) => new File([bytes], file));
-  return openOwnModel(name, null, { site, files, ...more });
+  return openCustomModel(name, null, { site, files, ...more });
 };
 const listed = () => listStoredModels(site);
 const ownFiles = () => [...storage.entries.keys()].filter((key) => key.includes("own-models")).sort();

@@ -15,6 +15,6 @@ export function builtInFolder({ folder: address, weights }: BuiltInCheckpoint, t
     // A checkpoint that ships with Winnow changes from release to release.
     isImmutable: weights !== undefined,
     read: async (file) => (SMALL_FILES.includes(file) ? folder.read(file) : null),
-    identify: async (file, how) => weights ?? folder.identify(file, how),
+    hashFile: async (file, how) => weights ?? folder.hashFile(file, how),
   };
 }

@@ -5,9 +5,9 @@ import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import { type Quantization, QUANTIZATIONS } from "../../quantization.ts";
 import { UNQUANTIZED } from "../formats/compiled-settings.ts";
 import {
-  fitting,
+  findFitting,
   hasQuantization,
-  howItDiffers,
+  describeDifferences,
   type Libraries,
   matchOfficial,
   officialLibraries,
@@ -40,7 +40,7 @@ export async function chooseLibrary(
   const builtIn = (quantization?: Quantization): ModelEntry[] =>
     catalogue.filter((entry) => !entry.record && entry.libraries.length > 0 && entry.quantization === quantization);
   if (!wanted) {
-    const base = fitting(await rankLibraries({ config: toMlcConfig(config, UNQUANTIZED) }, builtIn(), libraries));
+    const base = findFitting(await rankLibraries({ config: toMlcConfig(config, UNQUANTIZED) }, builtIn(), libraries));
     if (base) return { base };
   }
 
@@ -50,11 +50,11 @@ export async function chooseLibrary(
     const ranked = await rankLibraries(weights, builtIn(quantization), libraries);
     const official = officialLibraries(catalogue).filter((entry) => hasQuantization(entry, quantization));
     const base =
-      fitting(ranked) ??
-      fitting(
+      findFitting(ranked) ??
+      findFitting(
         await rankLibraries(weights, official, libraries).catch((error: unknown) => {
           if (isInputError(error)) throw error;
-          const message = `No built-in library fits the model. ${howItDiffers(at(ranked, 0))} WebLLM's could not be checked.`;
+          const message = `No built-in library fits the model. ${describeDifferences(at(ranked, 0))} WebLLM's could not be checked.`;
           throw new Error(`${message} ${messageOf(error)}`, { cause: error });
         }),
       );
@@ -62,10 +62,8 @@ export async function chooseLibrary(
   }
   // Called for its error, which explains why no library fits.
   const quantization = wanted ?? QUANTIZATIONS[0];
-  return {
-    base: await matchOfficial(quantized(config, quantization), catalogue, libraries, adviseSuffix),
-    quantization,
-  };
+  const base = await matchOfficial(quantized(config, quantization), catalogue, libraries, adviseSuffix);
+  return { base, quantization };
 }
 
 function quantized(config: HubConfig, quantization: Quantization): Weights {

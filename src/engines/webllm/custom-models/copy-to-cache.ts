@@ -5,29 +5,33 @@ import { builtInModel } from "../../catalogue/built-in-models.ts";
 import { getModelEntry } from "../../catalogue/catalogue.ts";
 import type { Transfer } from "../../engine.ts";
 import { WEBLLM_CACHES } from "../../files/cache-names.ts";
-import { keptFile } from "../../files/checked-cache.ts";
-import { inTheNameOf } from "../../files/errors.ts";
-import { keep, obtain } from "../../files/fetch-cached.ts";
+import { cacheFile, readCachedFile } from "../../files/checked-cache.ts";
+import { withModelName } from "../../files/errors.ts";
+import { fetchCached } from "../../files/fetch-cached.ts";
 import { blobReader, type FileReader } from "../../files/model-folder.ts";
-import { folderOnShelf, keyOfFile, type CustomModel, shelvedFile } from "../../files/model-store.ts";
-import { ownTransfer, webFolder } from "../../files/web-folder.ts";
+import { storedModelFolder, fileKey, type CustomModel, readStoredFile } from "../../files/model-store.ts";
+import { customModelTransfer, webFolder } from "../../files/web-folder.ts";
 import { checkJson, fetchShards, modelFile } from "../downloads/libraries-and-shards.ts";
 import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
 import type { HubConfig } from "../formats/architectures.ts";
 import { type Layout, MLC_CONFIG, type Shard } from "../formats/config-files.ts";
-import { describeOwn, lostError } from "./describe.ts";
+import { describeCustomModel, missingFileError } from "./describe.ts";
 import { checkTiedHead, readCheckpoint, type Tensor } from "../formats/safetensors.ts";
 
 type OnProgress = (bytes: number, total: number) => void;
 
 /** Also downloads or quantises any weights that are not stored yet. */
-export async function stageOwn(custom: CustomModel, transfer: Transfer, onProgress: OnProgress): Promise<void> {
-  const { layout, chatConfig, tokenizerFile } = await describeOwn(custom);
-  const source = builtInModel(custom.name) ? transfer : ownTransfer(transfer);
-  const records = await storeWeights(custom, layout, source, onProgress).catch(inTheNameOf(custom.name));
+export async function copyToWebLLMCache(
+  custom: CustomModel,
+  transfer: Transfer,
+  onProgress: OnProgress,
+): Promise<void> {
+  const { layout, chatConfig, tokenizerFile } = await describeCustomModel(custom);
+  const source = builtInModel(custom.name) ? transfer : customModelTransfer(transfer);
+  const records = await storeWeights(custom, layout, source, onProgress).catch(withModelName(custom.name));
 
   const put = (cache: string, file: string, content: string): Promise<void> =>
-    keep({ cache, key: folderOnShelf(custom.pin) + file, source: `${file} of ${custom.name}` }, content);
+    cacheFile(storedModelFolder(custom.pin) + file, content, `${file} of ${custom.name}`, cache);
   const config = {
     ...(layout.format === "mlc" && layout.config),
     ...chatConfig,
@@ -44,7 +48,7 @@ export async function stageOwn(custom: CustomModel, transfer: Transfer, onProgre
   const program = base.record?.model_manifest;
   if (program === undefined) return;
   const wanted = { ...modelFile(base, base.manifests, program, transfer.site), cache: WEBLLM_CACHES.config };
-  await put(WEBLLM_CACHES.config, program, await (await obtain({ ...wanted, check: checkJson }, transfer)).text());
+  await put(WEBLLM_CACHES.config, program, await (await fetchCached({ ...wanted, check: checkJson }, transfer)).text());
 }
 
 async function storeWeights(
@@ -56,49 +60,43 @@ async function storeWeights(
   const { address, quantization } = custom;
   if (quantization && layout.format === "safetensors") {
     const read: FileReader = (file, from) => {
-      if (address === null) throw new Error(`${custom.name} is only partly quantised. Choose its folder again to resume.`);
+      if (address === null)
+        throw new Error(`${custom.name} is only partly quantised. Choose its folder again to resume.`);
       return webFolder(address, transfer).stream(file, from);
     };
-    return quantizeCheckpoint({
-      ...custom,
-      config: layout.config,
-      quantization,
-      read,
-      signal: transfer.signal,
-      onProgress,
-    });
+    const { signal } = transfer;
+    return quantizeCheckpoint({ ...custom, config: layout.config, quantization, read, signal, onProgress });
   }
 
   // Reading a damaged file deletes it, so that it is downloaded again below.
-  const kept = await caches.open(WEBLLM_CACHES.model);
-  for (const facts of Object.values(custom.weights)) await keptFile(kept, keyOfFile(facts));
-  const here = await shelvedWeights(custom);
-  const missing = Object.entries(custom.weights).flatMap(([file, facts]) => {
+  for (const digest of Object.values(custom.weights)) await readCachedFile(fileKey(digest));
+  const here = await readStoredWeights(custom);
+  const missing = Object.entries(custom.weights).flatMap(([file, digest]) => {
     if (here.has(file)) return [];
-    if (address === null) throw lostError(custom, file);
-    return { key: keyOfFile(facts), source: address + file, nbytes: facts.size, sha256: facts.sha256 };
+    if (address === null) throw missingFileError(custom, file);
+    return { key: fileKey(digest), source: address + file, nbytes: digest.size, sha256: digest.sha256 };
   });
   await fetchShards(missing, transfer, onProgress);
 
   const shards =
-    layout.format === "mlc" ? layout.shards : await shardsOf(await shelvedTensors(layout.config, custom), custom);
-  const keys = new Map(Object.entries(custom.weights).map(([file, facts]) => [file, keyOfFile(facts)]));
+    layout.format === "mlc" ? layout.shards : await shardsOf(await readStoredTensors(layout.config, custom), custom);
+  const keys = new Map(Object.entries(custom.weights).map(([file, digest]) => [file, fileKey(digest)]));
   return shards.map((shard) => ({ ...shard, dataPath: keys.get(shard.dataPath) ?? shard.dataPath }));
 }
 
 /** The weight files that are stored, by name. */
-export async function shelvedWeights({ weights }: CustomModel): Promise<Map<string, Blob>> {
+export async function readStoredWeights({ weights }: CustomModel): Promise<Map<string, Blob>> {
   const files = new Map<string, Blob>();
-  for (const [name, facts] of Object.entries(weights)) {
-    const file = await shelvedFile(facts);
+  for (const [name, digest] of Object.entries(weights)) {
+    const file = await readStoredFile(digest);
     if (file) files.set(name, file);
   }
   return files;
 }
 
 /** The tensors of a fully stored checkpoint. Throws unless they match `config`. */
-export async function shelvedTensors(config: HubConfig, custom: CustomModel): Promise<(Tensor & { data: Blob })[]> {
-  const files = await shelvedWeights(custom);
+export async function readStoredTensors(config: HubConfig, custom: CustomModel): Promise<(Tensor & { data: Blob })[]> {
+  const files = await readStoredWeights(custom);
   const dataOf = ({ file, byteOffset, nbytes }: Tensor): Blob =>
     (files.get(file) ?? new Blob()).slice(byteOffset, byteOffset + nbytes);
   const checkpoint = await readCheckpoint(config, custom.weights, blobReader(files));
@@ -107,17 +105,18 @@ export async function shelvedTensors(config: HubConfig, custom: CustomModel): Pr
 }
 
 /** WebLLM reads a tensor in place if it supports its type. Any other tensor is converted to a float32 file. */
-async function shardsOf(tensors: readonly (Tensor & { data: Blob })[], { pin, weights }: CustomModel): Promise<Shard[]> {
-  const cache = await caches.open(WEBLLM_CACHES.model);
+async function shardsOf(
+  tensors: readonly (Tensor & { data: Blob })[],
+  { pin, weights }: CustomModel,
+): Promise<Shard[]> {
   const placed = [];
   for (const { name, shape, type, file, byteOffset, data } of tensors) {
     const tensor = { name, shape, dtype: "float32" };
     if (type.format) {
       placed.push({ file, record: { ...tensor, format: type.format, byteOffset, nbytes: data.size } });
     } else {
-      const key = `${folderOnShelf(pin)}${name}.f32`;
-      if (!(await keptFile(cache, key)))
-        await keep({ cache: WEBLLM_CACHES.model, key, source: name }, type.widen(await data.arrayBuffer()));
+      const key = `${storedModelFolder(pin)}${name}.f32`;
+      if (!(await readCachedFile(key))) await cacheFile(key, type.widen(await data.arrayBuffer()), name);
       const nbytes = (data.size / type.bytes) * Float32Array.BYTES_PER_ELEMENT;
       placed.push({ file: key, record: { ...tensor, format: "raw", byteOffset: 0, nbytes } });
     }

@@ -1,10 +1,9 @@
 // Builds a stored custom model's `ModelDescription` from its config and tokenizer files.
 import { z } from "zod";
-import type { ModelDescription } from "../model-files.ts";
-import { type ConvTemplate, convTemplate } from "../formats/model-config.ts";
+import { type CustomModel, readStoredFile } from "../../files/model-store.ts";
 import { contextOf } from "../formats/architectures.ts";
 import { type Layout, parseLayout, parseTokens, type Texts, type Tokens } from "../formats/config-files.ts";
-import { type CustomModel, shelvedFile } from "../../files/model-store.ts";
+import { type ConvTemplate, convTemplate, type ModelDescription } from "../formats/model-config.ts";
 
 const CHATML: ConvTemplate = {
   system_template: "<|im_start|>system\n{system_message}<|im_end|>\n",
@@ -20,11 +19,11 @@ const PLAIN_TURNS: ConvTemplate = {
   seps: ["\n\n"],
 };
 
-export async function describeOwn(custom: CustomModel): Promise<ModelDescription & { layout: Layout }> {
+export async function describeCustomModel(custom: CustomModel): Promise<ModelDescription & { layout: Layout }> {
   const texts: Texts = {};
-  for (const [name, facts] of Object.entries(custom.texts)) {
-    const file = await shelvedFile(facts);
-    if (!file) throw lostError(custom, name);
+  for (const [name, digest] of Object.entries(custom.texts)) {
+    const file = await readStoredFile(digest);
+    if (!file) throw missingFileError(custom, name);
     texts[name] = await file.text();
   }
   const [layout, tokens] = [parseLayout(texts), parseTokens(texts)];
@@ -34,7 +33,7 @@ export async function describeOwn(custom: CustomModel): Promise<ModelDescription
     chatConfig: {
       context_window_size: z.int().safeParse(context).data,
       sliding_window_size: z.int().safeParse(layout.config.sliding_window_size).data,
-      conv_template: turnsOf(layout, tokens),
+      conv_template: chooseConvTemplate(layout, tokens),
     },
     manifest: { records: Object.entries(custom.weights).map(([dataPath, { size }]) => ({ dataPath, nbytes: size })) },
     tokenizerFile: tokens.tokenizerFile,
@@ -44,12 +43,12 @@ export async function describeOwn(custom: CustomModel): Promise<ModelDescription
   };
 }
 
-export function lostError({ name }: CustomModel, file: string): Error {
+export function missingFileError({ name }: CustomModel, file: string): Error {
   return new Error(`This browser no longer has ${file} of ${name}. Delete the model, and load it again.`);
 }
 
 /** The fallback for a model with no chat template. It also supplies every model's stop tokens. */
-function turnsOf({ config }: Layout, { tokenizerFile, stopIds }: Tokens): ConvTemplate {
+function chooseConvTemplate({ config }: Layout, { tokenizerFile, stopIds }: Tokens): ConvTemplate {
   const given = convTemplate.safeParse(config.conv_template).data;
   const knowsChatMl = tokenizerFile.added_tokens.some(({ content }) => content === "<|im_start|>");
   // MLC's "LM" template has no roles and joins turns with nothing between, so it is not used.

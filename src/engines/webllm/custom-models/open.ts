@@ -9,33 +9,40 @@ import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import { parseCustomSource } from "../../custom-source.ts";
 import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../quantization.ts";
 import type { Transfer } from "../../engine.ts";
-import { inTheNameOf } from "../../files/errors.ts";
+import { withModelName } from "../../files/errors.ts";
 import { hubFolder } from "../../files/hub-folder.ts";
-import { chosenFolder, type ModelFolder, shelveFile } from "../../files/model-folder.ts";
+import { chosenFolder, type ModelFolder, storeFile } from "../../files/model-folder.ts";
 import {
-  changingShelf,
-  type FileFacts,
+  withStoreLock,
+  type FileDigest,
   type CustomModel,
-  quantizingProgress,
-  shelve,
-  sweep,
-  unshelve,
+  readQuantizeProgress,
+  saveModelRecord,
+  deleteUnusedFiles,
+  deleteCustomModel,
 } from "../../files/model-store.ts";
-import { ownTransfer, webFolder } from "../../files/web-folder.ts";
+import { customModelTransfer, webFolder } from "../../files/web-folder.ts";
 import { publishedLibraries } from "../libraries/published.ts";
 import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
 import { builtInFolder } from "./built-in-folder.ts";
 import { chooseLibrary } from "./choose-library.ts";
-import { checkVocabulary, type Layout, parseLayout, parseTokens, readLayout, readTokens } from "../formats/config-files.ts";
-import { shelvedTensors, shelvedWeights } from "./copy-to-cache.ts";
+import {
+  checkVocabulary,
+  type Layout,
+  parseLayout,
+  parseTokens,
+  readLayout,
+  readTokens,
+} from "../formats/config-files.ts";
+import { readStoredTensors, readStoredWeights } from "./copy-to-cache.ts";
 import { readCheckpoint } from "../formats/safetensors.ts";
-import { identifyWeights } from "./weight-files.ts";
+import { hashWeights } from "./weight-files.ts";
 
-export interface Opening extends Transfer {
+export interface OpenOptions extends Transfer {
   /** The files of a folder that has just been chosen in the page. */
   files?: readonly File[];
   /** Called once the model's library is known, before any weights are read. Throws to reject the model. */
-  admit?: (entry: ModelEntry) => Promise<unknown>;
+  checkEntry?: (entry: ModelEntry) => Promise<unknown>;
   /** Called with the bytes of weights read so far. There is a total only during quantisation. */
   onProgress?: (bytes: number, total?: number) => void;
 }
@@ -44,26 +51,26 @@ export interface Opening extends Transfer {
  * With a pin, a stored copy is enough. Without one, the model's source is read again. If the model is quantised, the
  * entry's name has the suffix even where `name` does not.
  */
-export async function openOwnModel(name: string, pin: string | null, opening: Opening): Promise<ModelEntry> {
+export async function openCustomModel(name: string, pin: string | null, options: OpenOptions): Promise<ModelEntry> {
   checkQuantizationSuffix(name);
   const catalogue = await allModels();
-  const admitted = async (entry: ModelEntry): Promise<ModelEntry> => (await opening.admit?.(entry), entry);
+  const checked = async (entry: ModelEntry): Promise<ModelEntry> => (await options.checkEntry?.(entry), entry);
   const last = await findCustomEntry(name, null, catalogue);
-  const source = (): Promise<ModelFolder | null> => folderOf(name, opening).catch(inTheNameOf(name));
+  const source = (): Promise<ModelFolder | null> => folderOf(name, options).catch(withModelName(name));
   // A folder that the command finds on disk is always read, as a question file is.
   const onDisk = parseCustomSource(name)?.kind === "folder" ? await source() : null;
   if (!onDisk && pin !== null) {
-    if (last?.custom?.pin === pin) return admitted(last);
+    if (last?.custom?.pin === pin) return checked(last);
     // A copy under another name must be complete, since this experiment may not download from that copy's source.
     const alike = await findCustomEntry(name, pin, catalogue);
-    if (alike?.custom && (await isWhole(alike.custom))) return admitted(alike);
+    if (alike?.custom && (await isFullyStored(alike.custom))) return checked(alike);
   }
 
   const folder = onDisk ?? (await source());
   // Reuse the stored copy if the source cannot be reread (a folder chosen in the page) or cannot change (a commit).
   if (last?.custom && (!folder || (folder.isImmutable && folder.address === last.custom.address))) {
     checkPin(name, pin, last.custom.pin);
-    return admitted(last);
+    return checked(last);
   }
   if (!folder) {
     throw new InputError(
@@ -71,16 +78,16 @@ export async function openOwnModel(name: string, pin: string | null, opening: Op
     );
   }
 
-  const { custom, base, layout } = await changingShelf(opening.signal, async () => {
+  const { custom, base, layout } = await withStoreLock(options.signal, async () => {
     try {
-      const read = await readModel(name, folder, catalogue, opening).catch(inTheNameOf(name));
+      const read = await readModel(name, folder, catalogue, options).catch(withModelName(name));
       checkPin(read.custom.name, pin, read.custom.pin);
-      await shelve(read.custom);
-      await sweep();
+      await saveModelRecord(read.custom);
+      await deleteUnusedFiles();
       return read;
     } catch (error) {
       // After a failed download, the files that arrived are kept for the next attempt.
-      if (isInputError(error)) await sweep();
+      if (isInputError(error)) await deleteUnusedFiles();
       throw error;
     }
   });
@@ -88,24 +95,24 @@ export async function openOwnModel(name: string, pin: string | null, opening: Op
   // finished part is listed and kept after an interruption.
   const { quantization } = custom;
   if (quantization && folder.address === null && layout.format === "safetensors") {
-    const { signal, onProgress = () => undefined } = opening;
+    const { signal, onProgress = () => undefined } = options;
     const job = { ...custom, quantization, config: layout.config, read: folder.stream, signal, onProgress };
     await quantizeCheckpoint(job).catch(async (error: unknown) => {
-      if (isInputError(error)) await unshelve(custom.name);
-      return inTheNameOf(name)(error);
+      if (isInputError(error)) await deleteCustomModel(custom.name);
+      return withModelName(name)(error);
     });
   }
   return createCustomEntry(custom, base);
 }
 
 /** Null for a folder that cannot be reached. */
-async function folderOf(name: string, { files, site, signal }: Opening): Promise<ModelFolder | null> {
+async function folderOf(name: string, { files, site, signal }: OpenOptions): Promise<ModelFolder | null> {
   if (files) return chosenFolder(files);
   const builtIn = BUILT_IN_CHECKPOINTS.get(splitQuantization(name).checkpoint);
   if (builtIn) return builtInFolder(builtIn, { site, signal });
   const source = parseCustomSource(name);
   if (!source) throw new InputError("Name it as owner/name on Hugging Face, or give its folder's address (https://…).");
-  const transfer = ownTransfer({ site, signal });
+  const transfer = customModelTransfer({ site, signal });
   if (source.kind === "hub") return hubFolder(source, transfer);
   const folder = webFolder(source.address, transfer);
   if (source.kind === "address") return folder;
@@ -118,34 +125,34 @@ async function readModel(
   given: string,
   folder: ModelFolder,
   catalogue: readonly ModelEntry[],
-  { site, signal, admit, onProgress = () => undefined }: Opening,
+  { site, signal, checkEntry, onProgress = () => undefined }: OpenOptions,
 ): Promise<{ custom: CustomModel; base: ModelEntry; layout: Layout }> {
   const first = await readLayout(folder);
   const layout = parseLayout(first);
   const wanted = splitQuantization(given).quantization;
   const { base, quantization } = await chooseLibrary(layout, wanted, catalogue, publishedLibraries({ site, signal }));
   const name = withQuantization(given, quantization);
-  await admit?.({ ...base, name, family: "custom", quantization });
+  await checkEntry?.({ ...base, name, family: "custom", quantization });
 
   const all = { ...first, ...(await readTokens(folder, layout)) };
   checkVocabulary(parseTokens(all), layout.config.vocab_size);
-  const weights = await identifyWeights(folder, layout, { shelves: !quantization, onProgress });
-  const texts: Record<string, FileFacts> = {};
-  for (const [file, text] of Object.entries(all)) texts[file] = await shelveFile(file, new Blob([text]));
+  const weights = await hashWeights(folder, layout, { store: !quantization, onProgress });
+  const texts: Record<string, FileDigest> = {};
+  for (const [file, text] of Object.entries(all)) texts[file] = await storeFile(file, new Blob([text]));
 
-  const hashes = Object.entries({ ...texts, ...weights }).map(([file, facts]) => `${facts.sha256}  ${file}\n`);
+  const hashes = Object.entries({ ...texts, ...weights }).map(([file, digest]) => `${digest.sha256}  ${file}\n`);
   const pin = await sha256(hashes.sort().join("") + (quantization ?? ""));
   const custom = { name, pin, base: base.name, address: folder.address, texts, weights, quantization };
   if (layout.format === "mlc") return { custom, base, layout };
 
   const { config } = layout;
   // Weights that are still to be downloaded are checked when they arrive.
-  if (!quantization && (await isWhole(custom))) await shelvedTensors(config, custom);
+  if (!quantization && (await isFullyStored(custom))) await readStoredTensors(config, custom);
   if (quantization) await readCheckpoint(config, weights, folder.stream);
   return { custom, base, layout };
 }
 
-async function isWhole(custom: CustomModel): Promise<boolean> {
-  if (custom.quantization) return (await quantizingProgress(custom)).finished;
-  return (await shelvedWeights(custom)).size === Object.keys(custom.weights).length;
+async function isFullyStored(custom: CustomModel): Promise<boolean> {
+  if (custom.quantization) return (await readQuantizeProgress(custom)).finished;
+  return (await readStoredWeights(custom)).size === Object.keys(custom.weights).length;
 }

@@ -3,45 +3,45 @@ import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
 import { inParallel } from "../downloads/libraries-and-shards.ts";
 import { fileName, type Layout } from "../formats/config-files.ts";
-import type { Identifying, ModelFolder } from "../../files/model-folder.ts";
+import type { HashOptions, ModelFolder } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";
-import type { FileFacts } from "../../files/model-store.ts";
+import type { FileDigest } from "../../files/model-store.ts";
 
 const WHOLE = "model.safetensors";
 const INDEX = "model.safetensors.index.json";
 const index = z.object({ weight_map: z.record(z.string(), fileName) });
 
 /** `onProgress` gets the bytes that have been read so far. */
-export async function identifyWeights(
+export async function hashWeights(
   folder: ModelFolder,
   layout: Layout,
-  { shelves, onProgress }: Identifying,
-): Promise<Record<string, FileFacts>> {
+  { store, onProgress }: HashOptions,
+): Promise<Record<string, FileDigest>> {
   const progress = new Map<string, number>();
   let total = 0;
-  function identify(file: string): Promise<FileFacts | null> {
+  function hashFile(file: string): Promise<FileDigest | null> {
     const reach = (bytes: number): void => {
       total += bytes - (progress.get(file) ?? 0);
       progress.set(file, bytes);
       onProgress(total);
     };
-    return folder.identify(file, { shelves, onProgress: reach });
+    return folder.hashFile(file, { store, onProgress: reach });
   }
 
-  const whole = layout.format === "safetensors" && (await identify(WHOLE));
+  const whole = layout.format === "safetensors" && (await hashFile(WHOLE));
   if (whole) return { [WHOLE]: whole };
   const wanted = layout.format === "mlc" ? layout.shards : await shardsInIndex(folder);
-  const weights = new Map<string, FileFacts>();
+  const weights = new Map<string, FileDigest>();
   await inParallel<{ dataPath: string; nbytes?: number }>(wanted, async ({ dataPath, nbytes }) => {
-    const facts = await identify(dataPath);
-    if (!facts) throw new InputError(`It lacks ${dataPath}, which its list of weights names.`);
-    if (nbytes !== undefined && facts.size !== nbytes) {
+    const digest = await hashFile(dataPath);
+    if (!digest) throw new InputError(`It lacks ${dataPath}, which its list of weights names.`);
+    if (nbytes !== undefined && digest.size !== nbytes) {
       throw new InputError(
-        `${dataPath} has ${facts.size} bytes, where its list of weights says ${nbytes}. It is cut short, from another ` +
+        `${dataPath} has ${digest.size} bytes, where its list of weights says ${nbytes}. It is cut short, from another ` +
           'conversion, or a Git LFS pointer, which "git lfs pull" replaces.',
       );
     }
-    weights.set(dataPath, facts);
+    weights.set(dataPath, digest);
   });
   return Object.fromEntries(weights);
 }

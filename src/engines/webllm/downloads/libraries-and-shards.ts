@@ -3,14 +3,14 @@
 import { at, sum, times } from "../../../core/lists.ts";
 import type { Site } from "../../../io/download.ts";
 import { sha256 } from "../../../io/hash.ts";
-import { libraryConfigsOf, type ModelEntry } from "../../catalogue/model-entry.ts";
+import { libraryConfigUrls, type ModelEntry } from "../../catalogue/model-entry.ts";
 import type { Transfer } from "../../engine.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../files/cache-names.ts";
-import { isMissing, obtain, type Wanted } from "../../files/fetch-cached.ts";
+import { isMissing, fetchCached, type FileRequest } from "../../files/fetch-cached.ts";
 
 const PARALLEL_DOWNLOADS = 4;
 
-interface WantedShard extends Pick<Wanted, "key" | "source"> {
+interface ShardRequest extends Pick<FileRequest, "key" | "source"> {
   nbytes: number;
   sha256?: string;
 }
@@ -21,9 +21,8 @@ export async function fetchLibrary(
   transfer: Transfer,
 ): Promise<{ url: string; hash: string; bytes: ArrayBuffer }> {
   const sources = entry.libraries.map((address) => new URL(address, transfer.site.base).href);
-  const bytes = await (
-    await firstThatExists(sources, { cache: WEBLLM_CACHES.library, check: checkWasm }, transfer)
-  ).arrayBuffer();
+  const file = await fetchFirstAvailable(sources, { cache: WEBLLM_CACHES.library, check: checkWasm }, transfer);
+  const bytes = await file.arrayBuffer();
   return { url: at(sources, 0), hash: await sha256(bytes), bytes };
 }
 
@@ -31,7 +30,7 @@ export async function fetchLibrary(
 export async function fetchLibraryConfig(entry: ModelEntry, transfer: Transfer): Promise<unknown> {
   const wanted = { cache: WEBLLM_CACHES.config, check: checkJson };
   try {
-    return JSON.parse(await (await firstThatExists(libraryConfigsOf(entry), wanted, transfer)).text());
+    return JSON.parse(await (await fetchFirstAvailable(libraryConfigUrls(entry), wanted, transfer)).text());
   } catch (error) {
     if (isMissing(error)) return null;
     throw error;
@@ -39,14 +38,14 @@ export async function fetchLibraryConfig(entry: ModelEntry, transfer: Transfer):
 }
 
 /** Tries each source in turn. The file is always cached under the first source's URL. */
-async function firstThatExists(
+async function fetchFirstAvailable(
   sources: readonly string[],
-  wanted: Omit<Wanted, "key" | "source">,
+  wanted: Omit<FileRequest, "key" | "source">,
   transfer: Transfer,
 ): Promise<Blob> {
   for (let index = 0; ; index++) {
     try {
-      return await obtain({ ...wanted, key: at(sources, 0), source: at(sources, index) }, transfer);
+      return await fetchCached({ ...wanted, key: at(sources, 0), source: at(sources, index) }, transfer);
     } catch (error) {
       if (!isMissing(error) || index === sources.length - 1) throw error;
     }
@@ -54,29 +53,25 @@ async function firstThatExists(
 }
 
 export async function fetchShards(
-  shards: readonly WantedShard[],
+  shards: readonly ShardRequest[],
   transfer: Transfer,
   onProgress: (bytes: number, total: number) => void,
 ): Promise<void> {
   const total = sum(shards.map(({ nbytes }) => nbytes));
   const received = shards.map(() => 0);
   // Cancels the other downloads when one fails.
-  const giveUp = new AbortController();
-  const signal = AbortSignal.any(transfer.signal ? [transfer.signal, giveUp.signal] : [giveUp.signal]);
+  const aborter = new AbortController();
+  const signal = AbortSignal.any(transfer.signal ? [transfer.signal, aborter.signal] : [aborter.signal]);
 
   await inParallel([...shards.entries()], async ([index, shard]) => {
-    const wanted: Wanted = {
-      cache: WEBLLM_CACHES.model,
-      key: shard.key,
-      source: shard.source,
-      check: (file) => checkShard(file, shard),
-      onProgress(bytes) {
-        received[index] = bytes;
-        onProgress(sum(received), total);
-      },
+    const onBytes = (bytes: number): void => {
+      received[index] = bytes;
+      onProgress(sum(received), total);
     };
-    received[index] = (await obtain(wanted, { ...transfer, signal })).size;
-  }).finally(() => giveUp.abort());
+    const check = (file: Blob): Promise<void> => checkShard(file, shard);
+    const wanted = { cache: WEBLLM_CACHES.model, key: shard.key, source: shard.source, check, onProgress: onBytes };
+    received[index] = (await fetchCached(wanted, { ...transfer, signal })).size;
+  }).finally(() => aborter.abort());
 }
 
 /** Fetches a few files at a time, and starts no more after a failure. */
@@ -88,7 +83,7 @@ export async function inParallel<File>(files: readonly File[], fetchOne: (file: 
   await Promise.all(times(PARALLEL_DOWNLOADS, work)).finally(() => queue.splice(0));
 }
 
-export function modelFile(entry: ModelEntry, folder: string, name: string, site: Site): Wanted {
+export function modelFile(entry: ModelEntry, folder: string, name: string, site: Site): FileRequest {
   const source = new URL(folder + name, site.base).href;
   return { cache: WEBLLM_CACHES.model, key: new URL(name, webLLMFolder(entry, site)).href, source };
 }
@@ -105,7 +100,7 @@ async function checkWasm(file: Blob): Promise<void> {
   if (!WebAssembly.validate(await file.arrayBuffer())) throw new Error("the reply is not a WebAssembly library");
 }
 
-async function checkShard(file: Blob, shard: WantedShard): Promise<void> {
+async function checkShard(file: Blob, shard: ShardRequest): Promise<void> {
   if (file.size !== shard.nbytes) throw new Error(`it has ${file.size} bytes instead of ${shard.nbytes}`);
   if (shard.sha256 && shard.sha256 !== (await sha256(await file.arrayBuffer()))) {
     throw new Error("its checksum is wrong");

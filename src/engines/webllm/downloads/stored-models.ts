@@ -4,7 +4,8 @@ import type { Site } from "../../../io/download.ts";
 import { getModelEntry, listAvailableModels } from "../../catalogue/catalogue.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../catalogue/model-entry.ts";
 import type { StoredModel } from "../../engine.ts";
-import { keyOfFile, type CustomModel, quantizingProgress, unshelve } from "../../files/model-store.ts";
+import { fileKey, type CustomModel, readQuantizeProgress, deleteCustomModel } from "../../files/model-store.ts";
+import { deleteCachedFiles } from "../../files/checked-cache.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../files/cache-names.ts";
 
 export async function listStoredModels(site: Site): Promise<StoredModel[]> {
@@ -18,7 +19,7 @@ export async function measureStored(models: readonly ModelEntry[], site: Site): 
   const downloads: StoredModel[] = [];
   for (const entry of models.filter((model) => !shipsWithWinnow(model))) {
     if (entry.custom) {
-      downloads.push({ name: entry.name, ...(await shelvedBytes(entry.custom, stored)) });
+      downloads.push({ name: entry.name, ...(await measureCustomModel(entry.custom, stored)) });
       continue;
     }
     // An unopened quantised model shares its folder with the unquantised model, but none of the files.
@@ -37,26 +38,24 @@ export async function measureStored(models: readonly ModelEntry[], site: Site): 
   return downloads;
 }
 
-async function shelvedBytes(custom: CustomModel, stored: ReadonlySet<string>): Promise<Omit<StoredModel, "name">> {
+async function measureCustomModel(
+  custom: CustomModel,
+  stored: ReadonlySet<string>,
+): Promise<Omit<StoredModel, "name">> {
   const weights = Object.values(custom.weights);
   const total = sum(weights.map(({ size }) => size));
   if (custom.quantization) {
-    const { places, storedBytes, finished } = await quantizingProgress(custom);
+    const { places, storedBytes, finished } = await readQuantizeProgress(custom);
     return { bytes: finished ? total : sum(Object.values(places).map(({ offset }) => offset)), total, storedBytes };
   }
-  const bytes = sum(weights.filter((file) => stored.has(keyOfFile(file))).map(({ size }) => size));
+  const bytes = sum(weights.filter((file) => stored.has(fileKey(file))).map(({ size }) => size));
   return { bytes, total, storedBytes: bytes };
 }
 
 export async function deleteStoredModel(name: string, site: Site): Promise<void> {
   const entry = await getModelEntry(name);
-  if (entry.family === "custom" || entry.quantization) return unshelve(entry.name);
+  if (entry.family === "custom" || entry.quantization) return deleteCustomModel(entry.name);
   const libraries = entry.libraries.map((address) => new URL(address, site.base).href);
-  for (const cacheName of Object.values(WEBLLM_CACHES)) {
-    const cache = await caches.open(cacheName);
-    for (const request of await cache.keys()) {
-      if (request.url.startsWith(webLLMFolder(entry, site)) || libraries.includes(request.url))
-        await cache.delete(request);
-    }
-  }
+  const folder = webLLMFolder(entry, site);
+  await deleteCachedFiles(Object.values(WEBLLM_CACHES), (url) => url.startsWith(folder) || libraries.includes(url));
 }

@@ -35,8 +35,8 @@ export function settingsOf({ model_type, quantization, model_config }: MlcConfig
 }
 
 /** Such as "rope_theta is 5000000, not 1000000". */
-export function differences(own: Settings, library: Settings): string[] {
-  return Object.entries(own).flatMap(([name, value]) => {
+export function differences(weights: Settings, library: Settings): string[] {
+  return Object.entries(weights).flatMap(([name, value]) => {
     const [mine, theirs] = [shown(value), shown(library[name])];
     if (!(name in library) || mine === theirs) return [];
     // A list has a number for each layer or frequency.

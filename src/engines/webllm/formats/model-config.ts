@@ -1,5 +1,6 @@
 // The parts of a model's JSON files that Winnow reads.
 import { z } from "zod";
+import type { MlcConfig } from "./compiled-settings.ts";
 
 export const convTemplate = z.object({
   system_template: z.string(),
@@ -56,3 +57,15 @@ export const tokenizerFile = z.looseObject({
   model: z.custom<object>((model) => typeof model === "object" && model !== null),
 });
 export type TokenizerFile = z.output<typeof tokenizerFile>;
+
+/** A model's small files: all that is needed to pin it. */
+export interface ModelDescription {
+  /** Covers the weight manifest, the tokenizer and the configuration. */
+  hash: string;
+  chatConfig: ChatConfig;
+  manifest: WeightManifest;
+  tokenizerFile: TokenizerFile;
+  tokenizerConfig: TokenizerConfig;
+  /** For weights that come in MLC's format: the settings that their library must have. */
+  mlcConfig?: MlcConfig;
+}

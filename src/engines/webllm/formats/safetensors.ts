@@ -6,8 +6,8 @@ import { EMBEDDINGS, HEAD, type HubConfig, parametersOf } from "./architectures.
 import { FLOAT_TYPES, type FloatType } from "./float-types.ts";
 import type { FileReader } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";
-import { pointerError } from "../../files/errors.ts";
-import type { FileFacts } from "../../files/model-store.ts";
+import { lfsPointerError } from "../../files/errors.ts";
+import type { FileDigest } from "../../files/model-store.ts";
 
 const LENGTH_BYTES = 8;
 /** The format's own limit. */
@@ -42,7 +42,7 @@ export interface Checkpoint {
 /** Throws unless the files hold exactly the model that `config` describes. */
 export async function readCheckpoint(
   config: HubConfig,
-  files: Record<string, Pick<FileFacts, "size">>,
+  files: Record<string, Pick<FileDigest, "size">>,
   read: FileReader,
 ): Promise<Checkpoint> {
   const found = new Map<string, Tensor>();
@@ -82,7 +82,7 @@ export async function checkTiedHead(
 /** The file's tensors, ordered by offset. */
 async function tensorsIn(file: string, size: number, reader: ByteReader): Promise<Tensor[]> {
   const prefix = await reader.read(Math.min(LENGTH_BYTES, size));
-  if (new TextDecoder().decode(prefix) === "version ") throw pointerError(file);
+  if (new TextDecoder().decode(prefix) === "version ") throw lfsPointerError(file);
   const length = size < LENGTH_BYTES ? Infinity : Number(new DataView(prefix).getBigUint64(0, true));
   const start = LENGTH_BYTES + length;
   if (start > size || length > MAX_HEADER_BYTES)

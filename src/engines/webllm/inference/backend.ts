@@ -19,7 +19,7 @@ export const PAGE_SIZE = 16;
 
 /** The tokens that one pass appends to one sequence. */
 export interface Piece {
-  sequence: number;
+  sequenceId: number;
   ids: Int32Array;
   /** Logits are returned for this many of the last tokens of `ids`. */
   reads: number;
@@ -39,8 +39,8 @@ export interface BatchBackend {
   clear(): void;
   /** Starts `child` as the first `length` tokens of `parent`. */
   fork(parent: number, child: number, length: number): void;
-  trim(sequence: number, count: number): void;
-  remove(sequence: number): void;
+  trim(sequenceId: number, count: number): void;
+  remove(sequenceId: number): void;
   /** Submits one pass synchronously. Resolves to the raw logits of every read, in order. */
   forward(pieces: readonly Piece[]): Promise<Float32Array[]>;
 }

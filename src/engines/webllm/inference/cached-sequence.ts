@@ -1,10 +1,8 @@
 import type { Work } from "../../../core/model.ts";
 import type { Backend } from "./backend.ts";
 import { checkLogits } from "./logits.ts";
-import { Pacer } from "./pacer.ts";
+import { ChunkSizer } from "./chunk-sizer.ts";
 import { commonPrefixLength } from "../../../core/token-ids.ts";
-
-const NOTHING = new Int32Array();
 
 export interface ComputeOptions {
   /** Keep the cached tokens that are a prefix of the prompt. */
@@ -16,25 +14,21 @@ export interface ComputeOptions {
 
 /** Tracks the tokens of a single sequence in the KV cache, and computes only the uncached part of a prompt. */
 export class CachedSequence {
+  readonly maxChunk: number;
+  readonly canRewind: boolean;
   readonly #backend: Backend;
-  readonly #pacer: Pacer;
-  #cached: Int32Array = NOTHING;
+  readonly #sizer: ChunkSizer;
+  #cached: Int32Array = new Int32Array();
 
-  constructor(backend: Backend, pacer = new Pacer(backend.maxChunk)) {
+  constructor(backend: Backend, sizer = new ChunkSizer(backend.maxChunk)) {
+    this.maxChunk = sizer.maxChunk;
+    this.canRewind = backend.canRewind;
     this.#backend = backend;
-    this.#pacer = pacer;
+    this.#sizer = sizer;
   }
 
   get cached(): Int32Array {
     return this.#cached;
-  }
-
-  get maxChunk(): number {
-    return this.#pacer.maxChunk;
-  }
-
-  get canRewind(): boolean {
-    return this.#backend.canRewind;
   }
 
   /** The logits that follow `ids`. */
@@ -49,10 +43,10 @@ export class CachedSequence {
     for (;;) {
       signal?.throwIfAborted();
       const start = this.#cached.length;
-      const piece = ids.subarray(start, start + (chunk ?? this.#pacer.size));
+      const piece = ids.subarray(start, start + (chunk ?? this.#sizer.size));
       const isLast = start + piece.length === ids.length;
 
-      const { result: logits, seconds } = await this.#pacer.time<Float32Array | null>(piece.length, () =>
+      const { result: logits, seconds } = await this.#sizer.time<Float32Array | null>(piece.length, () =>
         isLast ? this.#backend.appendAndRead(piece) : this.#backend.append(piece).then(() => null),
       );
       this.#cached = ids.subarray(0, start + piece.length);

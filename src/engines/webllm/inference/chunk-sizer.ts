@@ -1,4 +1,4 @@
-import { FIRST_CHUNK } from "../../engine.ts";
+import { FIRST_CHUNK, type LoadOptions } from "../../engine.ts";
 
 /** WebLLM's kernels pad a pass to a multiple of this many tokens. */
 const STEP = 32;
@@ -11,23 +11,39 @@ const HARDWARE_LIMIT_SECONDS = 1;
 /** Weight of the newest measurement. */
 const SMOOTHING = 0.3;
 
-/** Decides how many tokens go into one GPU pass, from how long passes have taken. */
+export interface ChunkOptions extends Pick<LoadOptions, "largestChunk" | "onPass"> {
+  softwareGpu?: boolean;
+}
+
+/** Times every GPU pass, and from those times decides how many tokens go into the next. */
 export class ChunkSizer {
-  readonly #max: number;
+  /** The most tokens that a pass may ever have. */
+  readonly maxChunk: number;
   readonly #limitSeconds: number;
+  readonly #onPass: ChunkOptions["onPass"];
   #size: number;
   /** The quickest pass so far, which is an upper bound on the fixed cost of a pass. */
   #fixedSeconds = Infinity;
   #secondsPerToken: number | null = null;
 
-  constructor(max: number, softwareGpu = false) {
+  constructor(maxChunk: number, { softwareGpu, largestChunk = Infinity, onPass }: ChunkOptions = {}) {
+    this.maxChunk = Math.min(maxChunk, largestChunk);
     this.#limitSeconds = softwareGpu ? Infinity : HARDWARE_LIMIT_SECONDS;
-    this.#max = max;
-    this.#size = Math.min(FIRST_CHUNK, max);
+    this.#onPass = onPass;
+    this.#size = Math.min(FIRST_CHUNK, this.maxChunk);
   }
 
   get size(): number {
     return this.#size;
+  }
+
+  async time<T>(tokens: number, pass: () => Promise<T>): Promise<{ result: T; seconds: number }> {
+    this.#onPass?.(tokens);
+    const began = performance.now();
+    const result = await pass();
+    const seconds = (performance.now() - began) / 1000;
+    this.record(tokens, seconds);
+    return { result, seconds };
   }
 
   record(tokens: number, seconds: number): void {
@@ -42,7 +58,7 @@ export class ChunkSizer {
     const floorSeconds = this.#fixedSeconds < Infinity ? MIN_PASS_TO_FIXED * this.#fixedSeconds : 0;
     const ideal = Math.min(this.#limitSeconds, Math.max(TARGET_SECONDS, floorSeconds)) / this.#secondsPerToken;
     // The size at most doubles, so it is tried only after a pass of half that size has worked.
-    const limit = Math.min(this.#max, Math.max(this.#size, 2 * tokens));
+    const limit = Math.min(this.maxChunk, Math.max(this.#size, 2 * tokens));
     this.#size = Math.min(limit, Math.max(STEP, Math.floor(ideal / STEP) * STEP));
   }
 }

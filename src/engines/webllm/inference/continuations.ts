@@ -1,14 +1,14 @@
 import { at } from "../../../core/lists.ts";
 import type { ContinuationScore } from "../../../core/model.ts";
 import { logSumExp } from "../../../core/probability.ts";
-import type { Walk } from "./scheduler.ts";
+import type { TokenSequence } from "./scheduler.ts";
 import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
 
 /** Sequences that sum each continuation's log-probabilities into `scores`. A shared prefix is read only once. */
-export function scoringWalks(
+export function createScoringSequences(
   context: Int32Array,
   continuations: readonly Int32Array[],
-): { walks: Walk[]; scores: ContinuationScore[] } {
+): { sequences: TokenSequence[]; scores: ContinuationScore[] } {
   const scores = continuations.map((ids) => ({ logProbability: 0, tokens: ids.length }));
   // A continuation's last token is scored, but never computed.
   const all = continuations.filter(({ length }) => length > 0).map((ids) => ({ ids: ids.subarray(0, -1) }));
@@ -18,12 +18,12 @@ export function scoringWalks(
     return !following || commonPrefixLength(ids, following.ids) < ids.length;
   });
 
-  const walks = paths.map(({ ids: path }, index): Walk => {
+  const sequences = paths.map(({ ids: path }, index): TokenSequence => {
     const readAlready = index === 0 ? 0 : 1 + commonPrefixLength(path, at(paths, index - 1).ids);
     return {
       ids: concatenate(context, path),
       readFrom: context.length + readAlready,
-      most: context.length + path.length,
+      maxLength: context.length + path.length,
       read(logits, length) {
         const position = length - context.length;
         const logTotal = logSumExp(logits);
@@ -34,5 +34,5 @@ export function scoringWalks(
       },
     };
   });
-  return { walks, scores };
+  return { sequences, scores };
 }

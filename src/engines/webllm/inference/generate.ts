@@ -1,7 +1,7 @@
 import { range } from "../../../core/lists.ts";
 import type { Generated, GenerateRequest } from "../../../core/model.ts";
 import { seededRandom } from "../../../core/random.ts";
-import type { Walk } from "./scheduler.ts";
+import type { TokenSequence } from "./scheduler.ts";
 import { sampleToken } from "./sampling.ts";
 import type { Vocabulary } from "../tokenizer/vocabulary.ts";
 
@@ -9,11 +9,11 @@ import type { Vocabulary } from "../tokenizer/vocabulary.ts";
 const MOST_TOKENS_IN_A_CHARACTER = 4;
 
 /** A sequence that generates text after a prompt. Call `result` once the sequence is done. */
-export function writingWalk(
+export function createGeneratingSequence(
   prompt: Int32Array,
   { maxTokens, temperature, seed, stop }: GenerateRequest,
   vocabulary: Vocabulary,
-): { walk: Walk; written: () => Generated } {
+): { sequence: TokenSequence; result: () => Generated } {
   const random = seededRandom(JSON.stringify(["sampling", seed]));
   const ids: number[] = [];
   let stopped: Pick<Generated, "text" | "ended"> | undefined;
@@ -31,8 +31,8 @@ export function writingWalk(
   }
 
   return {
-    walk: { ids: prompt, readFrom: prompt.length, most: prompt.length + maxTokens - 1, next },
-    written() {
+    sequence: { ids: prompt, readFrom: prompt.length, maxLength: prompt.length + maxTokens - 1, next },
+    result() {
       const { text, ended } = stopped ?? { text: wholeCharacters(ids, vocabulary), ended: "max-tokens" };
       return { text, tokens: ids.length, ended, ids };
     },

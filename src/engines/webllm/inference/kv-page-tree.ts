@@ -8,18 +8,18 @@ const EMPTY = 0;
  * Few-shot examples are used hundreds of times and then never again. Without this cap on a page's use count, they would
  * stay cached long after their last use.
  */
-const MOST_USES_COUNTED = 4;
+const MAX_COUNTED_USES = 4;
 
 export interface Page {
   readonly parent: Page | null;
   readonly ids: number[];
   readonly children: Set<Page>;
-  readonly users: Set<Branch>;
+  readonly branches: Set<Branch>;
   /** How many acquired branches include this page. It can be evicted only at 0. */
-  holds: number;
+  refCount: number;
   uses: number;
   /** The page with the lowest priority is evicted first. */
-  rank: number;
+  priority: number;
 }
 
 /** A sequence in the backend's cache. */
@@ -30,7 +30,7 @@ export interface Branch {
   /** How many tokens the GPU has computed. The rest belong to the pass that is being planned. */
   computed: number;
   /** The total pages reserved for the branch while it is acquired. Null once it is released. */
-  promised: number | null;
+  reservedPages: number | null;
 }
 
 /** The longest cached prefix of some ids. `page` holds the prefix's last token. */
@@ -52,9 +52,9 @@ export class PageTree {
   readonly #leaves = new Set<Page>();
   #lastId = EMPTY;
   #pages = 0;
-  #heldPages = 0;
+  #acquiredPages = 0;
   /** Pages that acquired branches have reserved but not yet added. */
-  #owed = 0;
+  #unfilledPages = 0;
   /** The highest priority evicted so far. New priorities start from it, so old ones fall behind. */
   #age = 0;
 
@@ -67,7 +67,7 @@ export class PageTree {
     this.#backend.clear();
     this.#roots.clear();
     this.#leaves.clear();
-    this.#pages = this.#heldPages = this.#owed = this.#age = 0;
+    this.#pages = this.#acquiredPages = this.#unfilledPages = this.#age = 0;
   }
 
   match(ids: Int32Array): Match {
@@ -89,7 +89,7 @@ export class PageTree {
 
   /** False while some of the matched tokens are only planned, and so cannot be forked from yet. */
   isComputed({ length, page }: Match): boolean {
-    return !page || anyOf(page.users).computed >= length;
+    return !page || firstBranch(page.branches).computed >= length;
   }
 
   /**
@@ -97,26 +97,26 @@ export class PageTree {
    * ends exactly at the match is reused; otherwise a new branch is forked. Returns null if the acquired branches leave
    * too few of `limit` pages. Pages that are `wanted` are evicted last.
    */
-  hold(match: Match, most: number, limit: number, wanted: () => ReadonlySet<Page>): Branch | null {
+  acquire(match: Match, maxLength: number, limit: number, wanted: () => ReadonlySet<Page>): Branch | null {
     const path = pathTo(match.page);
-    const ending = [...(match.page?.users ?? [])].find(
-      (user) => user.length === match.length && user.promised === null,
+    const reusable = [...(match.page?.branches ?? [])].find(
+      (user) => user.length === match.length && user.reservedPages === null,
     );
-    const kept = ending ? path : path.slice(0, Math.floor(match.length / PAGE_SIZE));
-    const growth = pagesFor(most) - kept.length;
+    const sharedPages = reusable ? path : path.slice(0, Math.floor(match.length / PAGE_SIZE));
+    const growth = pagesFor(maxLength) - sharedPages.length;
 
-    this.#count(path, 1);
-    const fits = this.#heldPages + this.#owed + growth <= limit;
+    this.#changeRefCounts(path, 1);
+    const fits = this.#acquiredPages + this.#unfilledPages + growth <= limit;
     let branch: Branch | null = null;
     if (fits) {
-      for (const page of path) page.rank = this.#age + Math.min(++page.uses, MOST_USES_COUNTED);
-      while (this.#pages + this.#owed + growth > limit) this.#drop(this.#leastUsed(wanted()));
-      branch = ending ?? this.#fork(match, kept);
-      branch.promised = pagesFor(most);
-      this.#owed += branch.promised - branch.pages.length;
-      this.#count(branch.pages, 1);
+      for (const page of path) page.priority = this.#age + Math.min(++page.uses, MAX_COUNTED_USES);
+      while (this.#pages + this.#unfilledPages + growth > limit) this.#evict(this.#leastUsed(wanted()));
+      branch = reusable ?? this.#fork(match, sharedPages);
+      branch.reservedPages = pagesFor(maxLength);
+      this.#unfilledPages += branch.reservedPages - branch.pages.length;
+      this.#changeRefCounts(branch.pages, 1);
     }
-    this.#count(path, -1);
+    this.#changeRefCounts(path, -1);
     return branch;
   }
 
@@ -124,8 +124,8 @@ export class PageTree {
   append(branch: Branch, ids: Int32Array): void {
     for (const id of ids) {
       if (branch.length++ % PAGE_SIZE === 0) {
-        this.#count([this.#addPage(branch, [])], 1);
-        this.#owed--;
+        this.#changeRefCounts([this.#addPage(branch, [])], 1);
+        this.#unfilledPages--;
       }
       at(branch.pages, branch.pages.length - 1).ids.push(id);
     }
@@ -133,23 +133,23 @@ export class PageTree {
 
   /** The branch's tokens stay cached until they are evicted. */
   release(branch: Branch): void {
-    this.#owed -= (branch.promised ?? 0) - branch.pages.length;
-    branch.promised = null;
-    this.#count(branch.pages, -1);
+    this.#unfilledPages -= (branch.reservedPages ?? 0) - branch.pages.length;
+    branch.reservedPages = null;
+    this.#changeRefCounts(branch.pages, -1);
   }
 
   #fork({ length, page }: Match, shared: Page[]): Branch {
-    const branch: Branch = { id: ++this.#lastId, pages: [...shared], length, computed: length, promised: null };
-    this.#backend.fork(page ? anyOf(page.users).id : EMPTY, branch.id, length);
-    for (const full of shared) full.users.add(branch);
+    const branch: Branch = { id: ++this.#lastId, pages: [...shared], length, computed: length, reservedPages: null };
+    this.#backend.fork(page ? firstBranch(page.branches).id : EMPTY, branch.id, length);
+    for (const full of shared) full.branches.add(branch);
     if (page && length % PAGE_SIZE > 0) this.#addPage(branch, page.ids.slice(0, length % PAGE_SIZE));
     return branch;
   }
 
   #addPage(branch: Branch, ids: number[]): Page {
     const parent = branch.pages.at(-1) ?? null;
-    const users = new Set([branch]);
-    const page: Page = { parent, ids, children: new Set(), users, holds: 0, uses: 1, rank: this.#age + 1 };
+    const branches = new Set([branch]);
+    const page: Page = { parent, ids, children: new Set(), branches, refCount: 0, uses: 1, priority: this.#age + 1 };
     branch.pages.push(page);
     (parent?.children ?? this.#roots).add(page);
     if (parent) this.#leaves.delete(parent);
@@ -159,23 +159,23 @@ export class PageTree {
   }
 
   #leastUsed(wanted: ReadonlySet<Page>): Page {
-    const free = [...this.#leaves].filter(({ holds }) => holds === 0);
+    const free = [...this.#leaves].filter(({ refCount }) => refCount === 0);
     const spare = free.filter((page) => !wanted.has(page));
-    return (spare.length > 0 ? spare : free).reduce((least, page) => (page.rank < least.rank ? page : least));
+    return (spare.length > 0 ? spare : free).reduce((least, page) => (page.priority < least.priority ? page : least));
   }
 
-  #drop(page: Page): void {
+  #evict(page: Page): void {
     const { parent } = page;
-    this.#age = Math.max(this.#age, page.rank);
-    for (const branch of [...page.users]) {
-      if (parent?.users.size === 1) {
+    this.#age = Math.max(this.#age, page.priority);
+    for (const branch of [...page.branches]) {
+      if (parent?.branches.size === 1) {
         const length = (branch.pages.length - 1) * PAGE_SIZE;
         this.#backend.trim(branch.id, branch.length - length);
         branch.pages.pop();
         branch.length = branch.computed = length;
       } else {
         this.#backend.remove(branch.id);
-        for (const { users } of branch.pages) users.delete(branch);
+        for (const { branches } of branch.pages) branches.delete(branch);
       }
     }
     (parent?.children ?? this.#roots).delete(page);
@@ -184,11 +184,11 @@ export class PageTree {
     this.#pages--;
   }
 
-  #count(pages: readonly Page[], change: 1 | -1): void {
+  #changeRefCounts(pages: readonly Page[], change: 1 | -1): void {
     for (const page of pages) {
-      this.#heldPages -= Math.sign(page.holds);
-      page.holds += change;
-      this.#heldPages += Math.sign(page.holds);
+      this.#acquiredPages -= Math.sign(page.refCount);
+      page.refCount += change;
+      this.#acquiredPages += Math.sign(page.refCount);
     }
   }
 }
@@ -200,7 +200,7 @@ export function pathTo(last: Page | null): Page[] {
   return path.reverse();
 }
 
-function anyOf(branches: ReadonlySet<Branch>): Branch {
+function firstBranch(branches: ReadonlySet<Branch>): Branch {
   for (const branch of branches) return branch;
   throw new Error("A cached page belongs to no sequence.");
 }

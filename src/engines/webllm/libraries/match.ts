@@ -4,7 +4,7 @@ import { at, groupBy } from "../../../core/lists.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import type { Shard } from "../formats/config-files.ts";
 import { differences, type MlcConfig, settingsOf } from "../formats/compiled-settings.ts";
-import { differencesFromLibrary, metadataOf, takesAnyVocabulary } from "./metadata.ts";
+import { differencesFromLibrary, readLibraryMetadata, takesAnyVocabulary } from "./metadata.ts";
 
 const MOST_SHOWN = 8;
 
@@ -64,7 +64,7 @@ export async function rankLibraries(
 
   for (const candidate of candidates.filter(({ differs }) => differs.length === 0)) {
     const { entry, compiledFor, differs } = candidate;
-    const metadata = metadataOf(await libraries.bytes(entry));
+    const metadata = readLibraryMetadata(await libraries.bytes(entry));
     if (compiledFor.vocab_size !== config.vocab_size && !(metadata && takesAnyVocabulary(metadata))) {
       differs.push(`vocab_size is ${config.vocab_size}, not ${compiledFor.vocab_size}`);
     }
@@ -76,7 +76,7 @@ export async function rankLibraries(
   return candidates;
 }
 
-export function fitting([nearest]: readonly Candidate[]): ModelEntry | undefined {
+export function findFitting([nearest]: readonly Candidate[]): ModelEntry | undefined {
   return nearest?.differs.length === 0 ? nearest.entry : undefined;
 }
 
@@ -94,20 +94,17 @@ export async function matchOfficial(
   const all = officialLibraries(catalogue);
   const alike = all.filter((entry) => hasQuantization(entry, quantization));
   const ranked = await rankLibraries(weights, alike, libraries);
-  const found = fitting(ranked);
+  const found = findFitting(ranked);
   if (found) return found;
 
-  const others = await rankLibraries(
-    weights,
-    all.filter((entry) => !alike.includes(entry)),
-    libraries,
-  );
+  const unlike = all.filter((entry) => !alike.includes(entry));
+  const others = await rankLibraries(weights, unlike, libraries);
   const usable = others.filter(({ differs }) => differs.length === 1 && at(differs, 0).startsWith("quantization "));
   const choices = [...new Set(usable.map(({ compiledFor }) => compiledFor.quantization))].sort();
   const advice = choices.length > 0 ? advise(choices) : undefined;
   const nearest = [...ranked, ...others].find(({ compiledFor }) => compiledFor.model_type === model_type);
   throw new InputError(
-    `None of WebLLM's libraries fits it. ${nearest ? howItDiffers(nearest) : `There is none for its architecture, ${model_type}.`}\n` +
+    `None of WebLLM's libraries fits it. ${nearest ? describeDifferences(nearest) : `There is none for its architecture, ${model_type}.`}\n` +
       (advice ?? "It can run on a server, which Winnow uses as an endpoint (--endpoint)."),
   );
 }
@@ -116,7 +113,7 @@ export function hasQuantization({ name }: ModelEntry, quantization: string): boo
   return name.includes(`-${quantization}-`);
 }
 
-export function howItDiffers({ entry, differs }: Candidate): string {
+export function describeDifferences({ entry, differs }: Candidate): string {
   const more = differs.length > MOST_SHOWN ? [`and ${differs.length - MOST_SHOWN} more`] : [];
   return `Against the nearest, that of ${entry.name}: ${[...differs.slice(0, MOST_SHOWN), ...more].join("; ")}.`;
 }
@@ -134,8 +131,8 @@ export async function withFittingLibrary(
   const compiledFor = await libraries.config(entry);
   if (!compiledFor || differences(settingsOf(config), settingsOf(compiledFor)).length === 0) return entry;
   const { libraries: addresses } = await matchOfficial({ config }, catalogue, libraries, (choices) => {
-    const twins = choices.map((choice) => entry.name.replace(config.quantization, choice));
-    const listed = twins.find((twin) => catalogue.some(({ name }) => name === twin));
+    const variants = choices.map((choice) => entry.name.replace(config.quantization, choice));
+    const listed = variants.find((variant) => catalogue.some(({ name }) => name === variant));
     return listed && `Use ${listed} instead.`;
   });
   return { ...entry, libraries: addresses };

@@ -20,7 +20,7 @@ export type LibraryMetadata = z.output<typeof metadata>;
 const PRINTABLE = /[ -~]/;
 
 /** The metadata is one JSON string among the library's constants. Null if none is found. */
-export function metadataOf(library: ArrayBuffer): LibraryMetadata | null {
+export function readLibraryMetadata(library: ArrayBuffer): LibraryMetadata | null {
   const text = new TextDecoder("latin1").decode(library);
   const params = text.indexOf('"params": [');
   if (params === -1) return null;

@@ -61,12 +61,12 @@ export function quantizeGroups(
     const inverse = 1 / scale;
     for (let first = start; first < start + GROUP_SIZE; first += CODES_PER_WORD) {
       let word = 0;
-      for (let place = 0; place < CODES_PER_WORD; place++) {
-        const weight = weights[first + place] ?? 0;
+      for (let position = 0; position < CODES_PER_WORD; position++) {
+        const weight = weights[first + position] ?? 0;
         const shifted = weight * inverse + (ZERO_CODE + 0.5);
         const code = shifted | 0;
         const isClear = Math.abs(shifted - code - 0.5) < 0.5 - margin;
-        word |= (isClear ? code : exactCode(weight, scale, type)) << (4 * place);
+        word |= (isClear ? code : exactCode(weight, scale, type)) << (4 * position);
       }
       codes[first / CODES_PER_WORD] = word;
     }

@@ -5,16 +5,17 @@ import { sum } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
 import type { Quantization } from "../../quantization.ts";
 import { WEBLLM_CACHES } from "../../files/cache-names.ts";
-import { keptFile } from "../../files/checked-cache.ts";
-import { keep } from "../../files/fetch-cached.ts";
+import { cacheFile, deleteCachedFiles, readCachedFile } from "../../files/checked-cache.ts";
 import type { FileReader } from "../../files/model-folder.ts";
-import { folderOnShelf, keyOfProgress, type CustomModel, quantizingProgress } from "../../files/model-store.ts";
+import { storedModelFolder, progressKey, type CustomModel, readQuantizeProgress } from "../../files/model-store.ts";
 import { EMBEDDINGS, HEAD, type HubConfig, type Parameter, parametersOf } from "../formats/architectures.ts";
 import type { Shard } from "../formats/config-files.ts";
 import { checkTiedHead, readCheckpoint } from "../formats/safetensors.ts";
 import { MODEL_TYPES } from "./groups.ts";
 import { quantizeFile } from "./quantize-file.ts";
 import { codeBytesOf, shardOf } from "./shards.ts";
+
+const LABEL = "the quantised weights";
 
 export interface QuantizeJob extends Pick<CustomModel, "pin" | "weights"> {
   config: HubConfig;
@@ -29,7 +30,7 @@ export interface QuantizeJob extends Pick<CustomModel, "pin" | "weights"> {
 export async function quantizeCheckpoint(job: QuantizeJob): Promise<Shard[]> {
   await navigator.locks.request(`winnow-quantize ${job.pin}`, { signal: job.signal }, async () => {
     try {
-      const { places, finished } = await quantizingProgress(job);
+      const { places, finished } = await readQuantizeProgress(job);
       if (!finished) await storeShards(job);
       if (Object.keys(places).length === 0 || (await hasEveryShard(job))) return;
       // Something that was stored earlier has been damaged or evicted.
@@ -49,16 +50,16 @@ async function storeShards(job: QuantizeJob): Promise<void> {
   const checkpoint = await readCheckpoint(config, weights, read);
   const wanted = [...checkpoint.tensors.values(), ...(checkpoint.tiedHead ? [checkpoint.tiedHead] : [])];
   const parameterOf = new Map(parametersOf(config).flatMap((whole) => whole.parts.map(({ name }) => [name, whole])));
-  const progress = await quantizingProgress(job);
-  const saveProgress = (): Promise<void> => store(keyOfProgress(job), JSON.stringify(progress));
+  const progress = await readQuantizeProgress(job);
+  const saveProgress = (): Promise<void> => cacheFile(progressKey(job), JSON.stringify(progress), LABEL);
   const total = sum(Object.values(weights).map(({ size }) => size));
   /** Tensors whose parameter is still incomplete: q waits here for k and v. */
   const waiting = new Map<string, Blob>();
 
   let before = 0;
-  for (const [file, facts] of Object.entries(weights)) {
+  for (const [file, digest] of Object.entries(weights)) {
     const tensors = quantizeFile({
-      ...facts,
+      ...digest,
       file,
       tensors: wanted.filter((tensor) => tensor.file === file),
       type: MODEL_TYPES[quantization],
@@ -67,20 +68,20 @@ async function storeShards(job: QuantizeJob): Promise<void> {
       signal,
       onProgress: (offset) => onProgress(before + offset, total),
     });
-    for await (const { tensor, data, place } of tensors) {
+    for await (const { tensor, data, position } of tensors) {
       if (checkpoint.tiedHead && [EMBEDDINGS, HEAD].includes(tensor.name))
         progress.hashes[tensor.name] = await sha256(await data.arrayBuffer());
       const parameter = parameterOf.get(tensor.name);
       if (parameter) waiting.set(tensor.name, data);
       if (parameter?.parts.every(({ name }) => waiting.has(name))) {
         const shard = takeShard(parameter, waiting);
-        await store(folderOnShelf(job.pin) + parameter.name, shard);
+        await cacheFile(storedModelFolder(job.pin) + parameter.name, shard, LABEL);
         progress.storedBytes += shard.size;
       }
-      progress.places[file] = place;
+      progress.places[file] = position;
       if (waiting.size === 0) await saveProgress();
     }
-    before += facts.size;
+    before += digest.size;
   }
   await checkTiedHead(checkpoint, ({ name }) => Promise.resolve(progress.hashes[name] ?? name));
   progress.finished = true;
@@ -100,19 +101,13 @@ function takeShard({ parts }: Parameter, waiting: Map<string, Blob>): Blob {
 }
 
 async function hasEveryShard({ config, pin, signal }: QuantizeJob): Promise<boolean> {
-  const cache = await caches.open(WEBLLM_CACHES.model);
   for (const { name } of parametersOf(config)) {
     signal?.throwIfAborted();
-    if (!(await keptFile(cache, folderOnShelf(pin) + name))) return false;
+    if (!(await readCachedFile(storedModelFolder(pin) + name))) return false;
   }
   return true;
 }
 
-async function discard({ pin }: QuantizeJob): Promise<void> {
-  const cache = await caches.open(WEBLLM_CACHES.model);
-  for (const { url } of await cache.keys()) if (url.startsWith(folderOnShelf(pin))) await cache.delete(url);
-}
-
-function store(key: string, content: BlobPart): Promise<void> {
-  return keep({ cache: WEBLLM_CACHES.model, key, source: "the quantised weights" }, content);
+function discard({ pin }: QuantizeJob): Promise<void> {
+  return deleteCachedFiles([WEBLLM_CACHES.model], (url) => url.startsWith(storedModelFolder(pin)));
 }

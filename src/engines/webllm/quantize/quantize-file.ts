@@ -4,20 +4,20 @@ import { InputError } from "../../../core/errors.ts";
 import { ByteReader } from "../../../io/byte-reader.ts";
 import type { FileReader } from "../../files/model-folder.ts";
 import type { Tensor } from "../formats/safetensors.ts";
-import type { FileFacts, ReadingPlace } from "../../files/model-store.ts";
+import type { FileDigest, ReadPosition } from "../../files/model-store.ts";
 import { castAll, type ModelType, quantizeGroups } from "./groups.ts";
 
 /** A whole number of groups, in any float type. */
 const PIECE_BYTES = 2 ** 21;
 
-export interface FileJob extends FileFacts {
+export interface FileJob extends FileDigest {
   file: string;
   /** The tensors of this file to quantise. */
   tensors: readonly Tensor[];
   type: ModelType;
   read: FileReader;
   /** Where an earlier attempt left off. */
-  from?: ReadingPlace;
+  from?: ReadPosition;
   signal?: AbortSignal;
   /** Called with the offset that has been reached. */
   onProgress: (offset: number) => void;
@@ -26,7 +26,9 @@ export interface FileJob extends FileFacts {
 /**
  * Yields each tensor's codes followed by its scales, and the position to resume from. Verifies the file's hash last.
  */
-export async function* quantizeFile(job: FileJob): AsyncGenerator<{ tensor: Tensor; data: Blob; place: ReadingPlace }> {
+export async function* quantizeFile(
+  job: FileJob,
+): AsyncGenerator<{ tensor: Tensor; data: Blob; position: ReadPosition }> {
   const { file, type, from } = job;
   const hash = await createSHA256();
   if (from) hash.load(Uint8Array.from(from.hashState));
@@ -55,7 +57,7 @@ export async function* quantizeFile(job: FileJob): AsyncGenerator<{ tensor: Tens
         codes.push(groups.codes);
         floats.push(groups.scales);
       });
-      yield { tensor, data: new Blob([...codes, ...floats]), place: { offset, hashState: [...hash.save()] } };
+      yield { tensor, data: new Blob([...codes, ...floats]), position: { offset, hashState: [...hash.save()] } };
     }
     await readUpTo(job.size);
   } finally {

@@ -20,7 +20,7 @@ export function isRaceFree(status: BarrierStatus): boolean {
   return status === "added" || status === "not-needed";
 }
 
-let unhooked: GPUDevice["createShaderModule"] | undefined;
+let originalCreateShaderModule: GPUDevice["createShaderModule"] | undefined;
 
 /**
  * Call before loading a library. WebLLM compiles some shaders only on first use, so the patch stays installed until
@@ -29,15 +29,15 @@ let unhooked: GPUDevice["createShaderModule"] | undefined;
 export async function prepareMergeBarrier(library: ArrayBuffer, wanted: boolean): Promise<BarrierStatus> {
   const { prototype } = GPUDevice;
   // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called on the device below
-  const createShaderModule = (unhooked ??= prototype.createShaderModule);
+  const createShaderModule = (originalCreateShaderModule ??= prototype.createShaderModule);
   prototype.createShaderModule = createShaderModule;
 
   const shaders = new TextDecoder("latin1").decode(library).match(MERGE_SHADERS) ?? [];
-  const doubtful = shaders.filter((code) => !RACE_FREE_FORMS.some((form) => form.test(code)));
-  if (shaders.length === 0 || !doubtful.every((code) => RACY_STORE.test(code))) return "no-match";
-  if (doubtful.length === 0) return "not-needed";
+  const suspect = shaders.filter((code) => !RACE_FREE_FORMS.some((form) => form.test(code)));
+  if (shaders.length === 0 || !suspect.every((code) => RACY_STORE.test(code))) return "no-match";
+  if (suspect.length === 0) return "not-needed";
   if (!wanted) return "withheld";
-  if (!(await compiles(doubtful.map(withMergeBarrier)))) return "rejected";
+  if (!(await compiles(suspect.map(withMergeBarrier)))) return "rejected";
 
   prototype.createShaderModule = function (descriptor) {
     return createShaderModule.call(this, { ...descriptor, code: withMergeBarrier(descriptor.code) });

@@ -6,7 +6,7 @@ import { times } from "../../../core/lists.ts";
 import { type Backend, type BatchBackend, PAGE_SIZE, type Piece } from "../inference/backend.ts";
 import { GpuFault } from "../../errors.ts";
 import { GpuHealth } from "./gpu-health.ts";
-import type { Windows } from "./sliding-window.ts";
+import type { Windows } from "../formats/sliding-window.ts";
 import type { RawTokenizer } from "../tokenizer/tokenizer.ts";
 
 const SEQUENCE = 0;
@@ -77,7 +77,7 @@ export class WebLLMBackend implements Backend {
   readonly canRewind: boolean;
   /** The metadata compiled into the library. */
   readonly metadata: Windows & { max_batch_size?: number };
-  readonly #engine: MLCEngine;
+  readonly engine: MLCEngine;
   readonly #pipeline: Pipeline;
   readonly #device: GPUDevice;
   readonly #health: GpuHealth;
@@ -95,11 +95,11 @@ export class WebLLMBackend implements Backend {
     const { loadedModelIdToPipeline } = engine as unknown as { loadedModelIdToPipeline?: Map<string, unknown> };
     // If the device is lost while files are still being read, WebLLM abandons the load without an error.
     if (loadedModelIdToPipeline?.size === 0) throw new GpuFault(LOST_WHILE_LOADING);
-    return new WebLLMBackend(engine, checked(loadedModelIdToPipeline?.get(record.model_id)));
+    return new WebLLMBackend(engine, checkPipeline(loadedModelIdToPipeline?.get(record.model_id)));
   }
 
   private constructor(engine: MLCEngine, pipeline: Pipeline) {
-    this.#engine = engine;
+    this.engine = engine;
     this.#pipeline = pipeline;
     this.maxChunk = pipeline.prefillChunkSize;
     this.canRewind =
@@ -116,10 +116,6 @@ export class WebLLMBackend implements Backend {
     return (this.#pipeline.tokenizer = (await loaded.constructor.fromJSON(json)) as Pipeline["tokenizer"]);
   }
 
-  get publicChat(): MLCEngine["chat"] {
-    return this.#engine.chat;
-  }
-
   get allocatedBytes(): number {
     return this.#pipeline.tvm.lib.webGPUContext.currAllocatedBytes;
   }
@@ -129,7 +125,7 @@ export class WebLLMBackend implements Backend {
   }
 
   pop(count: number): void {
-    this.#tellCache("popn", SEQUENCE, count);
+    this.#callKvCache("popn", SEQUENCE, count);
     this.#pipeline.filledKVCacheLength -= count;
   }
 
@@ -165,9 +161,9 @@ export class WebLLMBackend implements Backend {
         maxBatch,
         pages,
         clear: () => this.clear(),
-        fork: (parent, child, length) => this.#tellCache("fork_sequence", parent, child, length),
-        trim: (sequence, count) => this.#tellCache("popn", sequence, count),
-        remove: (sequence) => this.#tellCache("remove_sequence", sequence),
+        fork: (parent, child, length) => this.#callKvCache("fork_sequence", parent, child, length),
+        trim: (sequence, count) => this.#callKvCache("popn", sequence, count),
+        remove: (sequence) => this.#callKvCache("remove_sequence", sequence),
         forward: (pieces) => this.#guarded(() => this.#forwardBatch(pieces)),
       };
     });
@@ -182,7 +178,7 @@ export class WebLLMBackend implements Backend {
   /** After a fault the runtime cannot unload safely, but destroying the device frees its memory. */
   async unload(): Promise<void> {
     if (this.#fault) this.#device.destroy();
-    else await this.#engine.unload();
+    else await this.engine.unload();
   }
 
   async #forwardBatch(pieces: readonly Piece[]): Promise<Float32Array[]> {
@@ -200,7 +196,7 @@ export class WebLLMBackend implements Backend {
     const call = (name: string, ...inputs: Tensor[]): Tensor =>
       (vm.getFunction(name) as Forward)(...inputs, kvCache, params).get(0);
 
-    const sequences = tvm.makeShapeTuple(pieces.map(({ sequence }) => sequence));
+    const sequences = tvm.makeShapeTuple(pieces.map(({ sequenceId }) => sequenceId));
     const lengths = tvm.makeShapeTuple(pieces.map((piece) => piece.ids.length));
     tvm.getGlobalFunc("vm.builtin.kv_state_begin_forward")(kvCache, sequences, lengths);
     const wanted = positions.length > 0 ? positions : [0];
@@ -237,7 +233,7 @@ export class WebLLMBackend implements Backend {
     return new Float32Array(bytes.buffer, bytes.byteOffset, bytes.byteLength / Float32Array.BYTES_PER_ELEMENT);
   }
 
-  #tellCache(action: string, ...integers: number[]): void {
+  #callKvCache(action: string, ...integers: number[]): void {
     const { tvm, kvCache } = this.#pipeline;
     // A plain number would be passed as a float.
     const values = integers.map((integer) => tvm.scalar(integer, "int64"));
@@ -294,7 +290,7 @@ export class WebLLMBackend implements Backend {
   }
 }
 
-function checked(pipeline: unknown): Pipeline {
+function checkPipeline(pipeline: unknown): Pipeline {
   for (const [path, type] of Object.entries(EXPECTED_MEMBERS)) {
     const member = path
       .split(".")

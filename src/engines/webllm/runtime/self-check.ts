@@ -35,9 +35,9 @@ export async function selfCheck(
   f16: boolean,
   batches: BatchBackend | null = null,
 ): Promise<SelfCheck> {
-  const opening = tokenizer.encode(tokenizer.opening);
+  const leadingTokens = tokenizer.encode(tokenizer.leadingTokens);
   const length = Math.min(FIRST_CHUNK, sequence.maxChunk);
-  const ids = concatenate(opening, tokenizer.encode(PROMPT).subarray(opening.length - length));
+  const ids = concatenate(leadingTokens, tokenizer.encode(PROMPT).subarray(leadingTokens.length - length));
   const labelIds = LABELS.map((label) => at(tokenizer.encode(`Answer: ${label}`).subarray(-1), 0));
   const detour = tokenizer.encode(DETOUR);
 
@@ -109,15 +109,15 @@ async function forkedRoutes(backend: BatchBackend, ids: Int32Array, detour: Int3
   backend.fork(0, 2, inside);
   backend.fork(0, 3, edge);
   const prefilled = await backend.forward([
-    { sequence: 1, ids: detour.subarray(0, 4), reads: 2 },
-    { sequence: 2, ids: ids.subarray(inside), reads: 1 },
-    { sequence: 3, ids: ids.subarray(edge, -1), reads: 0 },
+    { sequenceId: 1, ids: detour.subarray(0, 4), reads: 2 },
+    { sequenceId: 2, ids: ids.subarray(inside), reads: 1 },
+    { sequenceId: 3, ids: ids.subarray(edge, -1), reads: 0 },
   ]);
   backend.fork(2, 4, ids.length - 1);
   const decoded = await backend.forward([
-    { sequence: 3, ids: ids.subarray(-1), reads: 1 },
-    { sequence: 1, ids: detour.subarray(0, 1), reads: 1 },
-    { sequence: 4, ids: ids.subarray(-1), reads: 1 },
+    { sequenceId: 3, ids: ids.subarray(-1), reads: 1 },
+    { sequenceId: 1, ids: detour.subarray(0, 1), reads: 1 },
+    { sequenceId: 4, ids: ids.subarray(-1), reads: 1 },
   ]);
   return [at(prefilled, 2), at(decoded, 0), at(decoded, 2)];
 }

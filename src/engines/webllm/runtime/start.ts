@@ -1,33 +1,31 @@
-import type { BarrierStatus, SelfCheck, Strategy } from "../../report.ts";
+import { type BarrierStatus, batchPassed, type SelfCheck, type Strategy } from "../../report.ts";
 import { BatchScheduler } from "../inference/batch-scheduler.ts";
 import type { Scheduler } from "../inference/scheduler.ts";
 import { pagesToAllocate } from "../inference/kv-cache-size.ts";
-import { type PaceOptions, Pacer } from "../inference/pacer.ts";
+import { type ChunkOptions, ChunkSizer } from "../inference/chunk-sizer.ts";
 import { CachedSequence } from "../inference/cached-sequence.ts";
 import { SerialScheduler } from "../inference/serial-scheduler.ts";
-import type { Tokenizer } from "../tokenizer/tokenizer.ts";
-import { chooseStrategy } from "./choose-strategy.ts";
+import type { TextTools } from "../tokenizer/load-tokenizer.ts";
 import { isRaceFree } from "./merge-barrier.ts";
 import type { WebLLMBackend } from "./pipeline.ts";
 import { selfCheck } from "./self-check.ts";
-import { layerWindowOf, type Windows } from "./sliding-window.ts";
+import { layerWindowOf, type Windows } from "../formats/sliding-window.ts";
 
-export interface Runtime {
+export interface Runtime extends TextTools {
   backend: WebLLMBackend;
-  tokenizer: Tokenizer;
 }
 
-export interface StartOptions extends PaceOptions {
+export interface StartOptions extends ChunkOptions {
   f16: boolean;
   mergeBarrier: BarrierStatus;
   /** From the model's config. */
   windows: Windows;
   context: number;
   reuse: boolean;
-  batch: boolean;
+  batch?: boolean;
 }
 
-export interface Started extends Runtime {
+export interface StartedRuntime extends Runtime {
   check: SelfCheck;
   strategy: Strategy;
   /** The sliding window of some layers, if prompts can be longer than it. */
@@ -38,20 +36,20 @@ export interface Started extends Runtime {
 /**
  * Loads a model and runs the self-check. Falls back from batches to rewinding to whole prompts as the check requires.
  */
-export async function start(load: () => Promise<Runtime>, options: StartOptions): Promise<Started> {
-  const { f16, mergeBarrier, windows, context, reuse, batch, largestChunk } = options;
+export async function startRuntime(load: () => Promise<Runtime>, options: StartOptions): Promise<StartedRuntime> {
+  const { f16, mergeBarrier, windows, context, reuse, batch = true, largestChunk } = options;
   const runtime = await load();
   const { backend, tokenizer } = runtime;
   const window = layerWindowOf(windows) ?? layerWindowOf(backend.metadata) ?? Infinity;
   const slidingWindow = window < context ? window : undefined;
   const mayFork = reuse && batch && isRaceFree(mergeBarrier) && slidingWindow === undefined;
-  const pacer = new Pacer(Math.min(backend.maxChunk, slidingWindow ?? Infinity), options);
-  const sequence = new CachedSequence(backend, pacer);
+  const sizer = new ChunkSizer(Math.min(backend.maxChunk, slidingWindow ?? Infinity), options);
+  const sequence = new CachedSequence(backend, sizer);
 
-  async function withoutBatches(): Promise<Started> {
+  async function withoutBatches(): Promise<StartedRuntime> {
     // An error inside the runtime leaves it unusable.
     await backend.unload();
-    const again = await start(load, { ...options, batch: false });
+    const again = await startRuntime(load, { ...options, batch: false });
     return { ...again, check: { ...again.check, batch: "failed" } };
   }
 
@@ -74,7 +72,14 @@ export async function start(load: () => Promise<Runtime>, options: StartOptions)
 
   const strategy = chooseStrategy(check, mergeBarrier, reuse);
   const scheduler =
-    strategy === "batched" && batches ? new BatchScheduler(batches, pacer) : new SerialScheduler(sequence, strategy);
+    strategy === "batched" && batches ? new BatchScheduler(batches, sizer) : new SerialScheduler(sequence, strategy);
   scheduler.forget();
   return { ...runtime, check, strategy, slidingWindow, scheduler };
+}
+
+/** The fastest strategy that the self-check and the library's merge kernel allow. */
+export function chooseStrategy(check: SelfCheck, barrier: BarrierStatus, reuse: boolean): Strategy {
+  if (!check.passed || !isRaceFree(barrier)) return "largest-chunks";
+  if (!reuse || check.rewind === null) return "whole";
+  return batchPassed(check) ? "batched" : "rewind";
 }

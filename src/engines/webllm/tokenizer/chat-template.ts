@@ -19,12 +19,12 @@ export interface ChatTemplate {
 export function chooseChatTemplate(
   config: TokenizerConfig,
   conv: ConvTemplate,
-  spell: (id: number) => string,
+  controlText: (id: number) => string,
 ): ChatTemplate {
-  const own = config.chat_template;
+  const jinjaSource = config.chat_template;
   const renderers: [ChatTemplate["source"], () => Render][] = [
-    ["chat_template", () => compileJinja(own ?? "", config)],
-    ["conv_template", () => (messages, openReply) => renderConvTemplate(conv, spell, messages, openReply)],
+    ["chat_template", () => compileJinja(jinjaSource ?? "", config)],
+    ["conv_template", () => (messages, openReply) => renderConvTemplate(conv, controlText, messages, openReply)],
   ];
   let cause: unknown;
   for (const [source, compile] of renderers) {

@@ -5,12 +5,12 @@ import type { ConvTemplate } from "../formats/model-config.ts";
 /** Renders a conversation in MLC's own format, for a model that has no usable Jinja template. */
 export function renderConvTemplate(
   template: ConvTemplate,
-  spell: (id: number) => string,
+  controlText: (id: number) => string,
   messages: readonly Message[],
   openReply: boolean,
 ): string {
   const { roles, seps } = template;
-  let text = (template.system_prefix_token_ids ?? []).map(spell).join("");
+  let text = (template.system_prefix_token_ids ?? []).map(controlText).join("");
   let turn = 0;
   let roleIsOpen = false;
 

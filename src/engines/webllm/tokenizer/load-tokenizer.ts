@@ -1,8 +1,6 @@
-// Loads a model's tokenizer and chat template without its weights, for estimates.
-import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import type { TokenCounter } from "../../engine.ts";
-import type { ModelDescription } from "../model-files.ts";
-import { contextsOf } from "../runtime/context-limit.ts";
+// Loads a model's tokenizer and chat template without its weights, for estimates and for showing prompts.
+import type { Prompt } from "../../../core/model.ts";
+import type { ModelDescription } from "../formats/model-config.ts";
 import { type ChatTemplate, chooseChatTemplate } from "./chat-template.ts";
 import { PromptEncoder } from "./prompt-encoder.ts";
 import { createTokenizer, type RawTokenizer, type Tokenizer } from "./tokenizer.ts";
@@ -14,24 +12,31 @@ interface Library {
 export interface TextTools {
   tokenizer: Tokenizer;
   template: ChatTemplate;
+  encoder: PromptEncoder;
 }
 
-export async function loadCounter(
-  entry: ModelEntry,
-  files: ModelDescription,
-  wantedContext: number,
-): Promise<TokenCounter> {
-  const { tokenizer, template } = await loadTextTools(files);
-  const { context } = contextsOf(entry, files.chatConfig, wantedContext);
-  return { encoder: new PromptEncoder(tokenizer, template), context };
+type TokenizerFiles = Pick<ModelDescription, "tokenizerFile" | "tokenizerConfig" | "chatConfig">;
+
+export async function loadTextTools(files: TokenizerFiles, build = buildStandalone): Promise<TextTools> {
+  const { tokenizerFile, tokenizerConfig, chatConfig } = files;
+  const tokenizer = await createTokenizer(tokenizerFile, tokenizerConfig, build);
+  const template = chooseChatTemplate(tokenizerConfig, chatConfig.conv_template, (id) => tokenizer.controlText(id));
+  return { tokenizer, template, encoder: new PromptEncoder(tokenizer, template) };
 }
 
-export async function loadTextTools(files: ModelDescription): Promise<TextTools> {
+/** Renders prompts as the loaded model would. That needs no token ids, so the tokenizer's WebAssembly is not loaded. */
+export async function createRenderer(files: TokenizerFiles): Promise<(prompt: Prompt) => string> {
+  const unsupported = (): never => {
+    throw new Error("This tokenizer only spells prompts.");
+  };
+  const withoutIds = { encode: unsupported, decode: unsupported, dispose: () => undefined };
+  const { encoder } = await loadTextTools(files, () => Promise.resolve(withoutIds));
+  return (prompt) => encoder.render(prompt);
+}
+
+async function buildStandalone(json: ArrayBuffer): Promise<RawTokenizer> {
   // WebLLM bundles this library but does not export it. It assigns itself to a global, unless a bundler wraps it.
   const loaded: Partial<Library> = await import("@mlc-ai/web-tokenizers");
   const { Tokenizer: library } = { ...(globalThis as unknown as { tokenizers: Library }).tokenizers, ...loaded };
-  const { tokenizerFile, tokenizerConfig, chatConfig } = files;
-  const tokenizer = await createTokenizer(tokenizerFile, tokenizerConfig, (json) => library.fromJSON(json));
-  const template = chooseChatTemplate(tokenizerConfig, chatConfig.conv_template, (id) => tokenizer.spell(id));
-  return { tokenizer, template };
+  return library.fromJSON(json);
 }

@@ -1,18 +1,18 @@
 import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
 
 /** The last characters of a cached prefix, which are tokenised again with the text that follows. */
-const SEAM = 160;
+const OVERLAP = 160;
 /** How many tokens of the overlap must match the whole prefix's tokens, just before the first token that changes. */
-const AGREEMENT = 6;
+const MIN_AGREEING_TOKENS = 6;
 /** A prefix is cached if it is this many characters longer than the longest cached prefix of the text. */
-const WORTH_KEEPING = 2 * SEAM;
-const MOST_STARTS = 48;
+const MIN_GAIN = 2 * OVERLAP;
+const MAX_PREFIXES = 48;
 
-interface Start {
+interface Prefix {
   text: string;
   ids: Int32Array;
-  seam: string;
-  seamIds: Int32Array;
+  overlap: string;
+  overlapIds: Int32Array;
   /** How many trailing tokens `overlapIds` and `ids` have in common. */
   agreeing: number;
 }
@@ -25,7 +25,7 @@ interface Start {
 export class PrefixTokenizer {
   readonly #encodeWhole: (text: string) => Int32Array;
   /** The least recently used comes first. */
-  readonly #starts = new Set<Start>();
+  readonly #prefixes = new Set<Prefix>();
   #previous = "";
 
   constructor(encodeWhole: (text: string) => Int32Array) {
@@ -33,41 +33,41 @@ export class PrefixTokenizer {
   }
 
   encode(text: string): Int32Array {
-    let start = this.#longestStartOf(text);
-    const shared = sharedLines(text, this.#previous, start?.text.length ?? 0);
-    if (shared >= (start?.text.length ?? 0) + WORTH_KEEPING) start = this.#remember(text.slice(0, shared), start);
+    let prefix = this.#findLongestPrefix(text);
+    const shared = sharedLines(text, this.#previous, prefix?.text.length ?? 0);
+    if (shared >= (prefix?.text.length ?? 0) + MIN_GAIN) prefix = this.#cachePrefix(text.slice(0, shared), prefix);
     this.#previous = text;
-    return this.#encodeFrom(start, text);
+    return this.#encodeFrom(prefix, text);
   }
 
-  #longestStartOf(text: string): Start | undefined {
-    const starts = [...this.#starts].filter((start) => text.slice(0, start.text.length) === start.text);
-    for (const start of starts) {
-      this.#starts.delete(start);
-      this.#starts.add(start);
+  #findLongestPrefix(text: string): Prefix | undefined {
+    const prefixes = [...this.#prefixes].filter((prefix) => text.slice(0, prefix.text.length) === prefix.text);
+    for (const prefix of prefixes) {
+      this.#prefixes.delete(prefix);
+      this.#prefixes.add(prefix);
     }
-    return starts.sort((a, b) => b.text.length - a.text.length)[0];
+    return prefixes.sort((a, b) => b.text.length - a.text.length)[0];
   }
 
-  #remember(text: string, shorter: Start | undefined): Start {
+  #cachePrefix(text: string, shorter: Prefix | undefined): Prefix {
     const ids = this.#encodeFrom(shorter, text);
     // Half a surrogate pair would crash the tokenizer.
-    const seam = text.slice(-SEAM).toWellFormed();
-    const seamIds = this.#encodeWhole(seam);
-    const agreeing = commonPrefixLength(seamIds.toReversed(), ids.slice(-seamIds.length).reverse());
-    const start = { text, ids, seam, seamIds, agreeing };
-    this.#starts.add(start);
-    for (const oldest of this.#starts) if (this.#starts.size > MOST_STARTS) this.#starts.delete(oldest);
-    return start;
+    const overlap = text.slice(-OVERLAP).toWellFormed();
+    const overlapIds = this.#encodeWhole(overlap);
+    const agreeing = commonPrefixLength(overlapIds.toReversed(), ids.slice(-overlapIds.length).reverse());
+    const prefix = { text, ids, overlap, overlapIds, agreeing };
+    this.#prefixes.add(prefix);
+    for (const oldest of this.#prefixes) if (this.#prefixes.size > MAX_PREFIXES) this.#prefixes.delete(oldest);
+    return prefix;
   }
 
-  #encodeFrom(start: Start | undefined, text: string): Int32Array {
-    if (!start) return this.#encodeWhole(text);
-    const rest = this.#encodeWhole(start.seam + text.slice(start.text.length));
-    const unchanged = commonPrefixLength(rest, start.seamIds);
-    const changed = start.seamIds.length - unchanged;
-    if (start.agreeing < changed + AGREEMENT) return this.#encodeWhole(text);
-    return concatenate(start.ids.subarray(0, start.ids.length - changed), rest.subarray(unchanged));
+  #encodeFrom(prefix: Prefix | undefined, text: string): Int32Array {
+    if (!prefix) return this.#encodeWhole(text);
+    const rest = this.#encodeWhole(prefix.overlap + text.slice(prefix.text.length));
+    const unchanged = commonPrefixLength(rest, prefix.overlapIds);
+    const changed = prefix.overlapIds.length - unchanged;
+    if (prefix.agreeing < changed + MIN_AGREEING_TOKENS) return this.#encodeWhole(text);
+    return concatenate(prefix.ids.subarray(0, prefix.ids.length - changed), rest.subarray(unchanged));
   }
 }
 

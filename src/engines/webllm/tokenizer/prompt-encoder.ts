@@ -10,7 +10,7 @@ const SPELLINGS = [(label: string) => label, (label: string) => ` ${label}`];
 /** How a label is tokenised depends only on the end of the prompt, so the result is cached by this many last tokens. */
 const ENDING_TOKENS = 3;
 
-export interface EncodedRequest {
+export interface EncodedLabels {
   ids: Int32Array;
   /** Per label, the distinct ids of its spellings. */
   labelIds: number[][];
@@ -31,11 +31,11 @@ export class PromptEncoder {
   }
 
   render(prompt: Prompt): string {
-    return this.#opening(prompt) + this.#tokenizer.unescape(this.#body(prompt));
+    return this.#leadingTokens(prompt) + this.#tokenizer.unescape(this.#body(prompt));
   }
 
   encodePrompt(prompt: Prompt): Int32Array {
-    return this.#opened(prompt, this.#bodies.encode(this.#body(prompt)));
+    return this.#withLeadingTokens(prompt, this.#bodies.encode(this.#body(prompt)));
   }
 
   /** As in lm-evaluation-harness, a continuation is encoded with the context, and the context's ids are sliced off. */
@@ -47,17 +47,19 @@ export class PromptEncoder {
     // Trailing whitespace belongs to the continuation's first token.
     const ids = this.#bodies.encode(body.trimEnd());
     return {
-      ids: this.#opened(prompt, ids),
+      ids: this.#withLeadingTokens(prompt, ids),
       continuations: continuations.map((text) =>
         this.#bodies.encode(body + this.#tokenizer.escape(text)).slice(ids.length),
       ),
     };
   }
 
-  encode({ prompt, labels }: LabelsRequest): EncodedRequest {
+  encode({ prompt, labels }: LabelsRequest): EncodedLabels {
     const body = this.#body(prompt);
     const ids = this.#bodies.encode(body);
-    const usable = SPELLINGS.map((spell) => labels.flatMap((label) => this.#addedToken(body, ids, spell(label))))
+    const usable = SPELLINGS.map((controlText) =>
+      labels.flatMap((label) => this.#addedToken(body, ids, controlText(label))),
+    )
       // A spelling that worked for only some labels would favour them.
       .filter((tokens) => tokens.length === labels.length);
     if (usable.length === 0) {
@@ -67,7 +69,7 @@ export class PromptEncoder {
       );
     }
     return {
-      ids: this.#opened(prompt, ids),
+      ids: this.#withLeadingTokens(prompt, ids),
       labelIds: labels.map((_, index) => [...new Set(usable.map((tokens) => at(tokens, index)))]),
     };
   }
@@ -76,13 +78,13 @@ export class PromptEncoder {
    * Prepends the special tokens, encoded separately: some tokenizers add a word-start marker only at the start of
    * input.
    */
-  #opened(prompt: Prompt, body: Int32Array): Int32Array {
-    return concatenate(this.#tokenizer.encode(this.#opening(prompt)), body);
+  #withLeadingTokens(prompt: Prompt, body: Int32Array): Int32Array {
+    return concatenate(this.#tokenizer.encode(this.#leadingTokens(prompt)), body);
   }
 
   /** A chat template emits its own special tokens. */
-  #opening(prompt: Prompt): string {
-    return prompt.kind === "plain" ? this.#tokenizer.opening : "";
+  #leadingTokens(prompt: Prompt): string {
+    return prompt.kind === "plain" ? this.#tokenizer.leadingTokens : "";
   }
 
   #body(prompt: Prompt): string {

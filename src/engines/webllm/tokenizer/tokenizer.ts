@@ -25,11 +25,11 @@ export interface Tokenizer {
   escape(text: string): string;
   unescape(text: string): string;
   /** The text of a control token. */
-  spell(id: number): string;
+  controlText(id: number): string;
   /** The id of the control token with this text, if there is one. */
   controlId(text: string): number | undefined;
   /** The special tokens that this model's tokenizer puts before plain text. */
-  opening: string;
+  leadingTokens: string;
 }
 
 export async function createTokenizer(
@@ -57,18 +57,18 @@ export async function createTokenizer(
     // Half a surrogate pair is not UTF-8, and would crash the tokenizer.
     escape: (text) => text.toWellFormed().replace(firstCharacterOfHidden, `$&${MARKER}`),
     unescape: (text) => text.replaceAll(MARKER, ""),
-    spell(id) {
+    controlText(id) {
       const token = file.added_tokens.find((added) => added.id === id);
       if (!token) throw new Error(`The model's template names token ${id}, which is not one of its special tokens.`);
       return token.content;
     },
     controlId: (text) => [...controls].find(({ content }) => content === text)?.id,
-    opening: openingOf(file, config),
+    leadingTokens: findLeadingTokens(file, config),
   };
 }
 
 /** As in transformers, `add_bos_token` overrules the tokenizer's own post-processor. */
-function openingOf({ post_processor }: TokenizerFile, { add_bos_token, bos_token }: TokenizerConfig): string {
+function findLeadingTokens({ post_processor }: TokenizerFile, { add_bos_token, bos_token }: TokenizerConfig): string {
   if (typeof add_bos_token === "boolean") return add_bos_token ? (bos_token ?? "") : "";
   const steps = [post_processor, ...(post_processor?.processors ?? [])].flatMap((processor) => processor?.single ?? []);
   const textAt = steps.findIndex((step) => !step.SpecialToken);

@@ -99,7 +99,7 @@ test("a large cache is filled only to 12,288 tokens, or twice the longest prompt
   expect([await peakTokens(1024, 14), await peakTokens(8000, 3)]).toEqual([12_288, 16_000]);
 });
 
-test("a model with a dear cache gets little more than its context", () => {
+test("a model with a large KV cache per token gets little more than its context", () => {
   const KiB = 1024;
   expect([32 * KiB, 128 * KiB, 512 * KiB].map((bytes) => 16 * pagesToAllocate(4096, bytes))).toEqual([
     12_288, 6144, 4608,
@@ -107,7 +107,7 @@ test("a model with a dear cache gets little more than its context", () => {
   expect(pagesToAllocate(4096, 512 * KiB, 0)).toBe(4096 / 16 + 1);
 });
 
-test("prompts are tokenised, and replies handed over, while the GPU is at a pass", async () => {
+test("prompts are tokenised, and replies yielded, while the GPU runs a pass", async () => {
   const backend = fakeBatches();
   let busy = false;
   const overlapping = { prompts: 0, replies: 0 };
@@ -123,7 +123,7 @@ test("prompts are tokenised, and replies handed over, while the GPU is at a pass
   expect(overlapping).toEqual({ prompts: 200 - 16, replies: 200 - 8 });
 });
 
-test("stopping hands over what was computed, and leaves the cache usable", async () => {
+test("stopping yields what was computed, and leaves the cache usable", async () => {
   const backend = fakeBatches({ maxBatch: 2, pages: 4 });
   const stop = new AbortController();
   const forward = (pieces) => backend.forward(pieces).finally(() => stop.abort(new Error("Stopped.")));
@@ -138,7 +138,7 @@ test("stopping hands over what was computed, and leaves the cache usable", async
   expect(await repliesOf(model, again)).toMatchObject(again.map(expected));
 });
 
-test("one row of garbage keeps back every reply of its pass", async () => {
+test("one invalid row of logits withholds every reply of its pass", async () => {
   const backend = fakeBatches();
   const forward = async (pieces) => (await backend.forward(pieces)).with(1, Float32Array.of(NaN, 1));
   const replies = idModel({ ...backend, forward }, "batched").answer([labels([1]), labels([2])]);

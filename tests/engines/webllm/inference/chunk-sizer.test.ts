@@ -24,7 +24,7 @@ test("a slow laptop gets the smallest pass", () => {
 });
 
 test("on a software GPU, the large fixed cost of a pass stays near a tenth", () => {
-  const size = sizesOn({ tokensPerSecond: 13, fixedSeconds: 1 }, new ChunkSizer(256, true)).at(-1);
+  const size = sizesOn({ tokensPerSecond: 13, fixedSeconds: 1 }, new ChunkSizer(256, { softwareGpu: true })).at(-1);
   expect(1 / (1 + size / 13)).toBeLessThan(0.13);
 });
 

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { times } from "../../../../src/core/lists.ts";
 import { seededRandom } from "../../../../src/core/random.ts";
-import { writingWalk } from "../../../../src/engines/webllm/inference/generate.ts";
+import { createGeneratingSequence } from "../../../../src/engines/webllm/inference/generate.ts";
 import { sampleToken } from "../../../../src/engines/webllm/inference/sampling.ts";
 import { TOKENIZER_FILES } from "../../../support/tokenizer-files.js";
 import { CHATML, encoderFor, RANDOM_FILES } from "../../../support/tokenizers.ts";
@@ -10,9 +10,9 @@ const GREEDY = { maxTokens: 99, temperature: 0, seed: 0, stop: [] };
 const CONV = { ...CHATML, stop_token_ids: [], stop_str: [] };
 
 function generate(prompt, request, vocabulary, logitsAfter) {
-  const { walk, written } = writingWalk(prompt, request, vocabulary);
-  for (let { length } = prompt; walk.next(logitsAfter({ length })) !== undefined;) length++;
-  return written();
+  const { sequence, result } = createGeneratingSequence(prompt, request, vocabulary);
+  for (let { length } = prompt; sequence.next(logitsAfter({ length })) !== undefined;) length++;
+  return result();
 }
 
 describe.each([
@@ -49,13 +49,13 @@ describe.each([
     });
   });
 
-  test("a stop string ends it, across tokens and inside one", async () => {
+  test("a stop string ends generation, across tokens and inside one", async () => {
     const reply = " So B.\n\nQuestion: Next?";
     expect(await write(reply, { stop: ["Next", "\nQuest"] })).toMatchObject({ text: " So B.\n", ended: "stop-string" });
   });
 });
 
-test("it stops at the template's stop tokens, by id or by text, and at the tokenizer's own", async () => {
+test("generation stops at the template's stop tokens, by id or by text, and at the tokenizer's own", async () => {
   const conv = { ...CHATML, stop_token_ids: [32001], stop_str: ["<|end|>", "[INST]"] };
   const { vocabulary } = await encoderFor(TOKENIZER_FILES["phi-3.5"], conv);
   expect(vocabulary.stopIds).toEqual(new Set([32000, 32001, 32007]));

@@ -32,7 +32,7 @@ test.each([
   }),
 );
 
-test("where pieces are wrong, whatever outgrows one pass is marked", async () => {
+test("under largest-chunks, whatever outgrows one pass is marked", async () => {
   const backend = fakeBackend({ maxChunk: 4, distort });
   const answer = modelOn(backend, "largest-chunks");
   expect(await answer(writing([1, 2, 3], 4))).toMatchObject([{ unreliable: true }]);
@@ -41,7 +41,7 @@ test("where pieces are wrong, whatever outgrows one pass is marked", async () =>
   expect(replies.map(({ unreliable }) => unreliable)).toEqual([undefined, true]);
 });
 
-test("continuations share their context, and any start that they have in common", async () => {
+test("continuations share their context, and any prefix that they have in common", async () => {
   const backend = fakeBackend();
   await modelOn(backend)(scoring([9, 9, 9, 9], [[1, 2, 3], [5], [6, 7], [1, 2, 4]]));
   expect(backend.passes).toEqual([4, 1, 1, 1]);
@@ -63,6 +63,6 @@ test("a request must fit with all that follows its prompt, or nothing of it is c
   expect(refused.map(({ kind }) => kind)).toEqual(["too-long", "too-long"]);
   expect(refused[0].message).toMatch(/has 2 tokens, what follows it needs 5 more, and the context holds 6.*maxTokens/);
   expect(backend.passes).toEqual([]);
-  const fitting = await answer(writing([1, 2], 2, 2), scoring([1, 2], [[1, 2, 3, 4, 5]]));
-  expect(fitting.map(({ kind }) => kind)).toEqual(["generate", "continuations"]);
+  const findFitting = await answer(writing([1, 2], 2, 2), scoring([1, 2], [[1, 2, 3, 4, 5]]));
+  expect(findFitting.map(({ kind }) => kind)).toEqual(["generate", "continuations"]);
 });

@@ -58,14 +58,14 @@ test("without reuse, every prompt is computed from its start", async () => {
   expect(backend.passes).toEqual([3, 3, 3]);
 });
 
-test("where pieces are wrong, passes are as large as can be, and a prompt that needs two is marked", async () => {
+test("under largest-chunks, passes are as large as can be, and a prompt that needs two is marked", async () => {
   const backend = fakeBackend({ maxChunk: 256 });
   const replies = await score(idModel(backend, "largest-chunks"), [Array(256).fill(1), Array(257).fill(1)]);
   expect(backend.passes).toEqual([256, 256, 1]);
   expect(replies.map(({ unreliable }) => unreliable)).toEqual([undefined, true]);
 });
 
-test("those passes keep to the cap that follows a lost device", async () => {
+test("largest-chunks passes respect the cap set after a lost device", async () => {
   const backend = fakeBackend({ maxChunk: 256 });
   const model = idModel(backend, "largest-chunks", 4096, undefined, { largestChunk: 32 });
   const replies = await score(model, [Array(32).fill(1), Array(70).fill(1)]);
@@ -73,7 +73,7 @@ test("those passes keep to the cap that follows a lost device", async () => {
   expect(replies.map(({ unreliable }) => unreliable)).toEqual([undefined, true]);
 });
 
-test("a reply is not given out if the health check after its pass fails", async () => {
+test("a reply is withheld if the health check after its pass fails", async () => {
   const backend = fakeBackend();
   const confirmHealthy = async () => {
     if (backend.passes.length > 1) throw new Error("Lost.");

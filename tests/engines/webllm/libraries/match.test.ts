@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CHECKPOINTS } from "../../../../src/engines/catalogue/built-in-models.ts";
 import { allModels, getModelEntry } from "../../../../src/engines/catalogue/catalogue.ts";
-import { libraryConfigsOf } from "../../../../src/engines/catalogue/model-entry.ts";
+import { libraryConfigUrls } from "../../../../src/engines/catalogue/model-entry.ts";
 import { contextOf, hubConfig } from "../../../../src/engines/webllm/formats/architectures.ts";
 import { chooseLibrary } from "../../../../src/engines/webllm/custom-models/choose-library.ts";
 import { parseLayout } from "../../../../src/engines/webllm/formats/config-files.ts";
 import { withFittingLibrary } from "../../../../src/engines/webllm/libraries/match.ts";
-import { metadataOf } from "../../../../src/engines/webllm/libraries/metadata.ts";
+import { readLibraryMetadata } from "../../../../src/engines/webllm/libraries/metadata.ts";
 import { publishedLibraries } from "../../../../src/engines/webllm/libraries/published.ts";
 import { jsonAt, mlcConfigOf, PRACTICE, QUANTIZED, RANDOM } from "../../../support/own-models.ts";
 
@@ -82,13 +82,13 @@ describe("MLC weights", () => {
     await expect(match(fineTune(), options)).rejects.toThrow(difference);
   });
 
-  test("are not called a mismatch while a config is out of reach", async () => {
+  test("are not called a mismatch while a config cannot be fetched", async () => {
     await expect(match(fineTune(), { unreachable: OFFICIAL })).rejects.toThrow(/^no route to/);
   });
 });
 
 // The RoPE bases are those of the libraries' own configs (binary-mlc-llm-libs, v0_2_86) and of the models' publishers.
-describe("a library that was compiled for another RoPE base than its namesake has", () => {
+describe("a library that was compiled for a different RoPE base than the model it is named after", () => {
   const qwen = (rope_theta, quantization) => ({
     ...{ model_type: "qwen2", quantization, vocab_size: 152064 },
     model_config: { hidden_size: 3584, rope_theta },
@@ -103,7 +103,7 @@ describe("a library that was compiled for another RoPE base than its namesake ha
     "Mistral-7B-Instruct-v0.3-q4f16_1": mistral(1e4, "q4f16_1"),
     "Mistral-7B-Instruct-v0.3-q4f32_1": mistral(1e6, "q4f32_1"),
   };
-  const libraryOf = (entry) => /configs\/(.*)_cs1k-webgpu.json$/.exec(libraryConfigsOf(entry)[0])?.[1];
+  const libraryOf = (entry) => /configs\/(.*)_cs1k-webgpu.json$/.exec(libraryConfigUrls(entry)[0])?.[1];
   async function fit(name, config, more = {}) {
     const libraries = {
       config: async (entry) => ({ ...compiledFor, ...more })[libraryOf(entry)] ?? null,
@@ -112,7 +112,7 @@ describe("a library that was compiled for another RoPE base than its namesake ha
     return libraryOf(await withFittingLibrary(await getModelEntry(name), config, catalogue, libraries));
   }
 
-  test("refuses that namesake, and names a twin that is right", async () => {
+  test("rejects that model, and suggests a variant that fits", async () => {
     await expect(fit("Qwen2-7B-Instruct-q4f32_1-MLC", qwen(1e6, "q4f32_1"))).rejects.toThrow(
       /rope_theta is 1000000, not 10000.*--endpoint/s,
     );
@@ -127,14 +127,14 @@ describe("a library that was compiled for another RoPE base than its namesake ha
     );
   });
 
-  test("gives way to another that fits", async () => {
+  test("is replaced by another that fits", async () => {
     const other = { "Qwen2.5-3B-Instruct-q4f16_1": qwen(1e6, "q4f16_1") };
     expect(await fit("Qwen2-7B-Instruct-q4f16_1-MLC", qwen(1e6, "q4f16_1"), other)).toBe("Qwen2.5-3B-Instruct-q4f16_1");
   });
 });
 
 test("the metadata of a compiled library is read from its bytes", () => {
-  const { params } = metadataOf(new Uint8Array(readFileSync(`${RANDOM}/library.wasm`)).buffer);
+  const { params } = readLibraryMetadata(new Uint8Array(readFileSync(`${RANDOM}/library.wasm`)).buffer);
   const tensors = jsonAt(RANDOM, "tensor-cache.json").records[0].records;
   expect(params.map(({ name }) => name).sort()).toEqual(tensors.map(({ name }) => name).sort());
 });

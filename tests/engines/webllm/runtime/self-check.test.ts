@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../../src/core/random.ts";
-import { Pacer } from "../../../../src/engines/webllm/inference/pacer.ts";
-import { chooseStrategy } from "../../../../src/engines/webllm/runtime/choose-strategy.ts";
+import { ChunkSizer } from "../../../../src/engines/webllm/inference/chunk-sizer.ts";
+import { chooseStrategy } from "../../../../src/engines/webllm/runtime/start.ts";
 import { selfCheck } from "../../../../src/engines/webllm/runtime/self-check.ts";
 import { CachedSequence } from "../../../../src/engines/webllm/inference/cached-sequence.ts";
 import { fakeBackend, fakeBatches } from "../../../support/fake-backend.ts";
@@ -16,7 +16,7 @@ const [LABEL_A, LABEL_B] = LABELS;
 const check = (backend, f16 = false) => selfCheck(new CachedSequence(backend), tokenizer, f16);
 const raisingA = (by) => fakeBackend({ distort: (logit, id) => logit + (id === LABEL_A ? by : 0) });
 
-test("a sound backend passes, and is rewound unless reuse is off", async () => {
+test("a correct backend passes, and is rewound unless reuse is off", async () => {
   const result = await check(fakeBackend());
   expect(result).toEqual({ pieces: 0, rewind: 0, tolerance: 0.02, noise: 0, passed: true });
   expect([chooseStrategy(result, "added", true), chooseStrategy(result, "added", false)]).toEqual(["rewind", "whole"]);
@@ -33,7 +33,7 @@ test("noise of up to 0.14 on every logit, the most reported of healthy f16, neve
     },
   ));
 
-test("that much noise is a fault in f32", async () => {
+test("noise of that size counts as a fault in f32", async () => {
   const result = await check(raisingA(0.14));
   // One of five labels moved, so their mean moved by a fifth as much.
   expect(result.pieces).toBeCloseTo(0.14 * 0.8, 5);
@@ -97,7 +97,7 @@ test("a single sequence does not get the batches' tolerance, unless it is a hybr
   expect(await checkWithLargeLogits(false)).toMatchObject({ tolerance: 1.6, passed: true });
 });
 
-test("noise is the largest change in a gap between logits, and a fault is no noise", async () => {
+test("noise is the largest change in a gap between logits, and a fault does not count as noise", async () => {
   const distort = (logit, id) => logit + ({ [LABEL_A]: 0.1, [LABEL_B]: -0.05 }[id] ?? 0);
   expect((await check(fakeBackend({ distort }), true)).noise).toBeCloseTo(0.15, 5);
   expect((await check(fakeBackend({ distort }))).noise).toBe(0);
@@ -111,13 +111,17 @@ test("a route that passes gives no measure of noise if another fails", async () 
   });
 });
 
-test("it keeps to the cap on passes that follows a lost device", async () => {
+test("the self-check respects the cap on passes set after a lost device", async () => {
   const backend = fakeBackend();
-  const result = await selfCheck(new CachedSequence(backend, new Pacer(256, { largestChunk: 16 })), tokenizer, false);
+  const result = await selfCheck(
+    new CachedSequence(backend, new ChunkSizer(256, { largestChunk: 16 })),
+    tokenizer,
+    false,
+  );
   expect([result.passed, Math.max(...backend.passes)]).toEqual([true, 16]);
 });
 
-test("a shift of all logits together is no fault", async () => {
+test("a shift of all logits together is not a fault", async () => {
   expect((await check(fakeBackend({ distort: (logit) => logit + 5 }))).passed).toBe(true);
 });
 

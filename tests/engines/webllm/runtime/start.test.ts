@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { start } from "../../../../src/engines/webllm/runtime/start.ts";
+import { startRuntime } from "../../../../src/engines/webllm/runtime/start.ts";
 import { fakeBackend, fakeBatches } from "../../../support/fake-backend.ts";
 import { encoderFor, RANDOM_FILES } from "../../../support/tokenizers.ts";
 
@@ -20,7 +20,14 @@ function startWith({ metadata = {}, confirmHealthy = async () => {}, ...options 
     });
     return { backend, tokenizer };
   }
-  return start(load, { mergeBarrier: "added", windows: {}, context: 4096, reuse: true, batch: true, ...options });
+  return startRuntime(load, {
+    mergeBarrier: "added",
+    windows: {},
+    context: 4096,
+    reuse: true,
+    batch: true,
+    ...options,
+  });
 }
 
 test.each([
@@ -37,9 +44,9 @@ test.each([
 test("no pass is longer than a layer window, even where passes are as large as can be", async () => {
   const backend = Object.assign(fakeBackend({ maxChunk: 1024 }), { metadata: GEMMA_3, confirmHealthy() {} });
   const options = { mergeBarrier: "no-match", windows: {}, context: 4096 };
-  const { scheduler } = await start(async () => ({ backend, tokenizer }), options);
+  const { scheduler } = await startRuntime(async () => ({ backend, tokenizer }), options);
   const ids = new Int32Array(1000);
-  await scheduler.run([{ ids, walks: [{ ids, readFrom: 1000 }], work: {} }]).next();
+  await scheduler.run([{ ids, sequences: [{ ids, readFrom: 1000 }], work: {} }]).next();
   expect(backend.passes.slice(-2)).toEqual([512, 488]);
 });
 

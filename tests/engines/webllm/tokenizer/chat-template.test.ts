@@ -52,7 +52,7 @@ test("of several named templates, the default is used", () => {
   expect(choose(named).render(MESSAGES, "")).toBe("<system>Rules.</><user>Cost: $$5 $&?</><assistant>");
 });
 
-test.each([undefined, "{% if %}", "{{ no_such_function() }}"])("MLC's template stands in for %s", (source) => {
+test.each([undefined, "{% if %}", "{{ no_such_function() }}"])("MLC's template is the fallback for %s", (source) => {
   const template = choose(source);
   expect(template.source).toBe("conv_template");
   expect(template.render(MESSAGES, "Answer:")).toBe(

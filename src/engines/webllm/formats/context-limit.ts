@@ -1,12 +1,12 @@
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import type { ChatConfig } from "../formats/model-config.ts";
+import type { ChatConfig } from "./model-config.ts";
 import { isSet, modelWindowOf } from "./sliding-window.ts";
 
 /** WebLLM's Mistral models were trained with at least this window, whatever window they were exported with. */
 const OFFICIAL_MISTRAL_WINDOW = 4096;
 
 /** The wanted context, capped at what the model allows, and that cap. */
-export function contextsOf(
+export function resolveContext(
   entry: ModelEntry,
   config: ChatConfig,
   wanted: number,

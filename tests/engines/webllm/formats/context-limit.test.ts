@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { getModelEntry } from "../../../../src/engines/catalogue/catalogue.ts";
-import { describeOwn } from "../../../../src/engines/webllm/custom-models/describe.ts";
-import { shelveFile } from "../../../../src/engines/files/model-folder.ts";
-import { contextsOf } from "../../../../src/engines/webllm/runtime/context-limit.ts";
+import { describeCustomModel } from "../../../../src/engines/webllm/custom-models/describe.ts";
+import { storeFile } from "../../../../src/engines/files/model-folder.ts";
+import { resolveContext } from "../../../../src/engines/webllm/formats/context-limit.ts";
 import { memoryCaches } from "../../../support/memory-caches.ts";
 import { jsonAt, mlcConfigOf, mlcFolder, PRACTICE, safetensorsFolder } from "../../../support/own-models.ts";
 
@@ -17,7 +17,7 @@ test.each([
   [8192, "gemma3-1b-it-q4f16_1-MLC", windows(8192, 512)],
   [WANTED, "Llama-3.2-1B-Instruct-q4f16_1-MLC", windows(131_072, -1)],
 ])("the context is %i for %s", async (context, name, config) => {
-  expect(contextsOf(await getModelEntry(name), config, WANTED).context).toBe(context);
+  expect(resolveContext(await getModelEntry(name), config, WANTED).context).toBe(context);
 });
 
 const inMlcFormat = (changes) => mlcFolder({ ...mlcConfigOf(), ...changes });
@@ -35,7 +35,10 @@ test.each([
   memoryCaches();
   const custom = { texts: {}, weights: {} };
   for (const [name, text] of Object.entries(files))
-    if (name.endsWith(".json")) custom.texts[name] = await shelveFile(name, new Blob([text]));
-  const { chatConfig } = await describeOwn(custom);
-  expect(contextsOf({ custom, contextCap: libraryCap }, chatConfig, WANTED)).toEqual({ context, maxContext: context });
+    if (name.endsWith(".json")) custom.texts[name] = await storeFile(name, new Blob([text]));
+  const { chatConfig } = await describeCustomModel(custom);
+  expect(resolveContext({ custom, contextCap: libraryCap }, chatConfig, WANTED)).toEqual({
+    context,
+    maxContext: context,
+  });
 });
