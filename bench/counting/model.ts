@@ -44,7 +44,14 @@ export function countingModel(
     ? new BatchScheduler(backend, sizer)
     : new SerialScheduler(new CachedSequence(backend, sizer), "whole");
   const encoder = floor ? new CheckedEncoder(tokenizer, template, floor) : new PromptEncoder(tokenizer, template);
-  const model = new WebLLMModel({ identity: "counting", encoder, vocabulary, scheduler, context, maxContext: context });
+  const model = new WebLLMModel({
+    identity: "counting",
+    encoder,
+    vocabulary,
+    scheduler,
+    context,
+    maxContext: Infinity,
+  });
   if (!floor) return { model, backend };
 
   const withChains: Model = {

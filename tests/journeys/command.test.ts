@@ -131,9 +131,9 @@ test("holds its profile while it runs, and on a signal writes what it has and le
   const stopped = [];
   for (const signal of ["SIGINT", "SIGTERM"]) {
     const out = scratch(`${signal}.json`);
-    const { child, output, ended } = start(["run", "--repeats", "3", "--profile", scratch("profile"), "--out", out]);
+    const { child, output, ended } = start(["run", "--repeats", "30", "--profile", scratch("profile"), "--out", out]);
     onTestFinished(() => void child.kill());
-    await expect.poll(() => output.stderr, { timeout: 60_000 }).toMatch(/Fetching the model/);
+    await expect.poll(() => output.stderr, { timeout: 60_000 }).toMatch(/calls so far/);
     if (signal === "SIGINT")
       expect(await run(QUICK)).toMatchObject({
         code: 1,

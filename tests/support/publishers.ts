@@ -19,7 +19,7 @@ export const csqa = (split) => hub("tau/commonsense_qa", "94630fe30dad47192a8546
 const gsm8k = (split) => hub("openai/gsm8k", "740312add88f781978c0658806c59bc2815b9866", `main/${split}`);
 const mmlu = (path) => hub("cais/mmlu", "c30699e8356da336a370243923dbaf21066bb9fe", path);
 const MMLU_PRO = hub("TIGER-Lab/MMLU-Pro", "b189ec765aa7ed75c8acfea42df31fdae71f97be", "data/test");
-export const SWE_BENCH = hub("princeton-nlp/SWE-bench_Lite", "6ec7bb89b9342f664a54a6e0a6ea6501d3437cc2", "data/test");
+const SWE_BENCH = hub("princeton-nlp/SWE-bench_Lite", "6ec7bb89b9342f664a54a6e0a6ea6501d3437cc2", "data/test");
 const AQUA = `${GITHUB}/google-deepmind/AQuA/26b64ed1f22208c6742f47df547dfd65088ec30d`;
 const GSM8K = `${GITHUB}/openai/grade-school-math/3101c7d5072418e28b9008a6636bde82a006892c/grade_school_math/data`;
 export const GSM8K_MC = `${GITHUB}/Geralt-Targaryen/MC-Evaluation/8cb927e1231aae9e66dc1fcf7a1851ceb2b99ce3/data.tar.gz`;

@@ -10,7 +10,7 @@ const OPENAI_FIELDS =
   /^(model|messages|prompt|max_tokens|max_completion_tokens|temperature|top_p|seed|stop|logprobs|top_logprobs)$/;
 
 /** A word with its space, or any other character. */
-export const tokensOf = (text) => text.match(/ ?\w+|[^]/g) ?? [];
+const tokensOf = (text) => text.match(/ ?\w+|[^]/g) ?? [];
 
 /** Ways of failing. Each takes the response, and the reply that would have been right. */
 export const FAULTS = {
