@@ -13,7 +13,7 @@ import { DEFAULT_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
 import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
 import { examplesFor, whyIncompatible } from "./reading-compatibility.ts";
-import { MAX_LIST_LENGTH, SETTING_SCHEMAS, shotCount } from "./settings.ts";
+import { boundedList, SETTING_SCHEMAS, shotCount } from "./settings.ts";
 import { checkNesting, refuseNewer, validate } from "./validation.ts";
 
 const name = z.string().min(1);
@@ -81,13 +81,9 @@ const methodBase = z.looseObject({
 
 const experiment = z.strictObject({
   version: z.literal(EXPERIMENT_VERSION).default(EXPERIMENT_VERSION),
-  models: z.array(model).min(1).max(MAX_LIST_LENGTH).prefault(["practice"]),
-  datasets: z.array(dataset).min(1).max(MAX_LIST_LENGTH),
-  methods: z
-    .array(withShorthand("name", methodBase))
-    .min(1)
-    .max(MAX_LIST_LENGTH)
-    .prefault(["standard", "eot", "sede", "debias"]),
+  models: boundedList(model).prefault(["practice"]),
+  datasets: boundedList(dataset),
+  methods: boundedList(withShorthand("name", methodBase)).prefault(["standard", "eot", "sede", "debias"]),
   ...SETTING_SCHEMAS,
   /** The preset whose tables lay out the result. It changes nothing that is asked. */
   preset: name.optional(),

@@ -5,7 +5,7 @@ import { mustBe } from "./validation.ts";
 
 /** A larger grid is a typing mistake, and planning it would crash the page. */
 const MAX_REPEATS = 1000;
-export const MAX_LIST_LENGTH = 1000;
+const MAX_LIST_LENGTH = 1000;
 
 export interface Setting {
   /** Includes the default. */
@@ -108,9 +108,13 @@ export const SETTING_SCHEMAS = Object.fromEntries(SETTING_KEYS.map((key) => [key
   [Key in SettingKey]: (typeof SETTINGS)[Key]["schema"];
 };
 
+export function boundedList<Element extends z.ZodType>(element: Element): z.ZodArray<Element> {
+  return z.array(element).min(1).max(MAX_LIST_LENGTH);
+}
+
 /** Accepts a single value as a list of one. */
 function listOf<Element extends z.ZodType>(element: Element): z.ZodType<z.output<Element>[]> {
-  return z.preprocess((value) => [value].flat(), z.array(element).min(1).max(MAX_LIST_LENGTH));
+  return z.preprocess((value) => [value].flat(), boundedList(element));
 }
 
 function isWhole(value: unknown, least: number): boolean {

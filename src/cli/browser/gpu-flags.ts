@@ -17,7 +17,7 @@ export interface Machine {
   mayHaveGpu: boolean;
 }
 
-export interface LaunchedBrowser {
+interface LaunchedBrowser {
   adapter: Adapter;
   close(): Promise<void>;
 }

@@ -19,7 +19,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { BrowserContext, Page } from "playwright-core";
 
-export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
+interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   profile: string;
   onProgress?: (progress: Progress) => void;
   forward?: Forward;

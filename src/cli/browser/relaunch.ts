@@ -8,7 +8,7 @@ const ASSUMED_PASS_TOKENS = 512;
 
 export class BrowserQuitError extends Error {}
 
-export interface RelaunchOptions {
+interface RelaunchOptions {
   /** Rejects with `BrowserQuitError` if the browser or its page dies. */
   run: (restartState: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunRecord>;
   relaunch: () => Promise<void>;

@@ -69,14 +69,10 @@ async function run(page: string, source: RunSource | undefined, flags: RunFlags)
   if (preset?.note) console.error(`Note: ${preset.note}`);
   const printer = createProgressPrinter();
   const network = createCommandNetwork(page, printer.print);
+  const folder = source?.file ? dirname(source.file) : ".";
   const resolving = source?.link
     ? acceptLink(source.link, flags, network)
-    : resolveInputs(
-        withFlags(source?.experiment ?? preset?.experiment ?? {}, flags),
-        flags,
-        dirname(source?.file ?? "."),
-        network,
-      );
+    : resolveInputs(withFlags(source?.experiment ?? preset?.experiment ?? {}, flags), flags, folder, network);
   const { experiment, sets, paths, customModels } = await resolving.finally(printer.end);
   const inputs = [...paths, ...(source?.file ? [source.file] : [])];
   if (!flags.dryRun) {

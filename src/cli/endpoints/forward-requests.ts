@@ -11,7 +11,7 @@ import { type EndpointFlags, typedEndpoint } from "../flags/endpoint-flags.ts";
 export const API_KEY = process.env.WINNOW_API_KEY;
 delete process.env.WINNOW_API_KEY;
 
-export interface Forwarding {
+interface Forwarding {
   access: Access[];
   forward: Forward;
   /** Aborts the requests in flight. */

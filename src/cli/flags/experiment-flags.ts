@@ -78,7 +78,7 @@ function optionsForSetting(key: SettingKey): Option[] {
   // An item stays text if the schema accepts the text, as for the relative option count "+1".
   const parseList = (text: string): unknown[] =>
     splitList(text).map((item) => (schema.safeParse(item).success ? item : toValue(item)));
-  const initial = [schema.parse(undefined) ?? "all"].flat().join();
+  const initial = String((schema.parse(undefined) as number | (number | string)[] | null) ?? "all");
   return [new Option(flag, `${help} (default: ${initial})`).argParser(input === "list" ? parseList : toValue)];
 }
 

@@ -22,7 +22,7 @@ const CONTENT_TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-export interface PageFile {
+interface PageFile {
   content: Buffer | string;
   headers: Record<string, string>;
 }
