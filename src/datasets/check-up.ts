@@ -44,11 +44,8 @@ export interface CheckUp {
   first: Question[];
 }
 
-export function checkUp({
-  questions,
-  leftOut,
-  notes,
-}: Pick<ParsedDataset, "questions" | "leftOut" | "notes">): CheckUp {
+export function checkUp(dataset: Pick<ParsedDataset, "questions" | "leftOut" | "notes">): CheckUp {
+  const { questions, leftOut, notes } = dataset;
   const labelled = questions.filter(isLabelled);
   const byCount = [...groupBy(questions, ({ options }) => options.length)].sort(([a], [b]) => a - b);
   const byPosition = groupBy(labelled, ({ gold }) => gold);

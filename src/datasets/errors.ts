@@ -35,11 +35,13 @@ export class AmbiguousDataError extends InputError {
   override withPrefix(prefix: string): AmbiguousDataError {
     return new AmbiguousDataError(prefix + this.problem, this.advice, this.findings);
   }
+}
 
-  with({ mapping, ...others }: Findings): AmbiguousDataError {
-    const findings = { ...others, ...this.findings, mapping: { ...mapping, ...this.findings.mapping } };
-    return new AmbiguousDataError(this.problem, this.advice, findings);
-  }
+/** Adds what a caller knows to an `AmbiguousDataError`, whose own findings take precedence. Other errors are unchanged. */
+export function withFindings(error: unknown, { mapping, ...others }: Findings): unknown {
+  if (!(error instanceof AmbiguousDataError)) return error;
+  const findings = { ...others, ...error.findings, mapping: { ...mapping, ...error.findings.mapping } };
+  return new AmbiguousDataError(error.problem, error.advice, findings);
 }
 
 export function withSourceName<T>(source: string, read: () => Promise<T>): Promise<T> {

@@ -18,7 +18,7 @@ import { isScalar, textOf } from "./shapes/cells/values.ts";
 import { subjectOfFile } from "./sources/mmlu-subjects.ts";
 import { hasSweBenchColumns, readInstances } from "./sources/swe-mc/read-instances.ts";
 import type { SourceFetcher } from "./sources/swe-mc/build-questions.ts";
-import { type Findings, type TablePreview, AmbiguousDataError, withErrorPrefix } from "./errors.ts";
+import { type Findings, type TablePreview, AmbiguousDataError, withErrorPrefix, withFindings } from "./errors.ts";
 
 const PREVIEW_ROWS = 4;
 const PREVIEW_CHARACTERS = 200;
@@ -44,15 +44,8 @@ export async function readQuestions(
   fetcher: SourceFetcher,
 ): Promise<ParsedDataset & { preview: TablePreview }> {
   const parts: ChosenTable[] = [];
-  for (const file of files) {
-    parts.push(
-      await (files.length > 1 ? withErrorPrefix(file.name, () => readTable(file, given)) : readTable(file, given)),
-    );
-  }
-  const rows = parts.flatMap(({ rows }, index) =>
-    files.length > 1 ? rows.map((row) => ({ ...row, place: `${at(files, index).name}, ${row.place}` })) : rows,
-  );
-  const frame = new DataFrame(rows);
+  for (const file of files) parts.push(await (files.length > 1 ? readShard : readTable)(file, given));
+  const frame = new DataFrame(parts.flatMap(({ rows }) => rows));
   const { sheets, mapping: found } = at(parts, 0);
   // If the shards differ in sheet or header row, neither is stored, so each is detected again on the next read.
   const alike = parts.every(({ mapping }) => JSON.stringify(mapping) === JSON.stringify(found));
@@ -63,7 +56,7 @@ export async function readQuestions(
     const notes = [...new Set(parts.flatMap((part) => part.notes)), ...contents.notes];
     return { ...contents, notes, preview: findings.preview };
   } catch (error) {
-    throw error instanceof AmbiguousDataError ? error.with(findings) : error;
+    throw withFindings(error, findings);
   }
 }
 
@@ -87,21 +80,23 @@ async function parseDataset(frame: DataFrame, given: Mapping, fetcher: SourceFet
   throw new AmbiguousDataError(`it has no usable question. ${why}`.trim(), "", { mapping: contents.mapping });
 }
 
+/** Errors and row locations name the file. */
+async function readShard(file: NamedBytes, given: Mapping): Promise<ChosenTable> {
+  const table = await withErrorPrefix(file.name, () => readTable(file, given));
+  return { ...table, rows: table.rows.map((row) => ({ ...row, place: `${file.name}, ${row.place}` })) };
+}
+
 async function readTable(file: NamedBytes, given: Mapping): Promise<ChosenTable> {
   const all = await openFile(file, given);
   const part = await chooseTable(all, file, given);
   const otherTables = async (): Promise<Row[][]> => {
     const others = all.filter(({ name }) => name !== (part.mapping.sheet ?? null));
-    const tables = await Promise.allSettled(
-      others.map(async (sheet) => tableToRows(await sheet.read(), undefined).rows),
-    );
+    const tables = await Promise.allSettled(others.map(async (sheet) => tableToRows(await sheet.read()).rows));
     return tables.flatMap((table) => (table.status === "fulfilled" ? [table.value] : []));
   };
   if (given.passage?.length !== 0) {
     await joinPassages(part.rows, otherTables).catch((error: unknown) => {
-      throw error instanceof AmbiguousDataError
-        ? error.with({ preview: buildPreview(new DataFrame(part.rows), part.sheets) })
-        : error;
+      throw withFindings(error, { preview: buildPreview(new DataFrame(part.rows), part.sheets) });
     });
   }
   return part;
@@ -159,10 +154,8 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
   }
   const part = usable[0] ?? (refusal ? undefined : largest);
   if (part) return part;
-  throw (
-    refusal ??
-    new AmbiguousDataError("it has no visible table.", `Name one with --sheet, from ${quoteList(sheets)}.`, findings)
-  );
+  const advice = `Name one with --sheet, from ${quoteList(sheets)}.`;
+  throw refusal ?? new AmbiguousDataError("it has no visible table.", advice, findings);
 }
 
 function buildPreview({ columns, validRows }: DataFrame, sheets: string[]): TablePreview {

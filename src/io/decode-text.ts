@@ -18,12 +18,8 @@ export function decodeText(bytes: Uint8Array, given?: string): DecodedText {
   const encoding = start.hasBom ? start.encoding : (given ?? detectEncoding(bytes).encoding);
   if (!iconv.encodingExists(encoding))
     throw new InputError(`"${given}" is not a known encoding. Give --encoding a name such as windows-1252 or gbk.`);
-  const notes =
-    given !== undefined || start.hasBom || encoding === "UTF-8"
-      ? []
-      : [
-          `The file is not UTF-8, and was read as ${encoding}. If letters look wrong, name its encoding with --encoding.`,
-        ];
+  const guess = `The file is not UTF-8, and was read as ${encoding}. If letters look wrong, name its encoding with --encoding.`;
+  const notes = given !== undefined || start.hasBom || encoding === "UTF-8" ? [] : [guess];
   try {
     return { text: iconv.decode(bytes, encoding, { fatal: true }), notes };
   } catch {

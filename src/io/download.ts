@@ -49,7 +49,7 @@ interface Received {
   /** The ETag and Last-Modified headers, where CORS exposes them. */
   version: string;
   /** The error that interrupted the transfer, if any. */
-  cut?: unknown;
+  error?: unknown;
 }
 
 /** Downloads a whole file. Retries transient failures, and resumes if the host supports ranges. */
@@ -59,13 +59,13 @@ export async function download(url: string, options: DownloadOptions): Promise<B
   for (let failures = 1; ; failures++) {
     try {
       const received = await transfer(url, options, part);
-      part = received.cut ? received : undefined;
+      part = received.error ? received : undefined;
       if (!part) {
         await options.check?.(received.file);
         return received.file;
       }
       if (part.file.size > furthest) [furthest, failures] = [part.file.size, 1];
-      throw new DownloadError(url, null, `the transfer kept breaking off (${messageOf(part.cut)})`);
+      throw new DownloadError(url, null, `the transfer kept breaking off (${messageOf(part.error)})`);
     } catch (error) {
       await waitToRetry(url, error, { failures, hadBegun: part !== undefined }, options.signal);
     }
@@ -79,15 +79,15 @@ export async function download(url: string, options: DownloadOptions): Promise<B
 export async function* downloadStream(url: string, options: DownloadOptions, from = 0): AsyncGenerator<Uint8Array> {
   let position = from;
   for (let failures = 1; ; failures++) {
-    const silence = new IdleTimer(options.signal);
+    const idle = new IdleTimer(options.signal);
     try {
       const range = position > 0 ? { Range: `bytes=${position}-` } : undefined;
-      const response = await request(url, { ...options, signal: silence.signal }, range);
+      const response = await request(url, { ...options, signal: idle.signal }, range);
       const reader = response.body?.getReader();
       // A host may ignore the range.
       let toSkip = response.status === PARTIAL_CONTENT ? 0 : position;
       for (;;) {
-        silence.restart();
+        idle.restart();
         const chunk = (await reader?.read())?.value;
         if (!chunk) return;
         const fresh = chunk.subarray(toSkip);
@@ -99,7 +99,7 @@ export async function* downloadStream(url: string, options: DownloadOptions, fro
     } catch (error) {
       await waitToRetry(url, error, { failures, hadBegun: position > from }, options.signal);
     } finally {
-      silence.end();
+      idle.end();
     }
   }
 }
@@ -147,18 +147,29 @@ export function routeTo(url: string, { base, relay }: Site): string {
 }
 
 async function transfer(url: string, options: DownloadOptions, part?: Received): Promise<Received> {
-  const silence = new IdleTimer(options.signal);
+  const idle = new IdleTimer(options.signal);
   try {
-    const { response, before } = await requestRest(url, { ...options, signal: silence.signal }, part);
+    const { response, before } = await requestRest(url, { ...options, signal: idle.signal }, part);
     const total = before?.total ?? lengthOf(response);
     let bytes = before?.file.size ?? 0;
-    const { file, cut } = await readUntilError(response, (more) => {
-      silence.restart();
-      options.onProgress?.((bytes += more), total);
+    let error: unknown;
+    const reader = response.body?.getReader();
+    // Ends quietly at an error, to keep the bytes so far.
+    const stream = new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        const chunk = (await reader?.read().catch((cause: unknown) => void (error = cause)))?.value;
+        if (chunk) {
+          idle.restart();
+          options.onProgress?.((bytes += chunk.byteLength), total);
+          controller.enqueue(chunk);
+        } else controller.close();
+      },
     });
-    return { file: before ? new Blob([before.file, file]) : file, total, version: versionOf(response), cut };
+    // A Response can spool a large Blob to disk.
+    const file = await new Response(stream).blob();
+    return { file: before ? new Blob([before.file, file]) : file, total, version: versionOf(response), error };
   } finally {
-    silence.end();
+    idle.end();
   }
 }
 
@@ -197,26 +208,6 @@ async function request(url: string, options: DownloadOptions, headers?: Record<s
     throw new DownloadError(url, response.status, cause);
   }
   return response;
-}
-
-async function readUntilError(
-  { body }: Response,
-  onBytes: (count: number) => void,
-): Promise<Pick<Received, "file" | "cut">> {
-  const reader = body?.getReader();
-  let cut: unknown;
-  const stream = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      const chunk = await reader?.read().catch((error: unknown) => void (cut = error));
-      if (chunk?.value) {
-        onBytes(chunk.value.byteLength);
-        controller.enqueue(chunk.value);
-      } else controller.close();
-    },
-  });
-  // A Response can spool a large Blob to disk.
-  const file = await new Response(stream).blob();
-  return { file, cut };
 }
 
 function lengthOf({ headers }: Response): number | null {

@@ -10,14 +10,11 @@ export async function collectBytes(
   unpacked: LimitCounter,
 ): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
-  await fill(
-    new WritableStream({
-      write(chunk) {
-        unpacked(chunk.length);
-        chunks.push(chunk);
-      },
-    }),
-  );
+  const write = (chunk: Uint8Array): void => {
+    unpacked(chunk.length);
+    chunks.push(chunk);
+  };
+  await fill(new WritableStream({ write }));
   const joined = new Uint8Array(chunks.reduce((total, { length }) => total + length, 0));
   let offset = 0;
   for (const chunk of chunks) {

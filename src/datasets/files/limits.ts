@@ -15,40 +15,30 @@ const MAX_ARCHIVE_DEPTH = 4;
 const MAX_MEMBERS = 10_000;
 
 const SIZE = `${MAX_BYTES / MEGABYTE} MB`;
-const SPLIT_ADVICE = "Split it into smaller files.";
 
-export function checkSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new InputError(`it is larger than the limit of ${SIZE}. ${SPLIT_ADVICE}`);
+/** Returns a check that throws `message` for any amount over `max`. */
+function limit(max: number, message: string, advice = "Split it into smaller files."): (amount: number) => void {
+  return (amount) => {
+    if (amount > max) throw new InputError(`${message}. ${advice}`);
+  };
 }
 
-export function checkUnpackedSize(bytes: number): void {
-  if (bytes > MAX_BYTES) throw new InputError(`it unpacks to more than the limit of ${SIZE}. ${SPLIT_ADVICE}`);
-}
-
-export function checkRows(rows: number): void {
-  if (rows > MAX_ROWS)
-    throw new InputError(`it has more than the limit of ${counted(MAX_ROWS, "row")}. ${SPLIT_ADVICE}`);
-}
-
-export function checkCells(cells: number): void {
-  if (cells > MAX_CELLS)
-    throw new InputError(`it has more than the limit of ${counted(MAX_CELLS, "cell")}. ${SPLIT_ADVICE}`);
-}
-
-export function checkDepth(depth: number): void {
-  if (depth > MAX_DEPTH) {
-    throw new InputError(`it is nested deeper than the limit of ${MAX_DEPTH} levels. Save it with flatter records.`);
-  }
-}
-
-export function checkArchiveDepth(layers: number): void {
-  if (layers > MAX_ARCHIVE_DEPTH) {
-    throw new InputError(`it is packed more than the limit of ${MAX_ARCHIVE_DEPTH} times over. Unpack it first.`);
-  }
-}
-
-export function checkMembers(members: number): void {
-  if (members > MAX_MEMBERS) {
-    throw new InputError(`it holds more than the limit of ${counted(MAX_MEMBERS, "file")}. Unpack the one you want.`);
-  }
-}
+export const checkSize = limit(MAX_BYTES, `it is larger than the limit of ${SIZE}`);
+export const checkUnpackedSize = limit(MAX_BYTES, `it unpacks to more than the limit of ${SIZE}`);
+export const checkRows = limit(MAX_ROWS, `it has more than the limit of ${counted(MAX_ROWS, "row")}`);
+export const checkCells = limit(MAX_CELLS, `it has more than the limit of ${counted(MAX_CELLS, "cell")}`);
+export const checkDepth = limit(
+  MAX_DEPTH,
+  `it is nested deeper than the limit of ${MAX_DEPTH} levels`,
+  "Save it with flatter records.",
+);
+export const checkArchiveDepth = limit(
+  MAX_ARCHIVE_DEPTH,
+  `it is packed more than the limit of ${MAX_ARCHIVE_DEPTH} times over`,
+  "Unpack it first.",
+);
+export const checkMembers = limit(
+  MAX_MEMBERS,
+  `it holds more than the limit of ${counted(MAX_MEMBERS, "file")}`,
+  "Unpack the one you want.",
+);

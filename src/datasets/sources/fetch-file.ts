@@ -37,11 +37,8 @@ export async function fetchBytes(
       } catch (error) {
         tooLarge.abort(error);
       }
-      if (title)
-        network.onProgress(
-          `Downloading ${title}: ${((bytesBefore + bytes) / 1e6).toFixed(1)} MB`,
-          total && Math.min(bytes / total, 1),
-        );
+      const size = ((bytesBefore + bytes) / 1e6).toFixed(1);
+      if (title) network.onProgress(`Downloading ${title}: ${size} MB`, total && Math.min(bytes / total, 1));
     },
     async check(blob) {
       if (checksum === undefined || checksum === (await sha256(await blob.arrayBuffer()))) return;

@@ -20,7 +20,8 @@ const conversion = z.record(z.string(), z.record(z.string(), z.array(z.string().
 export async function listHubFiles(id: string, network: Network): Promise<SplitListing<string>> {
   if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(id)) throw new InputError("a Hugging Face dataset is named as owner/name.");
   const page = `${HUB}/datasets/${id}`;
-  const about = await fetchJson(`${HUB}/api/datasets/${id}`, repository, network).catch((error: unknown) => {
+  const api = `${HUB}/api/datasets/${id}`;
+  const about = await fetchJson(api, repository, network).catch((error: unknown) => {
     if (!(error instanceof DownloadError) || ![401, 403, 404].includes(error.status ?? 0)) throw error;
     throw new InputError(
       `Hugging Face has no public dataset of that name (${error.reason}). Check the spelling. If it is private or gated, ` +
@@ -35,12 +36,10 @@ export async function listHubFiles(id: string, network: Network): Promise<SplitL
     );
   }
 
-  const converted = await fetchJson(`${HUB}/api/datasets/${id}/parquet`, conversion, network).catch(
-    (error: unknown) => {
-      if (error instanceof DownloadError) return null;
-      throw error;
-    },
-  );
+  const converted = await fetchJson(`${api}/parquet`, conversion, network).catch((error: unknown) => {
+    if (error instanceof DownloadError) return null;
+    throw error;
+  });
   const configs = Object.entries(converted ?? {});
   if (configs.length > 0) return new Map(configs.map(([config, splits]) => [config, new Map(Object.entries(splits))]));
 
@@ -55,11 +54,7 @@ export async function listHubFiles(id: string, network: Network): Promise<SplitL
 }
 
 /** Null if the response is not JSON of the expected shape. */
-async function fetchJson<Reply extends z.ZodType>(
-  url: string,
-  shape: Reply,
-  network: Network,
-): Promise<z.output<Reply> | null> {
+async function fetchJson<Reply>(url: string, shape: z.ZodType<Reply>, network: Network): Promise<Reply | null> {
   const text = new TextDecoder().decode(await fetchBytes({ url }, network));
   try {
     return shape.parse(JSON.parse(text));

@@ -11,7 +11,7 @@ import { checkSize } from "../files/limits.ts";
 import type { NamedBytes } from "../files/table.ts";
 import { readQuestions } from "../read-questions.ts";
 import { quoteList, quoted } from "../quote-names.ts";
-import { type Findings, withSourceName, AmbiguousDataError } from "../errors.ts";
+import { type Findings, withSourceName, AmbiguousDataError, withFindings } from "../errors.ts";
 import { type CatalogueSet, catalogueSet, type Mirror } from "./catalogue.ts";
 import { fetchBytes, fetchUserUrl, type Network, createSourceFetcher } from "./fetch-file.ts";
 import { rawFileUrl, fileNameOfUrl, HUB_PREFIX, sourceKind } from "./parse-source.ts";
@@ -92,10 +92,8 @@ export function openRemote(given: DatasetReference, role: DatasetRole, network: 
     const files: NamedBytes[] = [];
     for (const url of chosen?.files ?? [rawFileUrl(source)]) {
       const bytesBefore = sum(files.map(({ bytes }) => bytes.length));
-      files.push({
-        name: fileNameOfUrl(url),
-        bytes: await fetchUserUrl({ url, title: fileNameOfUrl(source), bytesBefore }, network),
-      });
+      const bytes = await fetchUserUrl({ url, title: fileNameOfUrl(source), bytesBefore }, network);
+      files.push({ name: fileNameOfUrl(url), bytes });
     }
     network.onProgress(`Reading ${fileNameOfUrl(source)}`, null);
     return readUserFiles({ ...reference, config: chosen?.config }, files, chosen, [], network);
@@ -169,27 +167,25 @@ async function openCatalogued(
   const { configs, splits } = chosen;
   const first = at(chosen.files, 0);
   const failures: string[] = [];
-  for (const copy of chosen.files) {
-    const mapping = { ...set.mapping, ...(copy.member !== undefined && { sheet: copy.member }), ...reference.mapping };
+  for (const mirror of chosen.files) {
+    const member = mirror.member !== undefined && { sheet: mirror.member };
+    const mapping = { ...set.mapping, ...member, ...reference.mapping };
     let contents;
     let arrived = false;
     try {
-      const title = URL.canParse(copy.url) ? `${set.title} (${chosen.split})` : undefined;
-      const bytes = await fetchBytes({ ...copy, title }, network);
+      const title = URL.canParse(mirror.url) ? `${set.title} (${chosen.split})` : undefined;
+      const bytes = await fetchBytes({ ...mirror, title }, network);
       arrived = true;
-      contents = await readQuestions(
-        [{ name: fileNameOfUrl(copy.url), bytes, isUtf8: true }],
-        mapping,
-        createSourceFetcher(network),
-      );
+      const file = { name: fileNameOfUrl(mirror.url), bytes, isUtf8: true };
+      contents = await readQuestions([file], mapping, createSourceFetcher(network));
     } catch (error) {
       // A download that fails after the file arrived was of SWE-MC source code, so another mirror would not help.
       if (!(error instanceof InputError || (error instanceof DownloadError && !arrived))) throw error;
       if (error instanceof AmbiguousDataError && reference.mapping) throw error;
-      failures.push(`${copy.url}: ${error instanceof DownloadError ? error.reason : messageOf(error)}`);
+      failures.push(`${mirror.url}: ${error instanceof DownloadError ? error.reason : messageOf(error)}`);
       continue;
     }
-    if (copy !== first) contents.notes.push(`Its usual address failed, so it was read from ${copy.url}.`);
+    if (mirror !== first) contents.notes.push(`Its usual address failed, so it was read from ${mirror.url}.`);
     const pinned = { ...reference, config: chosen.config, split: chosen.split };
     const { summary, questions } = await summarise(pinned, contents, chosen, { configs, splits });
     return { summary: { ...summary, edition: first.url }, questions };
@@ -215,12 +211,9 @@ async function readUserFiles(
   network: Network,
 ): Promise<OpenedDataset> {
   const offered = chosen ? { configs: chosen.configs, splits: chosen.splits } : {};
-  const { preview, ...contents } = await readQuestions(
-    files,
-    reference.mapping ?? {},
-    createSourceFetcher(network),
-  ).catch((error: unknown) => {
-    throw error instanceof AmbiguousDataError ? error.with(offered) : error;
+  const reading = readQuestions(files, reference.mapping ?? {}, createSourceFetcher(network));
+  const { preview, ...contents } = await reading.catch((error: unknown) => {
+    throw withFindings(error, offered);
   });
   contents.notes = [...notes, ...contents.notes, ...(contents.unused ?? [])];
   const opened = await summarise({ ...reference, split: chosen?.split }, contents, chosen, { ...offered, preview });

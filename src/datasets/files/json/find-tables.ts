@@ -94,13 +94,7 @@ function bySubject(byKey: { key: string; found: JsonLayout[] }[]): (() => Entry[
   if (common.length < (common.some((field) => QUESTION_KEY.test(field)) ? 2 : 3)) return;
   return () =>
     read.flatMap(({ key, entries }) =>
-      entries.map((entry): Entry => {
-        return {
-          ...entry,
-          place: `"${key}", ${entry.place}`,
-          inherited: [...(entry.inherited ?? []), ["subject", key]],
-        };
-      }),
+      entries.map((entry) => inherit({ ...entry, place: `"${key}", ${entry.place}` }, "subject", key)),
     );
 }
 
@@ -181,11 +175,9 @@ function columnMaps(map: Fields): (() => Entry[]) | undefined {
   return () => {
     const allIds = [...new Set(columns.flatMap((column) => [...column.keys()]))];
     checkCells(allIds.length * names.length);
-    return allIds.map((id, index) => ({
-      place: `record "${id}"`,
-      line: index + 1,
-      value: new Map(names.map((name, column) => [name, at(columns, column).get(id) ?? null])),
-    }));
+    const record = (id: string): Fields =>
+      new Map(names.map((name, column) => [name, at(columns, column).get(id) ?? null]));
+    return allIds.map((id, index) => keyedEntry(id, index, record(id)));
   };
 }
 
@@ -196,13 +188,15 @@ function keyedRecords(map: Fields): (() => Entry[]) | undefined {
   const textKeys = [...at(records, 0)].filter(([, field]) => !isNested(field)).map(([key]) => key);
   const alike = (record: Fields): boolean => record.size > 1 && textKeys.slice(0, 20).some((key) => record.has(key));
   if (!mostly(records, alike)) return;
-  return () =>
-    [...map].map(([id, value], index) => ({
-      place: `record "${id}"`,
-      line: index + 1,
-      value,
-      inherited: [["id", id]],
-    }));
+  return () => [...map].map(([id, value], index) => inherit(keyedEntry(id, index, value), "id", id));
+}
+
+function keyedEntry(id: string, index: number, value: Value): Entry {
+  return { place: `record "${id}"`, line: index + 1, value };
+}
+
+function inherit(entry: Entry, key: string, value: Value): Entry {
+  return { ...entry, inherited: [...(entry.inherited ?? []), [key, value]] };
 }
 
 /** A grid if the entries are lists, and otherwise records. */

@@ -31,11 +31,11 @@ export function createOptionReader(
   const read = isMarked ? (row: Row) => raw(row).map(withoutMark) : raw;
   const lists = sample.map((row) => read(row).map(({ text }) => text));
   // Initials can look like a full set of labels in one question, but not in most questions.
-  const isHabit = mostly(
+  const usuallyLabelled = mostly(
     lists,
     (texts) => hasLabels(texts) || (lists.length > 2 && splitPrefixes(texts)?.isComplete === true),
   );
-  return (row) => withoutLabels(read(row), isHabit);
+  return (row) => withoutLabels(read(row), usuallyLabelled);
 }
 
 export function hasOptions(choices: readonly Choice[]): boolean {
@@ -58,12 +58,12 @@ function createRawReader(columns: readonly Column[], question: Column | undefine
   }
   const column = at(columns, 0);
   const split = column === question ? () => [] : createSplitter(column);
-  const habits = detectConventions(column.values.map(parseIfLiteral));
+  const conventions = detectConventions(column.values.map(parseIfLiteral));
   // Where another column gives the answers, {"A": 0, "B": 1} holds options and not their scores.
-  if (hasAnswers && !/score/i.test(column.name)) habits.scored ??= false;
+  if (hasAnswers && !/score/i.test(column.name)) conventions.scored ??= false;
   return (row) => {
     const value = column.get(row);
-    const listed = column === question ? null : parseChoices(parseIfLiteral(value), habits);
+    const listed = column === question ? null : parseChoices(parseIfLiteral(value), conventions);
     if (listed) return listed;
     const text = textOf(value);
     const found = splitOptions(text);
@@ -106,10 +106,11 @@ function hasLabels(texts: readonly string[]): boolean {
 }
 
 /** Strips labels. If the file's other questions have no labels, doubtful labels are kept as text. */
-function withoutLabels(choices: Choice[], isHabit: boolean): Choice[] {
+function withoutLabels(choices: Choice[], usuallyLabelled: boolean): Choice[] {
   const texts = choices.map(({ text }) => text);
   const found = splitPrefixes(texts);
-  if (!found || !(isHabit || (found.isComplete && hasLabels(texts) && !texts.some(isDoubtfulLabel)))) return choices;
+  if (!found || !(usuallyLabelled || (found.isComplete && hasLabels(texts) && !texts.some(isDoubtfulLabel))))
+    return choices;
   const bare = choices.map((choice, index) => {
     const { label, text } = at(found.parts, index);
     // If the options' own labels are out of order, they replace the labels of their columns.

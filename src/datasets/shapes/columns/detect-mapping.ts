@@ -1,5 +1,5 @@
 // Completes a mapping from the table's structure, or throws `AmbiguousDataError`.
-import { AmbiguousDataError } from "../../errors.ts";
+import { AmbiguousDataError, withFindings } from "../../errors.ts";
 import { isUnanswered, REFERRING_FORMS, needsNoOptions } from "../cells/match-answer.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
 import { type OptionLayout, candidateLayouts } from "./find-options.ts";
@@ -95,38 +95,38 @@ export function hasQuestions(frame: DataFrame): boolean {
 
 function findMainColumns(
   frame: DataFrame,
-  said: { question?: Column; options?: Column[]; answer?: Column[] },
+  specified: { question?: Column; options?: Column[]; answer?: Column[] },
   taken: readonly Column[],
   form: AnswerForm | undefined,
 ): MainColumns {
-  const named = said.question ?? namedQuestion(frame.without(taken));
+  const named = specified.question ?? namedQuestion(frame.without(taken));
   const free = frame.without([...taken, ...(named ? [named] : [])]);
 
-  const goldText = named && !said.options && form === undefined ? winnowGoldText(named, frame) : undefined;
+  const goldText = named && !specified.options && form === undefined ? winnowGoldText(named, frame) : undefined;
   if (named && goldText) {
     return {
       question: named,
       options: [],
-      answer: { columns: said.answer ?? [goldText], form: "open-ended", notes: [] },
+      answer: { columns: specified.answer ?? [goldText], form: "open-ended", notes: [] },
     };
   }
 
-  const layouts: Iterable<OptionLayout> = said.options
-    ? [{ options: said.options }]
-    : candidateLayouts(frame, free, named, said.answer?.[0]);
+  const layouts: Iterable<OptionLayout> = specified.options
+    ? [{ options: specified.options }]
+    : candidateLayouts(frame, free, named, specified.answer?.[0]);
   for (const layout of needsNoOptions(form) ? [] : layouts) {
     const { options, guessed = false } = layout;
     const question = layout.question ?? named ?? likeliestQuestion(frame.without([...taken, ...options]));
     if (!question) continue;
     const read = createOptionReader(frame, options, question);
     const wrongOnly = layout.wrongOnly === true || form === "right-option";
-    if (!said.options && !wrongOnly && !mostly(question.rows, (row) => hasOptions(read(row)))) continue;
+    if (!specified.options && !wrongOnly && !mostly(question.rows, (row) => hasOptions(read(row)))) continue;
 
     const left = frame.without([...taken, question, ...options]);
-    const columns = said.answer ?? layout.answer;
+    const columns = specified.answer ?? layout.answer;
     const find = (): Answer => {
       if (wrongOnly) return { columns: columns ?? namedAnswer(left), form: "right-option", notes: [] };
-      if (said.answer && form) return { columns: said.answer, form, notes: [] };
+      if (specified.answer && form) return { columns: specified.answer, form, notes: [] };
       const only = form ?? (isWinnowOutput(question, options, left) ? "from-0" : undefined);
       const forms = REFERRING_FORMS.filter((candidate) => only === undefined || candidate === only);
       return findAnswer({ frame, read, given: columns, free: left, forms, optionsAreGuessed: guessed });
@@ -140,7 +140,7 @@ function findMainColumns(
     ({ words, texts }) => answerRank(words) !== null && mostly(texts, (text) => finalAnswer(text) !== null),
   );
   const columns =
-    said.answer ?? (worked ? [worked] : [...namedAnswer(free), ...filterByName("truth", free)].slice(0, 1));
+    specified.answer ?? (worked ? [worked] : [...namedAnswer(free), ...filterByName("truth", free)].slice(0, 1));
   const answers = columns.flatMap(({ texts }) => texts.filter((text) => !isUnanswered(text, [])));
   const isBinary =
     answers.filter((text) => parseTrueOrFalse(text) === null).length < MAX_NON_BINARY_SHARE * answers.length;
@@ -198,6 +198,6 @@ function withPartialMapping<T>(mapping: Mapping, find: () => T): T {
   try {
     return find();
   } catch (error) {
-    throw error instanceof AmbiguousDataError ? error.with({ mapping }) : error;
+    throw withFindings(error, { mapping });
   }
 }

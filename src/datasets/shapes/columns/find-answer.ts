@@ -47,7 +47,7 @@ interface AnswerSearch {
 
 const NO_ANSWER: FoundAnswer = { columns: [], form: undefined, notes: [] };
 
-interface RowWithChoices {
+interface ParsedRow {
   row: Row;
   choices: Choice[];
 }
@@ -68,7 +68,7 @@ interface Candidate {
   /** A form that fits about as well, and gives other answers. */
   rival: Attempt | undefined;
   /** Rows that give an answer. */
-  answered: RowWithChoices[];
+  answered: ParsedRow[];
 }
 
 export function readAnswer(columns: readonly Column[], row: Row): Value | undefined {
@@ -80,12 +80,9 @@ export function findAnswer({ frame, read, given, free, forms, optionsAreGuessed 
     .map((row) => ({ row, choices: read(row) }))
     .filter(({ choices }) => hasOptions(choices));
   const judged = (columns: Column[]): Candidate => scoreCandidate(columns, asked, forms);
+  const isPlausible = (one: Candidate): boolean => !optionsAreGuessed || (fits(one) && reachesLast(one));
   const among = (candidates: Candidate[], lesser: Candidate[] = []): FoundAnswer =>
-    pickCandidate(
-      optionsAreGuessed ? candidates.filter((one) => fits(one) && reachesLast(one)) : candidates,
-      lesser,
-      asked,
-    );
+    pickCandidate(candidates.filter(isPlausible), lesser, asked.length);
   if (given) return given.length > 0 ? among([judged(given)]) : NO_ANSWER;
 
   const ranked = groupBy(free, ({ words }) => answerRank(words));
@@ -129,11 +126,7 @@ function isScore({ columns, answered }: Candidate): boolean {
   return isBinary && answered.some(({ choices }) => choices.length > 2);
 }
 
-function scoreCandidate(
-  columns: Column[],
-  asked: readonly RowWithChoices[],
-  forms: readonly ReferringForm[],
-): Candidate {
+function scoreCandidate(columns: Column[], asked: readonly ParsedRow[], forms: readonly ReferringForm[]): Candidate {
   const answered = asked.filter(
     ({ row, choices }) => columns.length === 0 || !isUnanswered(readAnswer(columns, row), choices),
   );
@@ -174,17 +167,13 @@ function reachesLast({ best, answered }: Candidate): boolean {
 }
 
 /** Picks the best candidate. Those in `lesser` are never picked, only checked for conflicts. */
-function pickCandidate(
-  candidates: readonly Candidate[],
-  lesser: readonly Candidate[],
-  asked: readonly RowWithChoices[],
-): FoundAnswer {
+function pickCandidate(candidates: readonly Candidate[], lesser: readonly Candidate[], rowCount: number): FoundAnswer {
   const [chosen, ...others] = candidates
     .filter((candidate) => fits(candidate) && !candidate.rival)
     .sort((a, b) => byFit(a.best, b.best));
   if (chosen) {
     const notes = [...others, ...lesser.filter(({ rival }) => !rival)].flatMap((other) =>
-      conflicts(chosen, other, asked.length),
+      conflicts(chosen, other, rowCount),
     );
     return { columns: chosen.columns, form: chosen.best.form, notes };
   }

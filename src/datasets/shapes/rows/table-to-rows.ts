@@ -25,7 +25,7 @@ export interface Rows {
   header?: number;
 }
 
-export function tableToRows(table: Table, header: number | undefined): Rows {
+export function tableToRows(table: Table, header?: number): Rows {
   return table.kind === "grid" ? gridToRows(table.rows, header) : { rows: table.rows.flatMap(recordToRows) };
 }
 
