@@ -6,22 +6,24 @@ import { concatenate } from "../core/token-ids.ts";
 import type { TokenCounter } from "../engines/engine.ts";
 import { TokenTrie } from "./token-trie.ts";
 
-/** A `sure` model ends EoT at once and writes little. An `unsure` one takes every round and every token allowed. */
+/** A `sure` model ends EoT at once and writes little. An `unsure` model takes every round and token allowed. */
 export type Scenario = "sure" | "unsure";
 
 const SHORT_REPLY = 32;
 const FILLER = " a";
 
-/** Stands where a model will, to count the tokens that the real one would compute. Its replies mean nothing, and are never kept. */
+/**
+ * A fake model that counts the tokens that the real model would compute. Its replies are meaningless, and never stored.
+ */
 export class DryRunModel implements Model {
   readonly identity = "rehearsal";
   readonly context: number;
-  /** Computed tokens that came before the question: those are paid for once, and not by each question. */
+  /** Computed tokens that precede the question. They are computed once, not once per question. */
   exampleTokens = 0;
   readonly #encoder: TokenCounter["encoder"];
   readonly #temper: Scenario;
   readonly #reuse: boolean;
-  /** The engine comes within a few percent of it. */
+  /** Models prefix reuse. The engine computes within a few percent of the trie's size. */
   #floor = new TokenTrie();
 
   constructor({ encoder, context }: TokenCounter, temper: Scenario, reuse: boolean) {
@@ -74,13 +76,13 @@ export class DryRunModel implements Model {
       }
       case "generate": {
         const tokens = this.#temper === "sure" ? Math.min(SHORT_REPLY, request.maxTokens) : request.maxTokens;
-        // A line that reads as a label and as an open answer, which differs from sample to sample.
-        // A chain, which has room reserved after it, names no label, or it could not be kept as a worked example.
+        // The line parses both as a label and as an open answer, and differs between samples. A chain of thought (which
+        // has `reserve`) must name no label, or it could not be kept as a worked example.
         const opening = `${request.reserve > 0 ? "" : " A."} ${this.#temper === "sure" ? 0 : random.below(1000)}\n`;
         const room = Math.max(0, tokens - this.#idsOf(opening).length);
         const text =
           opening + FILLER.repeat(room / (this.#idsOf(FILLER.repeat(2)).length - this.#idsOf(FILLER).length));
-        // Long chains outgrow the cache, and are computed again for their labels.
+        // Only short replies are reused: long chains outgrow the cache, and are computed again to read their labels.
         if (this.#temper === "sure") this.#floor.add(concatenate(ids, this.#idsOf(text)));
         return { kind: "generate", text, tokens, ended: "stop-token", ids: [], ...costing(tokens - 1) };
       }

@@ -1,4 +1,4 @@
-// What a run will cost, from a rehearsal of its first questions with the real runner and tokenizer.
+// Estimates a run's cost by running its first questions with the real runner and tokenizer, and a fake model.
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
 import { at, range, sum } from "../core/lists.ts";
 import type { TokenCounter } from "../engines/engine.ts";
@@ -10,20 +10,20 @@ import { cohortsOf } from "../runner/schedule.ts";
 import { runModel } from "../runner/runner.ts";
 import { DryRunModel, type Scenario } from "./dry-run-model.ts";
 
-/** A rehearsal takes about this many calls, but these many questions at least and at most. */
+/** A dry run makes about `calls` calls, on between `least` and `most` questions. */
 const DRY_RUN = { calls: 800, least: 3, most: 40 };
 
-/** With a model that is sure of itself and brief, and with one that is neither. */
+/** The range between the two scenarios. */
 export type Bounds = [least: number, most: number];
 
 export interface CostEstimate {
   calls: Bounds;
-  /** With nothing in the answer cache. */
+  /** With an empty answer cache. */
   computedTokens: Bounds;
   generates: boolean;
-  /** The most that its items take in a run file, and what their prompts add. */
+  /** Upper estimates of the run file's size: the items, and what recording their prompts adds. */
   fileBytes: { steps: number; prompts: number };
-  /** Arms in which some of the questions that were rehearsed did not fit the context. */
+  /** Arms in which some of the dry run's questions did not fit the context. */
   tooLong: { arm: Arm; tried: number; tooLong: number }[];
   /** Null if the first arm's first question does not fit. */
   firstPrompt: string | null;
@@ -62,7 +62,7 @@ export async function estimateCost(
     };
     const own = arms.filter((planned) => planned.dataset === dataset);
     if (own.every(({ size }) => size === 0)) continue;
-    // Far enough for every arm to have a question.
+    // Enough questions for every arm to have at least one.
     const reach = Math.max(
       limit,
       ...own.map(({ questions }) => 1 + questions.findIndex((question) => question !== null)),

@@ -1,4 +1,4 @@
-// The plan before a run, in words.
+// Describes a run's estimate in sentences.
 import { groupBy } from "../core/lists.ts";
 import { counted, duration, megabytes } from "../core/format-text.ts";
 import type { CostEstimate, Bounds } from "./dry-run.ts";
@@ -6,7 +6,7 @@ import { resolvable } from "../stats/power.ts";
 
 export interface ModelEstimate extends CostEstimate {
   name: string;
-  /** Where a server runs it. Its tokens are then counted roughly, and `wholeTokens` are those with nothing reused. */
+  /** Set if a server runs the model. Token counts are then approximate. `wholeTokens` is the count with no reuse. */
   served?: { endpoint: string; wholeTokens: Bounds };
   /** Bytes of weights that are not yet in this browser. */
   toDownload: number;

@@ -1,13 +1,13 @@
-// Whether a run's file could be written and read back, found out before the run.
+// Checks before a run that its file will be small enough to write and read back.
 import { InputError } from "../core/errors.ts";
 import { sum } from "../core/lists.ts";
 import { megabytes } from "../core/format-text.ts";
 import type { CostEstimate } from "./dry-run.ts";
 
-/** A run is read whole, and a browser or Node has 4 GB for it. Steps take several times their bytes there. */
+/** A run file is read whole, into a heap of about 4 GB. Steps take several times their JSON size there. */
 const MAX_BYTES = { steps: 500e6, withPrompts: 1200e6 };
 
-/** `forecasts` are one for each model. */
+/** Takes one estimate for each model. */
 export function checkRunFileSize(forecasts: readonly CostEstimate[], withPrompts = false): void {
   const steps = sum(forecasts.map(({ fileBytes }) => fileBytes.steps));
   const whole = steps + (withPrompts ? sum(forecasts.map(({ fileBytes }) => fileBytes.prompts)) : 0);

@@ -1,13 +1,13 @@
 import { at } from "../core/lists.ts";
 import { commonPrefixLength, compareIds } from "../core/token-ids.ts";
 
-/** The distinct nodes in a trie of token rows: the fewest tokens that any scheduler could compute for them. */
+/** Counts the nodes in a trie of token sequences: the fewest tokens that any scheduler could compute for them. */
 export class TokenTrie {
   tokens = 0;
-  /** Sorted, so that a row shares most with one of its neighbours. */
+  /** Sorted, so that a sequence shares its longest prefix with one of its neighbours. */
   readonly #rows: Int32Array[] = [];
 
-  /** Gives the length of its start that was there already. */
+  /** Returns the length of the prefix that was already in the trie. */
   add(ids: Int32Array): number {
     let [low, high] = [0, this.#rows.length];
     while (low < high) {

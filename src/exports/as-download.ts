@@ -3,7 +3,7 @@ import { at } from "../core/lists.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { type ExportedFile, type ExportFormat, fileStem } from "./formats.ts";
 
-/** A page can have the browser save only one file, so several are zipped. */
+/** A page can download only one file at a time, so several files are zipped. */
 export async function asDownload(
   run: RunFile,
   format: ExportFormat,

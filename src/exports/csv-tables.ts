@@ -1,4 +1,4 @@
-// A run as rows: one for each answer, or one for each arm.
+// A run as CSV, with a row for each answer or a row for each arm.
 import { HEADING_AXES } from "../core/axes.ts";
 import { type Cost, isRight, type Item } from "../core/item.ts";
 import { at, sum } from "../core/lists.ts";
@@ -97,7 +97,7 @@ export function armsCsv(run: RunFile, decimalComma?: boolean): Blob {
   return toCsv(columns, rows, decimalComma);
 }
 
-/** 1 or 0, or null where the set does not give the answer. */
+/** 1 or 0, or null if the dataset does not give the answer. */
 export function correctAsNumber(item: Item): number | null {
   const right = isRight(item);
   return right === null ? null : Number(right);

@@ -1,12 +1,12 @@
-// CSV that a spreadsheet opens rightly and safely.
+// Writes CSV that spreadsheets open correctly, without running any cell as a formula.
 import Papa from "papaparse";
 
 export type Cell = string | number | null | undefined;
 export type Column<Row> = [name: string, cell: (row: Row) => Cell];
 
-/** Without it Excel reads the file in the system's old code page. */
+/** Without this mark, Excel reads the file in the system's legacy code page. */
 const BYTE_ORDER_MARK = "\uFEFF";
-/** Some spreadsheets trim a cell, or take full-width signs for plain ones, before they look for a formula. */
+/** Some spreadsheets trim a cell, or convert full-width signs to ASCII, before they look for a formula. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 /** A negative number as a spreadsheet would show it, such as the option "-5". */
 const NEGATIVE = /^-(?!0$)(0|[1-9]\d{0,9})(\.\d{0,4}[1-9])?$/;
@@ -18,7 +18,7 @@ export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
     const value = typeof cell === "string" && NEGATIVE.test(cell) ? Number(cell) : (cell ?? "");
     return typeof value === "string" ? escapeText(value) : String(value).replace(".", decimalComma ? "," : ".");
   };
-  // LibreOffice splits at commas, semicolons and tabs alike unless told otherwise. A decimal comma stays bare.
+  // By default LibreOffice splits at commas, semicolons and tabs alike. A decimal comma stays unquoted.
   const quotes = (cell: string): boolean => /[;\t]|,\D/.test(cell);
   const line = (cells: string[]): string =>
     `${Papa.unparse([cells], { delimiter: decimalComma ? ";" : ",", quotes })}\r\n`;

@@ -12,7 +12,7 @@ import { toJsonFile } from "../io/large-json.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 
-/** One file, or for `lm-eval` several. Without `templateOf`, prompts that were not recorded are given as messages. */
+/** Returns one file, or several for `lm-eval`. Without `templateOf`, unrecorded prompts are written as messages. */
 export async function exportRun(
   given: RunFile,
   format: ExportFormat,

@@ -15,7 +15,7 @@ export interface ExportOptions {
   details?: boolean;
   /** CSV: semicolons between cells and commas in numbers, as Excel expects in much of the world. */
   decimalComma?: boolean;
-  /** Keeps a server's address, the path by which it calls its model, and signed addresses of questions. */
+  /** Keeps servers' addresses, the paths by which servers name their models, and signed URLs of datasets. */
   withAddresses?: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface ExportedFile {
   content: Blob;
 }
 
-/** What a run's files are called, before their ending. */
+/** The name of a run's exported files, without the extension. */
 export function fileStem({ startedAt }: { startedAt: string }): string {
   return `winnow-${startedAt.slice(0, 19).replace(/[T:]/g, "-")}`;
 }

@@ -14,7 +14,7 @@ const ESCAPES: Record<string, string> = {
   "|": String.raw`\textbar{}`,
   "`": String.raw`\textasciigrave{}`,
   '"': String.raw`\texttt{\char34}`,
-  // At the start of a row, these would be taken for an argument of the line break or rule before it.
+  // At the start of a row, these would be read as an argument of the preceding line break or rule.
   "[": "{[}",
   "]": "{]}",
   "*": "{*}",
@@ -23,7 +23,7 @@ const ESCAPES: Record<string, string> = {
 };
 
 export function toLatex({ tables, notes }: WriteUp): string {
-  // TeX reads "^^M" as a line's end in places.
+  // TeX can read "^^M" as the end of a line.
   const comments = [PREAMBLE, ...notes].map((note) => `% ${onOneLine(note).replaceAll(/\^(?=\^)/g, "^ ")}`);
   return `${[comments.join("\n"), ...tables.map(tableFloat)].join("\n\n")}\n`;
 }
@@ -32,7 +32,7 @@ function tableFloat({ title, caption, columns, rows }: Table): string {
   const [head = "", ...body] = padCells([columns, ...rows].map((row) => row.map(escapeLatex))).map(
     (cells) => `      ${cells.join(" & ")} \\\\`,
   );
-  // Not in the caption, which TeX first sets as one line of limited length.
+  // The long text stays out of \caption, which TeX first sets as one line of limited length.
   const below = caption ? `\n  \\par\\medskip\\raggedright\\footnotesize ${escapeLatex(caption)}` : "";
   return String.raw`\begin{table}[htbp]
   \centering

@@ -10,8 +10,9 @@ import { correctAsNumber } from "./csv-tables.ts";
 type Arm = RunFile["arms"][number];
 
 /**
- * What stands for an option's log-probability. `labels` and `texts` are the model's own, and need an arm whose every
- * answer is the likeliest option of one showing. Any other has only its `decision`: 0 for the answer, and -inf.
+ * What is written as an option's log-probability. `labels` and `texts` are the model's own scores, and require every
+ * answer to be the likeliest option of a single showing. Other arms use `decision`: 0 for the answer, -inf for the
+ * rest.
  */
 export type ScoreKind = "labels" | "texts" | "decision";
 
@@ -19,7 +20,7 @@ export interface SampleInput {
   docId: number;
   item: Item;
   question: Question;
-  /** What the model was given first. */
+  /** The prompt of the item's first step. */
   prompt: string;
   labels: readonly string[];
 }
@@ -27,7 +28,7 @@ export interface SampleInput {
 export interface Sample {
   line: string;
   metrics: Record<string, number>;
-  /** Its part in the task's hash. */
+  /** The sample's contribution to the task's hash. */
   hashes: string;
 }
 
@@ -41,7 +42,7 @@ export function scoreKind({ items, reading }: Arm): ScoreKind {
   return reading === "cloze" ? "texts" : "labels";
 }
 
-/** The name under which Winnow's own mark goes. The harness keeps `acc` for scores that are not normalised. */
+/** The metric that holds Winnow's own score. The harness reserves `acc` for scores that are not normalised. */
 export function metricName({ settings }: Arm, scores: ScoreKind): string {
   if (scores !== "texts" || settings.normalise === "none") return "acc";
   return settings.normalise === "tokens" ? "acc_token_norm" : "acc_norm";
@@ -72,7 +73,7 @@ export async function createSample(entry: SampleInput, scores: ScoreKind, metric
     target_hash: hashes[2],
     winnow: { ...item, question: undefined },
   };
-  // Written out, because Python's readers take "1" for an integer.
+  // Written as "1.0", because Python would read "1" as an integer.
   const floats = Object.entries(metrics).map(([name, value]) => `,"${name}":${value.toFixed(1)}`);
   return { line: `${JSON.stringify(row).slice(0, -1)}${floats.join("")}}\n`, metrics, hashes: hashes.join("") };
 }
@@ -98,7 +99,7 @@ function scoreOption({ item, labels }: SampleInput, option: number, text: string
 }
 
 function choiceRequests(prompt: string, scored: readonly Score[]): object {
-  // The rest of the vocabulary is not recorded, so only more than half of all probability is known to be greedy.
+  // The rest of the vocabulary is not recorded, so an option is known to be greedy only if its probability exceeds 0.5.
   const replies = scored.map(({ log }) => [String(log).replace("Infinity", "inf"), log > -Math.LN2 ? "True" : "False"]);
   return {
     arguments: Object.fromEntries(

@@ -13,14 +13,14 @@ import { metricName, type Sample, createSample, type ScoreKind, scoreKind } from
 
 type Render = (prompt: Prompt) => string;
 type ModelSpec = Experiment["models"][number];
-/** A model's chat template, where it can be had. */
+/** Loads a model's chat template. Null if it is unavailable. */
 export type TemplateLoader = (model: ModelSpec) => Promise<Render | null>;
 
 interface Task {
   name: string;
   arm: RunFile["arms"][number];
   scores: ScoreKind;
-  /** As the run recorded them, or rebuilt: through the model's template, or as bare messages. */
+  /** Whether the prompts were recorded by the run, rebuilt with the model's template, or rebuilt as bare messages. */
   prompts: "recorded" | "template" | "messages";
   samples: Blob;
   marks: Sample["metrics"][];
@@ -80,7 +80,7 @@ async function createTasks(
         : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages, resolve);
       const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "", labels };
       const { line, ...rest } = await createSample(entry, scores, metricName(arm, scores));
-      // Every option repeats the prompt, so a task can outgrow the longest string.
+      // Every option repeats the prompt, so a task's samples can exceed the maximum string length.
       samples.push({ ...rest, line: new Blob([line]) });
     }
     tasks.push({
@@ -160,7 +160,7 @@ function metricNames({ arm, marks }: Task): string[] {
   return arm.accuracy === null ? [] : [...new Set(marks.flatMap((metrics) => Object.keys(metrics)))];
 }
 
-/** The standard error is the harness's: that of a sample's mean. */
+/** Each metric's mean and its standard error, computed as the harness does. */
 function metricValues(task: Task): object {
   const figures = metricNames(task).flatMap((metric) => {
     const values = task.marks.flatMap((metrics) => metrics[metric] ?? []);
@@ -174,7 +174,7 @@ function metricValues(task: Task): object {
   return Object.fromEntries(figures);
 }
 
-/** By index in the run's questions. A question has one number in all the arms of its dataset, however it was resized. */
+/** Indexed like the run's questions. A question has the same id in all arms of its dataset, however it was resized. */
 function assignDocIds({ questions }: RunFile): number[] {
   const datasets = new Map<string, Map<string, number>>();
   return questions.map(({ dataset, id, spare }) => {
@@ -206,7 +206,7 @@ function fileSafe(name: string): string {
   return trimmed.replaceAll(/^[_.-]+|[_.-]+$/g, "") || "unnamed";
 }
 
-/** Also where a file system takes capitals and small letters for the same. */
+/** Makes names unique even on a case-insensitive file system. */
 function uniqueIgnoringCase(names: readonly string[]): string[] {
   return uniqueNames(names.map((name) => name.toLowerCase())).map(
     (unique, index) => at(names, index) + unique.slice(at(names, index).length),

@@ -1,4 +1,4 @@
-// GitHub's dialect, which has tables.
+// Writes GitHub-flavoured Markdown, which has tables.
 import type { Table } from "../results/report/table.ts";
 import { onOneLine, padCells, type WriteUp } from "./write-up.ts";
 
@@ -18,7 +18,7 @@ function inline(text: string): string {
   return onOneLine(text).replaceAll(/[\\`*_[\]<>|&~#$]/g, "\\$&");
 }
 
-/** At the start of a line, more signs mean something: a list or a rule. */
+/** Also escapes the characters that would start a list or a rule. */
 function paragraph(text: string): string {
   return inline(text).replace(/^(\d*)([-+.)])(?!\d)/, "$1\\$2");
 }

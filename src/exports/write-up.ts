@@ -2,14 +2,14 @@ import type { RunRecord } from "../results/run-record.ts";
 import { costLine, createReport } from "../results/report/report.ts";
 import type { Table } from "../results/report/table.ts";
 
-/** What the run's view shows, as plain text for Markdown or LaTeX to set. */
+/** The run page's tables as plain text, to be formatted as Markdown or LaTeX. */
 export interface WriteUp {
   tables: Table[];
   /** The cost and the warnings. */
   notes: string[];
 }
 
-/** `leading` are tables that come first: those of the run's preset. */
+/** `leading` are the preset's tables, which come first. */
 export function createWriteUp(run: RunRecord, leading: readonly Table[], inFull = false): WriteUp {
   const tables = createReport(run).flatMap(({ heading, findings, columns, lines, notes, overview, details }) => [
     {
@@ -29,7 +29,7 @@ export function onOneLine(text: string): string {
   return text.replaceAll(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
-/** Pads cells, so that the source reads as a table too: the first column to the left, the others to the right. */
+/** Aligns cells, so that the source also reads as a table: the first column left, the others right. */
 export function padCells(rows: readonly string[][]): string[][] {
   const widths: number[] = [];
   for (const row of rows)

@@ -1,4 +1,4 @@
-// Another model, for a visitor who cannot run the link's.
+// Suggests a similar model to a visitor whose GPU cannot run the link's model.
 import { distance } from "fastest-levenshtein";
 import { isPractice } from "../engines/catalogue/built-in-models.ts";
 import { findF32Variant, findGpuProblem } from "../engines/catalogue/gpu-requirements.ts";
@@ -11,20 +11,20 @@ import { findModelEntry } from "./models.ts";
 export interface FallbackModel {
   /** Why the link's model cannot be run. */
   reason: string;
-  /** Null where this GPU can run nothing like it. */
+  /** Null if this GPU can run no alternative. */
   nearest: string | null;
 }
 
-/** Null where nothing is known to prevent running the model itself. */
+/** Null if nothing is known to prevent running the link's own model. */
 export function findFallbackModel(spec: ModelSpec, models: readonly ModelEntry[], gpu: Gpu): FallbackModel | null {
   const { name, endpoint } = spec;
   const entry = findModelEntry(spec, models);
-  // What weights of somebody's own need is known only once they are opened.
+  // A custom model's requirements are unknown until its files are opened.
   if (endpoint !== undefined || (!entry && isCustomName(name))) return null;
   const reason = entry ? findGpuProblem(entry, gpu)?.problem : `This Winnow has no model ${name}.`;
   if (reason === undefined) return null;
 
-  // The toy says nothing about any other model.
+  // The practice model is a toy, and no substitute for a real model.
   const runnable = models.filter((model) => !isPractice(model.name) && findGpuProblem(model, gpu) === null);
   const twin = entry && findF32Variant(entry, runnable);
   const remoteness = (model: ModelEntry): number[] => [
@@ -37,7 +37,7 @@ export function findFallbackModel(spec: ModelSpec, models: readonly ModelEntry[]
   return { reason, nearest: (twin ?? nearest)?.name ?? null };
 }
 
-/** A name goes from its family through its release and size to its quantisation. */
+/** Counts the common leading parts of two names, which run from family through release and size to quantisation. */
 function sharedWords(one: string, other: string): number {
   const [words, others] = [one.toLowerCase().split("-"), other.toLowerCase().split("-")];
   const first = words.findIndex((word, index) => word !== others[index]);

@@ -14,10 +14,12 @@ import { pack } from "./encoding/url-hash.ts";
 import { modelNoise, summarisePlatform } from "./platform.ts";
 import { type LinkContents, readLink } from "./read-link.ts";
 
-/** Characters that the answers may add to a link: 8,000 of them or more. Mail and chat break much longer links. */
+/**
+ * The most characters that answers may add to a link (8,000 answers or more). Mail and chat break much longer links.
+ */
 const MAX_ANSWER_CHARACTERS = 7000;
 
-/** What the sender lets a link give away. */
+/** What the sender allows a link to include. */
 export interface SharingOptions {
   questions: boolean;
   addresses: boolean;
@@ -25,19 +27,19 @@ export interface SharingOptions {
 
 /** What the sender's browser knows besides the run. */
 export interface LocalData {
-  /** Whole sets, by pin. */
+  /** Whole datasets, by pin. */
   sets: ReadonlyMap<string | null, readonly Question[]>;
   /** Bytes of weights, by model. */
   weights: ReadonlyMap<string, number>;
 }
 
 export interface CreatedLink {
-  /** The link, but for the page's address. */
+  /** The link without the page's address. */
   hash: string;
-  /** The user's own sets, by name: those that are in the link, and those that a visitor is asked for. */
+  /** The names of the user's own datasets: those embedded in the link, and those that a visitor must supply. */
   inside: string[];
   left: string[];
-  /** Whether the run has any, in the link or not. */
+  /** Whether the run has private addresses, included in the link or not. */
   hasPrivateAddresses: boolean;
   notes: string[];
 }
@@ -69,7 +71,7 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, atHand: Lo
   });
   const notes = contents.rest ? [describeOmittedAnswers(contents, run)] : [];
 
-  // All of the user's sets go in, or none: a visitor who has one file has the others.
+  // Embeds all of the user's datasets or none: a visitor who has one of the files has the others.
   const own = references.filter(isFile);
   let whole: string | null = null;
   if (allowed.questions && own.length > 0) {
@@ -84,7 +86,7 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, atHand: Lo
         isHere ? "Your questions are too large for a link." : "This browser does not hold the whole of your sets.",
       );
   }
-  // No link is handed out that would be refused.
+  // Throws rather than return a link that could not be opened.
   await readLink(whole ?? hash);
 
   const names = [...new Set(own.map(({ source }) => source))];
@@ -97,7 +99,7 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, atHand: Lo
   };
 }
 
-/** As many as there is room for. */
+/** Packs the contents with as many answers as fit. */
 async function packWithAnswers(run: RunFile, bare: LinkContents): Promise<Packed> {
   const placed = itemsByPosition(run);
   const names = run.experiment.models.map(({ name }) => name);

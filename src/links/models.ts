@@ -5,17 +5,17 @@ import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
 import { isCustomName, parseCustomSource } from "../engines/custom-source.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 
-/** Weights of the user's own are known by their pin, whatever they are called. */
+/** Custom weights are matched by their pin, whatever they are called. */
 export function findModelEntry({ name, pin }: ModelSpec, models: readonly ModelEntry[]): ModelEntry | undefined {
   return models.find((entry) => (isCustomName(name) && pin !== null ? entry.custom?.pin === pin : entry.name === name));
 }
 
-/** It is on the sender's disk, so a visitor has to have a copy. */
+/** Whether the model is a folder on the sender's disk, of which a visitor needs a copy. */
 export function isFolder({ name, endpoint }: ModelSpec): boolean {
   return endpoint === undefined && parseCustomSource(name)?.kind === "folder";
 }
 
-/** A visitor has no experiment to edit. `how` is the way to run a model that has changed. */
+/** Replaces the advice to edit the experiment, which a visitor does not have. `how` says how to run a changed model. */
 export function withVisitorsAdvice(error: unknown, how: string): unknown {
   if (!(error instanceof PinMismatchError)) return error;
   const advice =

@@ -1,10 +1,10 @@
-// What a run was made on, as far as that can explain a different answer.
+// The software and GPU that a run used, as far as they can explain a different answer.
 import { z } from "zod";
 import { printable } from "../core/format-text.ts";
 import { type EngineReport, findModelCheck, type SelfCheck } from "../engines/report.ts";
 import type { RunRecord } from "../results/run-record.ts";
 
-/** How far 16-bit logits usually differ between GPUs. A model with no self-check is taken to have this noise. */
+/** How far 16-bit logits usually differ between GPUs. A model with no self-check is assumed to have this noise. */
 const F16_NOISE = 0.3;
 const MAX_NOISE = 10;
 
@@ -27,7 +27,7 @@ export const platformSchema = z.object({
   webllm: words.optional(),
   browser: words.optional(),
   gpu: words.optional(),
-  /** For each model: the start of its library's hash, the noise in its logits, and whether its self-check passed. */
+  /** For each model: a prefix of its library's hash, the noise in its logits, and whether its self-check passed. */
   models: z.array(z.tuple([words, z.number().min(0).max(MAX_NOISE), z.boolean()]).nullable()),
 });
 
@@ -50,7 +50,7 @@ export function summarisePlatform({
   };
 }
 
-/** How far healthy noise moves the logits of a model, by its place in the experiment. */
+/** The expected noise in a model's logits. `model` is an index in the experiment's models. */
 export function modelNoise({ models }: Platform, model: number): number {
   return models[model]?.[1] ?? F16_NOISE;
 }
@@ -60,12 +60,14 @@ export function describePlatform({ winnow, webllm, browser, gpu }: Platform): st
   return parts.filter(Boolean).join(", ");
 }
 
-/** Another GPU rounds differently, so even a model that measures no noise here is allowed what its precision usually has. */
+/**
+ * Another GPU rounds differently, so even a model that measured no noise is allowed the usual noise of its precision.
+ */
 function noiseBetweenGpus({ noise = 0, tolerance }: SelfCheck): number {
   return Math.max(Math.min(MAX_NOISE, Number(noise.toPrecision(2))), Math.min(tolerance, F16_NOISE));
 }
 
-/** Not the whole user agent, which is long and says more of the sender than is needed. */
+/** A link omits the full user agent, which is long and reveals more about the sender than is needed. */
 function browserName(agent: string): string {
   const versions = Object.entries(BROWSERS).map(([token, name]) => {
     const version = new RegExp(`${token}/(\\d+)`).exec(agent)?.[1];

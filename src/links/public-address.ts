@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { hasPassword } from "../datasets/sources/secret-urls.ts";
 
-/** The address of a Winnow page, ready for a link's hash. */
+/** Normalises the address of a Winnow page, so that a link's hash can be appended. */
 export function publicAddress(typed: string): string {
   const text = typed.trim();
   if (!/^https?:\/\//i.test(text) || hasPassword(text))

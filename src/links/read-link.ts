@@ -1,4 +1,4 @@
-// What a link holds, checked so far that it is safe to show. Whether it is true, only running it can tell.
+// Parses a link and checks that it is safe to show. Only running it again can check its results.
 import { z } from "zod";
 import { InputError, isInputError, messageOf } from "../core/errors.ts";
 import { printable } from "../core/format-text.ts";
@@ -25,28 +25,28 @@ const digest = z.string().max(64);
 const contentsSchema = z.object({
   experiment: z.looseObject({}),
   status: z.enum(STATUSES),
-  /** The version that its run was stored in, if that was an earlier one. */
+  /** The format version that the run was first stored in, if that was an earlier version. */
   migratedFrom: z.literal(1).optional(),
   platform: platformSchema,
-  /** For each model, its weights in megabytes, where the sender knew. */
+  /** For each model, its weights in megabytes, if the sender knew. */
   weights: z.array(count.nullable()),
-  /** For each set: the questions themselves; or how many there are and their kilobytes, where the sender knew. */
+  /** For each dataset: the questions themselves, or their count and kilobytes, or null if the sender did not know. */
   sets: z.array(z.union([z.object({ questions: packedQuestionsSchema }), z.tuple([count, count]), z.null()])),
   rows: z.array(packedRow),
-  /** A digest of the questions as they were asked. */
+  /** A hash of the questions as they were asked. */
   asked: digest,
-  /** Where there is no room for every answer: the place at which they end, and a digest of the others. */
+  /** If not every answer fits: the position at which the answers end, and a hash of the rest. */
   rest: z.tuple([count, digest]).optional(),
   /** For each arm. */
   answers: z.array(z.string()),
-  /** For each arm, "1" at the place of each answer that is not sound. Absent if all are. */
+  /** For each arm, "1" at the position of each answer that fails `isSound`. Absent if there are none. */
   unsound: z.array(z.string()).optional(),
 });
 
 export type LinkContents = z.output<typeof contentsSchema>;
 
 export interface LinkedDataset extends DatasetUse {
-  /** Where they travel inside the link. */
+  /** Set if the questions are embedded in the link. */
   questions?: Question[];
   size?: { questions: number; bytes: number };
 }
@@ -61,7 +61,7 @@ export interface Link
   sets: LinkedDataset[];
 }
 
-/** Takes a link from any origin, with any text around it. It fetches nothing. */
+/** Accepts a link from any origin, with any text around it. Fetches nothing. */
 export async function readLink(pasted: string): Promise<Link> {
   const hash = findLink(pasted);
   const value = await unpack(hash);
@@ -104,7 +104,7 @@ async function parseContents(value: unknown): Promise<Omit<Link, "hash">> {
 
 function checkNames({ models, datasets }: Experiment, sets: readonly DatasetUse[]): void {
   const references = sets.map(({ reference }) => reference);
-  // They are printed wherever results are, and must not act on a terminal or disguise a host.
+  // These names are printed with the results, so they must not control a terminal or disguise a host.
   const names = [
     ...models.flatMap((model) => Object.values(model)),
     ...datasets.map(({ name }) => name),
@@ -112,7 +112,7 @@ function checkNames({ models, datasets }: Experiment, sets: readonly DatasetUse[
   ];
   if (names.some((name) => typeof name === "string" && name !== printable(name)))
     throw new InputError("a name in it holds a control character.");
-  // It throws for an address with a password or a query.
+  // Throws for a URL with a password or a query.
   for (const { name, endpoint } of models) if (endpoint === undefined) parseCustomSource(name);
   if (references.some(({ pin }) => pin === null)) throw new InputError("a set in it is not pinned.");
   if (references.some(({ source }) => sourceKind(source) === "address" && hasPassword(source)))

@@ -1,4 +1,4 @@
-// What running a link would fetch, and from where. It is worked out without asking any host.
+// Lists what running a link would download, and from where, without contacting any host.
 import { counted, megabytes } from "../core/format-text.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
@@ -19,19 +19,19 @@ export interface RequiredDownload {
   what: string;
   size: string;
   from: string;
-  /** Those that would be contacted, besides the page's own. */
+  /** The hosts that would be contacted, besides the page's own. */
   hosts: string[];
-  /** Winnow's own, or the user's: a script may run it without being told to. */
+  /** Whether this is Winnow's own or the user's, so that a script may run it without asking for consent. */
   builtIn: boolean;
 }
 
-/** What the visitor has already, where that is known. */
+/** What the visitor's browser already stores. */
 export interface AlreadyStored {
   models: ReadonlySet<string>;
   pins: ReadonlySet<string | null>;
 }
 
-/** Of the weights and the library. A link's word is not taken for these. */
+/** The size of the weights and the library. For these models, the size stated in a link is ignored. */
 export const BUILT_IN_MEGABYTES: Record<string, number> = {
   practice: 5,
   "smollm2-135m": 275,
@@ -43,9 +43,9 @@ const HUB = "huggingface.co";
 const SOURCE_CODE = "raw.githubusercontent.com";
 const ALREADY_STORED = "already in this browser";
 
-/** `experiment` is the link's, or what the visitor has made of it. */
+/** `experiment` is the link's, with any changes that the visitor made. */
 export function listRequiredDownloads(link: Link, experiment: Experiment, models: readonly ModelEntry[], present?: AlreadyStored): RequiredDownload[] {
-  // What goes to a server is always shown with whose it is.
+  // If questions go to a server, always show where they come from, even if they are already stored.
   const isSent = experiment.models.some(({ endpoint }) => endpoint !== undefined);
   const needs = [
     ...experiment.models.map((spec) => modelDownload(spec, link, models, present)),
@@ -54,7 +54,7 @@ export function listRequiredDownloads(link: Link, experiment: Experiment, models
   return [...new Map(needs.map((need) => [JSON.stringify(need), need])).values()];
 }
 
-/** The user's own sets that do not travel inside the link, once each. */
+/** The sender's own datasets that are not embedded in the link, once each. */
 export function datasetsToSupply({ sets }: Link): DatasetUse[] {
   const absent = sets.filter(({ reference, questions }) => isFile(reference) && !questions);
   return [...new Map(absent.map((set) => [set.reference.pin, set])).values()];
@@ -90,7 +90,7 @@ function modelSize({ name, family, memoryMB }: ModelEntry, claimed: number | nul
 function datasetDownload({ reference, role }: DatasetUse, link: Link, present?: AlreadyStored): RequiredDownload {
   const { source, pin } = reference;
   const what = `The ${role === "demos" ? "examples" : "questions"} ${sourceKind(source) === "catalogue" ? datasetName(reference) : source}`;
-  // By its source too: a set at an address is fetched, even if it has the pin of one that is inside.
+  // Also matches the source: a dataset at a URL is fetched even if it has the pin of an embedded dataset.
   const { questions, size } =
     link.sets.find((set) => set.reference.pin === pin && set.reference.source === source) ?? {};
   if (questions)
@@ -116,12 +116,12 @@ function datasetHosts({ source, config, mapping }: DatasetReference): string[] {
     address: uniqueHosts([rawFileUrl(source)]),
     file: [],
   }[sourceKind(source)];
-  // SWE-MC's options are cut from the projects' own files.
+  // SWE-MC's options are cut from source files, which are fetched too.
   const isBuilt = (mapping?.chunks ?? set?.mapping?.chunks) !== undefined;
   return [...new Set([...hosts, ...(isBuilt ? [SOURCE_CODE] : [])])];
 }
 
-/** A path in the page's own folder has none. */
+/** Skips relative paths, which are on the page's own host. */
 function uniqueHosts(addresses: readonly string[]): string[] {
   return [...new Set(addresses.filter((address) => URL.canParse(address)).map((address) => new URL(address).host))];
 }

@@ -11,7 +11,7 @@ import type { Link } from "./read-link.ts";
 
 export const UNVERIFIED_NOTICE = "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
 
-/** A link holds no figure but those of the main table. */
+/** A link holds only the figures of the main table. */
 export function senderSections(link: Link): ReportSection[] {
   const groups = methodResults(link);
   return createReport(link).map((section, group) => ({ ...section, notes: describeChance(at(groups, group)), details: [] }));

@@ -1,4 +1,4 @@
-// Gets the user's own sets of a link ready for a run.
+// Opens the sender's own datasets for a run: from inside the link, or from a visitor's file.
 import { InputError, isInputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
 import { checkUp } from "../datasets/check-up.ts";
@@ -22,8 +22,8 @@ export function embeddedDatasets({ sets }: Link): OpenedDataset[] {
 }
 
 /**
- * Reads a visitor's file as the sender's was read, and failing that as it suggests itself: the same questions may have
- * been saved another way. Throws unless they have the set's hash.
+ * Reads a visitor's file with the sender's split and mapping, then without them, since the same questions may have been
+ * saved another way. Throws unless the questions match the dataset's pin.
  */
 export async function openMatchingDataset(
   { reference }: DatasetUse,

@@ -10,10 +10,10 @@ import { listDatasetUses } from "../experiment/dataset-uses.ts";
 import type { RunFile } from "./run-file/run-file.ts";
 import type { RunRecord } from "./run-record.ts";
 
-/** An absolute path in a server's message. An address is none. */
+/** Matches an absolute path in a server's message, but not a URL. */
 const PATH_IN_TEXT = /(?<![\w:/.~])(?:~|[a-z]:)?(?:[/\\]+[^\s/\\"']+){2,}/gi;
 
-/** `allowed` keeps all but passwords and tokens for Hugging Face, which nobody else needs. */
+/** With `allowed`, only passwords and Hugging Face tokens are removed. */
 export function withoutPrivateAddresses(run: RunFile, allowed = false): RunFile {
   const replacements = replacementsFor(run, allowed);
   const hasServer = !allowed && run.experiment.models.some(isServed);
@@ -37,7 +37,7 @@ export function withoutPrivateAddresses(run: RunFile, allowed = false): RunFile 
 
   const { questions, demonstrations, demonstrationSets, arms, warnings, ...rest } = run;
   const record = inFields(rest);
-  // The link that it was made from may hold the same addresses.
+  // The link that the run was made from may hold the same addresses.
   if (replacements.size > 0) delete record.environment.reproduces;
   return {
     ...record,
@@ -64,14 +64,14 @@ export function hasPrivateAddresses(run: RunRecord): boolean {
   return replacementsFor(run, false).size > 0;
 }
 
-/** What stands in place of each private text. */
+/** Maps each private text to its replacement. */
 function replacementsFor({ experiment, environment }: RunRecord, allowed: boolean): Map<string, string> {
   const replacements = new Map<string, string>();
   const add = (text: string, replacement: string): void => {
     if (text !== replacement) replacements.set(text, replacement);
   };
 
-  // A set at a signed address becomes a file of that name, which is found by its pin or asked for.
+  // A dataset at a signed URL becomes a file of that name, which is found by its pin or asked for.
   for (const { reference } of listDatasetUses(experiment)) {
     const { source } = reference;
     if (sourceKind(source) === "address" && isSigned(source) && (!allowed || hasPassword(source)))
@@ -87,7 +87,7 @@ function replacementsFor({ experiment, environment }: RunRecord, allowed: boolea
   }
   const aliases = [...served.map(({ servedAs }) => servedAs), ...listModelAliases(environment)];
   for (const alias of aliases) if (alias) add(alias, withoutFolders(alias));
-  // The page may have put the address in a name. Two paths may end alike, and names must differ.
+  // The page may have put the address in a model's name. Two paths may end alike, and names must stay unique.
   const names = experiment.models.map((spec) => {
     const name = replaceAll(spec.name, replacements);
     return isServed(spec) ? withoutFolders(name) : asFolderIfSigned(name);
@@ -103,14 +103,14 @@ function withoutQuery(name: string): string {
   return withQuantization(name.replace(/[?#].*/s, ""), splitQuantization(name).quantization);
 }
 
-/** Weights at an unlisted address become a folder of that name, which is found by its pin or asked for. */
+/** Weights at a signed URL become a folder of that name, which is found by its pin or asked for. */
 function asFolderIfSigned(name: string): string {
   const { checkpoint, quantization } = splitQuantization(name);
   if (sourceKind(checkpoint) !== "address" || !isSigned(checkpoint)) return name;
   return withQuantization(folderModelName(fileNameOfUrl(checkpoint)), quantization);
 }
 
-/** The longest first, since one may be part of another. */
+/** Replaces the longest texts first, since one text may contain another. */
 function replaceAll(text: string, replacements: ReadonlyMap<string, string>): string {
   return [...replacements]
     .sort(([a], [b]) => b.length - a.length)

@@ -1,11 +1,11 @@
-// A run's questions with each method's mark, small enough to keep and quick to filter.
+// A searchable index of a run's questions and each method's answer, small enough to keep in memory.
 import { type Flag, isRight, isSound, type Item, type Outcome } from "../core/item.ts";
 import { at, getOrMake, range } from "../core/lists.ts";
 import { canonicalAnswer } from "../core/open-answer.ts";
 import type { OptionId, Question } from "../core/question.ts";
 
 export const PAGE_SIZE = 25;
-/** A row has room for no more, and a stem can be a whole source file. */
+/** A row has no room for more, and a stem can be a whole source file. */
 const STEM_LENGTH = 240;
 
 /** The number is the method's column. Column 0 is the baseline. */
@@ -13,15 +13,15 @@ export type Filter = "all" | "disagree" | "flagged" | `fixed-${number}` | `broke
 
 export interface AnswerMark {
   outcome: Outcome;
-  /** Text where the question has no options. */
+  /** Text if the question has no options. */
   answer: OptionId | string | null;
-  /** Null where the set does not give the answer. */
+  /** Null if the dataset does not give the answer. */
   right: boolean | null;
   flags: Flag[];
 }
 
 export interface QuestionRow {
-  /** Its place in the dataset's sample. */
+  /** The question's position in the dataset's sample. */
   position: number;
   /** Counts from 1, in the order asked. */
   number: number;
@@ -33,7 +33,7 @@ export interface QuestionRow {
 export interface Selection {
   filter: Filter;
   search: string;
-  /** Counts from 0. Past the end means the last. */
+  /** Counts from 0. A page past the end means the last page. */
   page: number;
 }
 
@@ -41,7 +41,7 @@ export interface QuestionPage {
   rows: QuestionRow[];
   page: number;
   pages: number;
-  /** How many questions each filter leaves, of those that the search finds. */
+  /** For each filter, how many of the search's results pass it. */
   counts: Partial<Record<Filter, number>>;
 }
 
@@ -131,14 +131,14 @@ function filtersPassed(marks: readonly AnswerMark[]): Set<Filter> {
   if (marks.some(({ outcome, flags }) => outcome !== "answered" || flags.length > 0)) passes.add("flagged");
   const baseline = at(marks, 0);
   for (const [column, mark] of marks.entries()) {
-    // As in the comparison, whose counts these are.
+    // Unsound answers are skipped, so that the counts match the comparison's.
     if (!isSound(baseline) || !isSound(mark)) continue;
     if (mark.right !== baseline.right) passes.add(mark.right ? `fixed-${column}` : `broken-${column}`);
   }
   return passes;
 }
 
-/** Without case or accents. */
+/** Removes case and accents. */
 function foldForSearch(text: string): string {
   return text
     .normalize("NFKD")

@@ -10,7 +10,7 @@ import { createDecideTask } from "../methods/run-method.ts";
 import type { MethodResolver } from "../methods/method.ts";
 import { replayPartially } from "./verify/replay.ts";
 
-/** What the model was given at each of an item's steps, found by replaying it. Null where a step has no prompt. */
+/** Rebuilds the prompt of each of an item's steps by replaying the item. Null for a step with no prompt. */
 export async function stepPrompts(
   { experiment, arms, demonstrationSets }: Pick<RunRecord, "experiment" | "arms" | "demonstrationSets">,
   armIndex: number,
@@ -28,7 +28,7 @@ export async function stepPrompts(
     examplesFor: (count) => examplesShown(demonstrationSets, arm, question, count),
     render,
   });
-  // Sampled chains look alike, so where one lacks its answer there is no telling which.
+  // Sampled chains cannot be told apart, so if one lacks its answer step, prompts cannot be matched to steps.
   if (openEnded && faults.length > 0 && item.steps.every(({ round }) => round === 0)) return item.steps.map(() => null);
   const replayed = steps.filter((step) => step !== null);
   return item.steps.map((_, index) => replayed[index]?.prompt ?? null);

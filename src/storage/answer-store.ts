@@ -1,17 +1,17 @@
 import type { Answer } from "../core/model.ts";
 import { type AnswerKey, type Database, type WaveKey, awaitWrites } from "./database.ts";
 
-/** Shared answers that are kept. */
+/** The most shared answers to keep. */
 const MAX_SHARED = 250_000;
-/** Trimming reads them all, so it makes room for a good while. */
+/** Trimming reads every answer, so it goes down to this share of the limit in order to run rarely. */
 const TRIM_TO = 0.8;
-/** Answers that are read at once. */
+/** How many answers to read at once. */
 const BATCH = 5000;
 
-/** Their keys are text, which sorts before any list. */
+/** Shared answers have string keys, which sort before any array key. */
 const sharedKeys = (after = ""): IDBKeyRange => IDBKeyRange.bound(after, [], true, true);
 
-/** The models' replies: those that all runs share, and those that an unfinished run keeps to itself. */
+/** The answer cache: replies that all runs share, and replies private to an unfinished run. */
 export class AnswerStore {
   readonly #db: Database;
 
@@ -28,12 +28,12 @@ export class AnswerStore {
   async put(entries: readonly [AnswerKey, Answer][]): Promise<void> {
     const transaction = this.#db().transaction("answers", "readwrite");
     const puts = entries.map(([key, reply]) => transaction.store.put({ reply, storedAt: Date.now() }, key));
-    // Otherwise it would wait for this thread, which may be busy for long, or killed.
+    // Auto-commit would wait for this thread, which may be busy for a long time, or be killed.
     transaction.commit();
     await awaitWrites(transaction, puts);
   }
 
-  /** Keeps shared answers, stored already or not, from giving way until the wave's run is finished or deleted. */
+  /** Protects shared answers, stored yet or not, from eviction until the wave's run is finished or deleted. */
   async reserve(wave: WaveKey, needs: readonly string[]): Promise<void> {
     const transaction = this.#db().transaction("answers", "readwrite");
     await awaitWrites(transaction, [transaction.store.put({ needs }, wave)]);
@@ -47,17 +47,20 @@ export class AnswerStore {
     );
   }
 
-  /** The shared ones. */
+  /** Counts the shared answers. */
   count(): Promise<number> {
     return this.#db().count("answers", sharedKeys());
   }
 
-  /** The shared ones. Reservations stay, for the answers that are computed again. */
+  /** Deletes the shared answers. Reservations stay, to protect the answers that are computed again. */
   clear(): Promise<void> {
     return this.#db().delete("answers", sharedKeys());
   }
 
-  /** Over the limit, the oldest go: first those that no unfinished run needs, and never those that `run` needs. */
+  /**
+   * Over the limit, evicts the oldest answers: first those that no unfinished run needs, and never those that `run`
+   * needs.
+   */
   async trim(run: string, limit = MAX_SHARED): Promise<void> {
     const count = await this.count();
     if (count <= limit) return;
@@ -69,7 +72,7 @@ export class AnswerStore {
     await this.delete([...going, ...needed.slice(0, Math.max(0, count - going.length - limit))]);
   }
 
-  /** Drops all that no unfinished run needs. Returns whether there were any. */
+  /** Deletes all shared answers that no unfinished run needs. Returns whether there were any. */
   async evictUnused(): Promise<boolean> {
     const reserved = await this.#reserved();
     const keys = (await this.#db().getAllKeys("answers", sharedKeys())) as string[];

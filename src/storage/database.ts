@@ -8,10 +8,10 @@ import type { RunRecord } from "../results/run-record.ts";
 import type { ExampleKey, StoredExample } from "./examples.ts";
 
 const NAME = "winnow";
-/** Raising it closes the database in every tab of an older release, mid-run or not. Prefer optional fields. */
+/** Raising the version closes the database in every tab of an older release, even mid-run. Prefer optional fields. */
 const VERSION = 2;
 const TABLES = ["examples", "datasets", "summaries", "answers", "speeds", "runs", "questions", "items"] as const;
-/** Opening waits behind any upgrade, which a frozen tab can hold up for ever. */
+/** Opening waits behind any upgrade, which a frozen tab can block for ever. */
 const OPEN_TIMEOUT_MS = 30_000;
 
 const NEWER = "This browser's saved runs are from a newer Winnow. They are untouched; update Winnow to open them.";
@@ -19,20 +19,20 @@ const UPGRADED = "A newer Winnow has opened this browser's saved runs in another
 const CLEARED = "The browser has closed Winnow's storage, as it does when site data is cleared. Reload this page.";
 const BLOCKED = "Another tab is holding up Winnow's storage. Close Winnow's other tabs, and reload this page.";
 
-/** A hash of the model's identity and the request; with a run's id where the answer is that run's alone. */
+/** A hash of the model's identity and the request, with a run's id if the answer is private to that run. */
 export type AnswerKey = string | [run: string, hash: string];
 export type WaveKey = [run: string, wave: number, model: string];
 
 export interface Tables extends DBSchema {
   /** By pin. */
   datasets: { key: string; value: { questions: Question[] } };
-  /** Apart from the questions, so that listing them is quick. */
+  /** Stored separately from the questions, so that listing datasets is quick. */
   summaries: { key: [source: string, pin: string]; value: DatasetSummary };
   /** Also, for each wave of an unfinished run, the shared answers that it needs. */
   answers: { key: AnswerKey | WaveKey; value: { reply: Answer; storedAt: number } | { needs: readonly string[] } };
-  /** Tokens a second, by model and GPU. */
+  /** Tokens per second, by model and GPU. */
   speeds: { key: string; value: number };
-  /** Without their examples. */
+  /** Records without their examples. */
   runs: { key: string; value: RunRecord };
   /** By run. */
   questions: { key: string; value: AskedQuestion[] };
@@ -40,13 +40,13 @@ export interface Tables extends DBSchema {
   items: { key: [run: string, arm: number, position: number]; value: StoredItem };
 }
 
-/** Gives the connection, or throws why it was closed. */
+/** Returns the connection, or throws an error that says why it was closed. */
 export type Database = () => IDBPDatabase<Tables>;
 
 export async function openDatabase(name = NAME): Promise<Database> {
   let closed: string | undefined;
   let failure: unknown;
-  // An upgrade can wait for nothing but the database, so the migration is loaded first, and only where it is needed.
+  // An upgrade transaction can await only database requests, so the migration is imported first, and only if needed.
   const isOld = (await indexedDB.databases()).some((one) => one.name === name && one.version === 1);
   const migration = isOld ? await import("./migrate.ts") : undefined;
   const opening = openDB<Tables>(name, VERSION, {
@@ -55,7 +55,8 @@ export async function openDatabase(name = NAME): Promise<Database> {
       if (from !== 1) return;
       (migration?.migrateRuns(transaction) ?? Promise.reject(new Error(BLOCKED))).catch((error: unknown) => {
         failure = error;
-        // This leaves the database as it was, and makes opening it fail. A full disk has aborted it already.
+        // Aborting leaves the database unchanged and makes opening it fail. A full disk has already aborted the
+        // transaction.
         if (!transaction.error) transaction.abort();
       });
     },
@@ -81,12 +82,12 @@ export async function openDatabase(name = NAME): Promise<Database> {
   }
 }
 
-/** Every key that starts with a run's id. A list sorts after any number or text. */
+/** Every key that starts with a run's id. An array sorts after any number or string. */
 export function runKeys(run: string): IDBKeyRange {
   return IDBKeyRange.bound([run], [run, []]);
 }
 
-/** Rejects with the reason that the transaction was given up for, where its requests would only say that it was. */
+/** Rejects with the transaction's own error, since its requests would only report an AbortError. */
 export async function awaitWrites(
   transaction: { done: Promise<void> },
   requests: readonly Promise<unknown>[],

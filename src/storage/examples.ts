@@ -1,4 +1,4 @@
-// A run's examples grow with its draws, so they are kept apart from its record, which is written several times a second.
+// A run's examples grow with its draws, so they are stored separately from its record, which is rewritten often.
 import type { RunRecord } from "../results/run-record.ts";
 
 export type Examples = Pick<RunRecord, "demonstrations" | "demonstrationSets">;

@@ -4,7 +4,7 @@ import { migrateRun } from "../results/migrations/run.ts";
 import type { Tables } from "./database.ts";
 import { exampleKey, listExamples, withoutExamples } from "./examples.ts";
 
-/** Brings the runs of a version 1 database up to date, one at a time. Their items need no change. */
+/** Upgrades the runs of a version 1 database, one at a time. Their items need no change. */
 export async function migrateRuns(
   transaction: IDBPTransaction<Tables, StoreNames<Tables>[], "versionchange">,
 ): Promise<void> {

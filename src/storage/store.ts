@@ -9,7 +9,7 @@ import { AnswerStore } from "./answer-store.ts";
 import { type Database, runKeys, openDatabase, awaitWrites } from "./database.ts";
 import { exampleKey, type Examples, listExamples, type StoredExample, toExamples, withoutExamples } from "./examples.ts";
 
-/** Items that are read at once. One can have a thousand steps. */
+/** How many items to read at once. An item can have a thousand steps. */
 const BATCH = 1000;
 
 export interface StoredRun {
@@ -19,11 +19,11 @@ export interface StoredRun {
   items: StoredItem[];
 }
 
-/** Everything that Winnow keeps in the browser, models aside. */
+/** Everything that Winnow stores in the browser, except models. */
 export class Store {
   readonly answers: AnswerStore;
   readonly #db: Database;
-  /** Those that updating a run need not write again. */
+  /** Examples that `updateRun` need not write again. */
   readonly #storedExamples = new WeakSet<StoredExample>();
 
   static async open(name?: string): Promise<Store> {
@@ -52,7 +52,7 @@ export class Store {
     return this.#db().getAll("summaries");
   }
 
-  /** Returns false, and keeps it, if a run was made on it: resuming or extending that would need it. */
+  /** Returns false, and keeps the dataset, if a stored run uses it: resuming or extending the run would need it. */
   async deleteDataset({ source, pin }: DatasetReference & { pin: string }): Promise<boolean> {
     const transaction = this.#db().transaction(["datasets", "summaries", "runs"], "readwrite");
     const specs = (await transaction.objectStore("runs").getAll()).flatMap(({ experiment }) => experiment.datasets);
@@ -90,7 +90,7 @@ export class Store {
     const examples = listExamples(record).filter((one) => !this.#storedExamples.has(one));
     await awaitWrites(transaction, [
       ...examples.map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
-      // What it kept in order to be resumed.
+      // A finished run no longer needs the answers that it kept for resuming.
       ...(record.status === "finished" ? [transaction.objectStore("answers").delete(runKeys(record.id))] : []),
       transaction.objectStore("runs").put(withoutExamples(record), record.id),
       ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
@@ -109,7 +109,7 @@ export class Store {
     ]);
   }
 
-  /** Its lists of examples are empty: `getExamples` has them. */
+  /** The record's lists of examples are empty: use `getExamples`. */
   getRecord(id: string): Promise<RunRecord | undefined> {
     return this.#db().get("runs", id);
   }
@@ -131,13 +131,13 @@ export class Store {
     return this.#db().get("items", [run, arm, position]);
   }
 
-  /** An arm's items by position, without those studied for fitting and those at `known` positions. */
+  /** An arm's items by position, except those used for fitting and those at `known` positions. */
   async *scoredItems(run: string, arm: number, known: ReadonlySet<number>): AsyncGenerator<StoredItem> {
     const keys = await this.#db().getAllKeys("items", IDBKeyRange.bound([run, arm, 0], [run, arm, []]));
     const wanted = keys.filter(([, , position]) => !known.has(position));
     for (const batch of groupsOf(wanted, BATCH)) {
       const { store } = this.#db().transaction("items");
-      // One read of a range is far quicker than one for each key, but would not skip any.
+      // One range read is far quicker than a read for each key, but cannot skip keys.
       if (known.size === 0) yield* await store.getAll(IDBKeyRange.bound(batch[0], batch.at(-1)));
       else yield* (await Promise.all(batch.map((key) => store.get(key)))).filter((item) => item !== undefined);
     }

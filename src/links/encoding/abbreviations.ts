@@ -1,7 +1,9 @@
-// What nearly every link says, as one character each. The platform's gzip takes no dictionary, so this stands for one.
+// Replaces phrases common to most links with one character each, because the browser's gzip takes no dictionary.
 import type { LimitCounter } from "../../io/limit-counter.ts";
 
-/** Part of the link's format: only ever add to its end. These are texts, not defaults, so a new default only matches none. */
+/**
+ * Part of the link format: only append. The phrases are literal text, so changing a default cannot alter an old link.
+ */
 const PHRASES = [
   '{"experiment":{"version":1,"models":[{"name":"',
   '"}],"datasets":[{"name":"',
@@ -27,7 +29,7 @@ const PHRASES = [
   ',"questionsPerDraw":',
 ];
 
-/** JSON holds no raw control character, so those are free. */
+/** JSON contains no raw control characters, so they are free to use as codes. */
 // eslint-disable-next-line no-control-regex
 const CODES = /[\x00-\x1f]/g;
 

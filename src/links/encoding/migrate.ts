@@ -1,4 +1,4 @@
-// Brings a link of version 1 up to date. It holds no right answers, so its comparisons are judged again from their counts.
+// Upgrades a version 1 link. A link holds no right answers, so its comparisons are judged again from their counts.
 import { z } from "zod";
 import { at, groupBy } from "../../core/lists.ts";
 import { methodsOf } from "../../experiment/arms.ts";
@@ -51,7 +51,7 @@ export function migrateLink(value: unknown): object {
   return { ...link, migratedFrom: 1, rows };
 }
 
-/** The link does not say why an answer is missing, so each one of the side behind is taken as an unreadable reply. */
+/** The link does not say why an answer is missing, so the losing side's missing answers all count as unreadable. */
 function rebuildEvidence(packed: z.output<typeof comparison>, own: Row, baseline: Row, repeats: number): Evidence {
   const [questions, fixed, broken, thousandths, [low, high], questionsToTell, p] = packed;
   const difference = repeats === 1 ? (fixed - broken) / Math.max(1, questions) : thousandths / 1000;
@@ -60,7 +60,7 @@ function rebuildEvidence(packed: z.output<typeof comparison>, own: Row, baseline
   const unreadable = difference > 0 ? ofBaseline : ofOwn;
   const draws = Math.max(own[0], baseline[0]) > 0 ? 1 : 0;
 
-  // Bonett and Price's interval adds two questions. One of its ends may have been cut off at 100 points.
+  // Bonett and Price's interval adds two questions. One end may have been clamped to 100 points.
   const centre = (difference * questions) / (questions + 2);
   const error = Math.max(centre - low / 1000, high / 1000 - centre) / Z;
   return {
@@ -71,7 +71,7 @@ function rebuildEvidence(packed: z.output<typeof comparison>, own: Row, baseline
     ],
     test() {
       if (repeats > 1 && unreadable === 0) return (p ?? 1000) / 1000;
-      // Counting takes a step for each changed question, and a link can claim billions.
+      // The exact test's time grows with the changed questions, and a link can claim billions.
       return won - unreadable > lost && lost < 1e6 ? mcNemar(won - unreadable, lost) : 1;
     },
   };

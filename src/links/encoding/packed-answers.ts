@@ -1,4 +1,4 @@
-// An arm's answers as text, one character a question.
+// Encodes an arm's answers as text, one character per question.
 import { isRight, isSound, type Item } from "../../core/item.ts";
 import { getOrMake, times } from "../../core/lists.ts";
 import { canonicalAnswer } from "../../core/open-answer.ts";
@@ -16,7 +16,7 @@ export interface PackedAnswer {
 const BLANK = " ";
 const FIRST_CODE = 36;
 const RIGHT_TEXT = 1;
-/** Other written answers go by a hash with this many values, which keeps them within ASCII. */
+/** Wrong written answers are hashed to this many values, which keeps the codes within ASCII. */
 const OTHER_TEXTS = 43;
 
 export function choiceCode(item: Item): number {
@@ -26,7 +26,7 @@ export function choiceCode(item: Item): number {
     : RIGHT_TEXT + 1 + seededRandom(canonicalAnswer(item.answerText)).below(OTHER_TEXTS);
 }
 
-/** Whether this choice would be right for the item's question. Null where the set does not say. */
+/** Whether this choice would be right for the item's question. Null if the dataset does not give the answer. */
 export function isRightChoice(choice: number, { gold, goldText }: Item): boolean | null {
   if (goldText !== undefined) return choice === RIGHT_TEXT;
   return gold === null ? null : choice === gold + 1;
@@ -38,7 +38,7 @@ export function packAnswers(marks: readonly (PackedAnswer | undefined)[]): strin
     .join("");
 }
 
-/** For each arm, "1" at the place of each answer that is not sound. Undefined if all are. */
+/** For each arm, "1" at the position of each answer that fails `isSound`. Undefined if there are none. */
 export function packUnsound(placed: readonly (Item | undefined)[][]): string[] | undefined {
   const texts = placed.map((items) => items.map((item) => Number(item !== undefined && !isSound(item))).join(""));
   return texts.some((text) => text.includes("1")) ? texts : undefined;
@@ -53,7 +53,9 @@ export function unpackAnswer(text: string, position: number): PackedAnswer | und
   return code >= 0 ? { choice: code >> 1, nearTie: code % 2 === 1 } : undefined;
 }
 
-/** Each arm's items by their question's place in the sample. That order is a seeded shuffle, so any start of it is a fair sample. */
+/**
+ * Each arm's items by their question's position in the sample. The sample is shuffled, so any prefix is a fair sample.
+ */
 export function itemsByPosition({ questions, arms }: RunFile): (Item | undefined)[][] {
   const samples = new Map<string, Map<string, number>>();
   for (const { dataset, id } of questions.filter(({ spare }) => !spare)) {
@@ -73,7 +75,7 @@ export function hashQuestions({ questions }: RunFile): Promise<string> {
   return shortHash(scored.map(({ id, stem, options }) => [id, stem, options]));
 }
 
-/** Of the answers that a link has no room for, from this place on. */
+/** Hashes the answers that a link has no room for: those from position `from` on. */
 export function hashAnswers(placed: readonly (Item | undefined)[][], from: number): Promise<string> {
   return shortHash(placed.map((items) => items.slice(from).map((item) => item && choiceCode(item))));
 }

@@ -1,4 +1,4 @@
-// The result table as a link carries it: a list of whole numbers for each row, with shares in thousandths.
+// Encodes the result table as a list of integers for each row, with shares in thousandths.
 import { z } from "zod";
 import { noCost } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
@@ -74,7 +74,9 @@ export function packFigures({ arms, rows, comparisons, oneSided }: Figures): Pac
   });
 }
 
-/** `planned` are the experiment's arms, in which a row's repeats are adjacent. What a link leaves out is empty. */
+/**
+ * `planned` are the experiment's arms, in which a row's repeats are adjacent. Fields that links omit are left empty.
+ */
 export function unpackFigures(packed: readonly PackedRow[], planned: readonly Arm[]): Figures {
   const repeats = planned.length / packed.length;
   const arms = planned.map((arm, index): ArmResult => {
@@ -109,7 +111,7 @@ export function unpackFigures(packed: readonly PackedRow[], planned: readonly Ar
   return { arms, rows, comparisons, oneSided };
 }
 
-/** Rounded as it is shown, so that it is not rounded twice. */
+/** Rounds as the table does, so that a shown value is not rounded twice. */
 export function thousandths(share: number): number {
   return Math.round(10 * Number(points(share)));
 }
@@ -123,7 +125,7 @@ export function packComparison(one: Paired): z.output<typeof packedComparison> {
     thousandths(difference),
     packInterval(interval),
     questionsToTell,
-    // Upward, so that it stays on its side of 0.05.
+    // Rounded up, so that p stays on its side of 0.05.
     p === null ? null : Math.min(1000, Math.ceil(1000 * p)),
     verdict && VERDICTS.indexOf(verdict),
     one.unreadable,

@@ -1,4 +1,4 @@
-// The question sets that an experiment names, and which of them are its maker's own affair.
+// Encodes a user's own questions for embedding in a link.
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
@@ -20,7 +20,7 @@ export function packQuestions(questions: readonly Question[]): PackedQuestions {
   });
 }
 
-/** Throws unless they are sound questions, and those that the reference is pinned to. */
+/** Throws unless the questions are well-formed and match the reference's pin. */
 export async function unpackQuestions(packed: PackedQuestions, reference: DatasetReference): Promise<Question[]> {
   const questions = packed.map(([id, stem, options, gold, subject, rationale, goldText]): Question => {
     return {

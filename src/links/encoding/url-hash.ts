@@ -7,23 +7,23 @@ import { refuseNewer } from "../../experiment/validation.ts";
 import { abbreviate, expandAbbreviations } from "./abbreviations.ts";
 
 export const LINK_VERSION = 2;
-/** Of DATA. With its address, a link then fits a command line on Windows. */
+/** The limit on DATA. With its address, a link then fits a command line on Windows. */
 export const MAX_LENGTH = 30_000;
 const MAX_UNPACKED = 500_000;
 
 const START = /#\/?link\//;
-/** What mail and chat programs put into a long address: line breaks, quoting, escapes and soft breaks. */
+/** What mail and chat programs insert into a long URL: line breaks, quoting, escapes and soft breaks. */
 const INSERTED = /[\s>\\\u00ad\u200b]/g;
 const ASK_AGAIN = "Ask its sender for it again, as a text file if need be, or for the run file.";
 
-/** Null if it is too large for a link. */
+/** Returns the link's hash, or null if the value is too large for a link. */
 export async function pack(value: object): Promise<string | null> {
   const json = JSON.stringify(value);
   const plain = new Blob([abbreviate(json)]);
   if (Math.max(json.length, plain.size) > MAX_UNPACKED) return null;
   const packed = await new Response(plain.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  // Gzip ends with a size whose last byte is 0, so a link ends with "A", and never with a sign that a chat would drop.
+  // Gzip ends with a zero byte here, so a link ends with "A", never with punctuation that a chat program would drop.
   const data = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return data.length > MAX_LENGTH ? null : formatHash(LINK_VERSION, data);
 }
@@ -32,7 +32,7 @@ export function looksLikeLink(text: string): boolean {
   return START.test(percentDecode(text));
 }
 
-/** The link's hash, out of whatever was pasted with it. Its origin is never looked at. */
+/** Extracts the link's hash from pasted text. The link's origin is ignored. */
 export function findLink(pasted: string): string {
   const text = percentDecode(pasted).replace(INSERTED, "");
   const start = START.exec(text);
@@ -51,12 +51,12 @@ export function findLink(pasted: string): string {
   return formatHash(Number(version), data.slice(0, Number(length)));
 }
 
-/** `hash` is what `findLink` gave. */
+/** `hash` must come from `findLink`. */
 export function linkVersion(hash: string): number {
   return Number(hash.split("/")[2]);
 }
 
-/** `hash` is what `findLink` gave. */
+/** `hash` must come from `findLink`. */
 export async function unpack(hash: string): Promise<unknown> {
   const checkUnpacked = (size: number): void => {
     if (size > MAX_UNPACKED)
@@ -81,7 +81,7 @@ function formatHash(version: number, data: string): string {
   return `#/link/${version}/${data.length}/${data}`;
 }
 
-/** Mail scanners wrap a link in an address of their own, with its signs percent-encoded. */
+/** Mail scanners wrap a link in a URL of their own, percent-encoded. */
 function percentDecode(text: string): string {
   return text.replace(/%(?:25)*([0-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }

@@ -1,4 +1,4 @@
-// A visitor's run against the link that it was made from, question by question.
+// Compares a visitor's run with the link that it was made from, question by question.
 import { AXES, AXIS_NAMES, describeAxes } from "../../core/axes.ts";
 import type { Item } from "../../core/item.ts";
 import { at, groupsOf } from "../../core/lists.ts";
@@ -30,10 +30,10 @@ const MAX_LISTED = 50;
 export interface Reproduction {
   /** A replication has another model, or other settings. */
   kind: "Reproduction" | "Replication";
-  /** The link's. */
+  /** The link's hash. */
   hash: string;
   findings: string[];
-  /** Or that there are none. */
+  /** Never empty: one line says so if nothing differs. */
   differences: string[];
   tables: Table[];
 }
@@ -77,7 +77,7 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
   };
 }
 
-/** What the count of matches leaves out, and whether the link's figures are those of its answers. */
+/** Says what the count of matches leaves out, and whether the link's figures follow from its answers. */
 async function caveats(
   link: Link,
   run: RunFile,
@@ -86,7 +86,7 @@ async function caveats(
 ): Promise<string[]> {
   if (run.status !== "finished") return ["This run has not finished, so that is of the answers so far."];
   if (link.status !== "finished") return ["The sender's run did not finish, so that is of the answers it had."];
-  // A link of version 1 does not say which answers were sound, so some of its comparisons cannot be worked out.
+  // A version 1 link does not say which answers were sound, so some of its comparisons cannot be recomputed.
   const comparable = !link.migratedFrom || link.rows.every(({ unanswered }) => unanswered === 0);
   const untrue = (sent: Pick<Summary, "rows" | "comparisons">): string[] =>
     keyFigures(sent, comparable) === keyFigures(link, comparable)
@@ -110,7 +110,7 @@ function pairAnswers(link: Link, run: RunFile, placed: readonly (Item | undefine
       const sent = unpackAnswer(at(link.answers, arm), place);
       if (!item || !sent) return [];
       const matches = sent.choice === choiceCode(item);
-      // Noise that turns a choice leaves it close on both sides.
+      // If noise flipped a choice, the choice is a near-tie in both runs.
       return {
         arm,
         item,
@@ -136,7 +136,7 @@ function describeAgreement(pairs: readonly Pair[]): string {
   return `${start}; of the other ${amount(others)}, ${some}.`;
 }
 
-/** What the sender's answers score, against the right answers as the visitor has them. */
+/** Scores the sender's answers against the visitor's copy of the right answers. */
 function summariseSentAnswers(run: RunFile, pairs: readonly Pair[][]): Summary {
   const arms = run.arms.map((planned, arm) => {
     const tally = new Tally();
@@ -145,7 +145,7 @@ function summariseSentAnswers(run: RunFile, pairs: readonly Pair[][]): Summary {
       if (right !== null) tally.marks.set(item.id, { right, sound: sent.sound, unreadable: sent.choice === 0 });
       tally.items++;
     }
-    // A link does not say why there was no answer, and an arm in which nothing fitted has no accuracy.
+    // A link does not say why an answer is missing, and an arm in which no prompt fitted has no accuracy.
     if (at(pairs, arm).every(({ sent }) => sent.choice === 0)) Object.assign(tally.outcomes, planned.outcomes);
     return { ...planned, tally };
   });
@@ -199,7 +199,7 @@ function mismatchTable(run: RunFile, pairs: readonly Pair[]): Table[] {
   ];
 }
 
-/** The method's label, with whatever the experiment has several of. */
+/** The method's label, with its value on each axis that varies. */
 function armName(arm: Arm, { experiment }: RunFile): string {
   const varied = AXIS_NAMES.filter((axis) => AXES[axis].values(experiment).length > 1);
   return [arm.label, ...describeAxes(arm, varied)].join(" · ");

@@ -1,4 +1,4 @@
-// What a visitor's run had that the sender's did not.
+// Lists how a visitor's run differs from the sender's.
 import { isWithheld } from "../../engines/servers/access.ts";
 import { isCustomName } from "../../engines/custom-source.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -62,7 +62,7 @@ function quantizationName({ name }: ModelSpec): string {
   return /\bq\d+b?f\d+(_\d+)?/.exec(name)?.[0] ?? "not named";
 }
 
-/** A set is its pin, wherever it was found and however it was read. */
+/** Datasets are compared by pin, wherever they were found and however they were read. */
 function comparableSettings(experiment: Experiment): object {
   const datasets = experiment.datasets.map(({ name, pin, demos, shuffle, skipReferring, instruction }) => {
     return { name, pin, demos: demos?.pin ?? null, shuffle, skipReferring, instruction };

@@ -16,7 +16,7 @@ export function changedSettings(a: RunRecord, b: RunRecord): string[] {
   ];
 }
 
-/** Where each of the two values is: "in A". */
+/** Labels for the two values, such as "in A". */
 type Sides = readonly [string, string];
 
 export function changedExperiment(a: object, b: object, sides: Sides): string[] {
@@ -33,12 +33,12 @@ function changes(a: unknown, b: unknown, path: string, sides: Sides): string[] {
 
 type Named = Record<string, unknown> & { name: string };
 
-/** Entries are compared by name, so that one more method does not make all that follow it differ. */
+/** Entries are compared by name, so that adding a method does not make all later methods differ. */
 function namedChanges(a: readonly Named[], b: readonly Named[], path: string, sides: Sides): string[] {
   const byName = (list: readonly Named[]): Map<string, Named | undefined> =>
     new Map(uniqueNames(list.map(({ name }) => name)).map((name, index) => [name, list[index]]));
   const [ofA, ofB] = [byName(a), byName(b)];
-  // One model in place of another is the usual case, and what else changed with it matters too.
+  // Usually one model replaces another, and what else changed with it matters too.
   if (a.length === 1 && b.length === 1 && path !== "methods") return changes(a[0], b[0], path, sides);
   return [
     ...changes([...ofA.keys()], [...ofB.keys()], path, sides),

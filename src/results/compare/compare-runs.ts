@@ -1,4 +1,4 @@
-// Two stored runs against each other. The first is A, the baseline, and the second is B.
+// Compares two runs. The first is A, the baseline, and the second is B.
 import { describeAxes, differingAxes } from "../../core/axes.ts";
 import { InputError } from "../../core/errors.ts";
 import { at, mean } from "../../core/lists.ts";
@@ -18,7 +18,7 @@ export interface RunComparison {
   tables: Table[];
 }
 
-/** Throws an `InputError` if the runs have no marked question in common. */
+/** Throws an `InputError` if the runs have no scored question in common. */
 export function compareRuns(a: RunFile, b: RunFile): RunComparison {
   const [ofA, ofB] = [listSides(a), listSides(b)];
   const matches = matchSides(ofA, ofB);
@@ -43,7 +43,7 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
   return {
     differences: [
       ...changedSettings(a, b),
-      // A migrated run lists none.
+      // A migrated run lists no corrections.
       ...(a.migratedFrom === b.migratedFrom ? [] : describeCorrections([...a.corrections, ...b.corrections])),
     ],
     findings: [
@@ -77,7 +77,7 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
   };
 }
 
-/** The method's label, with whatever tells its group from the others of its run. */
+/** The method's label, with the axes that distinguish its group from the run's other groups. */
 function sideName({ arm }: Side, all: readonly Side[]): string {
   const namesakes = all.map((side) => side.arm).filter(({ label }) => label === arm.label);
   return [arm.label, ...describeAxes(arm, differingAxes(arm, namesakes))].join(" · ");

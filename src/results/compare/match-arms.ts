@@ -11,10 +11,10 @@ type RunFileArm = RunFile["arms"][number];
 
 /** One method in one group of one run. */
 export interface Side {
-  /** The first of its repeats. */
+  /** The method's first repeat. */
   arm: RunFileArm;
   repeats: number;
-  /** By content. */
+  /** By `contentKey`. */
   marks: Map<string, Answers & { id: string }>;
 }
 
@@ -25,7 +25,7 @@ export interface Match {
   common: Pair[];
 }
 
-/** Those with something to mark. */
+/** Lists only the methods that have an accuracy. */
 export function listSides(run: RunFile): Side[] {
   const contents = run.questions.map(contentKey);
   return methodResults(run)
@@ -44,7 +44,9 @@ export function listSides(run: RunFile): Side[] {
     });
 }
 
-/** Pairs sides that have questions in common and are each other's most alike. Unlike methods pair only if no others do. */
+/**
+ * Pairs sides that share questions and are each other's closest match. Different methods pair only as a last resort.
+ */
 export function matchSides(first: readonly Side[], second: readonly Side[]): Match[] {
   const overlapping = second.flatMap((b) =>
     first.filter((a) => overlap(a, b)).map((a) => ({ a, b, distance: distance(a.arm, b.arm) })),
@@ -60,7 +62,7 @@ export function matchSides(first: readonly Side[], second: readonly Side[]): Mat
     .map(({ a, b }) => ({ a, b, common: commonQuestions(a, b) }));
 }
 
-/** Not the id, which two files can give to different questions, nor the options' order, which a seed can change. */
+/** Ignores the id, which two files can give to different questions, and the options' order, which a seed can change. */
 function contentKey({ stem, options, gold, goldText }: Question): string {
   return JSON.stringify([stem, options.toSorted(), gold === null ? goldText : options[gold]]);
 }
@@ -76,7 +78,9 @@ function distance(a: RunFileArm, b: RunFileArm): number {
   return facets.length + shared.filter((key) => a.settings[key] !== b.settings[key]).length;
 }
 
-/** Each repeat of a resized question has other distractors. They are still one question, and so go by id. */
+/**
+ * Each repeat of a resized question has different distractors but is the same question, so repeats are merged by id.
+ */
 function commonQuestions(a: Side, b: Side): Pair[] {
   const byId = new Map<string, Pair>();
   for (const [content, { id, marks, draw }] of a.marks) {

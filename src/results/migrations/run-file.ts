@@ -8,7 +8,7 @@ import { InputError } from "../../core/errors.ts";
 import { migrateRun, type RunWithItems } from "./run.ts";
 import { checkNesting, refuseNewer, validate } from "../../experiment/validation.ts";
 
-/** What the migration reads. The rest is checked afterwards, as in any run file. */
+/** The fields that the migration reads. The rest is checked afterwards, as in any run file. */
 const version1 = verifiableRunSchema.pick({ status: true, questions: true, rows: true }).extend({
   experiment: z.looseObject({ seed: z.number() }),
   cost: costSchema,
@@ -22,7 +22,7 @@ const version1 = verifiableRunSchema.pick({ status: true, questions: true, rows:
   comparisons: z.array(comparisonSchema.omit({ unreadable: true, draws: true, designEffect: true })),
 });
 
-/** A file of today's version is returned as it is. */
+/** A file of the current version is returned unchanged. */
 export function migrateRunFile(file: object): object {
   checkNesting(file, "This is no run file: it");
   // Other tools' logs have a version too.

@@ -1,4 +1,4 @@
-// Brings a run of version 1 up to date, from a file or from the browser's database.
+// Upgrades a version 1 run, from a file or from the browser's database.
 import { type Cost, type Item, removeCalls } from "../../core/item.ts";
 import { at, getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
@@ -17,7 +17,7 @@ export interface RunWithItems extends RunRecord {
   arms: (ArmResult & { items: Item[] })[];
 }
 
-/** Figures that today's rules leave as they were stay the file's own, so that verifying still catches an edit of one. */
+/** Figures that the current rules do not affect are copied, not recomputed, so that verifying still catches edits. */
 export function migrateRun(run: RunWithItems): RunWithItems {
   const questions = withRepeatsMarked(run.questions);
   const tallied = run.arms.map((arm) => ({ ...arm, tally: tallyItems(arm.items, questions) }));
@@ -63,10 +63,7 @@ export function migrateRun(run: RunWithItems): RunWithItems {
   };
 }
 
-/**
- * Marks the scored questions that repeat an earlier one. A question is listed once for each way in which it was asked.
- * Unlike `withoutRepeats`, this counts only exact copies: files that were migrated by this rule must still verify.
- */
+/** Flags the scored questions that repeat an earlier question. A question is listed once for each way it was asked. */
 export function withRepeatsMarked<Asked extends Question & { dataset: string; spare?: boolean }>(
   questions: readonly Asked[],
 ): (Asked & { repeated?: boolean })[] {
@@ -83,7 +80,7 @@ export function withRepeatsMarked<Asked extends Question & { dataset: string; sp
   });
 }
 
-/** The library's runs pinned nothing, and did not write out whether they shuffled. */
+/** The library's version 1 runs pinned nothing, and did not record whether they shuffled. */
 function migratedExperiment({ experiment, questions }: RunWithItems): Experiment {
   const migrated = { ...(migrateExperiment(experiment) as Experiment), questionsPerDraw: null };
   if (!Array.isArray(migrated.datasets)) return migrated;
@@ -95,7 +92,7 @@ function tallyItems(items: readonly Item[], questions: readonly Question[]): Tal
   const tally = new Tally();
   for (const one of items) {
     const asked = questions[one.question];
-    // Only the marks are wanted. The steps have not been checked yet.
+    // Only right and wrong are needed, and the steps have not been validated yet.
     if (asked) tally.add({ item: { ...one, steps: [] }, question: asked, survivors: [], secondMark: undefined });
   }
   return tally;

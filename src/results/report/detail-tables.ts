@@ -1,4 +1,4 @@
-// The figures behind one group's accuracies.
+// The tables that break down one group's accuracies and costs.
 import { range } from "../../core/lists.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
@@ -15,19 +15,19 @@ const AS_ASKED: CostColumn[] = [
   ["Prompt tokens", "promptTokens", 0],
   ["Generated", "generatedTokens", 0],
 ];
-/** Unless a run is timed, its methods share work, and these depend on which others ran. */
+/** Unless a run is timed, its methods share work, so these columns would depend on which other methods ran. */
 const WORK: CostColumn[] = [
   ["Computed", "computedTokens", 0],
   ["Seconds", "seconds", 3],
 ];
 
-/** Only those that have something in them. */
+/** Omits empty tables. */
 export function detailTables(methods: Methods, timed: boolean): Table[] {
   const others = [picks, recall, calibration, survival, curve, subjects].map((table) => table(methods));
   return [cost(methods, timed), ...others].filter(({ rows }) => rows.length > 0);
 }
 
-/** The few of those figures that fit one line a method. */
+/** The main details, in one row per method. */
 export function overviewTable(methods: Methods, timed: boolean): Table {
   const costs = costColumns(timed).slice(2);
   return {
@@ -158,7 +158,7 @@ function subjects(methods: Methods): Table {
   return {
     title: "Accuracy by subject",
     columns: ["Subject", "Answers", ...methods.map(({ label }) => label)],
-    // A lone subject would only repeat the accuracy.
+    // A single subject would only repeat the accuracy.
     rows: (names.length > 1 ? names : []).map((name) => [
       name,
       amount(Math.max(...bySubject.map((entries) => entries.get(name)?.answers ?? 0))),

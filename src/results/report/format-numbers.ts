@@ -1,4 +1,4 @@
-// How shares and amounts are written, everywhere that results are.
+// Formats percentages and counts for all result tables.
 import type { Interval } from "../../stats/intervals.ts";
 
 export const DASH = "–";

@@ -31,9 +31,9 @@ export interface ReportSection {
   findings: string[];
   columns: string[];
   lines: ReportLine[];
-  /** Sentences for below the table: chance, what was fitted, second marks and tied votes. */
+  /** Sentences shown below the table: chance, what was fitted, second marks and tied votes. */
   notes: string[];
-  /** RStd, calibration error and the rest of the cost, one row a method. */
+  /** RStd, calibration error and the rest of the cost, one row per method. */
   overview: Table;
   /** Cost, position picks, recall, calibration, survival, the fitted curve and subjects, where there are any. */
   details: Table[];

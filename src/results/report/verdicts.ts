@@ -9,12 +9,12 @@ const ONE_DRAW = "All questions of a repeat had the same examples, so a verdict 
 
 export interface NamedComparison {
   paired: Paired;
-  /** What is judged, and what against. */
+  /** The names of the compared side and of its baseline. */
   subject: string;
   against: string;
 }
 
-/** A sentence for each verdict, the decided ones first. */
+/** A sentence for each verdict, with "better" and "worse" first. */
 export function describeVerdicts(contests: readonly NamedComparison[]): string[] {
   return [
     ...contests.filter(({ paired }) => isDecided(paired)).map(describeDecided),
@@ -25,7 +25,7 @@ export function describeVerdicts(contests: readonly NamedComparison[]): string[]
   ];
 }
 
-/** How many more questions one side could take, which is no part of a verdict. */
+/** Says how many questions only one side could answer. Verdicts ignore those questions. */
 export function describeOneSided(
   counts: Pick<OneSided, "onlyArm" | "onlyBaseline">,
   arm: string,
@@ -55,7 +55,7 @@ function explainUndecided(paired: Paired, comparisons: number): string {
   const { questions, questionsToTell, fixed, broken, unreadable, difference, interval, p } = paired;
   if (unreadable > 0 && mcNemar(fixed, broken) <= ALPHA)
     return `: replies that could not be read, in ${counted(unreadable, "question")}, could account for the difference`;
-  // It is an estimate, so two figures are plenty. Rounding up keeps it above the present count.
+  // Two significant digits are enough for an estimate. Rounding up keeps it above the current count.
   const step = 10 ** Math.max(0, String(questionsToTell).length - 2);
   if (questionsToTell > questions)
     return `; about ${amount(Math.ceil(questionsToTell / step) * step)} questions would tell`;

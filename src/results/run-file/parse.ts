@@ -11,7 +11,7 @@ import type { RunFile } from "./run-file.ts";
 import { runFileSchema } from "./schema.ts";
 import { TRACE_SCHEMAS } from "./trace-schemas.ts";
 
-/** How far a round or a position can be past a question's options: a method may write candidates of its own. */
+/** How far a round or a position may exceed a question's option count: a method may generate its own candidates. */
 const SPARE_PLACES = 2000;
 
 /** Throws an `InputError` that names what is wrong. Fields that this release does not know are kept. */
@@ -19,7 +19,7 @@ export function parseRunFile(value: object): RunFile {
   const parsed = validate(runFileSchema, migrateRunFile(value), "run");
   const run: RunFile = { ...parsed, experiment: parseExperiment(parsed.experiment) };
   checkGrid(run.experiment);
-  // What was found on opening a file is for this browser to say, not for the file.
+  // These fields describe this browser's state, so a file may not set them.
   delete run.opened;
   delete run.answerSets;
 
@@ -75,7 +75,7 @@ function checkArm({ arms, questions }: RunFile, index: number, most: number): vo
   }
 }
 
-/** Charts draw something for each number up to it, so a few digits could ask for billions. */
+/** Charts draw something for each number up to `place`, so an unchecked value could ask for billions of shapes. */
 function checkPlace(place: number, most: number, path: string): void {
   if (place > most)
     throw new InputError(`run.${path} has a round or a position of ${place}, which no question comes to.`);

@@ -6,7 +6,7 @@ const votes = z.object({ votes: options }).transform((trace) => trace.votes);
 const rounds = z.array(z.object({ scale: z.number(), gap: z.number(), need: z.number(), excluded: count.nullable() }));
 const none = (): number[] => [];
 
-/** By method: checks a trace that the page draws, and gives the question's options that it names. */
+/** By method: validates a trace that the page draws, and outputs the option ids that the trace refers to. */
 export const TRACE_SCHEMAS = new Map<string, z.ZodType<number[]>>([
   ["eot", z.object({ rounds }).transform((trace) => trace.rounds.flatMap(({ excluded }) => excluded ?? []))],
   [

@@ -1,8 +1,8 @@
-/** Engines may differ in the last bits of a logarithm or a power. */
+/** JavaScript engines may differ in the last bits of a logarithm or a power. */
 const TOLERANCE = 1e-9;
 const MAX_SHOWN = 120;
 
-/** Names each place where `claimed` departs from `expected`. Keys that only `claimed` has are passed over. */
+/** Describes each place where `actual` differs from `expected`. Keys that only `actual` has are ignored. */
 export function diff(claimed: unknown, expected: unknown, path: string): string[] {
   if (claimed === expected) return [];
   if (typeof claimed === "number" && typeof expected === "number" && Math.abs(claimed - expected) <= TOLERANCE)

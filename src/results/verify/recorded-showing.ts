@@ -7,7 +7,7 @@ import { finiteLog } from "../../core/probability.ts";
 const ROUNDING = 1e-6;
 const NO_COST = { promptTokens: 0, work: { computedTokens: 0, passes: 0, seconds: 0 } };
 
-/** Stands in for the model during one showing, with the steps that were recorded for it. */
+/** Answers one showing's requests from its recorded steps, in place of the model. */
 export class RecordedShowing {
   readonly #steps: readonly Step[];
   readonly #start: number;
@@ -32,7 +32,7 @@ export class RecordedShowing {
   readonly submit = <Asked extends Request>(request: Asked): Promise<AnswerTo<Asked>> =>
     new Promise((resolve) => resolve(this.#answer(request) as AnswerTo<Asked>));
 
-  /** The option that the written reply was read as. Null if it was read as none. */
+  /** The option that the written reply was parsed as, or null. */
   get recordedAnswer(): number | null {
     return this.end > this.#start + this.#generations ? this.conclusion().probabilities.indexOf(1) : null;
   }
@@ -71,7 +71,7 @@ export class RecordedShowing {
     return { text, tokens, ended };
   }
 
-  /** Those of the next chain, or with no chain, those of the "ask" step. */
+  /** The label probabilities after the next chain of thought, or without a chain, those of the "ask" step. */
   #labels(): Pick<LabelsAnswer, "logMasses" | "unlisted"> {
     const index = this.#start + this.#labelReads++;
     const {

@@ -16,8 +16,8 @@ import { generateText } from "../../readings/generate-text.ts";
 import { RecordedShowing } from "./recorded-showing.ts";
 
 /**
- * Runs a method and its reading with recorded steps in the model's place. Throws unless they ask for exactly those.
- * The steps returned are what the reading makes of the model's part in them.
+ * Runs a method and its reading on recorded steps in place of the model. Throws unless the method asks for exactly
+ * those steps. The returned steps are recomputed from the recorded model output.
  */
 export async function replay(
   arm: Arm,
@@ -27,8 +27,8 @@ export async function replay(
   recorded: readonly Step[],
 ): Promise<{ decided: ItemResult & { flags: Flag[]; steps: StepSlots }; readOtherwise: string[] }> {
   const { length } = question.options;
-  // A short record of a question with very many options would otherwise have them all shuffled and shown in vain.
-  // One can go unshown: SEDE's bye, where the first round leaves no answer.
+  // Fails early, so that a short record cannot make a method shuffle and show a huge number of options. One option may
+  // go unshown: SEDE's bye, if the first round leaves no answer.
   if (methodInfo(arm.method).builtIn && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
     throw new Error(`its steps show fewer options than the ${length} that it has`);
   const { result, flags, steps, faults, used, readOtherwise } = await replayPartially(
@@ -40,7 +40,7 @@ export async function replay(
   );
   if (faults.length > 0) throw faults[0];
   if (used < recorded.length) throw new Error(`the method ends after ${used} of its ${recorded.length} steps`);
-  // An error's wording is no part of the result.
+  // An error's wording is not part of the result.
   delete result.error;
   return { decided: { ...result, flags, steps }, readOtherwise };
 }
@@ -59,7 +59,7 @@ function limitSteps(task: MethodTask, steps: number): MethodTask {
     });
 }
 
-/** A replay that goes as far as the recorded steps allow. `wording` is needed only where its prompts matter. */
+/** Replays as far as the recorded steps allow. `wording` is needed only to rebuild prompts. */
 export async function replayPartially(
   arm: Arm,
   task: MethodTask,
@@ -98,7 +98,7 @@ export async function replayPartially(
   async function ask(showing: Showing): Promise<Distribution> {
     const record = new RecordedShowing(recorded, next, showing);
     const start = next;
-    // The rules for reading replies change between releases, and a run keeps the readings that it was made with.
+    // The rules for parsing replies change between releases, and a run keeps the answers that it parsed.
     const answerIn = (reply: string, options: readonly string[]): number | null => {
       const [then, now] = [record.recordedAnswer, parseAnswer(reply, options, context.style.labels)];
       const label = (option: number | null): string => context.style.labels[option ?? -1] ?? "no answer";
@@ -109,7 +109,7 @@ export async function replayPartially(
     // A reading asks for all its generations before it awaits anything.
     next = record.end;
     const step = await observed;
-    // As recorded, because recomputing could break an exact tie.
+    // Uses the recorded probabilities, because recomputing them could break an exact tie.
     return distributionOf({ ...step, probabilities: record.conclusion().probabilities });
   }
 

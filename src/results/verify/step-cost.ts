@@ -10,7 +10,7 @@ export function costOfSteps(steps: readonly Step[]): Pick<Cost, "calls" | "gener
 
 function callsFor(step: Step, before: Step | undefined): number {
   if (step.kind === "generate") return step.probabilities ? 2 : 1;
-  // A step that only sums up chains, or a written answer, is no call of its own.
+  // A step that only aggregates chains of thought, or records a written answer, is not a call.
   const sumsUpChains = before?.kind === "generate" && before.probabilities !== undefined;
   const isWritten = step.labelMass === null && step.logProbabilities === undefined;
   return sumsUpChains || isWritten ? 0 : 1;

@@ -26,11 +26,11 @@ type UnverifiedItem = z.output<typeof verifiableItemSchema>;
 export interface Verification {
   items: number;
   problems: string[];
-  /** Written replies that today's rules read otherwise than the run did. They are no fault of the file. */
+  /** Written replies that this release parses differently than the run did. They are not problems. */
   readOtherwise: string[];
 }
 
-/** Checks that a run's answers and figures follow from what the model gave. Only the model could check that. */
+/** Checks that a run's answers and figures follow from its recorded model output, which only the model could check. */
 export async function verifyRun(file: object, resolve: MethodResolver = resolveMethod): Promise<Verification> {
   const run = validate(verifiableRunSchema, migrateRunFile(file), "run");
   const experiment = parseExperiment(run.experiment);
@@ -44,7 +44,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
       problems: [`There are ${run.arms.length} arms, but the experiment has ${expected}.`],
     };
   }
-  // How many examples a set could spare is not in the experiment, so the file's word is taken for it.
+  // The experiment does not say how many examples a dataset could spare, so the file's count is trusted.
   const arms = expandArms(experiment, () => 0).map((arm, index) => ({ ...arm, shots: at(run.arms, index).shots }));
 
   const finished = run.status === "finished";
@@ -56,7 +56,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
     const method = resolve(arm.method);
     const fitting = bindFitting(method, arm.settings);
 
-    /** The items, each with the trace that replaying it gives. */
+    /** Records the items' problems, and returns the items with their replayed traces. */
     const checkAll = async (
       items: readonly UnverifiedItem[],
       task: MethodTask,
@@ -74,7 +74,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
         } = listed
           ? await checkItem(item, question, arm, task, experiment)
           : { found: [`there is no question ${item.question}.`] };
-        // Spare questions come from two files, whose ids may overlap.
+        // Fitting questions come from two files, whose ids may overlap.
         if (seen.size === seen.add(spare ? item.question : item.id).size) found.push("it is there twice.");
         if ((listed?.spare ?? false) !== spare)
           found.push(
@@ -90,7 +90,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
 
     const studied = fitting ? await checkAll(stored.fitting ?? [], fitting.study, fitting.on === "spare") : [];
     const fitted = studied.length > 0 ? fitting?.conclude(studied.map(({ item }) => item)) : undefined;
-    // Scored questions that were studied are counted once, as they are scored.
+    // Scored questions that were also used for fitting are counted once, with the scoring.
     if (fitted && fitting?.on === "spare") spent.push(fitted.cost);
     for (const { item, question } of await checkAll(
       stored.items,
@@ -124,7 +124,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   };
 }
 
-/** A mark can be withheld only from a question that does repeat another. */
+/** A question may be flagged `repeated`, and so go unscored, only if it really repeats another. */
 function repeatProblems(questions: readonly (Question & { dataset: string; repeated?: boolean })[]): string[] {
   if (!questions.some(({ repeated }) => repeated)) return [];
   return withRepeatsMarked(questions).flatMap(({ repeated }, index) =>
@@ -142,7 +142,7 @@ async function checkItem(
   const cost = { generatedTokens: undefined, ...costOfSteps(item.steps) };
   const facts = { id: question.id, gold: question.gold, goldText: question.goldText, cost };
   const unanswered = { answer: null, answerText: undefined, confidence: undefined, trace: undefined };
-  // Of the ways to go unanswered, only this one can be told from the steps.
+  // "unparsed" is the only unanswered outcome that can be checked against the steps.
   if (item.outcome !== "answered" && item.outcome !== "unparsed")
     return { found: diff(item, { ...facts, ...unanswered }, "") };
   try {
@@ -159,7 +159,7 @@ async function checkItem(
   }
 }
 
-/** A count of none is left out, so one that a file has added would otherwise pass as a later release's field. */
+/** Makes absent counts explicit. Otherwise `diff` would ignore a count that was added to the file. */
 function withAllKeys<Key extends string>(counts: Partial<Record<Key, number>>, keys: readonly Key[]): object {
   return Object.fromEntries(keys.map((key) => [key, counts[key]]));
 }

@@ -7,13 +7,13 @@ import type { Row } from "../../stats/summary.ts";
 import { LOW_LABEL_MASS, type Tally } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
 
-/** On fewer, a sound model can favour a letter or miss chance by luck. */
+/** On fewer questions, a healthy model can favour a letter or fail to beat chance by luck. */
 const MIN_QUESTIONS = 20;
 const NEARLY_ALWAYS = 0.9;
 /** How much more often a letter must be picked than it is right. */
 const MIN_EXCESS_PICKS = 0.2;
 const MANY_TOO_LONG = 0.1;
-/** A grid can have the same fault in dozens of groups. */
+/** A grid can have the same problem in dozens of groups. */
 const MAX_NAMED = 3;
 
 interface Group {
@@ -21,7 +21,7 @@ interface Group {
   methods: (Row & { label: string })[];
 }
 
-/** Each fault is looked for in one group at a time, where sound groups cannot hide it, and is told once a model. */
+/** Checks each group separately, so that healthy groups cannot hide a problem, and warns once per model and check. */
 export function accuracyWarnings(arms: readonly Arm[], tallies: readonly Tally[], rows: readonly Row[]): string[] {
   const rowsOf = groupBy(rows, ({ arm }) => at(arms, arm).group);
   const tallied = arms.map((arm, index) => ({ ...arm, tally: at(tallies, index) }));
@@ -92,7 +92,7 @@ function oneLetter({ methods }: Group): string | null {
       return [{ options, showings, picked: Math.round(share * showings), letter: letterOf(position) }];
     })
     .sort((a, b) => b.showings - a.showings);
-  // Methods share calls, so their showings cannot be added up. The one with most speaks for each width.
+  // Methods share calls, so their showings cannot be added up. For each option count, report the method with the most.
   const told = Array.from(groupBy(collapses, ({ options }) => options).values(), (same) => at(same, 0))
     .slice(0, MAX_NAMED)
     .map(
@@ -102,7 +102,7 @@ function oneLetter({ methods }: Group): string | null {
   return told.length > 0 ? told.join(", ") : null;
 }
 
-/** Names the methods whose interval reaches down to a score that takes no skill. */
+/** Names the methods whose interval reaches down to a no-skill score. */
 function notAbove(
   { methods }: Group,
   scoreOf: (details: Row["details"]) => number | null,
@@ -111,7 +111,7 @@ function notAbove(
   const behind = methods.flatMap(({ label, questions, interval, details }) => {
     const score = scoreOf(details);
     if (score === null || !interval || questions < MIN_QUESTIONS || interval[0] > score) return [];
-    // One that does not even beat chance has been told of already.
+    // A method that does not beat chance already has its own warning.
     return onlyAboveChance && interval[0] <= (details.chance ?? 0) ? [] : [{ label, score }];
   });
   const [first] = behind;
@@ -137,7 +137,7 @@ function manyTooLong({ arms }: Group): string | null {
   return worst ? `${of(worst.tooLong, worst.items, "answer")} of ${worst.label}` : null;
 }
 
-/** What tells a group from the model's others. */
+/** Names the axes that distinguish a group from the model's other groups. */
 function describeGroup({ arms }: Group, groups: readonly Group[]): string {
   const own = at(arms, 0);
   const axes = differingAxes(
