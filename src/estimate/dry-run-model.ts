@@ -12,24 +12,22 @@ export type Scenario = "sure" | "unsure";
 const SHORT_REPLY = 32;
 const FILLER = " a";
 
-/**
- * A fake model that counts the tokens that the real model would compute. Its replies are meaningless, and never stored.
- */
+/** A fake model that counts the tokens that the real model would compute. Its replies are never stored. */
 export class DryRunModel implements Model {
-  readonly identity = "rehearsal";
+  readonly identity = "dry-run";
   readonly context: number;
   /** Computed tokens that precede the question. They are computed once, not once per question. */
   exampleTokens = 0;
   readonly #encoder: TokenCounter["encoder"];
-  readonly #temper: Scenario;
+  readonly #scenario: Scenario;
   readonly #reuse: boolean;
   /** Models prefix reuse. The engine computes within a few percent of the trie's size. */
-  #floor = new TokenTrie();
+  #trie = new TokenTrie();
 
-  constructor({ encoder, context }: TokenCounter, temper: Scenario, reuse: boolean) {
+  constructor({ encoder, context }: TokenCounter, scenario: Scenario, reuse: boolean) {
     this.context = context;
     this.#encoder = encoder;
-    this.#temper = temper;
+    this.#scenario = scenario;
     this.#reuse = reuse;
   }
 
@@ -40,7 +38,7 @@ export class DryRunModel implements Model {
   }
 
   forget(): void {
-    this.#floor = new TokenTrie();
+    this.#trie = new TokenTrie();
   }
 
   render(prompt: Prompt): string {
@@ -49,47 +47,47 @@ export class DryRunModel implements Model {
 
   #reply(request: Request, ids: Int32Array): Reply {
     const lengths =
-      request.kind === "continuations" ? request.continuations.map((text) => this.#idsOf(text).length) : [];
+      request.kind === "continuations" ? request.continuations.map((text) => this.#encode(text).length) : [];
     if (contextNeeded(request, ids.length, lengths) > this.context) return { kind: "too-long", message: "" };
 
-    const kept = this.#reuse ? Math.min(this.#floor.add(ids), ids.length - 1) : 0;
+    const reused = this.#reuse ? Math.min(this.#trie.add(ids), ids.length - 1) : 0;
     if (this.#reuse)
-      this.exampleTokens += Math.max(0, ids.length - this.#idsOf(lastQuestion(request.prompt)).length - kept);
+      this.exampleTokens += Math.max(0, ids.length - this.#encode(lastQuestion(request.prompt)).length - reused);
     const random = seededRandom(JSON.stringify([request.kind === "generate" && request.seed, ids.length, sum(ids)]));
     const scores = (count: number): number[] => {
       const leader = random.below(count);
-      return times(count, (index) => (this.#temper === "sure" && index !== leader ? -20 : -random.below(1000) / 1e6));
+      return times(count, (index) => (this.#scenario === "sure" && index !== leader ? -20 : -random.below(1000) / 1e6));
     };
-    const costing = (more: number): Pick<Answer, "promptTokens" | "work"> => {
-      return { promptTokens: ids.length, work: { computedTokens: ids.length - kept + more, passes: 0, seconds: 0 } };
+    const costWith = (more: number): Pick<Answer, "promptTokens" | "work"> => {
+      return { promptTokens: ids.length, work: { computedTokens: ids.length - reused + more, passes: 0, seconds: 0 } };
     };
 
     switch (request.kind) {
       case "labels":
-        return { kind: "labels", logMasses: scores(request.labels.length), ...costing(0) };
+        return { kind: "labels", logMasses: scores(request.labels.length), ...costWith(0) };
       case "continuations": {
         const found = scores(lengths.length).map((logProbability, index) => ({
           logProbability,
           tokens: lengths[index] ?? 0,
         }));
-        return { kind: "continuations", scores: found, ...costing(sum(lengths) - lengths.length) };
+        return { kind: "continuations", scores: found, ...costWith(sum(lengths) - lengths.length) };
       }
       case "generate": {
-        const tokens = this.#temper === "sure" ? Math.min(SHORT_REPLY, request.maxTokens) : request.maxTokens;
+        const tokens = this.#scenario === "sure" ? Math.min(SHORT_REPLY, request.maxTokens) : request.maxTokens;
         // The line parses both as a label and as an open answer, and differs between samples. A chain of thought (which
         // has `reserve`) must name no label, or it could not be kept as a worked example.
-        const opening = `${request.reserve > 0 ? "" : " A."} ${this.#temper === "sure" ? 0 : random.below(1000)}\n`;
-        const room = Math.max(0, tokens - this.#idsOf(opening).length);
+        const opening = `${request.reserve > 0 ? "" : " A."} ${this.#scenario === "sure" ? 0 : random.below(1000)}\n`;
+        const room = Math.max(0, tokens - this.#encode(opening).length);
         const text =
-          opening + FILLER.repeat(room / (this.#idsOf(FILLER.repeat(2)).length - this.#idsOf(FILLER).length));
+          opening + FILLER.repeat(room / (this.#encode(FILLER.repeat(2)).length - this.#encode(FILLER).length));
         // Only short replies are reused: long chains outgrow the cache, and are computed again to read their labels.
-        if (this.#temper === "sure") this.#floor.add(concatenate(ids, this.#idsOf(text)));
-        return { kind: "generate", text, tokens, ended: "stop-token", ids: [], ...costing(tokens - 1) };
+        if (this.#scenario === "sure") this.#trie.add(concatenate(ids, this.#encode(text)));
+        return { kind: "generate", text, tokens, ended: "stop-token", ids: [], ...costWith(tokens - 1) };
       }
     }
   }
 
-  #idsOf(text: string): Int32Array {
+  #encode(text: string): Int32Array {
     const { length } = this.#encoder.encodePrompt({ kind: "plain", text: "" });
     return this.#encoder.encodePrompt({ kind: "plain", text }).subarray(length);
   }

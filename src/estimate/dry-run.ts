@@ -30,7 +30,7 @@ export interface CostEstimate {
 }
 
 export async function estimateCost(
-  whole: Plan,
+  fullPlan: Plan,
   loaded: readonly LoadedDataset[],
   model: string,
   counter: TokenCounter,
@@ -42,49 +42,51 @@ export async function estimateCost(
   let firstPrompt: string | null | undefined;
 
   // Examples are computed for each subject and draw, and in a timed run again for each cohort.
-  const startsOf = ({ sample, draws }: DatasetPlan): number => {
-    const parts = whole.experiment.timed ? cohortsOf(sample) : [range(sample.length)];
+  const countPrefixes = ({ sample, draws }: DatasetPlan): number => {
+    const parts = fullPlan.experiment.timed ? cohortsOf(sample) : [range(sample.length)];
     const prefixOf = (position: number): string => `${at(draws, position)} ${at(sample, position).subject}`;
     return sum(parts.map((positions) => new Set(positions.map(prefixOf)).size));
   };
-  const arms = whole.arms.filter(({ arm }) => arm.model === model && arm.repeat === 0);
-  const width = (index: number | null | undefined): number => whole.questions[index ?? -1]?.options.length ?? 0;
-  const callsForOneEach = sum(arms.map(({ questions }) => Math.max(width(questions[0]), 2)));
+  const arms = fullPlan.arms.filter(({ arm }) => arm.model === model && arm.repeat === 0);
+  const optionCount = (index: number | null | undefined): number =>
+    fullPlan.questions[index ?? -1]?.options.length ?? 0;
+  const callsForOneEach = sum(arms.map(({ questions }) => Math.max(optionCount(questions[0]), 2)));
   const limit = Math.max(DRY_RUN.least, Math.min(DRY_RUN.most, Math.floor(DRY_RUN.calls / callsForOneEach)));
 
-  for (const [index, dataset] of whole.datasets.entries()) {
-    const { experiment } = whole;
-    const small = {
+  for (const [index, dataset] of fullPlan.datasets.entries()) {
+    const { experiment } = fullPlan;
+    const oneDataset = {
       ...experiment,
       models: [{ name: model, pin: null }],
       datasets: [at(experiment.datasets, index)],
       repeats: 1,
     };
-    const own = arms.filter((planned) => planned.dataset === dataset);
-    if (own.every(({ size }) => size === 0)) continue;
+    const datasetArms = arms.filter((planned) => planned.dataset === dataset);
+    if (datasetArms.every(({ size }) => size === 0)) continue;
     // Enough questions for every arm to have at least one.
-    const reach = Math.max(
+    const sampleSize = Math.max(
       limit,
-      ...own.map(({ questions }) => 1 + questions.findIndex((question) => question !== null)),
+      ...datasetArms.map(({ questions }) => 1 + questions.findIndex((question) => question !== null)),
     );
 
-    for (const temper of ["sure", "unsure"] as const) {
+    for (const scenario of ["sure", "unsure"] as const) {
       const plan = makePlan(
-        { ...small, limit: Math.min(reach, dataset.sample.length) },
+        { ...oneDataset, limit: Math.min(sampleSize, dataset.sample.length) },
         [at(loaded, index)],
-        whole.resolveMethod,
+        fullPlan.resolveMethod,
       );
-      const { cost, items } = await dryRun(plan, counter, temper, reuse);
+      const { cost, items } = await dryRun(plan, counter, scenario, reuse);
       const { sample } = at(plan.datasets, 0);
-      const studied = (some: Plan["arms"]): number => Math.max(1, sum(some.map((planned) => planned.studied.length)));
-      const times = (part: Partial<Cost>, factor: number): Partial<Cost> => {
-        const scaled = Object.entries(part).map(([key, value]) => [key, value * factor * experiment.repeats] as const);
-        return Object.fromEntries(scaled);
+      const countFitting = (some: Plan["arms"]): number =>
+        Math.max(1, sum(some.map((planned) => planned.studied.length)));
+      const scaled = (part: Partial<Cost>, factor: number): Partial<Cost> => {
+        const entries = Object.entries(part).map(([key, value]) => [key, value * factor * experiment.repeats] as const);
+        return Object.fromEntries(entries);
       };
-      addCost(totals[temper], times(cost.preparing, studied(own) / studied(plan.arms)));
-      addCost(totals[temper], times(cost.questions, dataset.sample.length / sample.length));
-      addCost(totals[temper], times(cost.examples, startsOf(dataset) / startsOf(at(plan.datasets, 0))));
-      if (temper === "unsure") {
+      addCost(totals[scenario], scaled(cost.preparing, countFitting(datasetArms) / countFitting(plan.arms)));
+      addCost(totals[scenario], scaled(cost.questions, dataset.sample.length / sample.length));
+      addCost(totals[scenario], scaled(cost.examples, countPrefixes(dataset) / countPrefixes(at(plan.datasets, 0))));
+      if (scenario === "unsure") {
         const scale = (experiment.repeats * dataset.sample.length) / sample.length;
         const steps = jsonBytes(items, (key, value) => (key === "prompt" ? undefined : value));
         fileBytes.steps += scale * steps;
@@ -93,7 +95,7 @@ export async function estimateCost(
       }
 
       if (firstPrompt === undefined) firstPrompt = items[0]?.[0]?.steps[0]?.prompt ?? null;
-      for (const [place, { arm }] of own.entries()) {
+      for (const [place, { arm }] of datasetArms.entries()) {
         const tried = at(items, place).filter(Boolean);
         const count = tried.filter(({ outcome }) => outcome === "too-long" || outcome === "too-many-options").length;
         if (count > 0) tooLong.push({ arm, tried: tried.length, tooLong: count });
@@ -101,14 +103,14 @@ export async function estimateCost(
     }
   }
 
-  const span = (key: "calls" | "computedTokens"): Bounds => {
+  const bounds = (key: "calls" | "computedTokens"): Bounds => {
     const ends = [totals.sure[key], totals.unsure[key]].map(Math.round);
     return [Math.min(...ends), Math.max(...ends)];
   };
   const generates = (totals.unsure.generatedTokens ?? 0) > 0;
   return {
-    calls: span("calls"),
-    computedTokens: span("computedTokens"),
+    calls: bounds("calls"),
+    computedTokens: bounds("computedTokens"),
     generates,
     fileBytes,
     tooLong,
@@ -124,10 +126,10 @@ function jsonBytes(items: readonly Item[][], replacer?: (key: string, value: unk
 async function dryRun(
   plan: Plan,
   counter: TokenCounter,
-  temper: Scenario,
+  scenario: Scenario,
   reuse: boolean,
 ): Promise<{ cost: Record<"preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {
-  const model = new DryRunModel(counter, temper, reuse);
+  const model = new DryRunModel(counter, scenario, reuse);
   const items = plan.arms.map((): Item[] => []);
   const cost = noCost();
   let before = { ...cost, exampleTokens: 0 };

@@ -29,20 +29,21 @@ export function describeEstimate({ models, datasets, compares }: RunEstimate): s
     ...models.flatMap(describeModel),
     ...Array.from(
       bySize,
-      ([marked, same]) => (bySize.size > 1 ? `${same.map(({ name }) => name).join(", ")}: ` : "") + describePower(marked),
+      ([marked, same]) =>
+        (bySize.size > 1 ? `${same.map(({ name }) => name).join(", ")}: ` : "") + describePower(marked),
     ),
   ];
 }
 
-function describeModel(outlook: ModelEstimate): string[] {
-  const { name, served, calls, computedTokens, toDownload, tokensPerSecond, tooLong } = outlook;
+function describeModel(estimate: ModelEstimate): string[] {
+  const { name, served, calls, computedTokens, toDownload, tokensPerSecond, tooLong } = estimate;
   const cost = `${name}: about ${formatBounds(calls, rounded)} calls, and ${formatBounds(computedTokens, rounded)} tokens to compute, less any that are cached.`;
   const time =
     tokensPerSecond === null
       ? "Its speed on this device is not yet measured; any short run measures it."
       : `That is about ${formatBounds(computedTokens, (tokens) => duration(tokens / tokensPerSecond))}, at the ${rounded(tokensPerSecond)} tokens a second measured here.`;
   const download = toDownload > 0 ? ` It is a download of ${megabytes(toDownload)} MB.` : "";
-  const unfit = tooLong.map(({ arm, tried, tooLong: count }) => {
+  const tooLongLines = tooLong.map(({ arm, tried, tooLong: count }) => {
     const options = arm.options === "+0" ? "" : `, ${arm.options} options`;
     const share = count === tried ? `none of the first ${tried} fits` : `${count} of the first ${tried} do not fit`;
     return `Too long: ${arm.label} on ${arm.dataset} (${counted(arm.shots, "example")}${options}): ${share}.`;
@@ -50,13 +51,13 @@ function describeModel(outlook: ModelEstimate): string[] {
   const sent =
     served &&
     `They go to ${served.endpoint}. Counting every prompt whole, as a bill does, makes up to about ${rounded(served.wholeTokens[1])} tokens.`;
-  return [`${cost} ${sent ?? time + download}`, ...unfit];
+  return [`${cost} ${sent ?? time + download}`, ...tooLongLines];
 }
 
 function describePower(questions: number): string {
-  const span = resolvable(questions);
-  if (!span) return `${counted(questions, "question")} cannot tell any two methods apart.`;
-  const points = formatBounds(span, (share) => (100 * share).toFixed(share < 0.03 ? 1 : 0));
+  const bounds = resolvable(questions);
+  if (!bounds) return `${counted(questions, "question")} cannot tell any two methods apart.`;
+  const points = formatBounds(bounds, (share) => (100 * share).toFixed(share < 0.03 ? 1 : 0));
   return `${counted(questions, "question")} can resolve a difference of about ${points} points: the less the methods disagree, the smaller.`;
 }
 

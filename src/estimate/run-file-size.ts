@@ -8,9 +8,9 @@ import type { CostEstimate } from "./dry-run.ts";
 const MAX_BYTES = { steps: 500e6, withPrompts: 1200e6 };
 
 /** Takes one estimate for each model. */
-export function checkRunFileSize(forecasts: readonly CostEstimate[], withPrompts = false): void {
-  const steps = sum(forecasts.map(({ fileBytes }) => fileBytes.steps));
-  const whole = steps + (withPrompts ? sum(forecasts.map(({ fileBytes }) => fileBytes.prompts)) : 0);
+export function checkRunFileSize(estimates: readonly CostEstimate[], withPrompts = false): void {
+  const steps = sum(estimates.map(({ fileBytes }) => fileBytes.steps));
+  const whole = steps + (withPrompts ? sum(estimates.map(({ fileBytes }) => fileBytes.prompts)) : 0);
   const refuse = (bytes: number, limit: number, advice: string): InputError =>
     new InputError(
       `This run's file could take ${megabytes(bytes)} MB, and the limit is ${megabytes(limit)} MB. ${advice}`,

@@ -1,5 +1,6 @@
 // The schemas of the parts of a plan that a run file stores.
 import { z } from "zod";
+import { costSchema } from "../core/item-schema.ts";
 import { count, lenient, openObject } from "../core/schema-parts.ts";
 import { READING_NAMES } from "../readings/registry.ts";
 
@@ -44,4 +45,15 @@ export const askedQuestionSchema = resizedQuestionSchema.extend({
   draw: count.optional(),
   /** The question repeats an earlier one, and is not scored. Only in runs migrated from version 1. */
   repeated: z.boolean().optional(),
+});
+
+export const writtenExamplesSchema = openObject({
+  model: text,
+  dataset: text,
+  repeat: count,
+  /** How many questions the model worked out, how many examples were wanted, and how many were usable. */
+  tried: count,
+  wanted: count,
+  kept: count,
+  cost: costSchema,
 });

@@ -1,7 +1,7 @@
 // Writes CSV that spreadsheets open correctly, without running any cell as a formula.
 import Papa from "papaparse";
 
-export type Cell = string | number | null | undefined;
+type Cell = string | number | null | undefined;
 export type Column<Row> = [name: string, cell: (row: Row) => Cell];
 
 /** Without this mark, Excel reads the file in the system's legacy code page. */
@@ -14,7 +14,7 @@ const NEGATIVE = /^-(?!0$)(0|[1-9]\d{0,9})(\.\d{0,4}[1-9])?$/;
 const MAX_CELL_LENGTH = 32_000;
 
 export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[], decimalComma = false): Blob {
-  const written = (cell: Cell): string => {
+  const formatCell = (cell: Cell): string => {
     const value = typeof cell === "string" && NEGATIVE.test(cell) ? Number(cell) : (cell ?? "");
     return typeof value === "string" ? escapeText(value) : String(value).replace(".", decimalComma ? "," : ".");
   };
@@ -22,11 +22,11 @@ export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
   const quotes = (cell: string): boolean => /[;\t]|,\D/.test(cell);
   const line = (cells: string[]): string =>
     `${Papa.unparse([cells], { delimiter: decimalComma ? ";" : ",", quotes })}\r\n`;
-  const lines = rows.map((row) => line(columns.map(([, cell]) => written(cell(row)))));
+  const lines = rows.map((row) => line(columns.map(([, cell]) => formatCell(cell(row)))));
   return new Blob([BYTE_ORDER_MARK, line(columns.map(([name]) => name)), ...lines], { type: "text/csv" });
 }
 
 function escapeText(text: string): string {
-  const fitting = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH).toWellFormed()}…` : text;
-  return FORMULA.test(fitting) ? `'${fitting}` : fitting;
+  const truncated = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH).toWellFormed()}…` : text;
+  return FORMULA.test(truncated) ? `'${truncated}` : truncated;
 }

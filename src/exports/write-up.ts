@@ -10,7 +10,7 @@ export interface WriteUp {
 }
 
 /** `leading` are the preset's tables, which come first. */
-export function createWriteUp(run: RunRecord, leading: readonly Table[], inFull = false): WriteUp {
+export function createWriteUp(run: RunRecord, leading: readonly Table[], withDetails = false): WriteUp {
   const tables = createReport(run).flatMap(({ heading, findings, columns, lines, notes, overview, details }) => [
     {
       title: heading,
@@ -18,7 +18,7 @@ export function createWriteUp(run: RunRecord, leading: readonly Table[], inFull 
       columns: ["Method", ...columns],
       rows: lines.map(({ label, cells }) => [label, ...cells]),
     },
-    ...(inFull ? [overview, ...details] : []),
+    ...(withDetails ? [overview, ...details] : []),
   ]);
   const failure = run.error === undefined ? [] : [`The run failed: ${run.error}`];
   return { tables: [...leading, ...tables], notes: [costLine(run), ...failure, ...run.warnings] };

@@ -27,24 +27,25 @@ export function findFallbackModel(spec: ModelSpec, models: readonly ModelEntry[]
   // The practice model is a toy, and no substitute for a real model.
   const runnable = models.filter((model) => !isPractice(model.name) && findGpuProblem(model, gpu) === null);
   const twin = entry && findF32Variant(entry, runnable);
-  const remoteness = (model: ModelEntry): number[] => [
+  const rank = (model: ModelEntry): number[] => [
     Number(entry !== undefined && entry.family !== "custom" && entry.family !== model.family),
     -sharedWords(entry?.custom?.base ?? name, model.name),
     entry?.memoryMB && model.memoryMB ? Math.abs(Math.log(model.memoryMB / entry.memoryMB)) : Infinity,
     distance(name.slice(0, 200), model.name),
   ];
-  const [nearest] = runnable.toSorted((a, b) => compare(remoteness(a), remoteness(b)));
+  const [nearest] = runnable.toSorted((a, b) => compare(rank(a), rank(b)));
   return { reason, nearest: (twin ?? nearest)?.name ?? null };
 }
 
 /** Counts the common leading parts of two names, which run from family through release and size to quantisation. */
-function sharedWords(one: string, other: string): number {
-  const [words, others] = [one.toLowerCase().split("-"), other.toLowerCase().split("-")];
+function sharedWords(a: string, b: string): number {
+  const [words, others] = [a.toLowerCase().split("-"), b.toLowerCase().split("-")];
   const first = words.findIndex((word, index) => word !== others[index]);
   return first < 0 ? words.length : first;
 }
 
-function compare(one: readonly number[], other: readonly number[]): number {
-  const first = one.findIndex((value, index) => value !== other[index]);
-  return first < 0 ? 0 : (one[first] ?? 0) < (other[first] ?? 0) ? -1 : 1;
+/** Lexicographic order. */
+function compare(a: readonly number[], b: readonly number[]): number {
+  const first = a.findIndex((value, index) => value !== b[index]);
+  return first < 0 ? 0 : (a[first] ?? 0) < (b[first] ?? 0) ? -1 : 1;
 }

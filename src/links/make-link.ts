@@ -7,16 +7,22 @@ import { hasPrivateAddresses, withoutPrivateAddresses } from "../results/private
 import { amount } from "../results/report/format-numbers.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { isNearTie } from "../runner/near-tie.ts";
-import { choiceCode, countAnswers, hashAnswers, hashQuestions, itemsByPosition, packAnswers, packUnsound } from "./encoding/packed-answers.ts";
+import {
+  choiceCode,
+  countAnswers,
+  hashAnswers,
+  hashQuestions,
+  itemsByPosition,
+  packAnswers,
+  packUnsound,
+} from "./encoding/packed-answers.ts";
 import { packFigures } from "./encoding/packed-figures.ts";
 import { packQuestions } from "./encoding/packed-questions.ts";
 import { pack } from "./encoding/url-hash.ts";
 import { modelNoise, summarisePlatform } from "./platform.ts";
 import { type LinkContents, readLink } from "./read-link.ts";
 
-/**
- * The most characters that answers may add to a link (8,000 answers or more). Mail and chat break much longer links.
- */
+/** The most characters that answers may add to a link (8,000 answers or more). Mail and chat break longer links. */
 const MAX_ANSWER_CHARACTERS = 7000;
 
 /** What the sender allows a link to include. */
@@ -44,12 +50,7 @@ export interface CreatedLink {
   notes: string[];
 }
 
-interface Packed {
-  contents: LinkContents;
-  hash: string;
-}
-
-export async function makeLink(run: RunFile, allowed: SharingOptions, atHand: LocalData): Promise<CreatedLink> {
+export async function makeLink(run: RunFile, allowed: SharingOptions, local: LocalData): Promise<CreatedLink> {
   const { experiment } = withoutPrivateAddresses(run, allowed.addresses);
   const references = listDatasetUses(experiment).map(({ reference }) => reference);
   const { contents, hash } = await packWithAnswers(run, {
@@ -58,11 +59,11 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, atHand: Lo
     migratedFrom: run.migratedFrom,
     platform: summarisePlatform(run),
     weights: run.experiment.models.map(({ name }) => {
-      const bytes = atHand.weights.get(name);
+      const bytes = local.weights.get(name);
       return bytes === undefined ? null : Math.ceil(bytes / 1e6);
     }),
     sets: references.map(({ pin }) => {
-      const questions = atHand.sets.get(pin);
+      const questions = local.sets.get(pin);
       return questions ? [questions.length, Math.ceil(JSON.stringify(packQuestions(questions)).length / 1000)] : null;
     }),
     rows: packFigures(run),
@@ -73,54 +74,54 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, atHand: Lo
 
   // Embeds all of the user's datasets or none: a visitor who has one of the files has the others.
   const own = references.filter(isFile);
-  let whole: string | null = null;
+  let withQuestions: string | null = null;
   if (allowed.questions && own.length > 0) {
-    const isHere = own.every(({ pin }) => atHand.sets.has(pin));
+    const allStored = own.every(({ pin }) => local.sets.has(pin));
     const sets = references.map((reference, index) => {
-      const questions = isFile(reference) && atHand.sets.get(reference.pin);
+      const questions = isFile(reference) && local.sets.get(reference.pin);
       return questions ? { questions: packQuestions(questions) } : (contents.sets[index] ?? null);
     });
-    whole = isHere ? await pack({ ...contents, sets }) : null;
-    if (whole === null)
+    withQuestions = allStored ? await pack({ ...contents, sets }) : null;
+    if (withQuestions === null)
       notes.push(
-        isHere ? "Your questions are too large for a link." : "This browser does not hold the whole of your sets.",
+        allStored ? "Your questions are too large for a link." : "This browser does not hold the whole of your sets.",
       );
   }
   // Throws rather than return a link that could not be opened.
-  await readLink(whole ?? hash);
+  await readLink(withQuestions ?? hash);
 
   const names = [...new Set(own.map(({ source }) => source))];
   return {
-    hash: whole ?? hash,
-    inside: whole === null ? [] : names,
-    left: whole === null ? names : [],
+    hash: withQuestions ?? hash,
+    inside: withQuestions === null ? [] : names,
+    left: withQuestions === null ? names : [],
     hasPrivateAddresses: hasPrivateAddresses(run),
     notes,
   };
 }
 
 /** Packs the contents with as many answers as fit. */
-async function packWithAnswers(run: RunFile, bare: LinkContents): Promise<Packed> {
-  const placed = itemsByPosition(run);
+async function packWithAnswers(run: RunFile, bare: LinkContents): Promise<{ contents: LinkContents; hash: string }> {
+  const byPosition = itemsByPosition(run);
   const names = run.experiment.models.map(({ name }) => name);
   const answers = run.arms.map(({ model, method }, arm) => {
     const noise = modelNoise(bare.platform, names.indexOf(model));
-    const marks = at(placed, arm).map(
+    const marks = at(byPosition, arm).map(
       (item) => item && { choice: choiceCode(item), nearTie: isNearTie(item, method, noise) },
     );
     return packAnswers(marks);
   });
 
-  const least = await pack(bare);
-  let contents: LinkContents = { ...bare, answers, unsound: packUnsound(placed) };
+  const bareHash = await pack(bare);
+  let contents: LinkContents = { ...bare, answers, unsound: packUnsound(byPosition) };
   let kept = answers.reduce((most, { length }) => Math.max(most, length), 0);
-  while (least !== null) {
+  while (bareHash !== null) {
     const hash = await pack(contents);
-    const taken = hash === null ? 2 * MAX_ANSWER_CHARACTERS : hash.length - least.length;
+    const taken = hash === null ? 2 * MAX_ANSWER_CHARACTERS : hash.length - bareHash.length;
     if (hash !== null && taken <= MAX_ANSWER_CHARACTERS) return { contents, hash };
     if (kept === 0) break;
     kept = Math.floor((0.95 * kept * MAX_ANSWER_CHARACTERS) / taken);
-    const rest: LinkContents["rest"] = [kept, await hashAnswers(placed, kept)];
+    const rest: LinkContents["rest"] = [kept, await hashAnswers(byPosition, kept)];
     contents = { ...bare, rest, answers: answers.map((text) => text.slice(0, kept)) };
   }
   throw new InputError(

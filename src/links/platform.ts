@@ -60,9 +60,7 @@ export function describePlatform({ winnow, webllm, browser, gpu }: Platform): st
   return parts.filter(Boolean).join(", ");
 }
 
-/**
- * Another GPU rounds differently, so even a model that measured no noise is allowed the usual noise of its precision.
- */
+/** Another GPU rounds differently, so even a model that measured no noise is allowed its precision's usual noise. */
 function noiseBetweenGpus({ noise = 0, tolerance }: SelfCheck): number {
   return Math.max(Math.min(MAX_NOISE, Number(noise.toPrecision(2))), Math.min(tolerance, F16_NOISE));
 }

@@ -19,7 +19,7 @@ import { packedQuestionsSchema, unpackQuestions } from "./encoding/packed-questi
 import { findLink, linkVersion, unpack } from "./encoding/url-hash.ts";
 import { platformSchema } from "./platform.ts";
 
-const digest = z.string().max(64);
+const shortHash = z.string().max(64);
 
 /** Keys may be added, as optional ones. Any other change is a new version. */
 const contentsSchema = z.object({
@@ -34,9 +34,9 @@ const contentsSchema = z.object({
   sets: z.array(z.union([z.object({ questions: packedQuestionsSchema }), z.tuple([count, count]), z.null()])),
   rows: z.array(packedRow),
   /** A hash of the questions as they were asked. */
-  asked: digest,
+  asked: shortHash,
   /** If not every answer fits: the position at which the answers end, and a hash of the rest. */
-  rest: z.tuple([count, digest]).optional(),
+  rest: z.tuple([count, shortHash]).optional(),
   /** For each arm. */
   answers: z.array(z.string()),
   /** For each arm, "1" at the position of each answer that fails `isSound`. Absent if there are none. */
@@ -51,10 +51,7 @@ export interface LinkedDataset extends DatasetUse {
   size?: { questions: number; bytes: number };
 }
 
-export interface Link
-  extends
-    Figures,
-    Pick<LinkContents, "status" | "platform" | "weights" | "asked" | "rest" | "answers" | "unsound" | "migratedFrom"> {
+export interface Link extends Figures, Omit<LinkContents, "experiment" | "sets" | "rows"> {
   /** The link without its address. */
   hash: string;
   experiment: Experiment;
@@ -71,7 +68,7 @@ export async function readLink(pasted: string): Promise<Link> {
   } catch (error) {
     if (!isInputError(error)) throw error;
     // The cause may quote the link's own text, so it is shortened and stripped of control characters.
-    const cause = printable(messageOf(error).slice(0, 1000).replaceAll("\n", " "));
+    const cause = printable(messageOf(error).slice(0, 1000));
     throw new InputError(`This link cannot be used: ${cause}`);
   }
 }
@@ -80,23 +77,23 @@ async function parseContents(value: unknown): Promise<Omit<Link, "hash">> {
   const { experiment: given, rows, sets, ...rest } = validate(contentsSchema, value, "link");
   const experiment = parseExperiment(given);
   checkGrid(experiment);
-  const named = listDatasetUses(experiment);
-  checkNames(experiment, named);
+  const uses = listDatasetUses(experiment);
+  checkNames(experiment, uses);
   const { length: models } = experiment.models;
   const arms = countArms(experiment);
   const fits =
     rest.answers.length === arms &&
     rows.length * experiment.repeats === arms &&
-    sets.length === named.length &&
+    sets.length === uses.length &&
     rest.weights.length === models &&
     rest.platform.models.length === models;
   if (!fits) throw new InputError("its results are not those of its experiment.");
 
   const linked = sets.map(async (set, index): Promise<LinkedDataset> => {
-    const one = at(named, index);
-    if (set === null) return one;
-    if ("questions" in set) return { ...one, questions: await unpackQuestions(set.questions, one.reference) };
-    return { ...one, size: { questions: set[0], bytes: 1000 * set[1] } };
+    const use = at(uses, index);
+    if (set === null) return use;
+    if ("questions" in set) return { ...use, questions: await unpackQuestions(set.questions, use.reference) };
+    return { ...use, size: { questions: set[0], bytes: 1000 * set[1] } };
   });
   const planned = expandArms(experiment, () => 0);
   return { ...rest, experiment, sets: await Promise.all(linked), ...unpackFigures(rows, planned) };

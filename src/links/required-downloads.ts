@@ -44,14 +44,19 @@ const SOURCE_CODE = "raw.githubusercontent.com";
 const ALREADY_STORED = "already in this browser";
 
 /** `experiment` is the link's, with any changes that the visitor made. */
-export function listRequiredDownloads(link: Link, experiment: Experiment, models: readonly ModelEntry[], present?: AlreadyStored): RequiredDownload[] {
+export function listRequiredDownloads(
+  link: Link,
+  experiment: Experiment,
+  models: readonly ModelEntry[],
+  stored?: AlreadyStored,
+): RequiredDownload[] {
   // If questions go to a server, always show where they come from, even if they are already stored.
   const isSent = experiment.models.some(({ endpoint }) => endpoint !== undefined);
-  const needs = [
-    ...experiment.models.map((spec) => modelDownload(spec, link, models, present)),
-    ...listDatasetUses(experiment).map((set) => datasetDownload(set, link, isSent ? undefined : present)),
+  const downloads = [
+    ...experiment.models.map((spec) => modelDownload(spec, link, models, stored)),
+    ...listDatasetUses(experiment).map((set) => datasetDownload(set, link, isSent ? undefined : stored)),
   ];
-  return [...new Map(needs.map((need) => [JSON.stringify(need), need])).values()];
+  return [...new Map(downloads.map((download) => [JSON.stringify(download), download])).values()];
 }
 
 /** The sender's own datasets that are not embedded in the link, once each. */
@@ -60,7 +65,12 @@ export function datasetsToSupply({ sets }: Link): DatasetUse[] {
   return [...new Map(absent.map((set) => [set.reference.pin, set])).values()];
 }
 
-function modelDownload(spec: ModelSpec, link: Link, models: readonly ModelEntry[], present?: AlreadyStored): RequiredDownload {
+function modelDownload(
+  spec: ModelSpec,
+  link: Link,
+  models: readonly ModelEntry[],
+  stored?: AlreadyStored,
+): RequiredDownload {
   const { name, endpoint } = spec;
   const what = `The model ${name}`;
   if (isWithheld(endpoint))
@@ -72,22 +82,22 @@ function modelDownload(spec: ModelSpec, link: Link, models: readonly ModelEntry[
   const found = findModelEntry(spec, models);
   const entry = { ...(found ?? createUnopenedEntry(name)), name };
   const hosts = uniqueHosts(downloadOrigins(entry));
-  const claimed = link.weights[link.experiment.models.findIndex((sent) => sent.name === name)] ?? null;
+  const statedMegabytes = link.weights[link.experiment.models.findIndex((sent) => sent.name === name)] ?? null;
   let from = hosts.join(", ") || "Winnow itself";
   if (isFolder(spec)) from = `a folder of yours, and a library from Winnow itself, ${hosts.join(" or ")}`;
   if (!found && !isCustomName(name)) from = "not in this Winnow's list";
-  if (found && present?.models.has(found.name)) from = ALREADY_STORED;
-  return { what, size: modelSize(entry, claimed), from, hosts, builtIn: entry.family === "built-in" };
+  if (found && stored?.models.has(found.name)) from = ALREADY_STORED;
+  return { what, size: modelSize(entry, statedMegabytes), from, hosts, builtIn: entry.family === "built-in" };
 }
 
-function modelSize({ name, family, memoryMB }: ModelEntry, claimed: number | null): string {
+function modelSize({ name, family, memoryMB }: ModelEntry, statedMegabytes: number | null): string {
   if (family === "built-in") return `${BUILT_IN_MEGABYTES[splitQuantization(name).checkpoint] ?? "some"} MB`;
-  const download = claimed !== null && `${amount(claimed)} MB by the sender's word`;
+  const download = statedMegabytes !== null && `${amount(statedMegabytes)} MB by the sender's word`;
   if (memoryMB === null) return download || "size unknown";
   return `${download ? `${download} and` : "less than its"} ${amount(Math.ceil(memoryMB))} MB of GPU memory`;
 }
 
-function datasetDownload({ reference, role }: DatasetUse, link: Link, present?: AlreadyStored): RequiredDownload {
+function datasetDownload({ reference, role }: DatasetUse, link: Link, stored?: AlreadyStored): RequiredDownload {
   const { source, pin } = reference;
   const what = `The ${role === "demos" ? "examples" : "questions"} ${sourceKind(source) === "catalogue" ? datasetName(reference) : source}`;
   // Also matches the source: a dataset at a URL is fetched even if it has the pin of an embedded dataset.
@@ -98,7 +108,7 @@ function datasetDownload({ reference, role }: DatasetUse, link: Link, present?: 
 
   const hosts = datasetHosts(reference);
   const origins = [...(isFile(reference) ? ["a file of yours"] : []), ...hosts].join(", ");
-  const from = present?.pins.has(pin) ? ALREADY_STORED : origins || "Winnow itself";
+  const from = stored?.pins.has(pin) ? ALREADY_STORED : origins || "Winnow itself";
   return { what, size: datasetSize(size), from, hosts, builtIn: hosts.length === 0 };
 }
 

@@ -9,15 +9,26 @@ import { createReport, type ReportSection } from "../results/report/report.ts";
 import { describePlatform } from "./platform.ts";
 import type { Link } from "./read-link.ts";
 
-export const UNVERIFIED_NOTICE = "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
+export const UNVERIFIED_NOTICE =
+  "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
 
 /** A link holds only the figures of the main table. */
 export function senderSections(link: Link): ReportSection[] {
   const groups = methodResults(link);
-  return createReport(link).map((section, group) => ({ ...section, notes: describeChance(at(groups, group)), details: [] }));
+  return createReport(link).map((section, group) => ({
+    ...section,
+    notes: describeChance(at(groups, group)),
+    details: [],
+  }));
 }
 
-export function senderNotes({ experiment: { models, datasets }, platform, rows, status, migratedFrom }: Link): string[] {
+export function senderNotes({
+  experiment: { models, datasets },
+  platform,
+  rows,
+  status,
+  migratedFrom,
+}: Link): string[] {
   const total = (key: "calls" | "promptTokens"): number => sum(rows.map(({ cost }) => cost[key]));
   return [
     `Made with ${describePlatform(platform)}.`,

@@ -30,22 +30,26 @@ export async function openMatchingDataset(
   open: (reference: DatasetReference) => Promise<OpenedDataset>,
 ): Promise<OpenedDataset> {
   const { source, pin, split, mapping } = reference;
-  const ways = [{ split, mapping }, ...(split === undefined ? [] : [{ mapping }, { split }]), ...(mapping ? [{}] : [])];
+  const attempts = [
+    { split, mapping },
+    ...(split === undefined ? [] : [{ mapping }, { split }]),
+    ...(mapping ? [{}] : []),
+  ];
   let found: OpenedDataset | undefined;
-  let refusal: unknown;
-  for (const way of ways) {
+  let lastError: unknown;
+  for (const attempt of attempts) {
     try {
-      found = await open({ source, pin: null, ...way });
+      found = await open({ source, pin: null, ...attempt });
     } catch (error) {
       if (!isInputError(error)) throw error;
-      refusal = error;
+      lastError = error;
       continue;
     }
     const { summary, questions } = found;
     if (summary.reference.pin === pin)
       return { questions, summary: { ...summary, demos: null, reference: { ...reference, pin } } };
   }
-  if (!found) throw refusal;
+  if (!found) throw lastError;
   throw new InputError(
     `The ${counted(found.questions.length, "question")} in ${found.summary.reference.source} are not those of the link's ` +
       `${source}. Their ids, order, wording, options and answers must all be the same.`,

@@ -4,7 +4,7 @@ import { at, getOrMake, range } from "../core/lists.ts";
 import { canonicalAnswer } from "../core/open-answer.ts";
 import type { OptionId, Question } from "../core/question.ts";
 
-export const PAGE_SIZE = 25;
+const PAGE_SIZE = 25;
 /** A row has no room for more, and a stem can be a whole source file. */
 const STEM_LENGTH = 240;
 
@@ -109,8 +109,8 @@ export class QuestionIndex {
 
     const words = foldForSearch(search).split(/\s+/);
     const found = this.#rows.filter(({ searched }) => words.every((word) => searched.includes(word)));
-    const left = (one: Filter): typeof found => found.filter(({ passes }) => passes.has(one));
-    const chosen = left(filter);
+    const passing = (candidate: Filter): typeof found => found.filter(({ passes }) => passes.has(candidate));
+    const chosen = passing(filter);
     const pages = Math.max(1, Math.ceil(chosen.length / PAGE_SIZE));
     const page = Math.min(wanted, pages - 1);
     return {
@@ -119,7 +119,7 @@ export class QuestionIndex {
         .map(({ position, number, stem, marks }) => ({ position, number, stem, marks })),
       page,
       pages,
-      counts: Object.fromEntries(filtersFor(this.#columns).map((one) => [one, left(one).length])),
+      counts: Object.fromEntries(filtersFor(this.#columns).map((candidate) => [candidate, passing(candidate).length])),
     };
   }
 }

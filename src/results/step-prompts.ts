@@ -41,7 +41,7 @@ function examplesShown(
   optionCount: number,
 ): ShownExamples["examples"] {
   const key = exampleSetKey(arm, question);
-  const fitting = sets.filter(
+  const matching = sets.filter(
     ({ kind = "plain", model = arm.model, draw = 0, ...set }) =>
       set.dataset === arm.dataset &&
       set.repeat === key.repeat &&
@@ -51,6 +51,7 @@ function examplesShown(
       kind === key.kind &&
       model === arm.model,
   );
-  const about = (wanted: string | null): ShownExamples | undefined => fitting.find((set) => set.subject === wanted);
-  return (about(question.subject) ?? about(null))?.examples ?? [];
+  const withSubject = (wanted: string | null): ShownExamples | undefined =>
+    matching.find((set) => set.subject === wanted);
+  return (withSubject(question.subject) ?? withSubject(null))?.examples ?? [];
 }

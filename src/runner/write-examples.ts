@@ -1,5 +1,7 @@
 // Has the model write worked examples for a dataset that has no rationales.
-import { addCost, type Cost, noCost } from "../core/item.ts";
+import type { z } from "zod";
+import type { writtenExamplesSchema } from "../experiment/plan-schema.ts";
+import { addCost, noCost } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import { createDecideTask } from "../methods/run-method.ts";
@@ -14,16 +16,7 @@ import type { Task } from "./waves.ts";
 /** `complex-cot` writes this many times the examples that it needs, and keeps the longest. */
 const COMPLEX_CHOICE = 2;
 
-export interface WrittenExamples {
-  model: string;
-  dataset: string;
-  repeat: number;
-  /** The numbers of questions tried, examples wanted and examples kept. */
-  tried: number;
-  wanted: number;
-  kept: number;
-  cost: Cost;
-}
+export type WrittenExamples = z.output<typeof writtenExamplesSchema>;
 
 /** Tries questions zero-shot, a few at a time, until the model has answered enough of them correctly. */
 export async function writeExamples(

@@ -41,10 +41,8 @@ export class AnswerStore {
 
   async delete(keys: readonly AnswerKey[]): Promise<void> {
     const transaction = this.#db().transaction("answers", "readwrite");
-    await awaitWrites(
-      transaction,
-      keys.map((key) => transaction.store.delete(key)),
-    );
+    const deletes = keys.map((key) => transaction.store.delete(key));
+    await awaitWrites(transaction, deletes);
   }
 
   /** Counts the shared answers. */
@@ -58,27 +56,27 @@ export class AnswerStore {
   }
 
   /**
-   * Over the limit, evicts the oldest answers: first those that no unfinished run needs, and never those that `run`
+   * Over the limit, evicts the oldest: first those that no unfinished run needs, and never those that `run`
    * needs.
    */
   async trim(run: string, limit = MAX_SHARED): Promise<void> {
     const count = await this.count();
     if (count <= limit) return;
     const [reserved, own, keys] = await Promise.all([this.#reserved(), this.#neededBy(run), this.#oldestFirst()]);
-    const spare = keys.filter((key) => !reserved.has(key));
-    const going = spare.slice(0, count - Math.floor(TRIM_TO * limit));
-    const spared = new Set(own);
-    const needed = keys.filter((key) => reserved.has(key) && !spared.has(key));
-    await this.delete([...going, ...needed.slice(0, Math.max(0, count - going.length - limit))]);
+    const unreserved = keys.filter((key) => !reserved.has(key));
+    const evicted = unreserved.slice(0, count - Math.floor(TRIM_TO * limit));
+    const protectedKeys = new Set(own);
+    const needed = keys.filter((key) => reserved.has(key) && !protectedKeys.has(key));
+    await this.delete([...evicted, ...needed.slice(0, Math.max(0, count - evicted.length - limit))]);
   }
 
   /** Deletes all shared answers that no unfinished run needs. Returns whether there were any. */
   async evictUnused(): Promise<boolean> {
     const reserved = await this.#reserved();
     const keys = (await this.#db().getAllKeys("answers", sharedKeys())) as string[];
-    const spare = keys.filter((key) => !reserved.has(key));
-    await this.delete(spare);
-    return spare.length > 0;
+    const unreserved = keys.filter((key) => !reserved.has(key));
+    await this.delete(unreserved);
+    return unreserved.length > 0;
   }
 
   async #reserved(): Promise<Set<string>> {

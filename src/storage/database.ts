@@ -47,7 +47,7 @@ export async function openDatabase(name = NAME): Promise<Database> {
   let closed: string | undefined;
   let failure: unknown;
   // An upgrade transaction can await only database requests, so the migration is imported first, and only if needed.
-  const isOld = (await indexedDB.databases()).some((one) => one.name === name && one.version === 1);
+  const isOld = (await indexedDB.databases()).some((database) => database.name === name && database.version === 1);
   const migration = isOld ? await import("./migrate.ts") : undefined;
   const opening = openDB<Tables>(name, VERSION, {
     upgrade(db, from, _, transaction) {

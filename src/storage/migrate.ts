@@ -10,9 +10,9 @@ export async function migrateRuns(
 ): Promise<void> {
   const [runs, asked] = [transaction.objectStore("runs"), transaction.objectStore("questions")];
   for (const record of await runs.getAll()) {
-    const entered = await transaction.objectStore("items").getAll(IDBKeyRange.bound([record.id], [record.id, []]));
+    const stored = await transaction.objectStore("items").getAll(IDBKeyRange.bound([record.id], [record.id, []]));
     const counted = groupBy(
-      entered.filter(({ position, cohort }) => position >= 0 && cohort < record.progress.cohorts),
+      stored.filter(({ position, cohort }) => position >= 0 && cohort < record.progress.cohorts),
       ({ arm }) => arm,
     );
     const { questions, arms, ...rest } = migrateRun({

@@ -7,12 +7,19 @@ import type { AskedQuestion } from "../experiment/plan.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { AnswerStore } from "./answer-store.ts";
 import { type Database, runKeys, openDatabase, awaitWrites } from "./database.ts";
-import { exampleKey, type Examples, listExamples, type StoredExample, toExamples, withoutExamples } from "./examples.ts";
+import {
+  exampleKey,
+  type Examples,
+  listExamples,
+  type StoredExample,
+  toExamples,
+  withoutExamples,
+} from "./examples.ts";
 
 /** How many items to read at once. An item can have a thousand steps. */
 const BATCH = 1000;
 
-export interface StoredRun {
+interface StoredRun {
   record: RunRecord;
   questions: AskedQuestion[];
   /** By arm, then by position. */
@@ -77,8 +84,10 @@ export class Store {
   async createRun(record: RunRecord, questions: AskedQuestion[], items: readonly StoredItem[] = []): Promise<void> {
     const transaction = this.#db().transaction(["runs", "questions", "items", "examples"], "readwrite");
     await awaitWrites(transaction, [
-      ...listExamples(record).map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
-      ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
+      ...listExamples(record).map((example) =>
+        transaction.objectStore("examples").put(example, exampleKey(record.id, example)),
+      ),
+      ...items.map((item) => transaction.objectStore("items").put(item, [record.id, item.arm, item.position])),
       transaction.objectStore("runs").put(withoutExamples(record), record.id),
       transaction.objectStore("questions").put(questions, record.id),
     ]);
@@ -87,15 +96,15 @@ export class Store {
   /** In one transaction, so that a stored record's figures are always those of its stored items. */
   async updateRun(record: RunRecord, items: readonly StoredItem[]): Promise<void> {
     const transaction = this.#db().transaction(["runs", "items", "answers", "examples"], "readwrite");
-    const examples = listExamples(record).filter((one) => !this.#storedExamples.has(one));
+    const examples = listExamples(record).filter((example) => !this.#storedExamples.has(example));
     await awaitWrites(transaction, [
-      ...examples.map((one) => transaction.objectStore("examples").put(one, exampleKey(record.id, one))),
+      ...examples.map((example) => transaction.objectStore("examples").put(example, exampleKey(record.id, example))),
       // A finished run no longer needs the answers that it kept for resuming.
       ...(record.status === "finished" ? [transaction.objectStore("answers").delete(runKeys(record.id))] : []),
       transaction.objectStore("runs").put(withoutExamples(record), record.id),
-      ...items.map((placed) => transaction.objectStore("items").put(placed, [record.id, placed.arm, placed.position])),
+      ...items.map((item) => transaction.objectStore("items").put(item, [record.id, item.arm, item.position])),
     ]);
-    for (const one of examples) this.#storedExamples.add(one);
+    for (const example of examples) this.#storedExamples.add(example);
   }
 
   async deleteRun(id: string): Promise<void> {

@@ -11,7 +11,7 @@ const encoder = {
   encodePrompt: (prompt) => Int32Array.from(textOf(prompt), (character: string) => character.charCodeAt(0)),
 };
 
-test("the plan counts the worked examples that the model has yet to write", async () => {
+test("the estimate counts the worked examples that the model has yet to write", async () => {
   const training = questions(40, { prefix: "t", options: 2 });
   const loaded = [{ name: "set", questions: questions(3), training, shuffle: false }];
   const methods = [{ name: "standard", reading: "cot" }];

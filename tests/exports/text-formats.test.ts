@@ -44,7 +44,7 @@ describe("CSV", () => {
     expect(await readBack(["x".repeat(40_000)])).toEqual([`${"x".repeat(32_000)}…`]);
   });
 
-  test("gives any text back whole, and no cell that starts a formula", () => {
+  test("round-trips any text, and starts no cell with a formula", () => {
     const text = fc.string({ unit: fc.constantFrom(...'=+-@",;\r\n\t é😀a1') });
     return holds(fc.array(text, { minLength: 1 }), async (texts) => {
       const cells = await readBack(texts);

@@ -92,7 +92,7 @@ test("a link shows the table that its run showed, whatever the grid, and if the 
   }
 });
 
-test("any JSON comes back, from among any text and however mail has wrapped it", () =>
+test("any JSON survives a round trip, whatever text surrounds the link and however mail wraps it", () =>
   holdsTimes(
     20,
     fc.jsonValue({ maxDepth: 2, stringUnit: "binary" }),
@@ -181,7 +181,7 @@ test.each([
   await expect(readLink(link())).rejects.toThrow(message);
 });
 
-test("the user's questions travel only with leave, and only if they fit", async () => {
+test("the user's questions are embedded only with consent, and only if they fit", async () => {
   expect(textInside((await small.link()).hash)).not.toMatch(/Stem|wrong/);
   expect(await small.link()).toMatchObject({ inside: [], left: ["quiz.csv"] });
   expect((await readLink(hash)).sets[0].questions).toEqual(questions(6));
@@ -205,7 +205,7 @@ test.each([
   ["https://example.org/quiz.csv?X-Amz-Signature=secret", false, true],
   ["https://docs.google.com/spreadsheets/d/secret/edit", false, true],
   ["https://me:secret@example.org/quiz.csv", false, false],
-])("%s is in a link: unasked %s, asked %s", async (source, ...expected) => {
+])("%s is in a link: by default %s, with consent %s", async (source, ...expected) => {
   const run = structuredClone(small.run);
   run.experiment.datasets[0].source = source;
   for (const addresses of [false, true]) {

@@ -85,7 +85,7 @@ test.each([
     {},
     true,
   ],
-])("a near-tie is in a choice that %s makes (%#)", (method, showings, trace, expected) => {
+])("near-ties are judged on the choices that %s makes (%#)", (method, showings, trace, expected) => {
   const steps = showings.map((probabilities) => ({ kind: "ask", shown: [...probabilities.keys()], probabilities }));
   expect(isNearTie({ flags: [], steps, trace }, method, 0.02)).toBe(expected);
 });
@@ -141,7 +141,7 @@ test("a link carries which answers were not sound, so that its comparisons follo
   expect((await compareWithLink(read, run)).findings).toEqual(["24 of 24 answers match."]);
 });
 
-test("true answers do not vouch for false figures", async () => {
+test("false figures are reported even if the answers match", async () => {
   const { run, link } = await runWith({ q0: 0.6 });
   const boasting = await readLink(edited((await link()).hash, ({ rows }) => (rows[0][6] = 1000)));
   expect((await compareWithLink(boasting, run)).findings).toEqual([
@@ -155,16 +155,18 @@ test.each([
   ["Llama-3.2-1B-Instruct-q4f16_1-MLC", "Llama-3.2-1B-Instruct-q4f32_1-MLC"],
   ["Llama-3.2-3B-Instruct-q3f16_9-MLC", "Llama-3.2-3B-Instruct-q4f32_1-MLC"],
   ["smollm2-360m", "smollm2-135m"],
-])("on a small GPU without f16, the stand-in for %s is %s", (name, nearest) => {
+])("on a small GPU without f16, the fallback for %s is %s", (name, nearest) => {
   expect(findFallbackModel({ name }, models, { f16: false, maxBufferBytes: 2 ** 27 })?.nearest).toBe(nearest);
 });
 
-test("the hosts and sizes are told from the link alone", async () => {
+test("the hosts and sizes are listed from the link alone", async () => {
   const { link, atHand } = await runWith({}, { name: "Llama-3.2-1B-Instruct-q4f16_1-MLC", source: "swe-mc-10" });
   atHand.weights.set("Llama-3.2-1B-Instruct-q4f16_1-MLC", 695e6);
   const read = await readLink((await link()).hash);
   const served = { name: "big", endpoint: "https://api.example.org:8443/v1" };
-  expect(listRequiredDownloads(read, { ...read.experiment, models: [...read.experiment.models, served] }, models)).toMatchObject([
+  expect(
+    listRequiredDownloads(read, { ...read.experiment, models: [...read.experiment.models, served] }, models),
+  ).toMatchObject([
     {
       size: expect.stringMatching(/^695 MB by the sender's word and 1,136 MB of GPU/),
       hosts: ["huggingface.co", "raw.githubusercontent.com"],
@@ -190,10 +192,12 @@ test("a host cannot hide behind the pin of a set that is inside the link", async
       },
     ),
   );
-  expect(listRequiredDownloads(link, link.experiment, models).flatMap(({ hosts }) => hosts)).toEqual(["hidden.example"]);
+  expect(listRequiredDownloads(link, link.experiment, models).flatMap(({ hosts }) => hosts)).toEqual([
+    "hidden.example",
+  ]);
 });
 
-test.each([...BUILT_IN_CHECKPOINTS])("the size told of %s is that of its files", (name, { weights, libraries }) => {
+test.each([...BUILT_IN_CHECKPOINTS])("the size listed for %s matches its files", (name, { weights, libraries }) => {
   const { size } = weights ?? statSync(`public/models/${name}/model.safetensors`);
   const bytes = size + statSync(`public/models/${name}/${libraries[0]}.wasm`).size;
   expect(BUILT_IN_MEGABYTES[name]).toBe(Math.ceil(bytes / 1e6));

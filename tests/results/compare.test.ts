@@ -55,7 +55,7 @@ test("the variants of a resized question are still one question", async () => {
   expect(rowsOf(compareRuns(resized, resized))[0].slice(0, 2)).toEqual(["Standard", "20"]);
 });
 
-test("in a grid like meets like, and what has no counterpart is named", async () => {
+test("in a grid, arms pair with their closest match, and unpaired arms are named", async () => {
   const demos = questions(4, { prefix: "t" });
   const a = await run(10, { demos, shots: [0, 1], methods: ["standard", { name: "eot", threshold: 0.1 }] });
   const comparison = compareRuns(a, await run(10, { demos, shots: 1, methods: ["eot", "sede"] }));

@@ -15,7 +15,7 @@ import { fakeModel } from "../support/runs.ts";
 const text = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
 const json = (name) => JSON.parse(text(name));
 
-test("a run opens whole, with the settings that it ran with", () => {
+test("a version 1 run opens, with the settings that it ran with", () => {
   const stored = json("run-file-v1.json");
   const { version, experiment, comparisons, ...unchanged } = stored;
   expect(parseRunFile(stored)).toMatchObject({
@@ -43,10 +43,13 @@ test("a run's figures are recomputed by today's rules, and a note names the verd
   expect(run.warnings[0]).toMatch(/^SEDE .* was "better" .* it is "too close to call"/);
 });
 
-test.each(["run-file-v1.json", "unsound-run-v1.json"])("%s adds up, before and after it is migrated", async (name) => {
-  expect((await verifyRun(json(name))).problems).toEqual([]);
-  expect((await verifyRun(JSON.parse(JSON.stringify(parseRunFile(json(name)))))).problems).toEqual([]);
-});
+test.each(["run-file-v1.json", "unsound-run-v1.json"])(
+  "%s passes verification, before and after it is migrated",
+  async (name) => {
+    expect((await verifyRun(json(name))).problems).toEqual([]);
+    expect((await verifyRun(JSON.parse(JSON.stringify(parseRunFile(json(name)))))).problems).toEqual([]);
+  },
+);
 
 test.each([
   [(run) => (run.comparisons[0].verdict = "better"), /verdict is "better"/],
@@ -58,7 +61,7 @@ test.each([
   expect((await verifyRun(run)).problems.join()).toMatch(message);
 });
 
-test("a file cannot withhold a question's mark by calling it a repeat", async () => {
+test("a file cannot leave a question unscored by flagging it as a repeat", async () => {
   const run = parseRunFile(json("run-file-v1.json"));
   run.questions[0].repeated = true;
   expect((await verifyRun(run)).problems[0]).toBe("questions[0].repeated is true, but should be absent.");

@@ -14,7 +14,7 @@ const filed = async (evaluation) => JSON.stringify(await evaluate({ model: fakeM
 const methods = ["standard", { name: "eot", threshold: "fit" }, "sede", "debias", "cyclic", "pride", "poe"];
 const honest = await filed({ methods, questions: questions(3), demos: questions(3, { prefix: "t" }) });
 
-test("whole runs come back as they are", async () => {
+test("parsing leaves a valid run unchanged", async () => {
   const stop = new AbortController();
   let calls = 0;
   const model = fakeModel({ weigh: () => (++calls === 150 && stop.abort(), 1) });
@@ -31,12 +31,32 @@ test("whole runs come back as they are", async () => {
   }
 });
 
+test("a later release's keys and values are kept, and a malformed optional field does not refuse the file", () => {
+  const run = JSON.parse(honest);
+  const selfCheck = { pieces: 0, rewind: null, tolerance: 0.02, passed: true };
+  const model = {
+    name: "m",
+    library: "",
+    template: "new",
+    context: 8,
+    mergeBarrier: "new",
+    strategy: "new",
+    selfCheck,
+  };
+  run.environment.models = [{ ...model, later: 1 }];
+  run.later = run.rows[0].details.later = run.arms[0].items[0].steps[0].later = run.questions[0].later = 1;
+  expect(parseRunFile(run)).toStrictEqual(run);
+
+  run.environment.models = [{ ...model, builtIn: "yes" }];
+  expect(parseRunFile(run).environment.models).toEqual([model]);
+});
+
 test("a time with a zone is read as the same moment", () => {
   const { startedAt } = parseRunFile({ ...JSON.parse(honest), startedAt: "2026-01-31T17:30:00+05:30" });
   expect(startedAt).toBe("2026-01-31T12:00:00.000Z");
 });
 
-test("a file cannot say of itself that it was checked", () => {
+test("a file cannot set its own verification result", () => {
   expect(parseRunFile({ ...JSON.parse(honest), opened: { count: 0 } })).not.toHaveProperty("opened");
 });
 
@@ -91,7 +111,7 @@ test("a mangled file is refused, or else can be verified, reported and compared"
   }
 });
 
-test("a few steps cannot have a method go through a question with very many options", async () => {
+test("a short record cannot make a method replay a question with very many options", async () => {
   const run = JSON.parse(
     await filed({ methods: ["cyclic", { name: "debias", permutations: 2 }], questions: questions(2) }),
   );

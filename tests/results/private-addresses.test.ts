@@ -40,7 +40,7 @@ test.each([
   expect(holding(await sharedForms(shared, true))).toEqual(expect.arrayContaining(["link", "run", "lm-eval"]));
 });
 
-test("nor is what a server says of itself, in its replies or its errors", async () => {
+test("paths and hosts in a server's replies and errors are not shared", async () => {
   const shared = await sharedRun({ name: "big", endpoint: "https://secret.example/v1" });
   const { run } = shared;
   run.environment.endpoints = [
@@ -60,7 +60,7 @@ test("a password and a token for Hugging Face are left out even if asked", async
   expect(holding(await sharedForms(await sharedRun(given), true))).toEqual([]);
 });
 
-test("a run file without them still opens and verifies, and public addresses stay", async () => {
+test("a run file without its private addresses still opens and verifies, and public addresses stay", async () => {
   const source = "https://huggingface.co/datasets/a/b/resolve/0123456789abcdef0123456789abcdef01234567/quiz.csv";
   const { run } = await sharedRun({ name: "/home/me/big", endpoint: LOCAL, source });
   run.environment.models = [];

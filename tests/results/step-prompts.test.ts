@@ -79,7 +79,7 @@ test("the contests that fitted keep their own prompts when another was too long"
   );
 });
 
-test("a prompt is spelled without a loaded model as it is with one", async () => {
+test("a prompt is rendered without a loaded model as it is with one", async () => {
   const { encoder } = await encoderFor(RANDOM_FILES);
   const spell = await createRenderer({
     tokenizerFile: tokenizerFile.parse(RANDOM_FILES.file),

@@ -9,21 +9,21 @@ async function fileOf(methods, model = fakeModel()) {
   return JSON.parse(JSON.stringify(run));
 }
 
-test.each(READING_NAMES)("a run with the %s reading is found whole", async (reading) => {
+test.each(READING_NAMES)("a run with the %s reading passes verification", async (reading) => {
   const names = reading === "cloze" ? ["standard"] : ["standard", "sede", "debias"];
   const run = await fileOf(names.map((name) => ({ name, reading })));
   expect(run.arms.map(({ outcomes }) => outcomes)).toEqual(names.map(() => ({ answered: 6 })));
   expect((await verifyRun(run)).problems).toEqual([]);
 });
 
-test("so is one in which only some contests of a round have an answer", async () => {
+test("a run in which only some contests of a round have an answer passes verification", async () => {
   const write = ({ prompt }) => (optionsIn(prompt)[0][1].startsWith("right") ? " Hm." : " B");
   const run = await fileOf([{ name: "sede", reading: "text" }], fakeModel({ write }));
   expect(run.arms[0].outcomes.unparsed).toBeGreaterThan(0);
   expect((await verifyRun(run)).problems).toEqual([]);
 });
 
-test("so is one in which the labels after one chain did not fit", async () => {
+test("a run in which the labels after one chain did not fit passes verification", async () => {
   const model = fakeModel({ write: ({ seed }) => ` chain ${JSON.parse(seed).at(-1)}` });
   const cramped = {
     ...model,
@@ -38,7 +38,7 @@ test("so is one in which the labels after one chain did not fit", async () => {
   expect((await verifyRun(run)).problems).toEqual([]);
 });
 
-test("a reply that today's rules read otherwise is listed, and is no problem", async () => {
+test("a reply that this release parses differently is listed, but not as a problem", async () => {
   const write = ({ prompt }) => (optionsIn(prompt)[0][1].startsWith("right") ? " Hm." : " B");
   const run = await fileOf([{ name: "standard", reading: "text" }], fakeModel({ write }));
   expect(await verifyRun(run)).toMatchObject({ problems: [], readOtherwise: [] });

@@ -12,14 +12,14 @@ async function problemsAfter(edit) {
   return (await verifyRun(run)).problems.join("\n");
 }
 
-test("a run with ties, repeats, resizing and unanswered items is found whole", async () => {
+test("a run with ties, repeats, resizing and unanswered items passes verification", async () => {
   const scored = [...questions(4), ...questions(1, { prefix: "wide", options: 53 })];
   const run = await runOf(planOf({ repeats: 2, options: ["+0", "+1"] }, { scored }), fakeModel({ weigh: () => 1 }));
   expect(await verifyRun(JSON.parse(JSON.stringify(run)))).toMatchObject({ items: 80, problems: [] });
 });
 
 // It replays only while the seeded draws, the methods and the statistics are what they were.
-test("a version 1 run file still opens, and still adds up", async () => {
+test("a version 1 run file still opens, and passes verification", async () => {
   const run = JSON.parse(readFileSync("tests/fixtures/run-file-v1.json", "utf8"));
   expect(await verifyRun(run)).toMatchObject({ items: 16, problems: [] });
 });
@@ -78,6 +78,6 @@ test.each([
   await expect(problemsAfter(edit)).rejects.toThrow(message);
 });
 
-test("fields from a later release are passed over", async () => {
+test("fields from a later release are ignored", async () => {
   expect(await problemsAfter((run) => (run.later = run.rows[0].details.later = run.arms[0].later = 1))).toBe("");
 });

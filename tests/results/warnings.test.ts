@@ -8,7 +8,7 @@ async function warningsWith(model, experiment = {}, scored = questions(40)) {
   return (await runOf(plan, fakeModel(model))).warnings.join("\n");
 }
 
-test("a sound run has no warning", async () => {
+test("a healthy run has no warning", async () => {
   expect(await warningsWith({ weigh: knows })).toBe("");
 });
 
@@ -21,16 +21,16 @@ test("a letter that is nearly always picked is named with the number of options 
 
 const likesA = { weigh: (_, position) => (position === 0 ? 80 : 1) };
 
-test("a handful of questions shows nothing, however often they are repeated", async () => {
+test("a handful of questions gives no warning, however often they are repeated", async () => {
   expect(await warningsWith(likesA, { repeats: 10 }, questions(8))).toBe("");
 });
 
-test("a letter that really is always right is no fault", async () => {
+test("a letter that really is always right gives no warning", async () => {
   const scored = questions(160).filter(({ gold }) => gold === 0);
   expect(await warningsWith({ weigh: knows }, {}, scored)).toBe("");
 });
 
-test("accuracy above chance is still held against picking the longest", async () => {
+test("accuracy above chance is still compared with picking the longest option", async () => {
   const scored = questions(40).map((one) => ({
     ...one,
     options: one.options.map((text) => (text.startsWith("right") ? `${text}, at length` : text)),
@@ -39,7 +39,7 @@ test("accuracy above chance is still held against picking the longest", async ()
   expect(warnings).toMatch(/^practice: accuracy is not clearly better than always picking the longest.*100%[^\n]*$/);
 });
 
-test("a fault in one group of a grid is found, and placed", async () => {
+test("a problem in one group of a grid is found, and the group is named", async () => {
   const weigh = (text, _, prompt) => knows(text) / (textOf(prompt).includes("Stem of t") ? 1 : 10);
   expect(await warningsWith({ weigh }, { shots: [0, 1, 2] })).toMatch(/under 0.5 \(0 examples: 100% of showings\)/);
 });
@@ -54,7 +54,7 @@ test.each([
   expect(warnings.includes(`too long for the context (${count} of 40 answers of Standard)`)).toBe(many);
 });
 
-test("answers that hang on less than the model's noise are flagged and counted", async () => {
+test("answers that depend on less than the model's noise are flagged and counted", async () => {
   // The leader is ahead by log(1.1) = 0.095 where the first option is right, and by log(80) elsewhere.
   const weigh = (text, position) => (text.startsWith("right") ? (position === 0 ? 22 : 1600) : 20);
   const runWith = (noise) =>
@@ -67,7 +67,7 @@ test("answers that hang on less than the model's noise are flagged and counted",
   expect((await runWith(0.09)).arms[0].flags).toEqual({});
 });
 
-test("ties are counted, and are no liking for a letter", async () => {
+test("ties are counted, and do not count as bias toward a letter", async () => {
   const warnings = await warningsWith({ weigh: () => 20 });
   expect(warnings).toContain("40 of 40 answers involved an exact tie");
   expect(warnings).not.toContain("one letter");

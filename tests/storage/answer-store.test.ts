@@ -21,14 +21,14 @@ beforeEach(async () => {
 });
 afterEach(() => vi.useRealTimers());
 
-test("within its bound the cache keeps everything, and over it the oldest go", async () => {
+test("the cache keeps everything within its limit, and evicts the oldest answers over it", async () => {
   await store.answers.trim("one", 10);
   expect(await left()).toBe("jihgfedcba");
   await store.answers.trim("one", 5);
   expect(await left()).toBe("dcba");
 });
 
-test("what an unfinished run needs goes only when nothing else is left, and never while it runs", async () => {
+test("answers that an unfinished run needs are evicted last, and never while it runs", async () => {
   await store.answers.reserve(["one", 0, "model"], ["j", "i"]);
   await store.answers.reserve(["two", 0, "model"], ["h", "g"]);
   await store.answers.reserve(["two", 1, "model"], ["f"]);
@@ -41,7 +41,7 @@ test("what an unfinished run needs goes only when nothing else is left, and neve
   expect(await store.getRecord("two")).toBeDefined();
 });
 
-test("for room, all answers give way but those of unfinished runs, until they are finished or deleted", async () => {
+test("evictUnused keeps only the answers of unfinished runs, until those runs are finished or deleted", async () => {
   const own = [
     ["one", "x"],
     ["two", "y"],

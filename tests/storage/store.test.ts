@@ -29,7 +29,7 @@ const placed = (arm, position, outcome = "answered") => ({
   item: { id: `q${position}`, outcome },
 });
 
-test("answers are there for the next visit, and missing ones are gaps", async () => {
+test("answers persist to the next visit, and missing answers are undefined", async () => {
   await (await Store.open()).answers.put([["a", { logMasses: [-1] }]]);
   expect(await (await Store.open()).answers.get(["b", "a"])).toEqual([undefined, { logMasses: [-1] }]);
 });
@@ -68,7 +68,7 @@ test("a migrated run is resumed only if today's rules ask the same questions", a
   expect(await loadRunToResume(store, "a", { questions: [{ id: "1" }] })).toBeUndefined();
 });
 
-test("gives way to a newer release's upgrade, says so, and leaves that database alone", async () => {
+test("closes for a newer release's upgrade, says so, and leaves that database alone", async () => {
   const store = await Store.open();
   await store.createRun(run("a"), []);
   (await openDB("winnow", 3)).close();

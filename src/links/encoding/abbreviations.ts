@@ -1,9 +1,7 @@
 // Replaces phrases common to most links with one character each, because the browser's gzip takes no dictionary.
 import type { LimitCounter } from "../../io/limit-counter.ts";
 
-/**
- * Part of the link format: only append. The phrases are literal text, so changing a default cannot alter an old link.
- */
+/** Part of the link format: only append. The phrases are literal text, so a new default cannot alter an old link. */
 const PHRASES = [
   '{"experiment":{"version":1,"models":[{"name":"',
   '"}],"datasets":[{"name":"',

@@ -9,22 +9,12 @@ import { compareFamily, type Evidence } from "../../stats/paired-comparison.ts";
 import { mcNemar } from "../../stats/significance.ts";
 import { packComparison, packedComparison, packedRow } from "./packed-figures.ts";
 
+// Version 1's tuples are prefixes of today's.
 const [questions, fixed, broken, difference, interval, toTell, p, verdict] = packedComparison.def.items;
 const comparison = z.tuple([questions, fixed, broken, difference, interval, toTell, p, verdict]);
 const [shots, size, items, unanswered, calls, tokens, accuracy, spread, range, noSkill] = packedRow.def.items;
-const row = z.tuple([
-  shots,
-  size,
-  items,
-  unanswered,
-  calls,
-  tokens,
-  accuracy,
-  spread,
-  range,
-  noSkill,
-  comparison.nullable(),
-]);
+const figures = [shots, size, items, unanswered, calls, tokens, accuracy, spread, range, noSkill] as const;
+const row = z.tuple([...figures, comparison.nullable()]);
 const version1 = z.looseObject({ experiment: z.looseObject({}), status: z.string(), rows: z.array(row) });
 
 type Row = z.output<typeof row>;

@@ -7,7 +7,7 @@ import { sha256 } from "../../io/hash.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 
 export interface PackedAnswer {
-  /** 0 for no answer, else the option's number from 1. For written answers, see `choiceOf`. */
+  /** 0 for no answer, else the option's number from 1. For written answers, see `choiceCode`. */
   choice: number;
   nearTie: boolean;
 }
@@ -32,15 +32,15 @@ export function isRightChoice(choice: number, { gold, goldText }: Item): boolean
   return gold === null ? null : choice === gold + 1;
 }
 
-export function packAnswers(marks: readonly (PackedAnswer | undefined)[]): string {
-  return marks
-    .map((mark) => (mark ? String.fromCharCode(FIRST_CODE + 2 * mark.choice + Number(mark.nearTie)) : BLANK))
+export function packAnswers(answers: readonly (PackedAnswer | undefined)[]): string {
+  return answers
+    .map((answer) => (answer ? String.fromCharCode(FIRST_CODE + 2 * answer.choice + Number(answer.nearTie)) : BLANK))
     .join("");
 }
 
 /** For each arm, "1" at the position of each answer that fails `isSound`. Undefined if there are none. */
-export function packUnsound(placed: readonly (Item | undefined)[][]): string[] | undefined {
-  const texts = placed.map((items) => items.map((item) => Number(item !== undefined && !isSound(item))).join(""));
+export function packUnsound(byPosition: readonly (Item | undefined)[][]): string[] | undefined {
+  const texts = byPosition.map((items) => items.map((item) => Number(item !== undefined && !isSound(item))).join(""));
   return texts.some((text) => text.includes("1")) ? texts : undefined;
 }
 
@@ -53,19 +53,17 @@ export function unpackAnswer(text: string, position: number): PackedAnswer | und
   return code >= 0 ? { choice: code >> 1, nearTie: code % 2 === 1 } : undefined;
 }
 
-/**
- * Each arm's items by their question's position in the sample. The sample is shuffled, so any prefix is a fair sample.
- */
+/** Each arm's items by their question's position in the sample. The order is random, so any prefix is a fair sample. */
 export function itemsByPosition({ questions, arms }: RunFile): (Item | undefined)[][] {
   const samples = new Map<string, Map<string, number>>();
   for (const { dataset, id } of questions.filter(({ spare }) => !spare)) {
-    const places = getOrMake(samples, dataset, () => new Map<string, number>());
-    getOrMake(places, id, () => places.size);
+    const positions = getOrMake(samples, dataset, () => new Map<string, number>());
+    getOrMake(positions, id, () => positions.size);
   }
   return arms.map(({ dataset, items }) => {
-    const byPlace = new Map(items.map((item) => [samples.get(dataset)?.get(item.id) ?? -1, item]));
-    const length = [...byPlace.keys()].reduce((most, place) => Math.max(most, place + 1), 0);
-    return times(length, (place) => byPlace.get(place));
+    const byIndex = new Map(items.map((item) => [samples.get(dataset)?.get(item.id) ?? -1, item]));
+    const length = [...byIndex.keys()].reduce((most, position) => Math.max(most, position + 1), 0);
+    return times(length, (position) => byIndex.get(position));
   });
 }
 
@@ -76,8 +74,8 @@ export function hashQuestions({ questions }: RunFile): Promise<string> {
 }
 
 /** Hashes the answers that a link has no room for: those from position `from` on. */
-export function hashAnswers(placed: readonly (Item | undefined)[][], from: number): Promise<string> {
-  return shortHash(placed.map((items) => items.slice(from).map((item) => item && choiceCode(item))));
+export function hashAnswers(byPosition: readonly (Item | undefined)[][], from: number): Promise<string> {
+  return shortHash(byPosition.map((items) => items.slice(from).map((item) => item && choiceCode(item))));
 }
 
 async function shortHash(value: unknown): Promise<string> {

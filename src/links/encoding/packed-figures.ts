@@ -24,11 +24,7 @@ export const packedComparison = z.tuple([
   interval,
   count, // questions to tell
   share.nullable(), // p
-  z
-    .int()
-    .min(0)
-    .max(VERDICTS.length - 1)
-    .nullable(),
+  count.max(VERDICTS.length - 1).nullable(), // index of the verdict
   count, // unreadable
   count, // draws
   count, // design effect, in hundredths
@@ -49,14 +45,14 @@ export const packedRow = z.tuple([
   z.tuple([count, count]).nullable(), // questions that only the baseline answered soundly, and only this method
 ]);
 
-export type PackedRow = z.output<typeof packedRow>;
+type PackedRow = z.output<typeof packedRow>;
 
 export function packFigures({ arms, rows, comparisons, oneSided }: Figures): PackedRow[] {
-  const byArm = new Map(comparisons.map((one) => [one.arm, one]));
+  const byArm = new Map(comparisons.map((comparison) => [comparison.arm, comparison]));
   return rows.map(({ arm, items, unanswered, cost, accuracy, interval, range, details: { chance, longest } }) => {
     const { shots, size } = at(arms, arm);
-    const against = byArm.get(arm);
-    const apart = oneSided.find((counts) => counts.arm === arm);
+    const comparison = byArm.get(arm);
+    const oneSidedCounts = oneSided.find((counts) => counts.arm === arm);
     return [
       shots,
       size,
@@ -67,16 +63,14 @@ export function packFigures({ arms, rows, comparisons, oneSided }: Figures): Pac
       accuracy === null ? null : thousandths(accuracy),
       interval && packInterval(interval),
       range && packInterval(range),
-      against || chance === null || longest === null ? null : packInterval([chance, longest]),
-      against ? packComparison(against) : null,
-      apart ? [apart.onlyBaseline, apart.onlyArm] : null,
+      comparison || chance === null || longest === null ? null : packInterval([chance, longest]),
+      comparison ? packComparison(comparison) : null,
+      oneSidedCounts ? [oneSidedCounts.onlyBaseline, oneSidedCounts.onlyArm] : null,
     ];
   });
 }
 
-/**
- * `planned` are the experiment's arms, in which a row's repeats are adjacent. Fields that links omit are left empty.
- */
+/** `planned` are the experiment's arms, in which a row's repeats are adjacent. Fields that links omit stay empty. */
 export function unpackFigures(packed: readonly PackedRow[], planned: readonly Arm[]): Figures {
   const repeats = planned.length / packed.length;
   const arms = planned.map((arm, index): ArmResult => {
@@ -87,10 +81,9 @@ export function unpackFigures(packed: readonly PackedRow[], planned: readonly Ar
   const comparisons: Comparison[] = [];
   const oneSided: OneSided[] = [];
   let baseline = 0;
-  for (const [
-    index,
-    [, , items, unanswered, calls, promptTokens, accuracy, interval, range, noSkill, against, apart],
-  ] of packed.entries()) {
+  for (const [index, row] of packed.entries()) {
+    const [, , items, unanswered, calls, promptTokens, accuracy, interval, range, noSkill, comparison, oneSidedCounts] =
+      row;
     const arm = index * repeats;
     if (at(arms, arm).group !== at(arms, baseline).group) baseline = arm;
     const [chance = null, longest = null] = noSkill ? unpackInterval(noSkill) : [];
@@ -105,8 +98,8 @@ export function unpackFigures(packed: readonly PackedRow[], planned: readonly Ar
       cost: { ...noCost(), calls, promptTokens },
       details: { ...detailsOf([]), chance, longest },
     });
-    if (against) comparisons.push({ baseline, arm, ...unpackComparison(against) });
-    if (apart) oneSided.push({ baseline, arm, onlyBaseline: apart[0], onlyArm: apart[1] });
+    if (comparison) comparisons.push({ baseline, arm, ...unpackComparison(comparison) });
+    if (oneSidedCounts) oneSided.push({ baseline, arm, onlyBaseline: oneSidedCounts[0], onlyArm: oneSidedCounts[1] });
   }
   return { arms, rows, comparisons, oneSided };
 }
@@ -116,8 +109,8 @@ export function thousandths(share: number): number {
   return Math.round(10 * Number(points(share)));
 }
 
-export function packComparison(one: Paired): z.output<typeof packedComparison> {
-  const { questions, fixed, broken, difference, interval, questionsToTell, p, verdict } = one;
+export function packComparison(paired: Paired): z.output<typeof packedComparison> {
+  const { questions, fixed, broken, difference, interval, questionsToTell, p, verdict } = paired;
   return [
     questions,
     fixed,
@@ -128,9 +121,9 @@ export function packComparison(one: Paired): z.output<typeof packedComparison> {
     // Rounded up, so that p stays on its side of 0.05.
     p === null ? null : Math.min(1000, Math.ceil(1000 * p)),
     verdict && VERDICTS.indexOf(verdict),
-    one.unreadable,
-    one.draws,
-    Math.round(100 * one.designEffect),
+    paired.unreadable,
+    paired.draws,
+    Math.round(100 * paired.designEffect),
   ];
 }
 

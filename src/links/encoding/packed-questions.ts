@@ -23,20 +23,13 @@ export function packQuestions(questions: readonly Question[]): PackedQuestions {
 /** Throws unless the questions are well-formed and match the reference's pin. */
 export async function unpackQuestions(packed: PackedQuestions, reference: DatasetReference): Promise<Question[]> {
   const questions = packed.map(([id, stem, options, gold, subject, rationale, goldText]): Question => {
-    return {
-      id,
-      stem,
-      options,
-      gold,
-      subject,
-      ...(rationale !== null && { rationale }),
-      ...(goldText !== null && { goldText }),
-    };
+    const optional = { ...(rationale !== null && { rationale }), ...(goldText !== null && { goldText }) };
+    return { id, stem, options, gold, subject, ...optional };
   });
-  const isSound =
+  const isWellFormed =
     new Set(questions.map(({ id }) => id)).size === questions.length &&
     questions.every(({ options: { length }, gold }) => length !== 1 && (gold === null || gold < length));
-  if (!isSound || !isFile(reference) || (await computePin(questions)) !== reference.pin)
+  if (!isWellFormed || !isFile(reference) || (await computePin(questions)) !== reference.pin)
     throw new InputError(`the questions in it are not those of ${reference.source}.`);
   return questions;
 }

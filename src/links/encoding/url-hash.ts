@@ -6,9 +6,9 @@ import { gunzip } from "../../io/gzip.ts";
 import { refuseNewer } from "../../experiment/validation.ts";
 import { abbreviate, expandAbbreviations } from "./abbreviations.ts";
 
-export const LINK_VERSION = 2;
+const LINK_VERSION = 2;
 /** The limit on DATA. With its address, a link then fits a command line on Windows. */
-export const MAX_LENGTH = 30_000;
+const MAX_LENGTH = 30_000;
 const MAX_UNPACKED = 500_000;
 
 const START = /#\/?link\//;

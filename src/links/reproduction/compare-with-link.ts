@@ -53,21 +53,21 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
   const kind = changes.length + corrections.length > 0 ? "Replication" : "Reproduction";
   const found = [...changes, ...platformChanges(link, run)].map(printable);
   const differences = found.length > 0 ? found : ["The model, settings, GPU, browser and versions are the sender's."];
-  const isAlike =
+  const hasSameArms =
     link.arms.length === run.arms.length &&
     link.experiment.repeats === run.experiment.repeats &&
     link.arms.every(({ method }, arm) => method === at(run.arms, arm).method);
-  if (!isAlike || link.asked !== (await hashQuestions(run))) {
+  if (!hasSameArms || link.asked !== (await hashQuestions(run))) {
     const findings = [
-      `This run has other ${isAlike ? "questions" : "methods or models"} than the link, so their answers cannot be compared.`,
+      `This run has other ${hasSameArms ? "questions" : "methods or models"} than the link, so their answers cannot be compared.`,
       ...corrections,
     ];
     return { kind: "Replication", hash: link.hash, findings, differences, tables: [] };
   }
 
-  const placed = itemsByPosition(run);
-  const pairs = pairAnswers(link, run, placed);
-  const findings = [describeAgreement(pairs.flat()), ...corrections, ...(await caveats(link, run, placed, pairs))];
+  const byPosition = itemsByPosition(run);
+  const pairs = pairAnswers(link, run, byPosition);
+  const findings = [describeAgreement(pairs.flat()), ...corrections, ...(await caveats(link, run, byPosition, pairs))];
   return {
     kind,
     hash: link.hash,
@@ -81,40 +81,40 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
 async function caveats(
   link: Link,
   run: RunFile,
-  placed: readonly (Item | undefined)[][],
+  byPosition: readonly (Item | undefined)[][],
   pairs: readonly Pair[][],
 ): Promise<string[]> {
   if (run.status !== "finished") return ["This run has not finished, so that is of the answers so far."];
   if (link.status !== "finished") return ["The sender's run did not finish, so that is of the answers it had."];
   // A version 1 link does not say which answers were sound, so some of its comparisons cannot be recomputed.
   const comparable = !link.migratedFrom || link.rows.every(({ unanswered }) => unanswered === 0);
-  const untrue = (sent: Pick<Summary, "rows" | "comparisons">): string[] =>
+  const checkFigures = (sent: Pick<Summary, "rows" | "comparisons">): string[] =>
     keyFigures(sent, comparable) === keyFigures(link, comparable)
       ? []
       : ["The link's figures do not follow from its own answers, so do not trust them."];
-  if (!link.rest) return untrue(summariseSentAnswers(run, pairs));
+  if (!link.rest) return checkFigures(summariseSentAnswers(run, pairs));
 
-  const same = link.rest[1] === (await hashAnswers(placed, link.rest[0]));
+  const same = link.rest[1] === (await hashAnswers(byPosition, link.rest[0]));
   return [
     `The link had no room for the rest; by their checksum, ${same ? "they all match" : "at least one differs"}.`,
-    ...(same && pairs.flat().every(({ matches }) => matches) ? untrue(run) : []),
+    ...(same && pairs.flat().every(({ matches }) => matches) ? checkFigures(run) : []),
   ];
 }
 
-function pairAnswers(link: Link, run: RunFile, placed: readonly (Item | undefined)[][]): Pair[][] {
+function pairAnswers(link: Link, run: RunFile, byPosition: readonly (Item | undefined)[][]): Pair[][] {
   const platform = summarisePlatform(run);
   return run.arms.map(({ model, method }, arm) => {
     const index = run.experiment.models.findIndex(({ name }) => name === model);
     const noise = Math.max(modelNoise(link.platform, index), modelNoise(platform, index));
-    return at(placed, arm).flatMap((item, place) => {
-      const sent = unpackAnswer(at(link.answers, arm), place);
+    return at(byPosition, arm).flatMap((item, position) => {
+      const sent = unpackAnswer(at(link.answers, arm), position);
       if (!item || !sent) return [];
       const matches = sent.choice === choiceCode(item);
       // If noise flipped a choice, the choice is a near-tie in both runs.
       return {
         arm,
         item,
-        sent: { ...sent, sound: link.unsound?.[arm]?.[place] !== "1" },
+        sent: { ...sent, sound: link.unsound?.[arm]?.[position] !== "1" },
         matches,
         nearTie: !matches && sent.nearTie && isNearTie(item, method, noise),
       };
@@ -180,20 +180,20 @@ function methodTable(link: Link, run: RunFile, pairs: readonly Pair[][]): Table 
 }
 
 function mismatchTable(run: RunFile, pairs: readonly Pair[]): Table[] {
-  const unlike = pairs.filter(({ matches }) => !matches).toSorted((a, b) => Number(a.nearTie) - Number(b.nearTie));
-  if (unlike.length === 0) return [];
+  const differing = pairs.filter(({ matches }) => !matches).toSorted((a, b) => Number(a.nearTie) - Number(b.nearTie));
+  if (differing.length === 0) return [];
   const shown = (choice: number, item: Item): string => {
     if (choice === 0) return "no answer";
     const right = isRightChoice(choice, item);
     const what = at(run.questions, item.question).options.length === 0 ? "written" : `option ${choice}`;
     return right === null ? what : `${what}, ${right ? "right" : "wrong"}`;
   };
-  const rows = unlike.slice(0, MAX_LISTED).map(({ arm, item, sent, nearTie }) => {
+  const rows = differing.slice(0, MAX_LISTED).map(({ arm, item, sent, nearTie }) => {
     const { repeat } = at(run.arms, arm);
     const name = armName(at(run.arms, arm), run) + (run.experiment.repeats > 1 ? `, repeat ${repeat + 1}` : "");
     return [name, printable(item.id), shown(sent.choice, item), shown(choiceCode(item), item), nearTie ? "yes" : "no"];
   });
-  const caption = unlike.length > MAX_LISTED ? `The first ${MAX_LISTED} of ${amount(unlike.length)}.` : undefined;
+  const caption = differing.length > MAX_LISTED ? `The first ${MAX_LISTED} of ${amount(differing.length)}.` : undefined;
   return [
     { title: "Answers that differ", caption, columns: ["Method", "Question", "In the link", "Here", "Near-tie"], rows },
   ];

@@ -44,15 +44,13 @@ export function listSides(run: RunFile): Side[] {
     });
 }
 
-/**
- * Pairs sides that share questions and are each other's closest match. Different methods pair only as a last resort.
- */
+/** Pairs sides that share questions and are each other's closest match. Different methods pair as a last resort. */
 export function matchSides(first: readonly Side[], second: readonly Side[]): Match[] {
   const overlapping = second.flatMap((b) =>
     first.filter((a) => overlap(a, b)).map((a) => ({ a, b, distance: distance(a.arm, b.arm) })),
   );
-  const alike = overlapping.filter(({ a, b }) => a.arm.method === b.arm.method);
-  const pairs = alike.length > 0 ? alike : overlapping;
+  const sameMethod = overlapping.filter(({ a, b }) => a.arm.method === b.arm.method);
+  const pairs = sameMethod.length > 0 ? sameMethod : overlapping;
   const nearest = new Map<Side, number>();
   for (const { a, b, distance } of pairs) {
     for (const side of [a, b]) nearest.set(side, Math.min(distance, nearest.get(side) ?? Infinity));
@@ -73,14 +71,12 @@ function overlap(a: Side, b: Side): boolean {
 }
 
 function distance(a: RunFileArm, b: RunFileArm): number {
-  const facets = [...AXIS_NAMES, "reading" as const].filter((key) => a[key] !== b[key]);
+  const differing = [...AXIS_NAMES, "reading" as const].filter((key) => a[key] !== b[key]);
   const shared = Object.keys(a.settings).filter((key) => key in b.settings);
-  return facets.length + shared.filter((key) => a.settings[key] !== b.settings[key]).length;
+  return differing.length + shared.filter((key) => a.settings[key] !== b.settings[key]).length;
 }
 
-/**
- * Each repeat of a resized question has different distractors but is the same question, so repeats are merged by id.
- */
+/** Each repeat of a resized question has other distractors but is the same question, so repeats are merged by id. */
 function commonQuestions(a: Side, b: Side): Pair[] {
   const byId = new Map<string, Pair>();
   for (const [content, { id, marks, draw }] of a.marks) {

@@ -21,7 +21,7 @@ export interface RunWithItems extends RunRecord {
 export function migrateRun(run: RunWithItems): RunWithItems {
   const questions = withRepeatsMarked(run.questions);
   const tallied = run.arms.map((arm) => ({ ...arm, tally: tallyItems(arm.items, questions) }));
-  const today = summarise(tallied, drawsIn([]), run.experiment.seed, run.status === "finished");
+  const recomputed = summarise(tallied, drawsIn([]), run.experiment.seed, run.status === "finished");
   const repeats = new Set(questions.filter(({ repeated }) => repeated).map(({ dataset, id }) => `${dataset} ${id}`));
   const hasRepeats = repeats.size > 0;
   const allSound = tallied.every(
@@ -31,12 +31,12 @@ export function migrateRun(run: RunWithItems): RunWithItems {
   const comparisons =
     allSound && !hasRepeats
       ? run.comparisons.map((stored, index) => {
-          const { interval = stored.interval, draws = 0 } = today.comparisons[index] ?? {};
+          const { interval = stored.interval, draws = 0 } = recomputed.comparisons[index] ?? {};
           return { ...stored, interval, unreadable: 0, draws, designEffect: 1 };
         })
-      : today.comparisons;
+      : recomputed.comparisons;
   const rows = run.rows.map((stored, index) => {
-    const { questions, accuracy, interval, range } = (hasRepeats && today.rows[index]) || stored;
+    const { questions, accuracy, interval, range } = (hasRepeats && recomputed.rows[index]) || stored;
     return { ...stored, questions, accuracy, interval, range };
   });
   return {
@@ -58,8 +58,8 @@ export function migrateRun(run: RunWithItems): RunWithItems {
       : run.arms,
     rows,
     comparisons,
-    oneSided: today.oneSided,
-    optionChanges: today.optionChanges,
+    oneSided: recomputed.oneSided,
+    optionChanges: recomputed.optionChanges,
   };
 }
 
@@ -69,13 +69,13 @@ export function withRepeatsMarked<Asked extends Question & { dataset: string; sp
 ): (Asked & { repeated?: boolean })[] {
   const firstIds = new Map<string, string>();
   const repeats = new Set<string>();
-  for (const one of questions.filter(({ spare }) => !spare)) {
-    const first = getOrMake(firstIds, `${one.dataset}\n${duplicateKey(one)}`, () => one.id);
-    if (first !== one.id) repeats.add(`${one.dataset}\n${one.id}`);
+  for (const entry of questions.filter(({ spare }) => !spare)) {
+    const first = getOrMake(firstIds, `${entry.dataset}\n${duplicateKey(entry)}`, () => entry.id);
+    if (first !== entry.id) repeats.add(`${entry.dataset}\n${entry.id}`);
   }
-  return questions.map((one) => {
-    const marked: Asked & { repeated?: boolean } = { ...one, repeated: true };
-    if (one.spare || !repeats.has(`${one.dataset}\n${one.id}`)) delete marked.repeated;
+  return questions.map((entry) => {
+    const marked: Asked & { repeated?: boolean } = { ...entry, repeated: true };
+    if (entry.spare || !repeats.has(`${entry.dataset}\n${entry.id}`)) delete marked.repeated;
     return marked;
   });
 }
@@ -90,10 +90,10 @@ function migratedExperiment({ experiment, questions }: RunWithItems): Experiment
 
 function tallyItems(items: readonly Item[], questions: readonly Question[]): Tally {
   const tally = new Tally();
-  for (const one of items) {
-    const asked = questions[one.question];
+  for (const entry of items) {
+    const asked = questions[entry.question];
     // Only right and wrong are needed, and the steps have not been validated yet.
-    if (asked) tally.add({ item: { ...one, steps: [] }, question: asked, survivors: [], secondMark: undefined });
+    if (asked) tally.add({ item: { ...entry, steps: [] }, question: asked, survivors: [], secondMark: undefined });
   }
   return tally;
 }
@@ -105,9 +105,9 @@ function costWithFittingOnce({ cost: stored, arms }: RunWithItems): Cost {
   return total;
 }
 
-function changedVerdicts({ comparisons, arms }: RunWithItems, today: readonly Comparison[]): string[] {
+function changedVerdicts({ comparisons, arms }: RunWithItems, recomputed: readonly Comparison[]): string[] {
   return comparisons.flatMap(({ arm, verdict }) => {
-    const now = today.find((one) => one.arm === arm)?.verdict ?? null;
+    const now = recomputed.find((entry) => entry.arm === arm)?.verdict ?? null;
     if (now === verdict) return [];
     const { label = "A method", model = "", dataset = "" } = arms[arm] ?? {};
     return (

@@ -2,7 +2,7 @@
 import { range } from "../../core/lists.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
-import { amount, DASH, percent, perItem, points } from "./format-numbers.ts";
+import { amount, percent, perItem, points } from "./format-numbers.ts";
 import { readFitted, type MethodResult } from "../method-result.ts";
 import type { Table } from "./table.ts";
 
@@ -35,8 +35,8 @@ export function overviewTable(methods: Methods, timed: boolean): Table {
     columns: ["Method", "RStd", "Calibration error", ...costs.map(([title]) => title)],
     rows: methods.map(({ label, row }) => [
       label,
-      orDash(row.details.rstd),
-      orDash(row.details.calibration?.error),
+      points(row.details.rstd),
+      points(row.details.calibration?.error),
       ...costCells(row, costs),
     ]),
   };
@@ -89,7 +89,7 @@ function recall(methods: Methods): Table {
     columns: ["Method", "RStd", ...positions.map(letterOf)],
     rows: marked.map(({ label, row: { details } }) => [
       label,
-      orDash(details.rstd),
+      points(details.rstd),
       ...positions.map((position) => percent(details.recall.find((entry) => entry.position === position)?.recall)),
     ]),
   };
@@ -105,7 +105,7 @@ function calibration(methods: Methods): Table {
     rows: methods.flatMap(({ label, row: { details } }) =>
       (details.calibration?.bins ?? []).map(({ answers, confidence, accuracy }, index) => [
         label,
-        index === 0 ? orDash(details.calibration?.error) : "",
+        index === 0 ? points(details.calibration?.error) : "",
         amount(answers),
         percent(confidence),
         percent(accuracy),
@@ -169,8 +169,4 @@ function subjects(methods: Methods): Table {
 
 function ascending(values: readonly number[]): number[] {
   return [...new Set(values)].sort((a, b) => a - b);
-}
-
-function orDash(share: number | null | undefined): string {
-  return share === null || share === undefined ? DASH : points(share);
 }

@@ -3,7 +3,8 @@ import type { Interval } from "../../stats/intervals.ts";
 
 export const DASH = "–";
 
-export function points(share: number): string {
+export function points(share: number | null | undefined): string {
+  if (share === null || share === undefined) return DASH;
   return (100 * share).toFixed(1).replace(/^-(0\.0)$/, "$1");
 }
 

@@ -9,7 +9,11 @@ import { readFitted, type MethodResult } from "../method-result.ts";
 export function createNotes(methods: readonly MethodResult[]): string[] {
   return [
     ...describeChance(methods),
-    ...methods.flatMap((method) => [...describeFitting(method), ...describeSecondMark(method), ...describeTiedVotes(method)]),
+    ...methods.flatMap((method) => [
+      ...describeFitting(method),
+      ...describeSecondMark(method),
+      ...describeTiedVotes(method),
+    ]),
   ];
 }
 

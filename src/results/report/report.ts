@@ -47,7 +47,7 @@ export function createReport({ arms, rows, comparisons, oneSided, experiment, st
     const baseline = at(arms, at(group, 0).arm);
     const comparisonOf = (row: Row): Comparison | undefined => comparisons.find(({ arm }) => arm === row.arm);
     const columns = columnsFor(methods, comparisonOf);
-    const contests = methods.flatMap(({ label, row }) => {
+    const named = methods.flatMap(({ label, row }) => {
       const paired = comparisonOf(row);
       return paired ? [{ paired, subject: label, against: baseline.label }] : [];
     });
@@ -55,7 +55,7 @@ export function createReport({ arms, rows, comparisons, oneSided, experiment, st
       heading: sectionHeading(baseline, Math.max(...group.map(({ items }) => items)), experiment.repeats),
       findings: [
         ...(status === "finished" ? [] : [UNFINISHED]),
-        ...describeVerdicts(contests),
+        ...describeVerdicts(named),
         ...oneSided
           .filter((counts) => counts.baseline === at(group, 0).arm)
           .flatMap((counts) => describeOneSided(counts, at(arms, counts.arm).label, baseline.label)),

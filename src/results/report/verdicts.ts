@@ -15,13 +15,13 @@ export interface NamedComparison {
 }
 
 /** A sentence for each verdict, with "better" and "worse" first. */
-export function describeVerdicts(contests: readonly NamedComparison[]): string[] {
+export function describeVerdicts(compared: readonly NamedComparison[]): string[] {
   return [
-    ...contests.filter(({ paired }) => isDecided(paired)).map(describeDecided),
-    ...contests
+    ...compared.filter(({ paired }) => isDecided(paired)).map(describeDecided),
+    ...compared
       .filter(({ paired }) => paired.verdict === "too close to call")
-      .map(({ subject, paired }) => `${subject} is too close to call${explainUndecided(paired, contests.length)}.`),
-    ...(contests.some(({ paired }) => isDecided(paired) && paired.draws === 1) ? [ONE_DRAW] : []),
+      .map(({ subject, paired }) => `${subject} is too close to call${explainUndecided(paired, compared.length)}.`),
+    ...(compared.some(({ paired }) => isDecided(paired) && paired.draws === 1) ? [ONE_DRAW] : []),
   ];
 }
 

@@ -12,7 +12,7 @@ import { runFileSchema } from "./schema.ts";
 import { TRACE_SCHEMAS } from "./trace-schemas.ts";
 
 /** How far a round or a position may exceed a question's option count: a method may generate its own candidates. */
-const SPARE_PLACES = 2000;
+const POSITION_MARGIN = 2000;
 
 /** Throws an `InputError` that names what is wrong. Fields that this release does not know are kept. */
 export function parseRunFile(value: object): RunFile {
@@ -26,7 +26,7 @@ export function parseRunFile(value: object): RunFile {
   for (const [index, { gold, options }] of run.questions.entries()) {
     checkIndex(gold, options.length, `questions[${index}].gold`, "options");
   }
-  const most = run.questions.reduce((count, { options }) => Math.max(count, options.length), 0) + SPARE_PLACES;
+  const most = run.questions.reduce((count, { options }) => Math.max(count, options.length), 0) + POSITION_MARGIN;
   for (const [index, { arm, details }] of run.rows.entries()) {
     checkIndex(arm, run.arms.length, `rows[${index}].arm`, "arms");
     const { picks, recall, survival } = details;
@@ -35,7 +35,7 @@ export function parseRunFile(value: object): RunFile {
       recall.map(({ position }) => position),
       survival.map(({ round }) => round),
     ];
-    for (const place of places.flat()) checkPlace(place, most, `rows[${index}].details`);
+    for (const place of places.flat()) checkPosition(place, most, `rows[${index}].details`);
   }
   for (const part of ["comparisons", "oneSided", "optionChanges"] as const) {
     for (const [index, sides] of run[part].entries()) {
@@ -64,7 +64,7 @@ function checkArm({ arms, questions }: RunFile, index: number, most: number): vo
       }
       for (const [number, { round, shown, masked = [], probabilities }] of item.steps.entries()) {
         const where = `${path}.steps[${number}]`;
-        for (const place of [round, ...shown]) checkPlace(place, most, where);
+        for (const place of [round, ...shown]) checkPosition(place, most, where);
         // A question with no options shows candidates that the model wrote.
         if (length > 0) for (const option of [...shown, ...masked]) checkIndex(option, length, where, "options");
         if (probabilities && probabilities.length !== shown.length) {
@@ -76,7 +76,7 @@ function checkArm({ arms, questions }: RunFile, index: number, most: number): vo
 }
 
 /** Charts draw something for each number up to `place`, so an unchecked value could ask for billions of shapes. */
-function checkPlace(place: number, most: number, path: string): void {
+function checkPosition(place: number, most: number, path: string): void {
   if (place > most)
     throw new InputError(`run.${path} has a round or a position of ${place}, which no question comes to.`);
 }

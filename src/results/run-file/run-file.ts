@@ -9,11 +9,10 @@ import type { AskedQuestion } from "../../experiment/plan.ts";
 import type { RunRecord } from "../run-record.ts";
 
 /** A whole run, as outside scripts read it. Fields may be added. Any other change takes a new version, and a migration. */
-export interface RunFile
-  extends Omit<RunRecord, "arms">, Pick<z.output<typeof runFileSchema>, "version" | "questions" | "arms"> {}
+export type RunFile = Omit<RunRecord, "arms"> & Pick<z.output<typeof runFileSchema>, "version" | "questions" | "arms">;
 
-export function toRunFile(record: RunRecord, questions: AskedQuestion[], placed: readonly StoredItem[]): RunFile {
-  const byArm = groupBy(placed, ({ arm }) => arm);
+export function toRunFile(record: RunRecord, questions: AskedQuestion[], storedItems: readonly StoredItem[]): RunFile {
+  const byArm = groupBy(storedItems, ({ arm }) => arm);
   const { arms, ...rest } = record;
   delete rest.answerSets;
   return {

@@ -5,7 +5,12 @@ import { FLAGS, OUTCOMES } from "../../core/outcomes.ts";
 import { count, lenient, openObject } from "../../core/schema-parts.ts";
 import { engineReportSchema } from "../../engines/report-schema.ts";
 import { type Correction, CORRECTIONS } from "../../experiment/corrections.ts";
-import { armSchema, askedQuestionSchema, resizedQuestionSchema } from "../../experiment/plan-schema.ts";
+import {
+  armSchema,
+  askedQuestionSchema,
+  resizedQuestionSchema,
+  writtenExamplesSchema,
+} from "../../experiment/plan-schema.ts";
 import { summarySchema } from "../../stats/summary-schema.ts";
 import { RUN_FILE_VERSION, STATUSES } from "./constants.ts";
 import { fittedSchema } from "./fitted-schema.ts";
@@ -86,17 +91,7 @@ export const runRecordSchema = summarySchema.extend({
   demonstrations: z.array(askedQuestionSchema),
   demonstrationSets: z.array(shownExamples),
   /** One entry for each time that a model had to write the worked examples itself. */
-  writtenExamples: z.array(
-    openObject({
-      model: text,
-      dataset: text,
-      repeat: count,
-      tried: count,
-      wanted: count,
-      kept: count,
-      cost: costSchema,
-    }),
-  ),
+  writtenExamples: z.array(writtenExamplesSchema),
   arms: z.array(armResult),
 });
 
@@ -120,8 +115,8 @@ export const runFileSchema = openObject({
 export const verifiableItemSchema = itemSchema.omit({ error: true, trace: true });
 
 /** The parts that `verifyRun` computes with. It only compares the rest, so a bad value there is a problem to report. */
-export const verifiableRunSchema = summarySchema.extend({
-  ...runFileSchema.pick({ version: true, experiment: true }).shape,
+export const verifiableRunSchema = runFileSchema.pick({ version: true, experiment: true }).extend({
+  ...summarySchema.shape,
   status: text,
   questions: z.array(askedQuestionSchema.omit({ rationale: true, origins: true })),
   arms: z.array(

@@ -3,21 +3,20 @@ const TOLERANCE = 1e-9;
 const MAX_SHOWN = 120;
 
 /** Describes each place where `actual` differs from `expected`. Keys that only `actual` has are ignored. */
-export function diff(claimed: unknown, expected: unknown, path: string): string[] {
-  if (claimed === expected) return [];
-  if (typeof claimed === "number" && typeof expected === "number" && Math.abs(claimed - expected) <= TOLERANCE)
-    return [];
-  if (Array.isArray(claimed) && Array.isArray(expected)) {
-    if (claimed.length === expected.length) {
-      return expected.flatMap((value, index) => diff(claimed[index], value, `${path}[${index}]`));
+export function diff(actual: unknown, expected: unknown, path: string): string[] {
+  if (actual === expected) return [];
+  if (typeof actual === "number" && typeof expected === "number" && Math.abs(actual - expected) <= TOLERANCE) return [];
+  if (Array.isArray(actual) && Array.isArray(expected)) {
+    if (actual.length === expected.length) {
+      return expected.flatMap((value, index) => diff(actual[index], value, `${path}[${index}]`));
     }
     if (expected.some(isRecord))
-      return [`${path} has a length of ${claimed.length}, but should have ${expected.length}.`];
+      return [`${path} has a length of ${actual.length}, but should have ${expected.length}.`];
   }
-  if (isRecord(claimed) && isRecord(expected)) {
-    return Object.entries(expected).flatMap(([key, value]) => diff(claimed[key], value, path ? `${path}.${key}` : key));
+  if (isRecord(actual) && isRecord(expected)) {
+    return Object.entries(expected).flatMap(([key, value]) => diff(actual[key], value, path ? `${path}.${key}` : key));
   }
-  return [`${path} is ${shown(claimed, "missing")}, but should be ${shown(expected, "absent")}.`];
+  return [`${path} is ${shown(actual, "missing")}, but should be ${shown(expected, "absent")}.`];
 }
 
 function shown(value: unknown, ifNone: string): string {

@@ -15,6 +15,8 @@ import { READINGS } from "../../readings/registry.ts";
 import { generateText } from "../../readings/generate-text.ts";
 import { RecordedShowing } from "./recorded-showing.ts";
 
+type Replayed = { flags: Flag[]; steps: StepSlots };
+
 /**
  * Runs a method and its reading on recorded steps in place of the model. Throws unless the method asks for exactly
  * those steps. The returned steps are recomputed from the recorded model output.
@@ -25,19 +27,14 @@ export async function replay(
   experiment: Experiment,
   question: Question,
   recorded: readonly Step[],
-): Promise<{ decided: ItemResult & { flags: Flag[]; steps: StepSlots }; readOtherwise: string[] }> {
+): Promise<{ decided: ItemResult & Replayed; readOtherwise: string[] }> {
   const { length } = question.options;
   // Fails early, so that a short record cannot make a method shuffle and show a huge number of options. One option may
   // go unshown: SEDE's bye, if the first round leaves no answer.
   if (methodInfo(arm.method).builtIn && sum(recorded.map(({ shown }) => shown.length)) < length - 1)
     throw new Error(`its steps show fewer options than the ${length} that it has`);
-  const { result, flags, steps, faults, used, readOtherwise } = await replayPartially(
-    arm,
-    limitSteps(task, recorded.length),
-    experiment,
-    question,
-    recorded,
-  );
+  const replayed = await replayPartially(arm, limitSteps(task, recorded.length), experiment, question, recorded);
+  const { result, flags, steps, faults, used, readOtherwise } = replayed;
   if (faults.length > 0) throw faults[0];
   if (used < recorded.length) throw new Error(`the method ends after ${used} of its ${recorded.length} steps`);
   // An error's wording is not part of the result.
@@ -67,14 +64,7 @@ export async function replayPartially(
   question: Question,
   recorded: readonly Step[],
   wording?: Pick<ItemContext, "style" | "examplesFor" | "render">,
-): Promise<{
-  result: ItemResult;
-  flags: Flag[];
-  steps: StepSlots;
-  faults: unknown[];
-  used: number;
-  readOtherwise: string[];
-}> {
+): Promise<Replayed & { result: ItemResult; faults: unknown[]; used: number; readOtherwise: string[] }> {
   const flags = new Set<Flag>();
   const flag = (raised: Flag): void => void flags.add(raised);
   const { seed } = experiment;

@@ -22,6 +22,7 @@ import { replay } from "./replay.ts";
 import { costOfSteps } from "./step-cost.ts";
 
 type UnverifiedItem = z.output<typeof verifiableItemSchema>;
+type ItemCheck = { found: string[]; trace?: object; replies?: string[] };
 
 export interface Verification {
   items: number;
@@ -38,11 +39,8 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   const readOtherwise: string[] = [];
   const expected = countArms(experiment);
   if (expected !== run.arms.length) {
-    return {
-      items,
-      readOtherwise,
-      problems: [`There are ${run.arms.length} arms, but the experiment has ${expected}.`],
-    };
+    const problem = `There are ${run.arms.length} arms, but the experiment has ${expected}.`;
+    return { items, readOtherwise, problems: [problem] };
   }
   // The experiment does not say how many examples a dataset could spare, so the file's count is trusted.
   const arms = expandArms(experiment, () => 0).map((arm, index) => ({ ...arm, shots: at(run.arms, index).shots }));
@@ -50,7 +48,7 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   const finished = run.status === "finished";
   const problems = repeatProblems(run.questions);
   const tallied = arms.map((arm) => ({ ...arm, tally: new Tally() }));
-  const spent: Cost[] = run.writtenExamples.map(({ cost }) => cost);
+  const costs: Cost[] = run.writtenExamples.map(({ cost }) => cost);
   for (const [index, { tally, ...arm }] of tallied.entries()) {
     const stored = at(run.arms, index);
     const method = resolve(arm.method);
@@ -67,22 +65,21 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
       for (const item of items) {
         const listed = run.questions[item.question];
         const question = { stem: "", options: [], subject: null, gold: null, id: item.id, ...listed };
+        const missing: ItemCheck = { found: [`there is no question ${item.question}.`] };
         const {
           found,
           trace,
           replies = [],
-        } = listed
-          ? await checkItem(item, question, arm, task, experiment)
-          : { found: [`there is no question ${item.question}.`] };
+        } = listed ? await checkItem(item, question, arm, task, experiment) : missing;
         // Fitting questions come from two files, whose ids may overlap.
         if (seen.size === seen.add(spare ? item.question : item.id).size) found.push("it is there twice.");
         if ((listed?.spare ?? false) !== spare)
           found.push(
             spare ? "it is scored, and so cannot be fitted on." : "it is for fitting, and so cannot be scored.",
           );
-        const placed = (text: string): string => `arms[${index}] (${arm.label}), question ${item.id}: ${text}`;
-        problems.push(...found.map(placed));
-        readOtherwise.push(...replies.map(placed));
+        const withLocation = (text: string): string => `arms[${index}] (${arm.label}), question ${item.id}: ${text}`;
+        problems.push(...found.map(withLocation));
+        readOtherwise.push(...replies.map(withLocation));
         checked.push({ item: { ...item, trace }, question });
       }
       return checked;
@@ -91,15 +88,10 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
     const studied = fitting ? await checkAll(stored.fitting ?? [], fitting.study, fitting.on === "spare") : [];
     const fitted = studied.length > 0 ? fitting?.conclude(studied.map(({ item }) => item)) : undefined;
     // Scored questions that were also used for fitting are counted once, with the scoring.
-    if (fitted && fitting?.on === "spare") spent.push(fitted.cost);
-    for (const { item, question } of await checkAll(
-      stored.items,
-      createDecideTask(method, arm.settings, fitted),
-      false,
-    )) {
-      tally.add(toTallyEntry(item, question, method));
-    }
-    spent.push(tally.cost);
+    if (fitted && fitting?.on === "spare") costs.push(fitted.cost);
+    const scored = await checkAll(stored.items, createDecideTask(method, arm.settings, fitted), false);
+    for (const { item, question } of scored) tally.add(toTallyEntry(item, question, method));
+    costs.push(tally.cost);
     const figures = {
       accuracy: tally.accuracy,
       outcomes: withAllKeys(tally.outcomes, OUTCOMES),
@@ -112,16 +104,12 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
   }
 
   const summary = diff(run, summarise(tallied, drawsIn(run.questions), experiment.seed, finished), "");
-  const total = (key: "calls" | "promptTokens"): number => sum(spent.map((cost) => cost[key]));
-  const whole = {
+  const total = (key: "calls" | "promptTokens"): number => sum(costs.map((cost) => cost[key]));
+  const totals = {
     progress: { done: items, total: items },
     cost: { calls: total("calls"), promptTokens: total("promptTokens") },
   };
-  return {
-    items,
-    readOtherwise,
-    problems: [...problems, ...summary, ...(finished ? diff(run, whole, "") : [])],
-  };
+  return { items, readOtherwise, problems: [...problems, ...summary, ...(finished ? diff(run, totals, "") : [])] };
 }
 
 /** A question may be flagged `repeated`, and so go unscored, only if it really repeats another. */
@@ -138,7 +126,7 @@ async function checkItem(
   arm: Arm,
   task: MethodTask,
   experiment: Experiment,
-): Promise<{ found: string[]; trace?: object; replies?: string[] }> {
+): Promise<ItemCheck> {
   const cost = { generatedTokens: undefined, ...costOfSteps(item.steps) };
   const facts = { id: question.id, gold: question.gold, goldText: question.goldText, cost };
   const unanswered = { answer: null, answerText: undefined, confidence: undefined, trace: undefined };

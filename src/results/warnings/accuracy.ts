@@ -33,43 +33,43 @@ export function accuracyWarnings(arms: readonly Arm[], tallies: readonly Tally[]
         methods: (rowsOf.get(group) ?? []).map((row) => ({ ...row, label: at(arms, row.arm).label })),
       }),
     );
-    return CHECKS.flatMap(({ find, tell }) => {
+    return CHECKS.flatMap(({ find, describe }) => {
       const found = groups.flatMap((group) => {
         const evidence = find(group);
         return evidence === null ? [] : [`${describeGroup(group, groups)}${evidence}`];
       });
       const more = found.length > MAX_NAMED ? [`and ${found.length - MAX_NAMED} more`] : [];
-      return found.length > 0 ? [`${model}: ${tell([...found.slice(0, MAX_NAMED), ...more].join("; "))}`] : [];
+      return found.length > 0 ? [`${model}: ${describe([...found.slice(0, MAX_NAMED), ...more].join("; "))}`] : [];
     });
   });
 }
 
-const CHECKS: { find: (group: Group) => string | null; tell: (evidence: string) => string }[] = [
+const CHECKS: { find: (group: Group) => string | null; describe: (evidence: string) => string }[] = [
   {
     find: lowLabelMass,
-    tell: (evidence) =>
+    describe: (evidence) =>
       `the median probability of replying with any label is under ${LOW_LABEL_MASS} (${evidence}), so the model ` +
       "mostly wants to say something else. More examples or another layout may help.",
   },
   {
     find: oneLetter,
-    tell: (evidence) =>
+    describe: (evidence) =>
       `it nearly always picks one letter (${evidence}), so those answers say little about what it knows. ` +
       "More examples, a larger model or the cloze reading may help.",
   },
   {
     find: (group) => notAbove(group, ({ chance }) => chance),
-    tell: (evidence) =>
+    describe: (evidence) =>
       `accuracy is not clearly better than chance (${evidence}). The set may be too hard for it, or the run too small.`,
   },
   {
     find: (group) => notAbove(group, ({ chance, longest }) => ((longest ?? 0) > (chance ?? 0) ? longest : null), true),
-    tell: (evidence) =>
+    describe: (evidence) =>
       `accuracy is not clearly better than always picking the longest option (${evidence}), which takes no knowledge.`,
   },
   {
     find: manyTooLong,
-    tell: (evidence) =>
+    describe: (evidence) =>
       `many questions are too long for the context (${evidence}), so accuracy partly measures what fits. ` +
       "Use fewer examples or options, or raise the context.",
   },
@@ -97,7 +97,7 @@ function oneLetter({ methods }: Group): string | null {
     .slice(0, MAX_NAMED)
     .map(
       ({ letter, picked, showings, options }) =>
-        `${letter} in ${of(picked, showings, "showing")} of ${options} options`,
+        `${letter} in ${partOf(picked, showings, "showing")} of ${options} options`,
     );
   return told.length > 0 ? told.join(", ") : null;
 }
@@ -134,7 +134,7 @@ function manyTooLong({ arms }: Group): string | null {
   )
     .filter(({ tooLong, items }) => tooLong > 0 && tooLong / items >= MANY_TOO_LONG)
     .sort((a, b) => b.tooLong / b.items - a.tooLong / a.items)[0];
-  return worst ? `${of(worst.tooLong, worst.items, "answer")} of ${worst.label}` : null;
+  return worst ? `${partOf(worst.tooLong, worst.items, "answer")} of ${worst.label}` : null;
 }
 
 /** Names the axes that distinguish a group from the model's other groups. */
@@ -147,7 +147,7 @@ function describeGroup({ arms }: Group, groups: readonly Group[]): string {
   return axes.length > 0 ? `${describeAxes(own, axes).join(", ")}: ` : "";
 }
 
-function of(part: number, whole: number, noun: string): string {
+function partOf(part: number, whole: number, noun: string): string {
   return `${part.toLocaleString("en-US")} of ${counted(whole, noun)}`;
 }
 

@@ -48,8 +48,8 @@ function itemWarnings(tallies: readonly Tally[], noise?: number): string[] {
   for (const outcome of UNANSWERED) {
     const count = total(({ outcomes }) => outcomes[outcome]);
     const example = tallies.find(({ errors }) => errors[outcome])?.errors[outcome] ?? "";
-    const fate = outcome === "unparsed" ? "" : " in the accuracy, but left out of comparisons";
-    if (count > 0) warnings.push(`${ofAll(count)} missing (${outcome}), and counted as wrong${fate}. ${example}`);
+    const effect = outcome === "unparsed" ? "" : " in the accuracy, but left out of comparisons";
+    if (count > 0) warnings.push(`${ofAll(count)} missing (${outcome}), and counted as wrong${effect}. ${example}`);
   }
   const unreliable = total(({ flags }) => flags.unreliable);
   if (unreliable > 0) {
