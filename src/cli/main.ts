@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { isInputError, messageOf } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { cleanCommand } from "./commands/clean.ts";
 import { compareCommand } from "./commands/compare.ts";
 import { dataCommand } from "./commands/data.ts";
@@ -60,6 +60,6 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
   } else {
     console.error(`winnow: ${messageOf(error)}`);
-    process.exitCode = isInputError(error) ? EXIT_BAD_INPUT : EXIT_FAILED;
+    process.exitCode = error instanceof InputError ? EXIT_BAD_INPUT : EXIT_FAILED;
   }
 }

@@ -21,10 +21,6 @@ export class ItemError extends Error {
   }
 }
 
-export function isInputError(error: unknown): boolean {
-  return error instanceof InputError;
-}
-
 export function messageOf(error: unknown): string {
   return typeof error === "object" && error !== null && "message" in error ? String(error.message) : String(error);
 }

@@ -19,9 +19,9 @@ export type ServedModel = ModelSource & { endpoint: string };
 
 export interface Engine {
   accepts(source: ModelSource): boolean;
-  /** Throws if the model is unknown or cannot run here. Every model is checked before any is downloaded or contacted. */
+  /** Throws if the model is unknown, or its server is not allowed. It fetches nothing. */
   check(source: ModelSource, host: Host): Promise<void>;
-  /** Pins the model and finds out what it can do. Weights are left for `load`, unless the pin needs them. */
+  /** Pins the model, or throws if it cannot run here. Weights are left for `load`, unless the pin needs them. */
   resolve(source: ModelSource, host: Host): Promise<ResolvedModel>;
   /** Rebuilds the prompts of a finished run, whose environment is `report`. */
   promptRenderer(source: ModelSource, report: EngineReport, site: Site): Promise<PromptRenderer>;

@@ -1,6 +1,6 @@
 // Parses a link and checks that it is safe to show. Only running it again can check its results.
 import { z } from "zod";
-import { InputError, isInputError, messageOf } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { printable } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
@@ -66,7 +66,7 @@ export async function readLink(pasted: string): Promise<Link> {
     checkNesting(value);
     return { hash, ...(await parseContents(linkVersion(hash) === 1 ? migrateLink(value) : value)) };
   } catch (error) {
-    if (!isInputError(error)) throw error;
+    if (!(error instanceof InputError)) throw error;
     // The cause may quote the link's own text, so it is shortened and stripped of control characters.
     const cause = printable(messageOf(error).slice(0, 1000));
     throw new InputError(`This link cannot be used: ${cause}`);

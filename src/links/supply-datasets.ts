@@ -1,5 +1,5 @@
 // Opens the sender's own datasets for a run: from inside the link, or from a visitor's file.
-import { InputError, isInputError } from "../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
 import { checkUp } from "../datasets/check-up.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
@@ -41,7 +41,7 @@ export async function openMatchingDataset(
     try {
       found = await open({ source, pin: null, ...attempt });
     } catch (error) {
-      if (!isInputError(error)) throw error;
+      if (!(error instanceof InputError)) throw error;
       lastError = error;
       continue;
     }

@@ -29,7 +29,8 @@ export interface EstimateOptions extends Pick<RunOptions, "reuse" | "withPrompts
 
 /** Needs the models' tokenizers, but not their weights, a GPU or a server. */
 export async function estimateRun(given: unknown, options: EstimateOptions, context: RunContext): Promise<RunEstimate> {
-  const prepared = await resolveModels(await planRun(given, context), context, { estimateOnly: true });
+  const purpose = { estimateOnly: true };
+  const prepared = await resolveModels(await planRun(given, context, purpose), context, purpose);
   const estimate = await estimatePrepared(prepared, options, context);
   if (options.writesFile ?? true) checkRunFileSize(estimate.models, options.withPrompts);
   return estimate;

@@ -3,7 +3,7 @@ import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { formatCheckUp } from "../datasets/check-up.ts";
-import { engineFor, type Host, type ResolvedModel } from "../engines/engine.ts";
+import { engineFor, type Host, type ModelSource, type ResolvedModel } from "../engines/engine.ts";
 import { isServed } from "../engines/servers/access.ts";
 import type { LoadedDataset } from "../experiment/dataset-plan.ts";
 import { capabilityNotes, missingCapabilities } from "../experiment/model-compatibility.ts";
@@ -11,6 +11,8 @@ import { makePlan, type Plan } from "../experiment/plan.ts";
 import { hasUsualInstruction, parseExperiment } from "../experiment/schema.ts";
 import type { RunContext } from "./context.ts";
 import { pinDataset } from "./pin-dataset.ts";
+
+type Purpose = Pick<Host, "access" | "estimateOnly">;
 
 export interface PlannedRun {
   plan: Plan;
@@ -24,9 +26,10 @@ export interface PreparedRun extends PlannedRun {
 }
 
 /** This comes before `resolveModels`, so that a mistake in the user's input is reported before a lack of hardware. */
-export async function planRun(given: unknown, context: RunContext): Promise<PlannedRun> {
-  const { store, inMemoryDataset, site, signal, onEvent } = context;
+export async function planRun(given: unknown, context: RunContext, purpose: Purpose): Promise<PlannedRun> {
+  const { engines, store, inMemoryDataset, site, signal, onEvent } = context;
   const experiment = parseExperiment(given);
+  for (const source of experiment.models) await engineFor(engines, source).check(source, { ...purpose, site });
   const onProgress = (text: string, fraction: number | null): void => onEvent({ kind: "data", text, fraction });
   const goesToServer = experiment.models.some(isServed);
   const datasets = [];
@@ -44,22 +47,21 @@ export async function planRun(given: unknown, context: RunContext): Promise<Plan
 export async function resolveModels(
   { plan: unpinned, loaded, notes }: PlannedRun,
   { engines, site, signal, onEvent }: RunContext,
-  options: Pick<Host, "access" | "estimateOnly">,
+  purpose: Purpose,
 ): Promise<PreparedRun> {
   const { experiment } = unpinned;
-  const host: Host = { ...options, site, signal, onStatus: (text) => onEvent({ kind: "data", text, fraction: null }) };
-  for (const source of experiment.models) await engineFor(engines, source).check(source, host);
-
-  const models = [];
-  for (const source of experiment.models) {
+  const host: Host = { ...purpose, site, signal, onStatus: (text) => onEvent({ kind: "data", text, fraction: null }) };
+  async function resolve(source: ModelSource): Promise<ResolvedModel> {
     const model = await engineFor(engines, source).resolve(source, host);
     const missing = missingCapabilities(model.capabilities, experiment);
-    if (missing.length > 0) {
-      const heading = `${source.endpoint ?? "Winnow"} cannot run this experiment with ${source.name}.`;
-      throw new InputError([heading, ...missing].join("\n"));
-    }
-    models.push(model);
+    if (missing.length === 0) return model;
+    const heading = `${source.endpoint ?? "Winnow"} cannot run this experiment with ${source.name}.`;
+    throw new InputError([heading, ...missing].join("\n"));
   }
+  // Requests to a server may cost money, so none is made until the other models are known to be sound.
+  const local = await Promise.all(experiment.models.map(async (source) => (isServed(source) ? null : resolve(source))));
+  const models = [];
+  for (const [index, source] of experiment.models.entries()) models.push(local[index] ?? (await resolve(source)));
 
   const sources = models.map(({ source }) => source);
   // A model that is quantised by default has gained a suffix, which its arms must have too.

@@ -19,7 +19,7 @@ export async function runExperiment(given: unknown, options: RunOptions, context
   const named = await store.getRecord(resumes);
 
   const prepared = await createQuotaGuard(context, resumes).retry(async () => {
-    const planned = await planRun(named?.experiment ?? given, context);
+    const planned = await planRun(named?.experiment ?? given, context, { access });
     if (!named && (options.writesFile ?? true)) await checkFileFits(planned, options.withPrompts);
     return resolveModels(planned, context, { access });
   });

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { version } from "../../../package.json";
-import { isInputError, messageOf } from "../../core/errors.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { findOrInstallBrowser } from "../browser/find-or-install.ts";
@@ -65,7 +65,7 @@ async function doctor(page: string, flags: DoctorFlags): Promise<void> {
     subject = "Self-check";
     if (gpu) report(await runSelfCheck(headless, experiment));
   } catch (error) {
-    if (subject !== "Browser" && isInputError(error)) throw error;
+    if (subject !== "Browser" && error instanceof InputError) throw error;
     report({ subject, level: "failed", text: messageOf(error) });
   } finally {
     await headless?.close();

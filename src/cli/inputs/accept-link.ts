@@ -1,5 +1,5 @@
 // Prepares `winnow run LINK`: shows the sender's results, asks for consent, and reads the user's files.
-import { InputError, isInputError } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import { allModels } from "../../engines/catalogue/catalogue.ts";
@@ -83,7 +83,7 @@ async function readMissingDatasets(
         const opened = await openMatchingDataset(set, (tried) => openDataset({ ...tried, source }, set.role, options));
         supplied.set(set, opened);
       } catch (error) {
-        if (!isInputError(error)) throw error;
+        if (!(error instanceof InputError)) throw error;
         errors.push(error);
       }
     }

@@ -1,4 +1,4 @@
-import { InputError, isInputError, messageOf } from "../../core/errors.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
 import { isObject, parseJsonObject, type JsonText, readJsonText } from "../../io/large-json.ts";
 import { looksLikeLink } from "../../links/encoding/url-hash.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
@@ -32,7 +32,7 @@ export async function readRunFile(path: string): Promise<RunFile> {
   try {
     return parseRunFile(value);
   } catch (error) {
-    throw isInputError(error) ? new InputError(`${path} cannot be read as a run:\n${messageOf(error)}`) : error;
+    throw error instanceof InputError ? new InputError(`${path} cannot be read as a run:\n${messageOf(error)}`) : error;
   }
 }
 
@@ -46,6 +46,6 @@ async function parseFile<T>(
   try {
     return await parse(await readJsonText(file));
   } catch (error) {
-    throw isInputError(error) ? new InputError(`${path} is not ${kind}: ${messageOf(error)} ${advice}`) : error;
+    throw error instanceof InputError ? new InputError(`${path} is not ${kind}: ${messageOf(error)} ${advice}`) : error;
   }
 }

@@ -23,13 +23,14 @@ import { publishedLibraries } from "./libraries/published.ts";
 import { describeModel, fetchWeights } from "./model-files.ts";
 import { resolveContext } from "./formats/context-limit.ts";
 
-export async function checkModel({ name }: ModelSource, host: Host): Promise<void> {
-  await gpuFor(await getModelEntry(name), host);
+export async function checkModel({ name }: ModelSource): Promise<void> {
+  await getModelEntry(name);
 }
 
 export async function resolveModel({ name, pin }: ModelSource, host: Host): Promise<ResolvedModel> {
   const { site, signal, onStatus } = host;
   const named = await getModelEntry(name);
+  await gpuFor(named, host);
   const { entry, files } = await pinModel(named, pin, {
     site,
     signal,

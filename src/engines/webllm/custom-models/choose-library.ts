@@ -1,5 +1,5 @@
 // Decides how a user's weights will run: on which library, and whether they are quantised first.
-import { InputError, isInputError, messageOf } from "../../../core/errors.ts";
+import { InputError, messageOf } from "../../../core/errors.ts";
 import { at } from "../../../core/lists.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import { type Quantization, QUANTIZATIONS } from "../../quantization.ts";
@@ -53,7 +53,7 @@ export async function chooseLibrary(
       findFitting(ranked) ??
       findFitting(
         await rankLibraries(weights, official, libraries).catch((error: unknown) => {
-          if (isInputError(error)) throw error;
+          if (error instanceof InputError) throw error;
           const message = `No built-in library fits the model. ${describeDifferences(at(ranked, 0))} WebLLM's could not be checked.`;
           throw new Error(`${message} ${messageOf(error)}`, { cause: error });
         }),

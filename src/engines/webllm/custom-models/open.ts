@@ -1,5 +1,5 @@
 // Turns the name of a custom model, or of a built-in model that is to be quantised, into an entry that can be loaded.
-import { InputError, isInputError } from "../../../core/errors.ts";
+import { InputError } from "../../../core/errors.ts";
 import { checkPin } from "../../../core/pin.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
@@ -87,7 +87,7 @@ export async function openCustomModel(name: string, pin: string | null, options:
       return read;
     } catch (error) {
       // After a failed download, the files that arrived are kept for the next attempt.
-      if (isInputError(error)) await deleteUnusedFiles();
+      if (error instanceof InputError) await deleteUnusedFiles();
       throw error;
     }
   });
@@ -98,7 +98,7 @@ export async function openCustomModel(name: string, pin: string | null, options:
     const { signal, onProgress = () => undefined } = options;
     const job = { ...custom, quantization, config: layout.config, read: folder.stream, signal, onProgress };
     await quantizeCheckpoint(job).catch(async (error: unknown) => {
-      if (isInputError(error)) await deleteCustomModel(custom.name);
+      if (error instanceof InputError) await deleteCustomModel(custom.name);
       return withModelName(name)(error);
     });
   }

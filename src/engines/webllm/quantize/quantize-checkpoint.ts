@@ -1,6 +1,6 @@
 // Quantises a checkpoint into this browser's storage. The work can be interrupted at any moment and resumed. Its shards
 // must not be loaded until the progress is `finished`, which is set once every file's hash is verified.
-import { isInputError } from "../../../core/errors.ts";
+import { InputError } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
 import type { Quantization } from "../../quantization.ts";
@@ -38,7 +38,7 @@ export async function quantizeCheckpoint(job: QuantizeJob): Promise<Shard[]> {
       await storeShards(job);
     } catch (error) {
       // After a failed download or a full disk, the finished shards are kept for the next attempt.
-      if (isInputError(error)) await discard(job);
+      if (error instanceof InputError) await discard(job);
       throw error;
     }
   });
