@@ -2,7 +2,7 @@ import type { Answer } from "../core/model.ts";
 import type { QuotaGuard } from "../recovery/quota-guard.ts";
 import type { AnswerCache } from "../runner/answer-cache.ts";
 import type { AnswerStore } from "../storage/answer-store.ts";
-import type { AnswerKey } from "../storage/database.ts";
+import type { AnswerKey } from "../storage/tables.ts";
 
 /** The stored prefixes of the keys that only one run may read. */
 const KEY_PREFIXES = { own: "own", unreliable: "doubted" };

@@ -1,5 +1,6 @@
 import type { Answer } from "../core/model.ts";
-import { type AnswerKey, type Database, type WaveKey, awaitWrites } from "./database.ts";
+import { awaitWrites, type Database } from "./database.ts";
+import type { AnswerKey, WaveKey } from "./tables.ts";
 
 /** The most shared answers to keep. */
 const MAX_SHARED = 250_000;

@@ -1,11 +1,5 @@
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
-import type { Answer } from "../core/model.ts";
-import type { Question } from "../core/question.ts";
-import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
-import type { StoredItem } from "../results/run-aggregator.ts";
-import type { AskedQuestion } from "../experiment/plan.ts";
-import type { RunRecord } from "../results/run-record.ts";
-import type { ExampleKey, StoredExample } from "./examples.ts";
+import { type IDBPDatabase, openDB } from "idb";
+import type { Tables } from "./tables.ts";
 
 const NAME = "winnow";
 /** Raising the version closes the database in every tab of an older release, even mid-run. Prefer optional fields. */
@@ -18,27 +12,6 @@ const NEWER = "This browser's saved runs are from a newer Winnow. They are untou
 const UPGRADED = "A newer Winnow has opened this browser's saved runs in another tab. Reload this page to go on.";
 const CLEARED = "The browser has closed Winnow's storage, as it does when site data is cleared. Reload this page.";
 const BLOCKED = "Another tab is holding up Winnow's storage. Close Winnow's other tabs, and reload this page.";
-
-/** A hash of the model's identity and the request, with a run's id if the answer is private to that run. */
-export type AnswerKey = string | [run: string, hash: string];
-export type WaveKey = [run: string, wave: number, model: string];
-
-export interface Tables extends DBSchema {
-  /** By pin. */
-  datasets: { key: string; value: { questions: Question[] } };
-  /** Stored separately from the questions, so that listing datasets is quick. */
-  summaries: { key: [source: string, pin: string]; value: DatasetSummary };
-  /** Also, for each wave of an unfinished run, the shared answers that it needs. */
-  answers: { key: AnswerKey | WaveKey; value: { reply: Answer; storedAt: number } | { needs: readonly string[] } };
-  /** Tokens per second, by model and GPU. */
-  speeds: { key: string; value: number };
-  /** Records without their examples. */
-  runs: { key: string; value: RunRecord };
-  /** By run. */
-  questions: { key: string; value: AskedQuestion[] };
-  examples: { key: ExampleKey; value: StoredExample };
-  items: { key: [run: string, arm: number, position: number]; value: StoredItem };
-}
 
 /** Returns the connection, or throws an error that says why it was closed. */
 export type Database = () => IDBPDatabase<Tables>;
@@ -80,11 +53,6 @@ export async function openDatabase(name = NAME): Promise<Database> {
   } finally {
     clearTimeout(timer);
   }
-}
-
-/** Every key that starts with a run's id. An array sorts after any number or string. */
-export function runKeys(run: string): IDBKeyRange {
-  return IDBKeyRange.bound([run], [run, []]);
 }
 
 /** Rejects with the transaction's own error, since its requests would only report an AbortError. */

@@ -1,8 +1,8 @@
 import type { IDBPTransaction, StoreNames } from "idb";
 import { at, groupBy } from "../core/lists.ts";
 import { migrateRun } from "../results/migrations/run.ts";
-import type { Tables } from "./database.ts";
 import { exampleKey, listExamples, withoutExamples } from "./examples.ts";
+import { runKeys, type Tables } from "./tables.ts";
 
 /** Upgrades the runs of a version 1 database, one at a time. Their items need no change. */
 export async function migrateRuns(
@@ -10,7 +10,7 @@ export async function migrateRuns(
 ): Promise<void> {
   const [runs, asked] = [transaction.objectStore("runs"), transaction.objectStore("questions")];
   for (const record of await runs.getAll()) {
-    const stored = await transaction.objectStore("items").getAll(IDBKeyRange.bound([record.id], [record.id, []]));
+    const stored = await transaction.objectStore("items").getAll(runKeys(record.id));
     const counted = groupBy(
       stored.filter(({ position, cohort }) => position >= 0 && cohort < record.progress.cohorts),
       ({ arm }) => arm,

@@ -1,12 +1,12 @@
 import { groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { DatasetReference } from "../datasets/dataset.ts";
-import type { OpenedDataset, DatasetSummary } from "../datasets/sources/open-dataset.ts";
-import type { StoredItem } from "../results/run-aggregator.ts";
+import type { DatasetSummary, OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
+import type { StoredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { AnswerStore } from "./answer-store.ts";
-import { type Database, runKeys, openDatabase, awaitWrites } from "./database.ts";
+import { awaitWrites, type Database, openDatabase } from "./database.ts";
 import {
   exampleKey,
   type Examples,
@@ -15,6 +15,7 @@ import {
   toExamples,
   withoutExamples,
 } from "./examples.ts";
+import { runKeys } from "./tables.ts";
 
 /** How many items to read at once. An item can have a thousand steps. */
 const BATCH = 1000;
