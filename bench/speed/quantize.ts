@@ -1,4 +1,5 @@
 // Quantising SmolLM2-1.7B's checkpoint in the browser, from a copy on disk so that the network plays no part.
+import { callDriver } from "../../src/cli/browser/headless.ts";
 import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -29,13 +30,11 @@ export async function quantize(session: Session): Promise<Table[]> {
     let peak = before;
     const sampler = setInterval(() => void residentBytes().then((bytes) => (peak = Math.max(peak, bytes))), 500);
     const began = performance.now();
-    await session.page.evaluate((model) => window.winnow.download(model), name).finally(() => clearInterval(sampler));
+    await callDriver(session.page, "download", name).finally(() => clearInterval(sampler));
     const seconds = (performance.now() - began) / 1000;
 
-    const stored = await session.page.evaluate(() =>
-      window.winnow.cleanUp({ models: [], answers: false, runs: false }),
-    );
-    const result = "value" in stored ? stored.value.models.find((model) => model.name === name)?.bytes : undefined;
+    const stored = await callDriver(session.page, "cleanUp", { models: [], answers: false, runs: false });
+    const result = stored.models.find((model) => model.name === name)?.bytes;
     const size = weights?.size ?? NaN;
     const speed = size / BFLOAT16_BYTES / seconds / 1e6;
     rows.push([

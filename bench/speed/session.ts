@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { Page } from "playwright-core";
 import { buildIfStale } from "../../bin/build.js";
+import { callDriver } from "../../src/cli/browser/headless.ts";
 import { launchBrowser } from "../../src/cli/browser/launch.ts";
 import { createCommandNetwork, createProxyFetch, type Fetch } from "../../src/cli/download.ts";
 import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
@@ -14,7 +15,6 @@ import { parseExperiment } from "../../src/experiment/schema.ts";
 import { HEADLESS_HOST } from "../../src/io/download.ts";
 import type { Progress } from "../../src/session/progress-text.ts";
 import type { BenchMeasurement, BenchTask } from "../counting/task.ts";
-import type {} from "../../src/worker/driver/driver.ts";
 
 const PAGE = "dist-bench/page";
 
@@ -69,7 +69,8 @@ export async function openSession(settings: Settings): Promise<Session> {
       const folders = { questions: settings.data, demos: settings.data };
       const network = createCommandNetwork(PAGE, () => undefined);
       const { experiment, sets } = await readDatasets(parseExperiment(task.experiment), folders, network);
-      return page.evaluate((given) => window.winnow.measure(given), { ...task, experiment, sets: sets.map(offer) });
+      const resolved: BenchTask = { ...task, experiment, sets: sets.map(offer) };
+      return callDriver(page, "measure", resolved);
     },
     async close() {
       await browser.close();

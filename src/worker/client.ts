@@ -85,17 +85,13 @@ export async function inNewWorker<T>(job: (service: Service) => Promise<T>, sign
 
 /** Turns `service.runs.list(...args)` into `call("runs", "list", args)`. */
 function toService(call: Call): Service {
-  const subject = (subjectName: Subject): object =>
-    new Proxy(
-      {},
-      {
-        get:
-          (_, name: string) =>
-          (...args: unknown[]) =>
-            call(subjectName, name, args),
-      },
-    );
-  return new Proxy({} as Service, { get: (_, name: Subject) => subject(name) });
+  const methodsOf = (subject: Subject): ProxyHandler<object> => ({
+    get:
+      (_, name: string) =>
+      (...args: unknown[]) =>
+        call(subject, name, args),
+  });
+  return new Proxy({} as Service, { get: (_, subject: Subject) => new Proxy({}, methodsOf(subject)) });
 }
 
 function connect(): Connection {

@@ -1,6 +1,6 @@
 import "fake-indexeddb/auto";
 import { expect, test } from "vitest";
-import { QuestionExplorer } from "../../src/worker/question-explorer.ts";
+import { page, prompts } from "../../src/worker/service/explorer.ts";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { runModel } from "../../src/runner/runner.ts";
 import { ENGINES } from "../../src/engines/registry.ts";
@@ -13,7 +13,8 @@ const SITE = { base: "http://localhost/", relay: null };
 /** Stores a run as the page does. `look` is called after each wave and at the end. */
 async function stored(plan, model, { look = async () => {}, withPrompts = false } = {}) {
   const store = await Store.open();
-  const explorer = new QuestionExplorer(store, ENGINES, SITE);
+  const context = { store, engines: ENGINES, site: SITE };
+  const explorer = { page: page.bind(null, context), prompts: prompts.bind(null, context) };
   const aggregator = new RunAggregator(plan, ENVIRONMENT, []);
   const columns = { run: aggregator.id, arms: plan.arms.map(({ index }) => index) };
   const entered = [];

@@ -3,13 +3,10 @@ import { messageOf } from "../../core/errors.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { Forward } from "../../engines/servers/forwarding.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
-import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
-import type { Reproduction } from "../../links/reproduction/compare-with-link.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
-import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
-import type { Job, JobResult, Probe } from "../../worker/driver/driver.ts";
+import type { Commands, Job } from "../../worker/driver/driver.ts";
 import { deserializeError } from "../../worker/typed-errors.ts";
 import { HEADLESS_HOST } from "../../io/download.ts";
 import { type ServerOptions, startServer } from "../server/server.ts";
@@ -25,18 +22,13 @@ interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   forward?: Forward;
 }
 
-export interface HeadlessPage {
+export interface HeadlessPage extends Pick<Commands, "link" | "reproduction" | "cleanUp" | "probe"> {
   /** Resumes the experiment's latest unfinished run, if any. Relaunches the browser if it crashes. */
   run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
   estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunEstimate>;
-  link(runId: string, allowed: SharingOptions): Promise<CreatedLink>;
-  /** Compares a run with the link that it was made from. */
-  reproduction(runId: string): Promise<Reproduction>;
   stop(): void;
   /** Writes a stored run's file. */
   save(runId: string, path: string, withAddresses?: boolean): Promise<void>;
-  cleanUp(wanted: CleanUp): Promise<Stored>;
-  probe(): Promise<Probe>;
   close(): Promise<void>;
 }
 
@@ -78,40 +70,43 @@ export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPa
       return runWithRelaunch({
         run(restartState, onRunProgress) {
           listener = onRunProgress;
-          const next = { ...job, options: { ...restartState, ...job.options } };
-          return unwrapResult(page.evaluate((arg) => window.winnow.run(arg), next));
+          return callDriver(page, "run", { ...job, options: { ...restartState, ...job.options } });
         },
         relaunch: async () => void (page = await launch()),
         isStopped: () => stopped,
         onProgress,
       });
     },
-    estimate: (...args) => unwrapResult(page.evaluate((job) => window.winnow.estimate(job), createJob(...args))),
-    link: (...args) => unwrapResult(page.evaluate((arg) => window.winnow.link(...arg), args)),
-    reproduction: (runId) => unwrapResult(page.evaluate((id) => window.winnow.reproduction(id), runId)),
+    estimate: (...args) => callDriver(page, "estimate", createJob(...args)),
+    link: (...args) => callDriver(page, "link", ...args),
+    reproduction: (runId) => callDriver(page, "reproduction", runId),
+    cleanUp: (wanted) => callDriver(page, "cleanUp", wanted),
+    probe: () => callDriver(page, "probe"),
     stop() {
       stopped = true;
-      page.evaluate(() => window.winnow.stop()).catch(() => undefined);
+      callDriver(page, "stop").catch(() => undefined);
     },
-    cleanUp: (wanted) => unwrapResult(page.evaluate((arg) => window.winnow.cleanUp(arg), wanted)),
     // Uses a download, because a run file can exceed the size limit of a message from the browser.
     async save(runId, path, withAddresses = false) {
-      const [download] = await Promise.all([
-        page.waitForEvent("download", { timeout: 0 }),
-        unwrapResult(page.evaluate((arg) => window.winnow.save(...arg), [runId, withAddresses] as const)),
-      ]);
+      const started = page.waitForEvent("download", { timeout: 0 });
+      const [download] = await Promise.all([started, callDriver(page, "save", runId, withAddresses)]);
       await pipeline(await download.createReadStream(), createWriteStream(path));
     },
-    probe: () => page.evaluate(() => window.winnow.probe()),
     close,
   };
 }
 
-async function unwrapResult<T>(pending: Promise<JobResult<T>>): Promise<T> {
+export async function callDriver<Name extends keyof Commands>(
+  page: Page,
+  name: Name,
+  ...args: Parameters<Commands[Name]>
+): Promise<Awaited<ReturnType<Commands[Name]>>> {
+  const call: { name: keyof Commands; args: unknown[] } = { name, args };
+  const pending = page.evaluate((sent) => window.winnow[sent.name](...sent.args), call);
   const result = await pending.catch((error: unknown) => {
     const cause = messageOf(error).split("\n")[0] ?? "";
     throw new BrowserQuitError(`The browser quit during the run (${cause}). Run the same command to go on.`);
   });
-  if ("value" in result) return result.value;
+  if ("value" in result) return result.value as Awaited<ReturnType<Commands[Name]>>;
   throw deserializeError(result.error);
 }

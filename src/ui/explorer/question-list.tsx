@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Columns } from "../../worker/question-explorer.ts";
+import type { Columns } from "../../worker/service/explorer.ts";
 import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { QuestionRow } from "../../results/question-index.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
-import type { Prompts } from "../../worker/question-explorer.ts";
+import type { Prompts } from "../../worker/service/explorer.ts";
 import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
 import type { Arm } from "../../experiment/arms.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Prompts } from "../../worker/question-explorer.ts";
+import type { Prompts } from "../../worker/service/explorer.ts";
 import type { GenerateStep } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";

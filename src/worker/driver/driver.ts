@@ -1,13 +1,11 @@
 // The script of driver.html, the page that the command drives in a headless browser. It shows nothing.
 import { expose } from "comlink";
-import type { Measurement, Task } from "../../benchmark/measurement.ts";
+import type { Task } from "../../benchmark/measurement.ts";
 import { messageOf } from "../../core/errors.ts";
 import { type Gpu, probeGpu } from "../../engines/gpu.ts";
 import { type Forward, FORWARDING_CHANNEL } from "../../engines/servers/forwarding.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import { saveFile } from "../../io/save-file.ts";
-import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
-import type { Reproduction } from "../../links/reproduction/compare-with-link.ts";
 import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
 import { STOPPED_EARLY } from "../../recovery/supervisor.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -15,7 +13,7 @@ import type { RunEvent, RunOptions } from "../../session/context.ts";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { inNewWorker, WorkerClient } from "../client.ts";
 import { type SerializedError, serializeError } from "../typed-errors.ts";
-import { type CleanUp, cleanUp, type Stored } from "./clean-up.ts";
+import { type CleanUp, cleanUp } from "./clean-up.ts";
 
 export interface Job {
   experiment: unknown;
@@ -24,30 +22,22 @@ export interface Job {
   sets: string[];
 }
 
-export type JobResult<T> = { value: T } | { error: SerializedError };
+type JobResult = { value: unknown } | { error: SerializedError };
 
 /** The browser's user agent, and its GPU or why it has none. */
-export interface Probe {
+interface Probe {
   browser: string;
   gpu?: Gpu;
   problem?: string;
 }
 
+/** What the command can ask of the page. */
+export type Commands = typeof commands;
+
 declare global {
   interface Window {
-    winnow: {
-      run(job: Job): Promise<JobResult<RunRecord>>;
-      estimate(job: Job): Promise<JobResult<RunEstimate>>;
-      /** `measure` and `download` are for `npm run bench`. */
-      measure(task: Task): Promise<Measurement>;
-      download(model: string): Promise<void>;
-      cleanUp(wanted: CleanUp): Promise<JobResult<Stored>>;
-      link(runId: string, allowed: SharingOptions): Promise<JobResult<CreatedLink>>;
-      reproduction(runId: string): Promise<JobResult<Reproduction>>;
-      probe(): Promise<Probe>;
-      stop(): void;
-      save(runId: string, withAddresses: boolean): Promise<JobResult<void>>;
-    };
+    /** The commands. An error is returned as a value, since the browser would pass on only a thrown error's text. */
+    winnow: Record<keyof Commands, (...args: unknown[]) => Promise<JobResult>>;
     /** The command supplies these two. */
     reportProgress(progress: Progress): Promise<void>;
     forwardToEndpoint: Forward;
@@ -58,41 +48,39 @@ const FULL = `${STORAGE_IS_FULL} Free some disk space, or see "winnow clean --he
 const client = new WorkerClient();
 const { service } = client;
 /** A stop can come while the job's datasets are still being stored. */
-let stopped = false;
+let stopping = new AbortController();
 /** The last run's file, if the store had no space for all of it. */
 let unstored: Blob | null = null;
 
-expose(window.forwardToEndpoint, new BroadcastChannel(FORWARDING_CHANNEL));
-
-window.winnow = {
-  run({ experiment, options, sets }) {
-    stopped = false;
-    return toResult(() => runUnattended(experiment, options), sets);
+const commands = {
+  run: runUnattended,
+  async estimate({ experiment, options, sets }: Job): Promise<RunEstimate> {
+    await storeDatasets(sets);
+    return inNewWorker(({ session }) => session.estimate(experiment, { ...options, testSpeed: true }, reporter()));
   },
-  estimate: ({ experiment, options, sets }) =>
-    toResult(
-      () => inNewWorker(({ session }) => session.estimate(experiment, { ...options, testSpeed: true }, reporter())),
-      sets,
-    ),
-  link: (id, allowed) => toResult(() => service.links.make(id, allowed)),
-  reproduction: (id) => toResult(() => service.links.reproduction(id)),
-  probe: () =>
+  link: service.links.make,
+  reproduction: service.links.reproduction,
+  probe: (): Promise<Probe> =>
     probeGpu().then(
       (gpu) => ({ browser: navigator.userAgent, gpu }),
       (error: unknown) => ({ browser: navigator.userAgent, problem: messageOf(error) }),
     ),
-  measure: (task) => inNewWorker(({ benchmark }) => benchmark.measure(task, reporter())),
-  download: (model) => inNewWorker(({ models }) => models.download(model, () => undefined)),
-  cleanUp: (wanted) => toResult(() => cleanUp(service, wanted)),
-  stop() {
-    stopped = true;
+  cleanUp: (wanted: CleanUp) => cleanUp(service, wanted),
+  stop(): void {
+    stopping.abort(new Error(STOPPED_EARLY));
     client.stop();
   },
-  save: (id, withAddresses) =>
-    toResult(async () => {
-      saveFile(unstored ?? (await service.runFiles.exportAs(id, "run", { withAddresses })).content, "run.json");
-    }),
+  async save(id: string, withAddresses: boolean): Promise<void> {
+    saveFile(unstored ?? (await service.runFiles.exportAs(id, "run", { withAddresses })).content, "run.json");
+  },
+  // These two are for `npm run bench`.
+  measure: (task: Task) => inNewWorker(({ benchmark }) => benchmark.measure(task, reporter())),
+  download: (model: string) => inNewWorker(({ models }) => models.download(model, () => undefined)),
 };
+
+const entries = Object.entries(commands).map(([name, command]) => [name, returningErrors(command)]);
+window.winnow = Object.fromEntries(entries) as Window["winnow"];
+expose(window.forwardToEndpoint, new BroadcastChannel(FORWARDING_CHANNEL));
 
 function reporter(): (event: RunEvent) => void {
   const format = createProgressFormatter();
@@ -100,9 +88,11 @@ function reporter(): (event: RunEvent) => void {
 }
 
 /** Nobody is there to free space, so full storage ends the run, with its results so far. */
-async function runUnattended(experiment: unknown, options: RunOptions): Promise<RunRecord> {
+async function runUnattended({ experiment, options, sets }: Job): Promise<RunRecord> {
+  stopping = new AbortController();
+  await storeDatasets(sets);
   if (options.reproduces) await service.links.checkModelsRun(experiment);
-  if (stopped) throw new Error(STOPPED_EARLY);
+  stopping.signal.throwIfAborted();
   const report = reporter();
   const storage = { isFull: false };
   unstored = null;
@@ -123,12 +113,16 @@ async function runUnattended(experiment: unknown, options: RunOptions): Promise<
   return { ...record, error: `${record.error ?? ""} ${advice}` };
 }
 
-/** Stores the datasets at `sets`, and then acts. */
-async function toResult<T>(action: () => Promise<T>, sets: readonly string[] = []): Promise<JobResult<T>> {
-  try {
-    for (const url of sets) await service.datasets.addFromCommand(url);
-    return { value: await action() };
-  } catch (error) {
-    return { error: serializeError(error) };
-  }
+async function storeDatasets(addresses: readonly string[]): Promise<void> {
+  for (const url of addresses) await service.datasets.addFromCommand(url);
+}
+
+function returningErrors(command: (...args: never[]) => unknown): (...args: never[]) => Promise<JobResult> {
+  return async (...args) => {
+    try {
+      return { value: await command(...args) };
+    } catch (error) {
+      return { error: serializeError(error) };
+    }
+  };
 }

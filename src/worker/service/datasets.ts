@@ -12,6 +12,9 @@ export interface DataRequest {
   files: File[];
 }
 
+/** Cancels the latest `add` for each role. */
+const imports: Partial<Record<DatasetRole, AbortController>> = {};
+
 export function list({ store }: ServiceContext): Promise<DatasetSummary[]> {
   return store.listDatasets();
 }
@@ -19,17 +22,16 @@ export function list({ store }: ServiceContext): Promise<DatasetSummary[]> {
 /** Reads and stores a dataset. A later call cancels an earlier one for the same role. */
 export function add(
   context: ServiceContext,
-  request: DataRequest,
+  { reference, role, files }: DataRequest,
   onProgress: Network["onProgress"],
 ): Promise<DatasetSummary> {
-  const { reference, role, files } = request;
   cancelAdd(context, role);
-  const { signal } = (context.state.imports[role] = new AbortController());
+  const { signal } = (imports[role] = new AbortController());
   return importDataset(reference, role, files, { ...context, signal, onProgress });
 }
 
-export function cancelAdd({ state }: ServiceContext, role: DatasetRole): void {
-  state.imports[role]?.abort(new Error("It was cancelled."));
+export function cancelAdd(_: ServiceContext, role: DatasetRole): void {
+  imports[role]?.abort(new Error("It was cancelled."));
 }
 
 /** Stores a dataset that the command has read, and serves at `url`. */

@@ -1,19 +1,120 @@
-import type { QuestionPage, Selection } from "../../results/question-index.ts";
-import { type Columns, type OpenQuestion, type Prompts, QuestionExplorer } from "../question-explorer.ts";
+// The worker's side of the question explorer. A run's items stay here, and the page gets only what it shows.
+import { resolveMethod } from "../../methods/registry.ts";
+import { InputError } from "../../core/errors.ts";
+import type { Item } from "../../core/item.ts";
+import { at } from "../../core/lists.ts";
+import type { AskedQuestion } from "../../experiment/plan.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { QuestionIndex, type QuestionPage, type Selection } from "../../results/question-index.ts";
+import { stepPrompts } from "../../results/step-prompts.ts";
+import type { Store } from "../../storage/store.ts";
+import { engineFor, type PromptRenderer } from "../../engines/engine.ts";
 import type { ServiceContext } from "./context.ts";
 
-function explorerOf({ state, store, engines, site }: ServiceContext): QuestionExplorer {
-  return (state.explorer ??= new QuestionExplorer(store, engines, site));
+/** The arms that are shown side by side: one repeat of one group. */
+export interface Columns {
+  run: string;
+  arms: number[];
 }
 
-export function page(context: ServiceContext, columns: Columns, selection: Selection): Promise<QuestionPage> {
-  return explorerOf(context).page(columns, selection);
+export interface OpenQuestion {
+  question: AskedQuestion;
+  /** By column. */
+  items: Item[];
 }
 
-export function question(context: ServiceContext, columns: Columns, position: number): Promise<OpenQuestion> {
-  return explorerOf(context).question(columns, position);
+export interface Prompts {
+  /** By step; null where it has none. */
+  texts: (string | null)[];
+  /** Why the prompts lack the chat template, or null if they have it. */
+  problem: string | null;
 }
 
-export function prompts(context: ServiceContext, columns: Columns, position: number, column: number): Promise<Prompts> {
-  return explorerOf(context).prompts(columns, position, column);
+interface Explored {
+  key: string;
+  questions: AskedQuestion[];
+  index: QuestionIndex;
+  /** How many of the run's cohorts are in the index. */
+  cohorts: number;
+}
+
+const renderers = new Map<string, PromptRenderer>();
+let explored: Explored | undefined;
+/** Reads are queued, so that none sees a half-filled index. */
+let reading: Promise<unknown> = Promise.resolve();
+
+export function page({ store }: ServiceContext, columns: Columns, selection: Selection): Promise<QuestionPage> {
+  return enqueue(async () => (await updateIndex(store, columns)).index.page(selection));
+}
+
+export async function question({ store }: ServiceContext, columns: Columns, position: number): Promise<OpenQuestion> {
+  const { questions } = await enqueue(() => updateIndex(store, columns));
+  const items = await Promise.all(
+    columns.arms.map(async (arm) => {
+      const entered = await store.getItem(columns.run, arm, position);
+      if (!entered || entered.item.outcome === "pending") throw new InputError("That question has no answers yet.");
+      return entered.item;
+    }),
+  );
+  return { question: at(questions, at(items, 0).question), items };
+}
+
+export async function prompts(
+  context: ServiceContext,
+  columns: Columns,
+  position: number,
+  column: number,
+): Promise<Prompts> {
+  const { store, engines, site } = context;
+  const { question: asked, items } = await question(context, columns, position);
+  const item = at(items, column);
+  const recorded = item.steps.map(({ prompt }) => prompt ?? null);
+  if (recorded.some((text) => text !== null)) return { texts: recorded, problem: null };
+
+  const record = await getRecord(store, columns.run);
+  const arm = at(columns.arms, column);
+  const { model: name } = at(record.arms, arm);
+  const model = record.experiment.models.find((listed) => listed.name === name) ?? { name, pin: null };
+  const key = JSON.stringify(model);
+  const renderer =
+    renderers.get(key) ?? (await engineFor(engines, model).promptRenderer(model, record.environment, site));
+  if (renderer.problem === null) renderers.set(key, renderer);
+  const run = { ...record, ...(await store.getExamples(columns.run)) };
+  return {
+    texts: await stepPrompts(run, arm, asked, item, renderer.render, resolveMethod),
+    problem: renderer.problem,
+  };
+}
+
+function enqueue<T>(read: () => Promise<T>): Promise<T> {
+  const result = reading.then(read);
+  reading = result.catch(() => (explored = undefined));
+  return result;
+}
+
+/** Reads only the items that are new. Like the figures, it has only cohorts that every arm has finished. */
+async function updateIndex(store: Store, { run, arms }: Columns): Promise<Explored> {
+  const { progress, startedAt } = await getRecord(store, run);
+  const key = JSON.stringify([run, startedAt, arms]);
+  if (explored?.key !== key || explored.cohorts > progress.cohorts) {
+    const questions = await store.getAskedQuestions(run);
+    explored = { key, questions, index: new QuestionIndex(questions, arms.length), cohorts: 0 };
+  }
+  if (explored.cohorts === progress.cohorts) return explored;
+
+  const known = explored.index.positions;
+  for (const [column, arm] of arms.entries()) {
+    for await (const { position, cohort, item } of store.scoredItems(run, arm, known)) {
+      if (cohort < progress.cohorts && item.outcome !== "pending")
+        explored.index.add({ column, position, cohort, item });
+    }
+  }
+  explored.cohorts = progress.cohorts;
+  return explored;
+}
+
+async function getRecord(store: Store, run: string): Promise<RunRecord> {
+  const record = await store.getRecord(run);
+  if (!record) throw new InputError("That run is not stored in this browser.");
+  return record;
 }

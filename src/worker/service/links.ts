@@ -49,7 +49,9 @@ export async function supplyDataset(
   const network = createNetwork({ store, site, onProgress: () => undefined });
   const source = files.map(({ name }) => name).join(", ");
   await store.putDataset(
-    await openMatchingDataset(set, (reference) => openLocal({ ...reference, source }, set.role, localFiles(files), network)),
+    await openMatchingDataset(set, (reference) =>
+      openLocal({ ...reference, source }, set.role, localFiles(files), network),
+    ),
   );
 }
 
@@ -59,10 +61,10 @@ export async function checkModelsRun(_: ServiceContext, given: unknown): Promise
   // Without a GPU, the run itself says whether it needs one.
   const gpu = await probeGpu().catch(() => null);
   const models = await listAvailableModels();
-  const standIns = experiment.models.map((spec) => gpu && findFallbackModel(spec, models, gpu));
-  const reasons = standIns.flatMap((standIn) => standIn?.reason ?? []);
-  if (reasons.length > 0 && standIns.every((standIn) => standIn?.nearest !== null)) {
-    const names = experiment.models.map(({ name }, index) => standIns[index]?.nearest ?? name);
+  const fallbacks = experiment.models.map((spec) => gpu && findFallbackModel(spec, models, gpu));
+  const reasons = fallbacks.flatMap((fallback) => fallback?.reason ?? []);
+  if (reasons.length > 0 && fallbacks.every((fallback) => fallback?.nearest !== null)) {
+    const names = experiment.models.map(({ name }, index) => fallbacks[index]?.nearest ?? name);
     throw new Error(`${reasons.join(" ")} For a replication on the nearest model, add --model ${names.join()}`);
   }
 }

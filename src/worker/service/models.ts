@@ -1,6 +1,7 @@
 import { listAvailableModels } from "../../engines/catalogue/catalogue.ts";
 import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
-import { type AddProgress, engineFor, type StoredFiles, type StoredModel } from "../../engines/engine.ts";
+import { engineFor } from "../../engines/engine.ts";
+import type { AddProgress, DownloadProgress, StoredFiles, StoredModel } from "../../engines/engine.ts";
 import type { ServiceContext } from "./context.ts";
 
 export function list(): Promise<ModelEntry[]> {
@@ -13,11 +14,7 @@ export async function listStored({ engines, site }: ServiceContext): Promise<Sto
   return (await Promise.all(engines.flatMap(({ files }) => files?.list(site) ?? []))).flat();
 }
 
-export function download(
-  context: ServiceContext,
-  name: string,
-  onProgress: (bytes: number, total: number) => void,
-): Promise<void> {
+export function download(context: ServiceContext, name: string, onProgress: DownloadProgress): Promise<void> {
   return filesFor(context, name).download(name, { site: context.site }, onProgress);
 }
 

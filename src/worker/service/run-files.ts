@@ -11,7 +11,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { compareRuns, type RunComparison } from "../../results/compare/compare-runs.ts";
 import { parseJsonObject, readJsonText } from "../../io/large-json.ts";
 import { parseRunFile } from "../../results/run-file/parse.ts";
-import { type RunFile } from "../../results/run-file/run-file.ts";
+import type { RunFile } from "../../results/run-file/run-file.ts";
 import { verifyRun } from "../../results/verify/verify-run.ts";
 import type { ServiceContext } from "./context.ts";
 

@@ -52,7 +52,7 @@ export function exposeService(
   const stopping = new AbortController();
   const pauses = new PauseController();
   const heartbeat = new Heartbeat();
-  const shared = { engines, pauses, heartbeat, signal: stopping.signal, state: { imports: {} } };
+  const shared = { engines, pauses, heartbeat, signal: stopping.signal };
   let opening: Promise<Store> | undefined;
 
   const api: WorkerApi = {
