@@ -10,11 +10,8 @@ const locks = (): LockManager | undefined => (navigator as Partial<Navigator>).l
 
 /** For loading a model. Holding a lock also keeps a background tab from being frozen. */
 export function withGpuLock<T>(use: () => Promise<T>): Promise<T> {
-  return withLock(
-    "winnow-gpu",
-    use,
-    new Error("A run is under way in another tab. Stop it, or wait for it to finish."),
-  );
+  const ifTaken = new Error("A run is under way in another tab. Stop it, or wait for it to finish.");
+  return withLock("winnow-gpu", use, ifTaken);
 }
 
 /** For writing to a run, or deleting it. */

@@ -17,16 +17,13 @@ const CAUSES: Record<Restart["cause"], string> = {
 
 export class RestartPolicy {
   readonly restarts: Restart[] = [];
+  /** The cap on the tokens in a GPU pass. It is lowered after each failure that the GPU may have caused. */
+  largestChunk: number | undefined;
   #furthest = 0;
   #failures = 0;
-  #largestChunk: number | undefined;
 
   constructor(largestChunk?: number) {
-    this.#largestChunk = largestChunk;
-  }
-
-  get largestChunk(): number | undefined {
-    return this.#largestChunk;
+    this.largestChunk = largestChunk;
   }
 
   /** Only getting further than every earlier attempt counts as progress. */
@@ -40,10 +37,10 @@ export class RestartPolicy {
   afterFailure(cause: Restart["cause"], message: string, largestPass: number): Restart | null {
     if (++this.#failures >= MAX_FAILURES) return null;
     if (largestPass > 0 || cause === "gpu") {
-      const failedAt = Math.min(this.#largestChunk ?? Infinity, Math.max(largestPass, FIRST_CHUNK));
-      this.#largestChunk = Math.max(SMALLEST_CHUNK, 2 ** Math.floor(Math.log2(failedAt / 2)));
+      const failedAt = Math.min(this.largestChunk ?? Infinity, Math.max(largestPass, FIRST_CHUNK));
+      this.largestChunk = Math.max(SMALLEST_CHUNK, 2 ** Math.floor(Math.log2(failedAt / 2)));
     }
-    const restart = { at: new Date().toISOString(), cause, message, largestChunk: this.#largestChunk };
+    const restart = { at: new Date().toISOString(), cause, message, largestChunk: this.largestChunk };
     this.restarts.push(restart);
     return restart;
   }

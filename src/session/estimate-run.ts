@@ -42,10 +42,8 @@ export async function checkFileFits({ plan, loaded }: PlannedRun, withPrompts = 
   const { models } = plan.experiment;
   // Every model is asked the same.
   const expected = await estimateCost(plan, loaded, at(models, 0).name, approximateTokenizer(), false);
-  checkRunFileSize(
-    models.map(() => expected),
-    withPrompts,
-  );
+  const estimates = models.map(() => expected);
+  checkRunFileSize(estimates, withPrompts);
 }
 
 export async function estimatePrepared(
@@ -79,22 +77,18 @@ async function runSpeedTest(resolved: ResolvedModel, { plan, loaded }: PlannedRu
   const cost = noCost();
   const timeUp = new AbortController();
   const ignore = (): void => undefined;
-  await withLoadedModel(resolved, { reuse: true, context: experiment.context }, context, async ({ model }) => {
-    await runModel(
-      makePlan({ ...experiment, repeats: 1, limit }, loaded, plan.resolveMethod),
-      resolved.source.name,
-      model,
-      {
-        ...{ onItem: ignore, onFitted: ignore, onWritten: ignore, afterCohort: ignore },
-        cache: memoryCache(),
-        withPrompts: false,
-        cost,
-        afterReply: () => Promise.resolve(cost.seconds > SPEED_TEST.seconds ? timeUp.abort() : undefined),
-        signal: AbortSignal.any([timeUp.signal, ...(context.signal ? [context.signal] : [])]),
-      },
-    ).catch((error: unknown) => {
+  const shortPlan = makePlan({ ...experiment, repeats: 1, limit }, loaded, plan.resolveMethod);
+  await withLoadedModel(resolved, { reuse: true, context: experiment.context }, context, ({ model }) =>
+    runModel(shortPlan, resolved.source.name, model, {
+      ...{ onItem: ignore, onFitted: ignore, onWritten: ignore, afterCohort: ignore },
+      cache: memoryCache(),
+      withPrompts: false,
+      cost,
+      afterReply: () => Promise.resolve(cost.seconds > SPEED_TEST.seconds ? timeUp.abort() : undefined),
+      signal: AbortSignal.any([timeUp.signal, ...(context.signal ? [context.signal] : [])]),
+    }).catch((error: unknown) => {
       if (!timeUp.signal.aborted) throw error;
-    });
-  });
+    }),
+  );
   await storeSpeed(context.store, resolved, noCost(), cost);
 }

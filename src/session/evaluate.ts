@@ -72,11 +72,8 @@ export async function evaluate(evaluation: Evaluation): Promise<RunFile> {
       return "stopped" as const;
     },
   );
-  return toRunFile(
-    aggregator.record(status),
-    plan.questions,
-    [...items.values()].sort((a, b) => a.position - b.position),
-  );
+  const inOrder = [...items.values()].sort((a, b) => a.position - b.position);
+  return toRunFile(aggregator.record(status), plan.questions, inOrder);
 }
 
 function parseQuestions(given: unknown, name: string): Question[] {

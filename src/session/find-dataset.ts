@@ -17,17 +17,12 @@ import { sourceKind } from "../datasets/sources/parse-source.ts";
 import type { DatasetRole } from "../datasets/sources/splits.ts";
 import { isRelayedDataset } from "../datasets/sources/relayed-addresses.ts";
 import { withSourceName } from "../datasets/errors.ts";
-import { download, type Site } from "../io/download.ts";
-import type { Store } from "../storage/store.ts";
+import { download } from "../io/download.ts";
+import type { RunContext } from "./context.ts";
 
-export interface DataContext {
-  store: Store;
-  /** A dataset that need not be in the store. */
-  inMemoryDataset?: OpenedDataset;
+export interface DataContext extends Pick<RunContext, "store" | "inMemoryDataset" | "site" | "signal"> {
   /** If true, a link must not leak a private dataset to the server by giving that dataset's pin to a public source. */
   goesToServer?: boolean;
-  site: Site;
-  signal?: AbortSignal;
   onProgress: Network["onProgress"];
 }
 

@@ -35,6 +35,5 @@ async function runFileSoFar(store: Store, id: string, unstored: Recorder["unstor
   );
   const items = [...latest.values()].sort((a, b) => a.position - b.position);
   const status = record.status === "finished" ? "finished" : "stopped";
-  const file = withoutPrivateAddresses(toRunFile({ ...record, status }, stored.questions, items));
-  return toJsonFile(file);
+  return toJsonFile(withoutPrivateAddresses(toRunFile({ ...record, status }, stored.questions, items)));
 }

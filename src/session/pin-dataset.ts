@@ -20,26 +20,21 @@ export async function pinDataset(
   usualInstruction: boolean,
   context: DataContext,
 ): Promise<PinnedDataset> {
-  const {
-    name,
-    skipReferring,
-    demos: givenDemos,
-    shuffle: givenShuffle,
-    instruction: givenInstruction,
-    ...reference
-  } = spec;
+  const { name, skipReferring, demos, shuffle, instruction, ...reference } = spec;
   const { summary, questions } = await findDataset(reference, "questions", context);
-  const wantedDemos = givenDemos ?? summary.demos;
-  const demos = wantedDemos && (await findDataset(wantedDemos, "demos", context));
+  const wantedDemos = demos ?? summary.demos;
+  const examples = wantedDemos && (await findDataset(wantedDemos, "demos", context));
 
   const rightIsFirst = summary.reference.mapping?.answerAs === "right-option";
-  // Stays null unless the dataset itself needs shuffling, so that a rerun with other option counts decides afresh.
-  const shuffle = givenShuffle ?? (rightIsFirst || hasUnevenAnswers(questions) || null);
-  const instruction = givenInstruction ?? (usualInstruction ? summary.instruction : null);
+  const decided = {
+    // Stays null unless the dataset itself needs shuffling, so that a rerun with other option counts decides afresh.
+    shuffle: shuffle ?? (rightIsFirst || hasUnevenAnswers(questions) || null),
+    instruction: instruction ?? (usualInstruction ? summary.instruction : null),
+  };
   const { leftOut } = summary.checkUp;
   return {
-    spec: { ...spec, ...summary.reference, demos: demos?.summary.reference ?? null, shuffle, instruction },
-    loaded: { name, questions, training: demos?.questions ?? null, shuffle, skipReferring, instruction },
+    spec: { ...spec, ...summary.reference, demos: examples?.summary.reference ?? null, ...decided },
+    loaded: { name, questions, training: examples?.questions ?? null, skipReferring, ...decided },
     summary,
     notes: [
       catalogueSet(spec.source)?.note ?? [],

@@ -27,14 +27,13 @@ export interface PreparedRun extends PlannedRun {
 
 /** This comes before `resolveModels`, so that a mistake in the user's input is reported before a lack of hardware. */
 export async function planRun(given: unknown, context: RunContext, purpose: Purpose): Promise<PlannedRun> {
-  const { engines, store, inMemoryDataset, site, signal, onEvent } = context;
+  const { engines, site, onEvent } = context;
   const experiment = parseExperiment(given);
   for (const source of experiment.models) await engineFor(engines, source).check(source, { ...purpose, site });
   const onProgress = (text: string, fraction: number | null): void => onEvent({ kind: "data", text, fraction });
-  const goesToServer = experiment.models.some(isServed);
+  const data = { ...context, onProgress, goesToServer: experiment.models.some(isServed) };
   const datasets = [];
   for (const spec of experiment.datasets) {
-    const data = { site, signal, store, inMemoryDataset, onProgress, goesToServer };
     const dataset = await pinDataset(spec, hasUsualInstruction(experiment), data);
     onEvent({ kind: "check-up", lines: formatCheckUp(spec.name, dataset.summary) });
     datasets.push(dataset);
@@ -70,16 +69,10 @@ export async function resolveModels(
     ? makePlan(parseExperiment({ ...experiment, models: sources }), loaded, resolveMethod)
     : unpinned;
   plan.experiment.models = sources;
-  return {
-    plan,
-    loaded,
-    notes: [
-      ...models.flatMap((model) => model.notes),
-      ...notes,
-      ...models.flatMap((model) => capabilityNotes(model, experiment)),
-    ],
-    models: models.toSorted((a, b) => Number(usesGpu(a)) - Number(usesGpu(b))),
-  };
+  const inRunOrder = models.toSorted((a, b) => Number(usesGpu(a)) - Number(usesGpu(b)));
+  const modelNotes = models.flatMap((model) => model.notes);
+  const limitNotes = models.flatMap((model) => capabilityNotes(model, experiment));
+  return { plan, loaded, notes: [...modelNotes, ...notes, ...limitNotes], models: inRunOrder };
 }
 
 export function usesGpu({ report }: ResolvedModel): boolean {

@@ -36,17 +36,11 @@ function formatEvent(event: RunEvent, formatPace: (record: RunRecord) => string)
   }
   const { model, progress } = event;
   const { stage } = progress;
-  switch (stage) {
-    case "downloading": {
-      const action = splitQuantization(model).quantization ? "Reading and quantising" : "Downloading";
-      const text = `${action} ${model}: ${megabytes(progress.bytes)} of ${megabytes(progress.total)} MB`;
-      return { stage, text, fraction: progress.bytes / progress.total };
-    }
-    case "loading":
-      return { stage, text: `Loading ${model}`, fraction: null };
-    case "checking":
-      return { stage, text: `Checking ${model} on this GPU`, fraction: null };
-  }
+  if (stage !== "downloading")
+    return { stage, text: stage === "loading" ? `Loading ${model}` : `Checking ${model} on this GPU`, fraction: null };
+  const action = splitQuantization(model).quantization ? "Reading and quantising" : "Downloading";
+  const text = `${action} ${model}: ${megabytes(progress.bytes)} of ${megabytes(progress.total)} MB`;
+  return { stage, text, fraction: progress.bytes / progress.total };
 }
 
 /** The first answers are slower than the rest, since they also compute the examples. */

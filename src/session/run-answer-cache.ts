@@ -1,4 +1,3 @@
-import type { Answer } from "../core/model.ts";
 import type { QuotaGuard } from "../recovery/quota-guard.ts";
 import type { AnswerCache } from "../runner/answer-cache.ts";
 import type { AnswerStore } from "../storage/answer-store.ts";
@@ -7,7 +6,7 @@ import type { AnswerKey } from "../storage/tables.ts";
 /** The stored prefixes of the keys that only one run may read. */
 const KEY_PREFIXES = { own: "own", unreliable: "doubted" };
 
-export interface CacheOwner {
+interface CacheOwner {
   /** Null for a run that is not stored. */
   run: string | null;
   model: string;
@@ -20,34 +19,20 @@ export interface CacheOwner {
 }
 
 /** The stored answer cache, as one model in one run sees it. */
-export class RunAnswerCache implements AnswerCache {
-  readonly #answers: AnswerStore;
-  readonly #quota: QuotaGuard;
-  readonly #owner: CacheOwner;
-  #wave = 0;
-
-  constructor(answers: AnswerStore, quota: QuotaGuard, owner: CacheOwner) {
-    this.#answers = answers;
-    this.#quota = quota;
-    this.#owner = owner;
-  }
-
-  async getAnswers(hashes: readonly string[]): Promise<(Answer | undefined)[]> {
-    const { run, model, scope } = this.#owner;
-    const wave = this.#wave++;
-    if (run !== null && scope === "shared")
-      await this.#quota.write(() => this.#answers.reserve([run, wave, model], hashes));
-    return this.#answers.get(hashes.map((hash) => this.#keyOf(hash)));
-  }
-
-  async putAnswers(entries: readonly [string, Answer][]): Promise<void> {
-    if (this.#owner.run === null && this.#owner.scope !== "shared") return;
-    const keyed = entries.map(([hash, reply]): [AnswerKey, Answer] => [this.#keyOf(hash), reply]);
-    await this.#quota.write(() => this.#answers.put(keyed));
-  }
-
-  #keyOf(hash: string): AnswerKey {
-    const { run, scope } = this.#owner;
-    return scope === "shared" ? hash : [run ?? "", `${KEY_PREFIXES[scope]} ${hash}`];
-  }
+export function createRunAnswerCache(answers: AnswerStore, quota: QuotaGuard, owner: CacheOwner): AnswerCache {
+  const { run, model, scope } = owner;
+  const keyOf = (hash: string): AnswerKey =>
+    scope === "shared" ? hash : [run ?? "", `${KEY_PREFIXES[scope]} ${hash}`];
+  let waves = 0;
+  return {
+    async getAnswers(hashes) {
+      const wave = waves++;
+      if (run !== null && scope === "shared") await quota.write(() => answers.reserve([run, wave, model], hashes));
+      return answers.get(hashes.map(keyOf));
+    },
+    async putAnswers(entries) {
+      if (run === null && scope !== "shared") return;
+      await quota.write(() => answers.put(entries.map(([hash, reply]) => [keyOf(hash), reply])));
+    },
+  };
 }

@@ -16,7 +16,7 @@ import { storeSpeed } from "./measured-speed.ts";
 import type { PreparedRun } from "./prepare.ts";
 import { Recorder } from "./recorder.ts";
 import type { RunSettings } from "./resume.ts";
-import { RunAnswerCache } from "./run-answer-cache.ts";
+import { createRunAnswerCache } from "./run-answer-cache.ts";
 
 type Options = RunOptions & RunSettings & { id: string; resumed: RunRecord | undefined };
 
@@ -59,7 +59,8 @@ export async function runModels(prepared: PreparedRun, options: Options, context
   async function run(resolved: ResolvedModel, { model, report, noise, isUnreliable }: LoadedModel): Promise<void> {
     const { name } = resolved.source;
     const scope = isUnreliable ? "unreliable" : options.sharesAnswers ? "shared" : "own";
-    const answers = new RunAnswerCache(store.answers, quota, { run: context.runSink ? null : id, model: name, scope });
+    const owner = { run: context.runSink ? null : id, model: name, scope } as const;
+    const answers = createRunAnswerCache(store.answers, quota, owner);
     const answerSet = answerSets.get(resolved);
     addReport(environment, report);
     await recorder.save("running");

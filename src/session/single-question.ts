@@ -2,7 +2,6 @@
 import type { Question } from "../core/question.ts";
 import { checkUp } from "../datasets/check-up.ts";
 import { computePin } from "../datasets/dataset.ts";
-import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import type { StoredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunContext, RunOptions } from "./context.ts";
@@ -18,13 +17,8 @@ export async function runSingleQuestion(
 ): Promise<RunRecord> {
   const questions = [options.singleQuestion];
   const reference = { source: SOURCE, pin: await computePin(questions) };
-  const summary: DatasetSummary = {
-    reference,
-    demos: null,
-    instruction: null,
-    checkUp: checkUp({ questions, leftOut: [], notes: [] }),
-    findings: {},
-  };
+  const checked = checkUp({ questions, leftOut: [], notes: [] });
+  const summary = { reference, demos: null, instruction: null, checkUp: checked, findings: {} };
   const items: StoredItem["item"][] = [];
   const runSink: RunContext["runSink"] = {
     createRun: () => Promise.resolve(),
@@ -33,14 +27,11 @@ export async function runSingleQuestion(
       return Promise.resolve();
     },
   };
+  const onEvent: RunContext["onEvent"] = (event) =>
+    context.onEvent(event.kind === "record" ? { ...event, items } : event);
   return runExperiment(
     { ...experiment, datasets: [{ ...reference, skipReferring: false }], shots: 0 },
     { ...options, withPrompts: true },
-    {
-      ...context,
-      runSink,
-      inMemoryDataset: { summary, questions },
-      onEvent: (event) => context.onEvent(event.kind === "record" ? { ...event, items } : event),
-    },
+    { ...context, runSink, inMemoryDataset: { summary, questions }, onEvent },
   );
 }

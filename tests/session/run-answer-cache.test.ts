@@ -1,7 +1,7 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { beforeEach, expect, test } from "vitest";
-import { RunAnswerCache } from "../../src/session/run-answer-cache.ts";
+import { createRunAnswerCache } from "../../src/session/run-answer-cache.ts";
 import { QuotaGuard } from "../../src/recovery/quota-guard.ts";
 import { Store } from "../../src/storage/store.ts";
 import { fakeModel, planOf, runOf } from "../support/runs.ts";
@@ -13,7 +13,7 @@ beforeEach(async () => {
 });
 
 const answersOf = (run, scope) =>
-  new RunAnswerCache(store.answers, new QuotaGuard(), { run, model: "practice", scope });
+  createRunAnswerCache(store.answers, new QuotaGuard(), { run, model: "practice", scope });
 const found = async (answers, keys) => (await answers.getAnswers([...keys])).join("");
 
 test("a run's own answers, and those of a GPU that failed its self-check, serve nobody else", async () => {

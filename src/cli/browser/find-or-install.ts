@@ -35,13 +35,10 @@ export async function findOrInstallBrowser(): Promise<string> {
 async function findBrowser(): Promise<string | undefined> {
   const { chromium } = await import("playwright-core");
   const { PATH = "", PROGRAMFILES, LOCALAPPDATA, "PROGRAMFILES(X86)": programFiles32 } = process.env;
+  const pathFolders = PATH.split(delimiter).filter(Boolean);
   const windowsFolders = [PROGRAMFILES, programFiles32, LOCALAPPDATA].filter((folder) => folder !== undefined);
   return [
-    ...ON_PATH.flatMap((name) =>
-      PATH.split(delimiter)
-        .filter(Boolean)
-        .map((folder) => join(folder, name)),
-    ),
+    ...ON_PATH.flatMap((name) => pathFolders.map((folder) => join(folder, name))),
     ...ON_MACOS,
     ...ON_WINDOWS.flatMap((path) => windowsFolders.map((folder) => join(folder, path))),
     chromium.executablePath(),

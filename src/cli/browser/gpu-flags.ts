@@ -3,10 +3,11 @@ import { existsSync, readdirSync } from "node:fs";
 
 /** Without `--enable-gpu`, a headless Chrome always renders in software. */
 const WEBGPU = ["--enable-unsafe-webgpu", "--enable-gpu"];
+const VULKAN = [...WEBGPU, "--enable-features=Vulkan"];
 /** Chrome's default backend on Linux needs an X display. */
-const VULKAN = ["--enable-features=Vulkan", "--use-angle=vulkan", "--disable-vulkan-surface"];
+const VULKAN_ONLY = [...VULKAN, "--use-angle=vulkan", "--disable-vulkan-surface"];
 /** On a laptop with two GPUs, Chrome on Windows uses the integrated GPU by default. */
-const DISCRETE = ["--force_high_performance_gpu"];
+const DISCRETE = [...WEBGPU, "--force_high_performance_gpu"];
 const SOFTWARE = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
 
 export type Adapter = "hardware" | "software" | "none";
@@ -35,13 +36,7 @@ export async function startWithBestGpu<Launched extends LaunchedBrowser>(
   { platform, mayHaveGpu }: Machine,
   launch: (flags: readonly string[]) => Promise<Launched>,
 ): Promise<Launched> {
-  const hardwareFlags =
-    platform === "linux"
-      ? [
-          [...WEBGPU, ...VULKAN],
-          [...WEBGPU, "--enable-features=Vulkan"],
-        ]
-      : [[...WEBGPU, ...DISCRETE], WEBGPU];
+  const hardwareFlags = platform === "linux" ? [VULKAN_ONLY, VULKAN] : [DISCRETE, WEBGPU];
   for (const flags of mayHaveGpu ? hardwareFlags : hardwareFlags.slice(0, 1)) {
     // A GPU driver can crash the browser. An error with any other cause recurs in the last launch, which reports it.
     const launched = await launch(flags).catch(() => null);

@@ -9,6 +9,8 @@ import { type Adapter, startWithBestGpu, detectMachine } from "./gpu-flags.ts";
 
 /** A GPU process that is still starting has no adapter yet, and a hung process never answers. */
 const PROBE = { tries: 3, pauseMs: 300, timeoutMs: 30_000 };
+/** The command handles signals itself. */
+const NO_SIGNAL_HANDLERS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
 
 /** Launches a headless browser that resolves `HEADLESS_HOST` to the server on `port`, and resolves no other host. */
 export async function launchBrowser(profile: string, port: number): Promise<BrowserContext> {
@@ -23,20 +25,11 @@ export async function launchBrowser(profile: string, port: number): Promise<Brow
   const userFlags = process.env.WINNOW_BROWSER_FLAGS?.split(/\s+/).filter(Boolean) ?? [];
   try {
     const { browser } = await startWithBestGpu(detectMachine(), async (flags) => {
-      // A private window's storage is too small for weights, so the profile is on disk. The command handles signals.
-      const options = {
-        executablePath,
-        args: [...flags, ...userFlags, ...networkFlags],
-        handleSIGINT: false,
-        handleSIGTERM: false,
-        handleSIGHUP: false,
-      };
+      // A private window's storage is too small for weights, so the profile is on disk.
+      const options = { executablePath, args: [...flags, ...userFlags, ...networkFlags], ...NO_SIGNAL_HANDLERS };
       const browser = await chromium.launchPersistentContext(resolve(profile), options);
-      return {
-        browser,
-        adapter: await detectAdapter(browser).catch((): Adapter => "none"),
-        close: () => browser.close(),
-      };
+      const adapter = await detectAdapter(browser).catch((): Adapter => "none");
+      return { browser, adapter, close: () => browser.close() };
     });
     return browser;
   } catch (error) {

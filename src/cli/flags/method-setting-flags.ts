@@ -46,11 +46,8 @@ export function kebabCase(key: string): string {
 
 /** The readings' flags come first, so that a method's own flag overrides them. */
 function settingFlags(): SettingFlag[] {
-  const readingFields = new Map(
-    Object.values(READINGS)
-      .flatMap(fieldsOf)
-      .map((field) => [field.key, field]),
-  );
+  const ofReadings = Object.values(READINGS).flatMap(fieldsOf);
+  const readingFields = new Map(ofReadings.map((field) => [field.key, field]));
   return [
     ...Array.from(readingFields.values(), (field) => createFlag(null, field)),
     ...METHOD_INFOS.flatMap((method) => method.fields.map((field) => createFlag(method.name, field))),

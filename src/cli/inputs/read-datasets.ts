@@ -52,7 +52,7 @@ export async function openDataset(
     const file = join(root, name);
     const found = await stat(file).catch(() => null);
     if (!found || found.isDirectory()) continue;
-    files.push({ name, size: found.size, bytes: () => readInput(file, "Check the path.") });
+    files.push({ name, size: found.size, bytes: () => readInput(file) });
     paths.push(file);
   }
   return openLocal({ ...reference, source: sourceOfFile(basename(path)) }, role, files, network);

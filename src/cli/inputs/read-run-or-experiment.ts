@@ -42,7 +42,7 @@ async function parseFile<T>(
   advice: string,
   parse: (text: JsonText) => Promise<T>,
 ): Promise<T> {
-  const file = await openInput(path, "Check the path.");
+  const file = await openInput(path);
   try {
     return await parse(await readJsonText(file));
   } catch (error) {

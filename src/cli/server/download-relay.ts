@@ -9,10 +9,8 @@ import type { Fetch } from "../download.ts";
 const BAD_GATEWAY = 502;
 
 export async function relayCatalogueFile(address: string, response: ServerResponse, fetchFile: Fetch): Promise<void> {
-  if (!isRelayedDataset(address) && !(await isCatalogueFile(address))) {
-    response.writeHead(403).end("Only the files of Winnow's models and catalogue are relayed.");
-    return;
-  }
+  if (!isRelayedDataset(address) && !(await isCatalogueFile(address)))
+    return void response.writeHead(403).end("Only the files of Winnow's models and catalogue are relayed.");
   await proxyDownload(address, response, fetchFile);
 }
 
@@ -25,8 +23,7 @@ export async function proxyDownload(address: string, response: ServerResponse, f
     const { range } = response.req.headers;
     upstream = await fetchFile(address, controller.signal, range === undefined ? undefined : { Range: range });
   } catch (error) {
-    response.writeHead(BAD_GATEWAY).end(messageOf(error));
-    return;
+    return void response.writeHead(BAD_GATEWAY).end(messageOf(error));
   }
   const length = upstream.headers.has("Content-Encoding") ? null : upstream.headers.get("Content-Length");
   if (length !== null) response.setHeader("Content-Length", length);

@@ -27,19 +27,24 @@ interface PageFile {
   headers: Record<string, string>;
 }
 
-export class PageFiles {
-  readonly #folder: string;
+/** Returns a function that reads the file at a URL's path, or gives null if there is none. */
+export function createPageReader(folder: string): (pathname: string) => Promise<PageFile | null> {
   /** The scripts of every build served so far. An open page still needs them after a rebuild replaces the folder. */
-  readonly #scripts = new Map<string, Buffer>();
+  const scripts = new Map<string, Buffer>();
 
-  constructor(folder: string) {
-    this.#folder = folder;
+  /** Reads only files in the folder's listing, so that no path can escape the folder. */
+  async function read(path: string): Promise<Buffer | null> {
+    const listed = (await readdir(folder, { recursive: true })).map((name) => name.replaceAll(sep, "/"));
+    if (extname(path) === "" || !listed.includes(path)) return null;
+    for (const name of extname(path) === ".html" ? listed : []) {
+      if (name.startsWith(HASHED_FOLDER) && !scripts.has(name)) scripts.set(name, await readFile(join(folder, name)));
+    }
+    return readFile(join(folder, path));
   }
 
-  /** Returns null if there is no such file. */
-  async get(pathname: string): Promise<PageFile | null> {
+  return async (pathname) => {
     const path = pathname === "/" ? "index.html" : pathname.slice(1);
-    const content = path === SERVICE_WORKER ? UNREGISTER_SCRIPT : (this.#scripts.get(path) ?? (await this.#read(path)));
+    const content = path === SERVICE_WORKER ? UNREGISTER_SCRIPT : (scripts.get(path) ?? (await read(path)));
     if (content === null) return null;
     const type = extname(path);
     const headers = {
@@ -49,16 +54,5 @@ export class PageFiles {
       "Content-Security-Policy": type === ".html" ? "frame-ancestors 'none'" : WORKER_POLICY,
     };
     return { content: type === ".html" ? content.toString().replace(RELAY_TAG, "relay") : content, headers };
-  }
-
-  /** Reads only files in the folder's listing, so that no path can escape the folder. */
-  async #read(path: string): Promise<Buffer | null> {
-    const listed = (await readdir(this.#folder, { recursive: true })).map((name) => name.replaceAll(sep, "/"));
-    if (extname(path) === "" || !listed.includes(path)) return null;
-    for (const name of extname(path) === ".html" ? listed : []) {
-      if (name.startsWith(HASHED_FOLDER) && !this.#scripts.has(name))
-        this.#scripts.set(name, await readFile(join(this.#folder, name)));
-    }
-    return readFile(join(this.#folder, path));
-  }
+  };
 }

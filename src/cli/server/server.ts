@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { HEADLESS_HOST } from "../../io/download.ts";
 import { type Fetch, createProxyFetch } from "../download.ts";
 import { type CustomModelLocation, relayCustomModelFile } from "./custom-model-relay.ts";
-import { PageFiles } from "./page-files.ts";
+import { createPageReader } from "./page-files.ts";
 import { relayCatalogueFile } from "./download-relay.ts";
 
 export interface ServerOptions {
@@ -28,7 +28,7 @@ export interface Server {
 /** Serves the built page on loopback. Only that page may use the relay and the offered files. */
 export async function startServer(options: ServerOptions): Promise<Server> {
   const { page, port, fetch = createProxyFetch(), customModels = [] } = options;
-  const files = new PageFiles(page);
+  const readPageFile = createPageReader(page);
   const offered = new Map<string, Uint8Array>();
 
   async function respond({ method, headers, url = "/" }: IncomingMessage, response: ServerResponse): Promise<unknown> {
@@ -51,7 +51,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       );
     }
 
-    const file = await files.get(pathname);
+    const file = await readPageFile(pathname);
     return file ? response.writeHead(200, file.headers).end(file.content) : response.writeHead(404).end("Not found.");
   }
 
