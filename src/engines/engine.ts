@@ -142,7 +142,7 @@ export interface PromptRenderer {
 export interface StoredFiles {
   list(site: Site): Promise<StoredModel[]>;
   /** Fetches all of a model without loading it. Files that have arrived are kept if it is cancelled. */
-  download(name: string, transfer: Transfer, onProgress: (bytes: number, total: number) => void): Promise<void>;
+  download(name: string, transfer: Transfer, onProgress: DownloadProgress): Promise<void>;
   /**
    * Reads the user's own weights as they are now, from `files` if a folder has just been chosen. Returns the model's
    * name, which has its quantisation if it got one by default.
@@ -150,6 +150,8 @@ export interface StoredFiles {
   add(name: string, files: File[] | undefined, site: Site, onProgress: AddProgress): Promise<string>;
   delete(name: string, site: Site): Promise<void>;
 }
+
+export type DownloadProgress = (bytes: number, total: number) => void;
 
 /** The bytes of weights read so far. They have a total once they are being quantised. */
 export type AddProgress = (bytes: number, total?: number) => void;

@@ -13,6 +13,7 @@ export type SelfCheck = StoredModelReport["selfCheck"];
 /** Matches the paths of fields that are measurement noise, and so differ between any two GPUs. */
 export const NOISY_FIELD = /\.selfCheck\.(pieces|rewind|batch|noise)$/;
 
+/** Whether batches were tried, and came within their tolerance. */
 export function batchPassed({ batch, tolerance, batchTolerance = tolerance }: SelfCheck): boolean {
   return typeof batch === "number" && batch <= batchTolerance;
 }

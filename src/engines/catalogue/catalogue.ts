@@ -2,10 +2,11 @@ import type { ModelRecord } from "@mlc-ai/web-llm";
 import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/format-text.ts";
 import { BUILT_IN_MODELS, builtInModel } from "./built-in-models.ts";
-import { listCustomEntries, createUnopenedEntry } from "./custom-models.ts";
+import { listModelRecords } from "../files/model-store.ts";
+import { createCustomEntry, createUnopenedEntry } from "./custom-models.ts";
 import { EXTRA_BYTES, libraryConfigUrls, type ModelEntry } from "./model-entry.ts";
 import { isPlainFileName, parseCustomSource } from "../custom-source.ts";
-import { checkQuantizationSuffix, splitQuantization } from "../quantization.ts";
+import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../quantization.ts";
 
 const LIBRARY_COMMIT = "00fe7a40e57e5e8eb9fef87526a4bf28ad5846c0";
 /** Most of WebLLM's records name this context to save memory; a smaller one is the model's real limit. */
@@ -22,9 +23,24 @@ export async function allModels(): Promise<ModelEntry[]> {
 /** `allModels`, plus the custom models stored in this browser. */
 export async function listAvailableModels(): Promise<ModelEntry[]> {
   const catalogue = await allModels();
-  // A built-in model that has been opened takes the place of its unopened entry.
-  const entries = [...catalogue, ...(await listCustomEntries(catalogue))];
-  return [...new Map(entries.map((entry) => [entry.name, entry])).values()];
+  const entries = new Map(catalogue.map((entry) => [entry.name, entry]));
+  for (const custom of await listModelRecords()) {
+    // A model whose base has left the catalogue is omitted until it is opened again.
+    const base = catalogue.find(({ name }) => name === custom.base);
+    // A built-in model that has been opened takes the place of its unopened entry.
+    if (base) entries.set(custom.name, createCustomEntry(custom, base));
+  }
+  return [...entries.values()];
+}
+
+/** Finds a stored custom model by its pin, under any name, or by its name if there is no pin. */
+export async function findCustomEntry(name: string, pin: string | null): Promise<ModelEntry | undefined> {
+  const { quantization } = splitQuantization(name);
+  const found = (await listModelRecords()).find((custom) =>
+    pin === null ? custom.name === name : custom.pin === pin && (!quantization || quantization === custom.quantization),
+  );
+  const base = (await allModels()).find((entry) => entry.name === found?.base);
+  return found && base && createCustomEntry({ ...found, name: withQuantization(name, found.quantization) }, base);
 }
 
 /** Undefined unless it is a built-in model or one of WebLLM's. */

@@ -1,8 +1,7 @@
 // Custom models (the user's own weights) as catalogue entries.
-import { storedModelFolder, type CustomModel, listModelRecords } from "../files/model-store.ts";
+import { storedModelFolder, type CustomModel } from "../files/model-store.ts";
 import { builtInModel } from "./built-in-models.ts";
 import type { ModelEntry } from "./model-entry.ts";
-import { splitQuantization, withQuantization } from "../quantization.ts";
 
 /** A placeholder for a model that has not been opened, of which only the name is known. */
 export function createUnopenedEntry(name: string): ModelEntry {
@@ -19,26 +18,4 @@ export function createCustomEntry(custom: CustomModel, base: ModelEntry): ModelE
   const described = builtInModel(name) ?? { title: name, family: "custom" as const, note };
   const { title, family } = described;
   return { ...base, name, title, family, note: described.note, folder, manifests: folder, quantization, custom };
-}
-
-/** The stored custom models. A model whose base has left `catalogue` is omitted until it is opened again. */
-export async function listCustomEntries(catalogue: readonly ModelEntry[]): Promise<ModelEntry[]> {
-  return (await listModelRecords()).flatMap((custom) => {
-    const base = catalogue.find(({ name }) => name === custom.base);
-    return base ? createCustomEntry(custom, base) : [];
-  });
-}
-
-/** Finds a stored model by its pin, under any name, or by its name if there is no pin. */
-export async function findCustomEntry(
-  name: string,
-  pin: string | null,
-  catalogue: readonly ModelEntry[],
-): Promise<ModelEntry | undefined> {
-  const { quantization } = splitQuantization(name);
-  const found = (await listModelRecords()).find((custom) =>
-    pin === null ? custom.name === name : custom.pin === pin && (!quantization || quantization === custom.quantization),
-  );
-  const base = catalogue.find((entry) => entry.name === found?.base);
-  return found && base && createCustomEntry({ ...found, name: withQuantization(name, found.quantization) }, base);
 }

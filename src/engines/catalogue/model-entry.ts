@@ -24,9 +24,7 @@ export interface ModelEntry {
   bufferBytes?: number;
   /** A cap on the context, below the one in the model's own configuration. */
   contextCap?: number;
-  /**
-   * WebLLM's record, whose settings are passed through. WebLLM's own type would become a dependency of Winnow's users.
-   */
+  /** WebLLM's record, which is passed through. Its own type would make WebLLM a dependency of Winnow's users. */
   record?: { model_id: string; model_manifest?: string };
   /** The format that Winnow quantises the checkpoint to, if any. */
   quantization?: Quantization;

@@ -58,9 +58,8 @@ export async function probe(
   if (!working) throw chatting as EndpointError;
 
   // Token counts are trusted only if a longer prompt counts more. Some servers omit cached tokens or invent counts.
-  const longer: Prompt = inChat
-    ? chat(`${ASKED} ${PREFILL_TEXT}`)
-    : { kind: "plain", text: `${ASKED} ${PREFILL_TEXT}` };
+  const text = `${ASKED} ${PREFILL_TEXT}`;
+  const longer: Prompt = inChat ? chat(text) : { kind: "plain", text };
   const longerReply = unlessRefused(await working.attempt({ prompt: longer, maxTokens: REPLY_TOKENS }));
   const prefillTokens = extraPromptTokens(working.first, longerReply);
   const countsTokens = prefillTokens > 0;
@@ -155,10 +154,7 @@ function extraPromptTokens(shorter: Completion, longer: Completion | undefined):
   return (longer?.tokens.prompt ?? NaN) - (shorter.tokens.prompt ?? NaN) || 0;
 }
 
-/**
- * Whether the failure may mean "not supported". Some servers use 500 for that. A bad key, rate limit or outage does
- * not.
- */
+/** Whether the failure may mean "not supported", as 500 does on some servers. A bad key or an outage does not. */
 function isRefusal({ status }: Failure): boolean {
   return status !== null && status <= 501 && ![401, 408, TOO_MANY_REQUESTS].includes(status);
 }

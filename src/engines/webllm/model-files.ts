@@ -1,7 +1,7 @@
 // Fetches a model's files, whether it is a catalogue model or a custom one.
 import { sha256 } from "../../io/hash.ts";
 import type { ModelEntry } from "../catalogue/model-entry.ts";
-import type { Transfer } from "../engine.ts";
+import type { DownloadProgress, Transfer } from "../engine.ts";
 import { WEBLLM_CACHES } from "../files/cache-names.ts";
 import { fetchCached, type FileRequest } from "../files/fetch-cached.ts";
 import { mlcConfig } from "./formats/compiled-settings.ts";
@@ -10,26 +10,26 @@ import * as formats from "./formats/model-config.ts";
 
 export async function describeModel(entry: ModelEntry, transfer: Transfer): Promise<formats.ModelDescription> {
   if (entry.custom) return (await import("./custom-models/describe.ts")).describeCustomModel(entry.custom);
-  const json = async (name: string, wanted: Partial<FileRequest> = {}, folder = entry.folder): Promise<string> =>
-    (
-      await fetchCached({ ...modelFile(entry, folder, name, transfer.site), check: checkJson, ...wanted }, transfer)
-    ).text();
+  async function fetchText(name: string, wanted: Partial<FileRequest> = {}, folder = entry.folder): Promise<string> {
+    const request = { ...modelFile(entry, folder, name, transfer.site), check: checkJson, ...wanted };
+    return (await fetchCached(request, transfer)).text();
+  }
 
   const [config, manifest, tokenizer, tokenizerConfig] = await Promise.all([
-    json("mlc-chat-config.json", { cache: WEBLLM_CACHES.config }, entry.manifests),
-    json("tensor-cache.json", {}, entry.manifests),
-    json("tokenizer.json"),
-    json("tokenizer_config.json", { ifMissing: "{}" }),
+    fetchText("mlc-chat-config.json", { cache: WEBLLM_CACHES.config }, entry.manifests),
+    fetchText("tensor-cache.json", {}, entry.manifests),
+    fetchText("tokenizer.json"),
+    fetchText("tokenizer_config.json", { ifMissing: "{}" }),
   ]);
   const parsedConfig = formats.tokenizerConfig.parse(JSON.parse(tokenizerConfig));
   // Newer repositories keep the template in a file of its own.
   const separate = parsedConfig.chat_template
     ? ""
-    : await json("chat_template.jinja", { ifMissing: "", check: undefined });
+    : await fetchText("chat_template.jinja", { ifMissing: "", check: undefined });
 
   // A model with a forward program of its own, such as gemma-4, describes it in one more file.
   const packageFile = entry.record?.model_manifest;
-  const packaging = packageFile === undefined ? [] : [await json(packageFile, { cache: WEBLLM_CACHES.config })];
+  const packaging = packageFile === undefined ? [] : [await fetchText(packageFile, { cache: WEBLLM_CACHES.config })];
 
   const hashes = await Promise.all([config, manifest, tokenizer, tokenizerConfig, separate, ...packaging].map(sha256));
   return {
@@ -46,7 +46,7 @@ export async function fetchWeights(
   entry: ModelEntry,
   { records }: formats.WeightManifest,
   transfer: Transfer,
-  onProgress: (bytes: number, total: number) => void,
+  onProgress: DownloadProgress,
 ): Promise<void> {
   if (entry.custom)
     return (await import("./custom-models/copy-to-cache.ts")).copyToWebLLMCache(entry.custom, transfer, onProgress);

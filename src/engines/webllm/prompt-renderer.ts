@@ -1,8 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { asMessages } from "../../core/messages-as-text.ts";
 import type { Site } from "../../io/download.ts";
-import { allModels, findListedModel } from "../catalogue/catalogue.ts";
-import { findCustomEntry } from "../catalogue/custom-models.ts";
+import { findCustomEntry, findListedModel } from "../catalogue/catalogue.ts";
 import type { ModelSource, PromptRenderer } from "../engine.ts";
 import { openCustomModel } from "./custom-models/open.ts";
 import { describeModel } from "./model-files.ts";
@@ -18,7 +17,7 @@ export async function promptRenderer({ name, pin }: ModelSource, site: Site): Pr
     const listed = await findListedModel(name);
     const entry = listed?.quantization
       ? await openCustomModel(name, pin, transfer)
-      : (listed ?? (await findCustomEntry(name, pin, await allModels())));
+      : (listed ?? (await findCustomEntry(name, pin)));
     if (!entry) throw new Error(`${name} is not one of the page's models.`);
     const files = await describeModel(entry, transfer);
     if (pin !== null && pin !== files.hash) throw new Error("The model's files have changed since this run.");

@@ -6,11 +6,11 @@ import { sum } from "../../core/lists.ts";
 import { checkPin } from "../../core/pin.ts";
 import { DownloadError } from "../../io/download.ts";
 import { isOutOfSpace } from "../../io/out-of-space.ts";
-import { allModels, getModelEntry } from "../catalogue/catalogue.ts";
-import { findCustomEntry } from "../catalogue/custom-models.ts";
+import { allModels, findCustomEntry, getModelEntry } from "../catalogue/catalogue.ts";
 import { findF32Variant, findGpuProblem } from "../catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../catalogue/model-entry.ts";
-import { ALL_CAPABILITIES, type Host, type ModelSource, type ResolvedModel, type Transfer } from "../engine.ts";
+import { ALL_CAPABILITIES } from "../engine.ts";
+import type { DownloadProgress, Host, ModelSource, ResolvedModel, Transfer } from "../engine.ts";
 import { GpuFault, ModelLoadError } from "../errors.ts";
 import { withModelName } from "../files/errors.ts";
 import { type Gpu, probeGpu } from "../gpu.ts";
@@ -22,10 +22,6 @@ import { withFittingLibrary } from "./libraries/match.ts";
 import { publishedLibraries } from "./libraries/published.ts";
 import { describeModel, fetchWeights } from "./model-files.ts";
 import { resolveContext } from "./formats/context-limit.ts";
-
-export async function checkModel({ name }: ModelSource): Promise<void> {
-  await getModelEntry(name);
-}
 
 export async function resolveModel({ name, pin }: ModelSource, host: Host): Promise<ResolvedModel> {
   const { site, signal, onStatus } = host;
@@ -62,12 +58,8 @@ export async function resolveModel({ name, pin }: ModelSource, host: Host): Prom
   };
 }
 
-export async function downloadModel(
-  name: string,
-  transfer: Transfer,
-  onProgress: (bytes: number, total: number) => void,
-): Promise<void> {
-  const stored = await findCustomEntry(name, null, await allModels());
+export async function downloadModel(name: string, transfer: Transfer, onProgress: DownloadProgress): Promise<void> {
+  const stored = await findCustomEntry(name, null);
   const { entry, files } = await pinModel(await getModelEntry(name), stored?.custom?.pin ?? null, transfer);
   await fetchLibrary(entry, transfer);
   await fetchWeights(entry, files.manifest, transfer, onProgress);

@@ -3,7 +3,7 @@ import { groupBy } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { builtInModel } from "../../catalogue/built-in-models.ts";
 import { getModelEntry } from "../../catalogue/catalogue.ts";
-import type { Transfer } from "../../engine.ts";
+import type { DownloadProgress, Transfer } from "../../engine.ts";
 import { WEBLLM_CACHES } from "../../files/cache-names.ts";
 import { cacheFile, readCachedFile } from "../../files/checked-cache.ts";
 import { withModelName } from "../../files/errors.ts";
@@ -18,13 +18,11 @@ import { type Layout, MLC_CONFIG, type Shard } from "../formats/config-files.ts"
 import { describeCustomModel, missingFileError } from "./describe.ts";
 import { checkTiedHead, readCheckpoint, type Tensor } from "../formats/safetensors.ts";
 
-type OnProgress = (bytes: number, total: number) => void;
-
 /** Also downloads or quantises any weights that are not stored yet. */
 export async function copyToWebLLMCache(
   custom: CustomModel,
   transfer: Transfer,
-  onProgress: OnProgress,
+  onProgress: DownloadProgress,
 ): Promise<void> {
   const { layout, chatConfig, tokenizerFile } = await describeCustomModel(custom);
   const source = builtInModel(custom.name) ? transfer : customModelTransfer(transfer);
@@ -55,7 +53,7 @@ async function storeWeights(
   custom: CustomModel,
   layout: Layout,
   transfer: Transfer,
-  onProgress: OnProgress,
+  onProgress: DownloadProgress,
 ): Promise<Shard[]> {
   const { address, quantization } = custom;
   if (quantization && layout.format === "safetensors") {

@@ -3,12 +3,12 @@ import { InputError } from "../../../core/errors.ts";
 import { checkPin } from "../../../core/pin.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
-import { allModels } from "../../catalogue/catalogue.ts";
-import { createCustomEntry, findCustomEntry } from "../../catalogue/custom-models.ts";
+import { allModels, findCustomEntry } from "../../catalogue/catalogue.ts";
+import { createCustomEntry } from "../../catalogue/custom-models.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import { parseCustomSource } from "../../custom-source.ts";
 import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../quantization.ts";
-import type { Transfer } from "../../engine.ts";
+import type { AddProgress, Transfer } from "../../engine.ts";
 import { withModelName } from "../../files/errors.ts";
 import { hubFolder } from "../../files/hub-folder.ts";
 import { chosenFolder, type ModelFolder, storeFile } from "../../files/model-folder.ts";
@@ -43,8 +43,7 @@ export interface OpenOptions extends Transfer {
   files?: readonly File[];
   /** Called once the model's library is known, before any weights are read. Throws to reject the model. */
   checkEntry?: (entry: ModelEntry) => Promise<unknown>;
-  /** Called with the bytes of weights read so far. There is a total only during quantisation. */
-  onProgress?: (bytes: number, total?: number) => void;
+  onProgress?: AddProgress;
 }
 
 /**
@@ -53,16 +52,15 @@ export interface OpenOptions extends Transfer {
  */
 export async function openCustomModel(name: string, pin: string | null, options: OpenOptions): Promise<ModelEntry> {
   checkQuantizationSuffix(name);
-  const catalogue = await allModels();
   const checked = async (entry: ModelEntry): Promise<ModelEntry> => (await options.checkEntry?.(entry), entry);
-  const last = await findCustomEntry(name, null, catalogue);
+  const last = await findCustomEntry(name, null);
   const source = (): Promise<ModelFolder | null> => folderOf(name, options).catch(withModelName(name));
   // A folder that the command finds on disk is always read, as a question file is.
   const onDisk = parseCustomSource(name)?.kind === "folder" ? await source() : null;
   if (!onDisk && pin !== null) {
     if (last?.custom?.pin === pin) return checked(last);
     // A copy under another name must be complete, since this experiment may not download from that copy's source.
-    const alike = await findCustomEntry(name, pin, catalogue);
+    const alike = await findCustomEntry(name, pin);
     if (alike?.custom && (await isFullyStored(alike.custom))) return checked(alike);
   }
 
@@ -80,7 +78,7 @@ export async function openCustomModel(name: string, pin: string | null, options:
 
   const { custom, base, layout } = await withStoreLock(options.signal, async () => {
     try {
-      const read = await readModel(name, folder, catalogue, options).catch(withModelName(name));
+      const read = await readModel(name, folder, options).catch(withModelName(name));
       checkPin(read.custom.name, pin, read.custom.pin);
       await saveModelRecord(read.custom);
       await deleteUnusedFiles();
@@ -124,13 +122,13 @@ async function folderOf(name: string, { files, site, signal }: OpenOptions): Pro
 async function readModel(
   given: string,
   folder: ModelFolder,
-  catalogue: readonly ModelEntry[],
   { site, signal, checkEntry, onProgress = () => undefined }: OpenOptions,
 ): Promise<{ custom: CustomModel; base: ModelEntry; layout: Layout }> {
   const first = await readLayout(folder);
   const layout = parseLayout(first);
   const wanted = splitQuantization(given).quantization;
-  const { base, quantization } = await chooseLibrary(layout, wanted, catalogue, publishedLibraries({ site, signal }));
+  const libraries = publishedLibraries({ site, signal });
+  const { base, quantization } = await chooseLibrary(layout, wanted, await allModels(), libraries);
   const name = withQuantization(given, quantization);
   await checkEntry?.({ ...base, name, family: "custom", quantization });
 
@@ -143,12 +141,11 @@ async function readModel(
   const hashes = Object.entries({ ...texts, ...weights }).map(([file, digest]) => `${digest.sha256}  ${file}\n`);
   const pin = await sha256(hashes.sort().join("") + (quantization ?? ""));
   const custom = { name, pin, base: base.name, address: folder.address, texts, weights, quantization };
-  if (layout.format === "mlc") return { custom, base, layout };
-
-  const { config } = layout;
-  // Weights that are still to be downloaded are checked when they arrive.
-  if (!quantization && (await isFullyStored(custom))) await readStoredTensors(config, custom);
-  if (quantization) await readCheckpoint(config, weights, folder.stream);
+  if (layout.format === "safetensors") {
+    if (quantization) await readCheckpoint(layout.config, weights, folder.stream);
+    // Weights that are still to be downloaded are checked when they arrive.
+    else if (await isFullyStored(custom)) await readStoredTensors(layout.config, custom);
+  }
   return { custom, base, layout };
 }
 

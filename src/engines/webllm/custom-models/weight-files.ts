@@ -1,6 +1,7 @@
 // Which files hold a model's weights, and their hashes.
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
+import { sum } from "../../../core/lists.ts";
 import { inParallel } from "../downloads/libraries-and-shards.ts";
 import { fileName, type Layout } from "../formats/config-files.ts";
 import type { HashOptions, ModelFolder } from "../../files/model-folder.ts";
@@ -18,14 +19,12 @@ export async function hashWeights(
   { store, onProgress }: HashOptions,
 ): Promise<Record<string, FileDigest>> {
   const progress = new Map<string, number>();
-  let total = 0;
   function hashFile(file: string): Promise<FileDigest | null> {
-    const reach = (bytes: number): void => {
-      total += bytes - (progress.get(file) ?? 0);
+    const onBytes = (bytes: number): void => {
       progress.set(file, bytes);
-      onProgress(total);
+      onProgress(sum(progress.values()));
     };
-    return folder.hashFile(file, { store, onProgress: reach });
+    return folder.hashFile(file, { store, onProgress: onBytes });
   }
 
   const whole = layout.format === "safetensors" && (await hashFile(WHOLE));

@@ -4,7 +4,7 @@ import { at, sum, times } from "../../../core/lists.ts";
 import type { Site } from "../../../io/download.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { libraryConfigUrls, type ModelEntry } from "../../catalogue/model-entry.ts";
-import type { Transfer } from "../../engine.ts";
+import type { DownloadProgress, Transfer } from "../../engine.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../files/cache-names.ts";
 import { isMissing, fetchCached, type FileRequest } from "../../files/fetch-cached.ts";
 
@@ -29,12 +29,10 @@ export async function fetchLibrary(
 /** The config that an official library was compiled for. Null if its publisher has none. */
 export async function fetchLibraryConfig(entry: ModelEntry, transfer: Transfer): Promise<unknown> {
   const wanted = { cache: WEBLLM_CACHES.config, check: checkJson };
-  try {
-    return JSON.parse(await (await fetchFirstAvailable(libraryConfigUrls(entry), wanted, transfer)).text());
-  } catch (error) {
-    if (isMissing(error)) return null;
-    throw error;
-  }
+  const file = await fetchFirstAvailable(libraryConfigUrls(entry), wanted, transfer).catch((error: unknown) => {
+    if (!isMissing(error)) throw error;
+  });
+  return file ? JSON.parse(await file.text()) : null;
 }
 
 /** Tries each source in turn. The file is always cached under the first source's URL. */
@@ -55,7 +53,7 @@ async function fetchFirstAvailable(
 export async function fetchShards(
   shards: readonly ShardRequest[],
   transfer: Transfer,
-  onProgress: (bytes: number, total: number) => void,
+  onProgress: DownloadProgress,
 ): Promise<void> {
   const total = sum(shards.map(({ nbytes }) => nbytes));
   const received = shards.map(() => 0);

@@ -38,9 +38,7 @@ const ONLY_VALUES = {
   quantization_config: null,
 };
 
-/**
- * What `mlc_llm gen_config` would write for the model. Throws if a library would silently compute a different model.
- */
+/** What `mlc_llm gen_config` would write. Throws if a library would silently compute a different model. */
 export function toMlcConfig(config: HubConfig, quantization: string): MlcConfig {
   const { model_type, vocab_size, hidden_size, intermediate_size, num_hidden_layers, num_attention_heads } = config;
   if (!ARCHITECTURES.includes(model_type)) {

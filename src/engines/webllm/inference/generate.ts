@@ -2,7 +2,7 @@ import { range } from "../../../core/lists.ts";
 import type { Generated, GenerateRequest } from "../../../core/model.ts";
 import { seededRandom } from "../../../core/random.ts";
 import type { TokenSequence } from "./scheduler.ts";
-import { sampleToken } from "./sampling.ts";
+import { sampleToken } from "./logits.ts";
 import type { Vocabulary } from "../tokenizer/vocabulary.ts";
 
 /** A character has four bytes at most, and a token can be a single byte. */

@@ -1,5 +1,6 @@
 import { at } from "../../../core/lists.ts";
 import { logSumExp } from "../../../core/probability.ts";
+import type { Random } from "../../../core/random.ts";
 import { GpuFault } from "../../errors.ts";
 
 /** Running out of GPU memory can give non-finite or constant logits with no other sign. */
@@ -19,4 +20,19 @@ export function checkLogits(logits: Float32Array): Float32Array {
 export function labelLogMasses(logits: Float32Array, labelIds: readonly number[][]): number[] {
   const logTotal = logSumExp(logits);
   return labelIds.map((ids) => logSumExp(ids.map((id) => at(logits, id))) - logTotal);
+}
+
+/** Draws from the softmax of the logits over the temperature. At 0 it takes the likeliest token, and draws nothing. */
+export function sampleToken(logits: Float32Array, temperature: number, random: Pick<Random, "fraction">): number {
+  // Indexed loops, since the GPU waits for this.
+  let largest = -Infinity;
+  for (let id = 0; id < logits.length; id++) largest = Math.max(largest, logits[id] ?? NaN);
+  if (temperature === 0) return logits.indexOf(largest);
+
+  let total = 0;
+  const cumulative = new Float64Array(logits.length);
+  for (let id = 0; id < logits.length; id++)
+    cumulative[id] = total += Math.exp(((logits[id] ?? NaN) - largest) / temperature);
+  const drawn = random.fraction() * total;
+  return cumulative.findIndex((upTo) => upTo > drawn);
 }

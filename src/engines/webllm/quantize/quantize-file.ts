@@ -23,9 +23,7 @@ export interface FileJob extends FileDigest {
   onProgress: (offset: number) => void;
 }
 
-/**
- * Yields each tensor's codes followed by its scales, and the position to resume from. Verifies the file's hash last.
- */
+/** Yields each tensor's codes and then its scales, and the position to resume from. Verifies the file's hash last. */
 export async function* quantizeFile(
   job: FileJob,
 ): AsyncGenerator<{ tensor: Tensor; data: Blob; position: ReadPosition }> {

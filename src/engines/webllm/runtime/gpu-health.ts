@@ -43,9 +43,7 @@ export class GpuHealth {
     for (const kind of ERROR_KINDS) this.#device.pushErrorScope(kind);
   }
 
-  /**
-   * A lost device reports no errors, and a driver may notice the loss only at the next submission, so submit something.
-   */
+  /** Submits some work, as a lost device reports no errors and a driver may notice only at the next submission. */
   async #probe(): Promise<void> {
     const device = this.#device;
     const buffer = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });

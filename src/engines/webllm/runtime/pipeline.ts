@@ -6,7 +6,7 @@ import { times } from "../../../core/lists.ts";
 import { type Backend, type BatchBackend, PAGE_SIZE, type Piece } from "../inference/backend.ts";
 import { GpuFault } from "../../errors.ts";
 import { GpuHealth } from "./gpu-health.ts";
-import type { Windows } from "../formats/sliding-window.ts";
+import type { Windows } from "../formats/context-limit.ts";
 import type { RawTokenizer } from "../tokenizer/tokenizer.ts";
 
 const SEQUENCE = 0;

@@ -85,7 +85,6 @@ export async function selfCheck(
   return { pieces, rewind, batch, tolerance, ...(batchTolerance > tolerance && { batchTolerance }), noise, passed };
 }
 
-/** Whether batches were tried, and came within their tolerance. */
 /** Rounded to tenths, so that the tolerance is the same on most GPUs. */
 function toleranceInF16(scaled: number): number {
   return Math.max(F16_TOLERANCE.least, Math.round(10 * scaled) / 10);

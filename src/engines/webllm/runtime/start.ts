@@ -1,3 +1,4 @@
+import type { LoadOptions } from "../../engine.ts";
 import { type BarrierStatus, batchPassed, type SelfCheck, type Strategy } from "../../report.ts";
 import { BatchScheduler } from "../inference/batch-scheduler.ts";
 import type { Scheduler } from "../inference/scheduler.ts";
@@ -9,20 +10,17 @@ import type { TextTools } from "../tokenizer/load-tokenizer.ts";
 import { isRaceFree } from "./merge-barrier.ts";
 import type { WebLLMBackend } from "./pipeline.ts";
 import { selfCheck } from "./self-check.ts";
-import { layerWindowOf, type Windows } from "../formats/sliding-window.ts";
+import { layerWindowOf, type Windows } from "../formats/context-limit.ts";
 
 export interface Runtime extends TextTools {
   backend: WebLLMBackend;
 }
 
-export interface StartOptions extends ChunkOptions {
+export interface StartOptions extends ChunkOptions, Pick<LoadOptions, "context" | "reuse" | "batch"> {
   f16: boolean;
   mergeBarrier: BarrierStatus;
   /** From the model's config. */
   windows: Windows;
-  context: number;
-  reuse: boolean;
-  batch?: boolean;
 }
 
 export interface StartedRuntime extends Runtime {
@@ -33,9 +31,7 @@ export interface StartedRuntime extends Runtime {
   scheduler: Scheduler;
 }
 
-/**
- * Loads a model and runs the self-check. Falls back from batches to rewinding to whole prompts as the check requires.
- */
+/** Loads and self-checks a model. Falls back from batches to rewinding to whole prompts as the check requires. */
 export async function startRuntime(load: () => Promise<Runtime>, options: StartOptions): Promise<StartedRuntime> {
   const { f16, mergeBarrier, windows, context, reuse, batch = true, largestChunk } = options;
   const runtime = await load();

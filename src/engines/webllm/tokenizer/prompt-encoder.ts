@@ -6,7 +6,8 @@ import { PrefixTokenizer } from "./prefix-tokenizer.ts";
 import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
-const SPELLINGS = [(label: string) => label, (label: string) => ` ${label}`];
+/** A label can be spelled with or without a space before it. */
+const LABEL_PREFIXES = ["", " "];
 /** How a label is tokenised depends only on the end of the prompt, so the result is cached by this many last tokens. */
 const ENDING_TOKENS = 3;
 
@@ -57,11 +58,11 @@ export class PromptEncoder {
   encode({ prompt, labels }: LabelsRequest): EncodedLabels {
     const body = this.#body(prompt);
     const ids = this.#bodies.encode(body);
-    const usable = SPELLINGS.map((controlText) =>
-      labels.flatMap((label) => this.#addedToken(body, ids, controlText(label))),
-    )
-      // A spelling that worked for only some labels would favour them.
-      .filter((tokens) => tokens.length === labels.length);
+    const spellings = LABEL_PREFIXES.map((space) =>
+      labels.flatMap((label) => this.#addedToken(body, ids, space + label)),
+    );
+    // A spelling that worked for only some labels would favour them.
+    const usable = spellings.filter((tokens) => tokens.length === labels.length);
     if (usable.length === 0) {
       throw new InputError(
         `This model's tokenizer has no one-token spelling of the labels ${labels.join(" ")} at the end of this prompt, ` +
@@ -74,10 +75,7 @@ export class PromptEncoder {
     };
   }
 
-  /**
-   * Prepends the special tokens, encoded separately: some tokenizers add a word-start marker only at the start of
-   * input.
-   */
+  /** The special tokens are encoded apart, as some tokenizers add a word-start marker only at the start of input. */
   #withLeadingTokens(prompt: Prompt, body: Int32Array): Int32Array {
     return concatenate(this.#tokenizer.encode(this.#leadingTokens(prompt)), body);
   }

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { times } from "../../../../src/core/lists.ts";
 import { seededRandom } from "../../../../src/core/random.ts";
 import { createGeneratingSequence } from "../../../../src/engines/webllm/inference/generate.ts";
-import { sampleToken } from "../../../../src/engines/webllm/inference/sampling.ts";
+import { sampleToken } from "../../../../src/engines/webllm/inference/logits.ts";
 import { TOKENIZER_FILES } from "../../../support/tokenizer-files.js";
 import { CHATML, encoderFor, RANDOM_FILES } from "../../../support/tokenizers.ts";
 
