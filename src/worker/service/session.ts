@@ -15,9 +15,9 @@ export function run(
   options: RunOptions,
   onEvent: OnEvent,
 ): Promise<RunRecord> {
-  const { singleQuestion, largestChunk } = options;
+  const { singleQuestion, largestChunk, access } = options;
   return singleQuestion
-    ? runSingleQuestion(experiment as object, { singleQuestion, largestChunk }, { ...context, onEvent })
+    ? runSingleQuestion(experiment as object, { singleQuestion, largestChunk, access }, { ...context, onEvent })
     : runExperiment(experiment, options, { ...context, onEvent });
 }
 
