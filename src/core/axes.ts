@@ -77,13 +77,18 @@ export function keyAlong(axis: Axis, one: Located): string {
   return JSON.stringify(AXIS_NAMES.map((other) => (other === axis ? null : one[other])));
 }
 
+/** Without the option count if that is as given, which goes without saying. */
+export function notableAxes<Name extends string>(one: Located, axes: readonly Name[]): Name[] {
+  return axes.filter((axis) => axis !== "options" || one.options !== AS_GIVEN);
+}
+
 export function describeAxes(one: Located, axes: readonly Axis[]): string[] {
   return axes.map((axis) => AXES[axis].describe(one[axis]));
 }
 
 /** "practice · sample · 40 questions · 5 examples · 3 repeats", with `questions` as given. */
 export function groupHeading(group: Located, questions: string, repeats: number, axes = HEADING_AXES): string {
-  const shown = axes.filter((axis) => axis !== "options" || group.options !== AS_GIVEN);
+  const shown = notableAxes(group, axes);
   const parts = describeAxes(group, shown).toSpliced(shown.indexOf("dataset") + 1, 0, questions);
   return [...parts, ...(repeats > 1 ? [counted(repeats, "repeat")] : [])].join(" · ");
 }

@@ -57,7 +57,9 @@ export function uniqueNames(wanted: readonly string[]): string[] {
   });
 }
 
-export function getOrMake<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+type MapLike<Key, Value> = { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown };
+
+export function getOrMake<Key, Value>(map: MapLike<Key, Value>, key: Key, make: () => Value): Value {
   const value = map.get(key) ?? make();
   map.set(key, value);
   return value;

@@ -1,5 +1,5 @@
 import { contextNeeded } from "../core/context-needed.ts";
-import { sum, times } from "../core/lists.ts";
+import { at, sum, times } from "../core/lists.ts";
 import type { Answer, Model, Prompt, Reply, Request } from "../core/model.ts";
 import { seededRandom } from "../core/random.ts";
 import { concatenate } from "../core/token-ids.ts";
@@ -66,10 +66,7 @@ export class DryRunModel implements Model {
       case "labels":
         return { kind: "labels", logMasses: scores(request.labels.length), ...costWith(0) };
       case "continuations": {
-        const found = scores(lengths.length).map((logProbability, index) => ({
-          logProbability,
-          tokens: lengths[index] ?? 0,
-        }));
+        const found = scores(lengths.length).map((logProbability, i) => ({ logProbability, tokens: at(lengths, i) }));
         return { kind: "continuations", scores: found, ...costWith(sum(lengths) - lengths.length) };
       }
       case "generate": {

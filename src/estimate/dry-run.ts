@@ -36,6 +36,7 @@ export async function estimateCost(
   counter: TokenCounter,
   reuse: boolean,
 ): Promise<CostEstimate> {
+  const { experiment } = fullPlan;
   const totals = { sure: noCost(), unsure: noCost() };
   const tooLong: CostEstimate["tooLong"] = [];
   const fileBytes = { steps: 0, prompts: 0 };
@@ -43,7 +44,7 @@ export async function estimateCost(
 
   // Examples are computed for each subject and draw, and in a timed run again for each cohort.
   const countPrefixes = ({ sample, draws }: DatasetPlan): number => {
-    const parts = fullPlan.experiment.timed ? cohortsOf(sample) : [range(sample.length)];
+    const parts = experiment.timed ? cohortsOf(sample) : [range(sample.length)];
     const prefixOf = (position: number): string => `${at(draws, position)} ${at(sample, position).subject}`;
     return sum(parts.map((positions) => new Set(positions.map(prefixOf)).size));
   };
@@ -54,13 +55,6 @@ export async function estimateCost(
   const limit = Math.max(DRY_RUN.least, Math.min(DRY_RUN.most, Math.floor(DRY_RUN.calls / callsForOneEach)));
 
   for (const [index, dataset] of fullPlan.datasets.entries()) {
-    const { experiment } = fullPlan;
-    const oneDataset = {
-      ...experiment,
-      models: [{ name: model, pin: null }],
-      datasets: [at(experiment.datasets, index)],
-      repeats: 1,
-    };
     const datasetArms = arms.filter((planned) => planned.dataset === dataset);
     if (datasetArms.every(({ size }) => size === 0)) continue;
     // Enough questions for every arm to have at least one.
@@ -69,12 +63,16 @@ export async function estimateCost(
       ...datasetArms.map(({ questions }) => 1 + questions.findIndex((question) => question !== null)),
     );
 
+    const reduced = {
+      ...experiment,
+      models: [{ name: model, pin: null }],
+      datasets: [at(experiment.datasets, index)],
+      repeats: 1,
+      limit: Math.min(sampleSize, dataset.sample.length),
+    };
+
     for (const scenario of ["sure", "unsure"] as const) {
-      const plan = makePlan(
-        { ...oneDataset, limit: Math.min(sampleSize, dataset.sample.length) },
-        [at(loaded, index)],
-        fullPlan.resolveMethod,
-      );
+      const plan = makePlan(reduced, [at(loaded, index)], fullPlan.resolveMethod);
       const { cost, items } = await dryRun(plan, counter, scenario, reuse);
       const { sample } = at(plan.datasets, 0);
       const countFitting = (some: Plan["arms"]): number =>
@@ -108,14 +106,8 @@ export async function estimateCost(
     return [Math.min(...ends), Math.max(...ends)];
   };
   const generates = (totals.unsure.generatedTokens ?? 0) > 0;
-  return {
-    calls: bounds("calls"),
-    computedTokens: bounds("computedTokens"),
-    generates,
-    fileBytes,
-    tooLong,
-    firstPrompt: firstPrompt ?? null,
-  };
+  const [calls, computedTokens] = [bounds("calls"), bounds("computedTokens")];
+  return { calls, computedTokens, generates, fileBytes, tooLong, firstPrompt: firstPrompt ?? null };
 }
 
 function jsonBytes(items: readonly Item[][], replacer?: (key: string, value: unknown) => unknown): number {

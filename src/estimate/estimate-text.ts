@@ -1,4 +1,5 @@
 // Describes a run's estimate in sentences.
+import { describeAxes, HEADING_AXES, notableAxes } from "../core/axes.ts";
 import { groupBy } from "../core/lists.ts";
 import { counted, duration, megabytes } from "../core/format-text.ts";
 import type { CostEstimate, Bounds } from "./dry-run.ts";
@@ -44,9 +45,9 @@ function describeModel(estimate: ModelEstimate): string[] {
       : `That is about ${formatBounds(computedTokens, (tokens) => duration(tokens / tokensPerSecond))}, at the ${rounded(tokensPerSecond)} tokens a second measured here.`;
   const download = toDownload > 0 ? ` It is a download of ${megabytes(toDownload)} MB.` : "";
   const tooLongLines = tooLong.map(({ arm, tried, tooLong: count }) => {
-    const options = arm.options === "+0" ? "" : `, ${arm.options} options`;
+    const axes = describeAxes(arm, notableAxes(arm, HEADING_AXES.slice(2))).join(", ");
     const share = count === tried ? `none of the first ${tried} fits` : `${count} of the first ${tried} do not fit`;
-    return `Too long: ${arm.label} on ${arm.dataset} (${counted(arm.shots, "example")}${options}): ${share}.`;
+    return `Too long: ${arm.label} on ${arm.dataset} (${axes}): ${share}.`;
   });
   const sent =
     served &&

@@ -8,9 +8,8 @@ import { counted } from "../core/format-text.ts";
 import { methodInfo } from "../methods/registry.ts";
 import { LETTERS } from "../readings/prompts/labels.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
-import type { Reading } from "../readings/reading.ts";
 import { READINGS } from "../readings/registry.ts";
-import { examplesFor } from "./reading-compatibility.ts";
+import { exampleKindOf } from "./reading-compatibility.ts";
 import { type Experiment, type MethodSpec, settingsOf, withSettings } from "./schema.ts";
 
 /** One cell of an experiment's grid. */
@@ -90,10 +89,6 @@ export function movesOptions({ methods }: Experiment): boolean {
     methods.some(({ name }) => !methodInfo(name).keepsOptions) ||
     new Set(methods.map(({ reading }) => READINGS[reading].listsOptions)).size > 1
   );
-}
-
-export function exampleKindOf({ name, reading }: Pick<MethodSpec, "name" | "reading">): Reading["examples"] {
-  return examplesFor(methodInfo(name), READINGS[reading]);
 }
 
 /** The method's own number of examples: 0 if it shows none, and null if it uses the experiment's. */

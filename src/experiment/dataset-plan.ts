@@ -1,20 +1,21 @@
 // Divides a dataset's questions into the scored sample, the examples, and the spare ones for fitting.
 import { InputError } from "../core/errors.ts";
+import { counted } from "../core/format-text.ts";
 import { at, commonest, range } from "../core/lists.ts";
 import { hasAnswer, isLabelled, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
-import { counted } from "../core/format-text.ts";
-import { nearCopyFinder, withoutRepeats } from "../datasets/duplicates.ts";
 import { hasUnevenAnswers } from "../datasets/answer-positions.ts";
+import { nearCopyFinder, withoutRepeats } from "../datasets/duplicates.ts";
 import { refersToOthers } from "../datasets/referring-options.ts";
 import { contentKey, createOptionPool, type OptionPool } from "../datasets/resize-options.ts";
 import type { MethodResolver } from "../methods/method.ts";
 import { methodInfo } from "../methods/registry.ts";
 import { OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
-import { changesOptionCount, exampleKindOf, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
+import { changesOptionCount, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
 import type { Correction } from "./corrections.ts";
-import { ExampleSampler, isNumeric, type ExampleSetKey } from "./example-sampler.ts";
 import { assignDraws } from "./example-draws.ts";
+import { ExampleSampler, type ExampleSetKey, isNumeric } from "./example-sampler.ts";
+import { exampleKindOf } from "./reading-compatibility.ts";
 import { type Experiment, hasUsualInstruction } from "./schema.ts";
 
 /** Fitting uses this share of the number of scored questions, and at least `least`. */

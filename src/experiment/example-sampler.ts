@@ -200,7 +200,7 @@ export class ExampleSampler {
         ? [false, true].map((numeric) => from.filter(({ question }) => isNumeric(question) === numeric))
         : [from];
       const lists = parts.map((part) => {
-        const all = kind === "complex" && !toWrite ? mostComplex(part, Infinity) : part;
+        const all = kind === "complex" && !toWrite ? mostComplexFirst(part) : part;
         const usable = usableOf(all);
         const count = Math.min(left, usable.length);
         left -= count;
@@ -242,8 +242,8 @@ function writtenKey({ repeat, shots, kind, model }: ExampleSetKey): string {
   return JSON.stringify([repeat, shots, kind, model]);
 }
 
-export function mostComplex(examples: readonly Example[], count: number): Example[] {
-  return examples.toSorted((a, b) => byMostSteps(a.rationale ?? "", b.rationale ?? "")).slice(0, count);
+export function mostComplexFirst(examples: readonly Example[]): Example[] {
+  return examples.toSorted((a, b) => byMostSteps(a.rationale ?? "", b.rationale ?? ""));
 }
 
 /** Whether most of the options are numbers, with at most two words of units. */

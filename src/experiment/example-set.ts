@@ -40,10 +40,8 @@ export class ExampleSet {
     return getOrMake(this.resized, count, () => {
       const positions = this.#evenPositions(Math.max(count, 1));
       return this.#examples.map(({ question, rationale }, index) => {
-        return {
-          ...this.#resize(question, count, at(positions, index)),
-          ...(rationale !== undefined && { rationale }),
-        };
+        const resized = this.#resize(question, count, at(positions, index));
+        return rationale === undefined ? resized : { ...resized, rationale };
       });
     });
   }

@@ -1,19 +1,20 @@
 // Decides which questions each arm will be asked, before any model is loaded.
 import type { z } from "zod";
-import type { askedQuestionSchema } from "./plan-schema.ts";
 import { InputError } from "../core/errors.ts";
-import { at, getOrMake, sum } from "../core/lists.ts";
+import { counted } from "../core/format-text.ts";
+import { at, getOrMake } from "../core/lists.ts";
 import { blind, type Question } from "../core/question.ts";
 import { seeds } from "../core/random.ts";
-import { counted } from "../core/format-text.ts";
 import { refersToOthers } from "../datasets/referring-options.ts";
 import { resizeOptions } from "../datasets/resize-options.ts";
+import { bindFitting } from "../methods/fitting.ts";
 import type { Method, MethodResolver } from "../methods/method.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
-import { type Arm, checkGrid, exampleKindOf, expandArms, promptStyleOf } from "./arms.ts";
+import { type Arm, checkGrid, expandArms, promptStyleOf } from "./arms.ts";
 import { type DatasetPlan, type LoadedDataset, planDataset } from "./dataset-plan.ts";
 import type { ExampleSetKey } from "./example-sampler.ts";
-import { bindFitting } from "../methods/fitting.ts";
+import type { askedQuestionSchema } from "./plan-schema.ts";
+import { exampleKindOf } from "./reading-compatibility.ts";
 import type { Experiment } from "./schema.ts";
 
 export type AskedQuestion = z.output<typeof askedQuestionSchema>;
@@ -39,8 +40,6 @@ export interface Plan {
   arms: PlannedArm[];
   /** Every question after resizing and shuffling, listed once however many arms ask it. */
   questions: AskedQuestion[];
-  /** How many items the run has. */
-  size: number;
   notes: string[];
   /** Kept so that a variant of this run can be planned with the same methods. */
   resolveMethod: MethodResolver;
@@ -91,8 +90,8 @@ export function makePlan(
       const draw = part === "sample" ? at(dataset.draws, position) : 0;
       const flag = {
         ...(draw > 0 && { draw }),
-        ...(refersToOthers(resized) && { refersToOthers: true as const }),
-        ...(part === "spare" && { spare: true as const }),
+        ...(refersToOthers(resized) && { refersToOthers: true }),
+        ...(part === "spare" && { spare: true }),
       };
       return getOrMake(listed, resized, () => questions.push({ dataset: dataset.name, ...resized, ...flag }) - 1);
     });
@@ -115,9 +114,8 @@ export function makePlan(
     return { index, arm, method, style, dataset, questions: asked, size, studied };
   });
 
-  const size = sum(arms.map((arm) => arm.size));
-  if (size === 0) throw new InputError(`No question is left to ask. ${[...notes].join(" ")}`);
-  return { experiment, datasets, arms, questions, size, notes: [...notes], resolveMethod };
+  if (arms.every(({ size }) => size === 0)) throw new InputError(`No question is left to ask. ${[...notes].join(" ")}`);
+  return { experiment, datasets, arms, questions, notes: [...notes], resolveMethod };
 }
 
 /** Which examples an arm shows before a question. */

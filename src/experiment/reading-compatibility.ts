@@ -2,6 +2,7 @@
 import type { MethodInfo } from "../methods/method-info.ts";
 import { methodInfo } from "../methods/registry.ts";
 import type { Reading } from "../readings/reading.ts";
+import { type ReadingName, READINGS } from "../readings/registry.ts";
 
 /** Null if the method can use the reading. */
 export function whyIncompatible({ name, needs = {} }: MethodInfo, reading: Reading): string | null {
@@ -30,6 +31,6 @@ export function withReading(
   return { ...Object.fromEntries(own), name: spec.name, reading };
 }
 
-export function examplesFor(method: MethodInfo, reading: Reading): Reading["examples"] {
-  return method.examples ?? reading.examples;
+export function exampleKindOf({ name, reading }: { name: string; reading: ReadingName }): Reading["examples"] {
+  return methodInfo(name).examples ?? READINGS[reading].examples;
 }

@@ -12,7 +12,7 @@ import { methodInfo, settingsSchema } from "../methods/registry.ts";
 import { DEFAULT_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
 import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
-import { examplesFor, whyIncompatible } from "./reading-compatibility.ts";
+import { exampleKindOf, whyIncompatible } from "./reading-compatibility.ts";
 import { boundedList, SETTING_SCHEMAS, shotCount } from "./settings.ts";
 import { checkNesting, refuseNewer, validate } from "./validation.ts";
 
@@ -105,17 +105,13 @@ export function parseExperiment(value: unknown): Experiment {
   const parsed = validate(experiment, withDefaultSet(migrateExperiment(value)), "");
   const methods = parsed.methods.map(withSettings);
 
-  refuseDuplicates("models", parsed.models, ({ name }) => name);
+  const nameOf = ({ name }: { name: string }): string => name;
+  refuseDuplicates("models", parsed.models, nameOf);
   // Files in different folders may have the same name.
-  refuseDuplicates(
-    "datasets",
-    parsed.datasets,
-    ({ name }) => name,
-    ({ name, source }) => JSON.stringify([name, source]),
-  );
-  const names = uniqueNames(parsed.datasets.map(({ name }) => name));
+  refuseDuplicates("datasets", parsed.datasets, nameOf, ({ name, source }) => JSON.stringify([name, source]));
+  const names = uniqueNames(parsed.datasets.map(nameOf));
   const datasets = parsed.datasets.map((spec, index) => ({ ...spec, name: at(names, index) }));
-  refuseDuplicates("methods", methods, ({ name }) => name, JSON.stringify);
+  refuseDuplicates("methods", methods, nameOf, JSON.stringify);
   refuseDuplicates("shots", parsed.shots, String);
   refuseDuplicates("options", parsed.options, String);
   return { ...parsed, datasets, methods };
@@ -129,7 +125,7 @@ export function withSettings(spec: MethodSpec): MethodSpec {
   // If the method and the reading share a setting, the method's default wins.
   const schema = z.strictObject({ ...methodBase.shape, ...reading.settings.shape, ...settingsSchema(spec.name).shape });
   const complete = validate(schema, spec, spec.name);
-  return examplesFor(method, reading) === "none" ? { ...complete, shots: null } : complete;
+  return exampleKindOf(spec) === "none" ? { ...complete, shots: null } : complete;
 }
 
 /** A dataset's own default instruction applies only if the experiment has not changed the instruction. */
@@ -145,10 +141,8 @@ export function settingsOf(spec: MethodSpec): Record<string, unknown> {
 function withDefaultSet(value: unknown): unknown {
   const given = z.looseObject({ models: experiment.shape.models.catch([]) }).safeParse(value).data;
   if (!given || given.datasets !== undefined) return value;
-  return {
-    ...(value as object),
-    datasets: [given.models.every(({ name }) => isPractice(name)) ? "practice" : "sample"],
-  };
+  const isPracticeOnly = given.models.every(({ name }) => isPractice(name));
+  return { ...(value as object), datasets: [isPracticeOnly ? "practice" : "sample"] };
 }
 
 /** Accepts a string as shorthand for `{ [key]: string }`. */

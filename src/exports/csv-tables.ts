@@ -1,11 +1,10 @@
 // A run as CSV, with a row for each answer or a row for each arm.
-import { HEADING_AXES } from "../core/axes.ts";
+import { AS_GIVEN, HEADING_AXES } from "../core/axes.ts";
 import { type Cost, isRight, type Item } from "../core/item.ts";
 import { at, sum } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
 import type { Arm } from "../experiment/arms.ts";
-import type { Comparison, Row } from "../stats/summary.ts";
-import { readFitted, methodResults } from "../results/method-result.ts";
+import { type MethodResult, methodResults, readFitted } from "../results/method-result.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { type Column, toCsv } from "./csv.ts";
 
@@ -19,11 +18,8 @@ interface AnswerRow extends IndexedArm {
   question: Question;
 }
 
-interface ArmRow extends IndexedArm {
-  /** The method's figures, over all its repeats. */
-  row: Row;
-  comparison: Comparison | undefined;
-}
+/** `row` and `comparison` are the method's, over all its repeats. */
+type ArmRow = IndexedArm & Pick<MethodResult, "row" | "comparison">;
 
 const AXIS_COLUMNS = HEADING_AXES.map((axis): Column<IndexedArm> => [
   axis,
@@ -90,10 +86,7 @@ export function armsCsv(run: RunFile, decimalComma?: boolean): Blob {
   ];
   const rows = methodResults(run)
     .flat()
-    .flatMap(({ row, arms }) => {
-      const comparison = run.comparisons.find(({ arm }) => arm === row.arm);
-      return arms.map((arm) => ({ index: run.arms.indexOf(arm), arm, row, comparison }));
-    });
+    .flatMap((result) => result.arms.map((arm) => ({ ...result, arm, index: run.arms.indexOf(arm) })));
   return toCsv(columns, rows, decimalComma);
 }
 
@@ -117,5 +110,5 @@ function costColumns<Row>(costOf: (row: Row) => Cost, timed: boolean): Column<Ro
 /** A spreadsheet would show the change "+2" as the count 2. */
 function optionsInWords(options: Arm["options"]): string | number {
   if (typeof options === "number") return options;
-  return options === "+0" ? "as given" : `as given ${options}`;
+  return options === AS_GIVEN ? "as given" : `as given ${options}`;
 }

@@ -1,13 +1,12 @@
 import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
-import { paperTables } from "../presets/paper-tables.ts";
 import { EXPORT_FORMATS, type ExportedFile, type ExportFormat, type ExportOptions, fileStem } from "./formats.ts";
 import { lmEvalFiles, type TemplateLoader } from "./lm-eval.ts";
 import { toLatex } from "./latex.ts";
 import { toMarkdown } from "./markdown.ts";
 import { armsCsv, questionsCsv } from "./csv-tables.ts";
-import { type WriteUp, createWriteUp } from "./write-up.ts";
+import { createWriteUp } from "./write-up.ts";
 import { toJsonFile } from "../io/large-json.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
@@ -20,7 +19,6 @@ export async function exportRun(
 ): Promise<ExportedFile[]> {
   const run = withoutPrivateAddresses(given, withAddresses);
   const file = (ending: string, content: Blob): ExportedFile[] => [{ path: fileStem(run) + ending, content }];
-  const writeUp = (): WriteUp => createWriteUp(run, paperTables(run), details);
   switch (parseFormat(format)) {
     case "run":
       return file(".json", toJsonFile(run));
@@ -29,9 +27,9 @@ export async function exportRun(
     case "arms-csv":
       return file("-arms.csv", armsCsv(run, decimalComma));
     case "markdown":
-      return file(".md", new Blob([toMarkdown(writeUp())], { type: "text/markdown" }));
+      return file(".md", new Blob([toMarkdown(createWriteUp(run, details))], { type: "text/markdown" }));
     case "latex":
-      return file(".tex", new Blob([toLatex(writeUp())], { type: "application/x-tex" }));
+      return file(".tex", new Blob([toLatex(createWriteUp(run, details))], { type: "application/x-tex" }));
     case "lm-eval":
       return lmEvalFiles(run, resolveMethod, templateOf);
   }

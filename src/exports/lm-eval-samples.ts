@@ -26,7 +26,8 @@ export interface SampleInput {
 }
 
 export interface Sample {
-  line: string;
+  /** Not a string: every option repeats the prompt, so a task's lines can exceed the maximum string length. */
+  line: Blob;
   metrics: Record<string, number>;
   /** The sample's contribution to the task's hash. */
   hashes: string;
@@ -75,7 +76,8 @@ export async function createSample(entry: SampleInput, scores: ScoreKind, metric
   };
   // Written as "1.0", because Python would read "1" as an integer.
   const floats = Object.entries(metrics).map(([name, value]) => `,"${name}":${value.toFixed(1)}`);
-  return { line: `${JSON.stringify(row).slice(0, -1)}${floats.join("")}}\n`, metrics, hashes: hashes.join("") };
+  const line = new Blob([`${JSON.stringify(row).slice(0, -1)}${floats.join("")}}\n`]);
+  return { line, metrics, hashes: hashes.join("") };
 }
 
 interface Score {

@@ -1,18 +1,18 @@
 // A run as lm-evaluation-harness would have written it: a folder for each model, and a task for each arm.
 import { promptStyleOf } from "../experiment/arms.ts";
 import type { MethodResolver } from "../methods/method.ts";
+import { AS_GIVEN } from "../core/axes.ts";
 import { asMessages } from "../core/messages-as-text.ts";
-import { at, getOrMake, mean, sum, uniqueNames } from "../core/lists.ts";
+import { at, mean, sum, uniqueNames } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
-import type { Experiment } from "../experiment/schema.ts";
+import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { sha256 } from "../io/hash.ts";
-import type { RunFile } from "../results/run-file/run-file.ts";
+import { type RunFile, samplePositions } from "../results/run-file/run-file.ts";
 import { stepPrompts } from "../results/step-prompts.ts";
 import type { ExportedFile } from "./formats.ts";
 import { metricName, type Sample, createSample, type ScoreKind, scoreKind } from "./lm-eval-samples.ts";
 
 type Render = (prompt: Prompt) => string;
-type ModelSpec = Experiment["models"][number];
 /** Loads a model's chat template. Null if it is unavailable. */
 export type TemplateLoader = (model: ModelSpec) => Promise<Render | null>;
 
@@ -22,8 +22,7 @@ interface Task {
   scores: ScoreKind;
   /** Whether the prompts were recorded by the run, rebuilt with the model's template, or rebuilt as bare messages. */
   prompts: "recorded" | "template" | "messages";
-  samples: Blob;
-  marks: Sample["metrics"][];
+  samples: Sample[];
   hash: string;
 }
 
@@ -43,10 +42,13 @@ export async function lmEvalFiles(
     const folder = at(folders, index);
     const tasks = await createTasks(run, model, resolve, templateOf);
     const results = JSON.stringify(resultsJson(run, model, folder, tasks), null, 2);
-    files.push(
-      { path: `${folder}/results_${date}.json`, content: new Blob([results, "\n"], { type: "application/json" }) },
-      ...tasks.map(({ name, samples }) => ({ path: `${folder}/samples_${name}_${date}.jsonl`, content: samples })),
-    );
+    const content = new Blob([results, "\n"], { type: "application/json" });
+    files.push({ path: `${folder}/results_${date}.json`, content });
+    for (const { name, samples } of tasks)
+      files.push({
+        path: `${folder}/samples_${name}_${date}.jsonl`,
+        content: new Blob(samples.map(({ line }) => line)),
+      });
   }
   return files;
 }
@@ -66,32 +68,23 @@ async function createTasks(
   const recorded = hasPrompts(arms);
   const template = recorded ? null : await templateOf?.(model);
   const prompts = recorded ? "recorded" : template ? "template" : "messages";
-  const docIds = assignDocIds(run);
+  const docIds = samplePositions(run);
 
   const tasks: Task[] = [];
   for (const [index, arm] of arms.entries()) {
     const scores = scoreKind(arm);
     const { labels } = promptStyleOf(run.experiment);
-    const samples: (Omit<Sample, "line"> & { line: Blob })[] = [];
+    const samples: Sample[] = [];
     for (const item of arm.items) {
       const question = at(run.questions, item.question);
       const [prompt] = recorded
         ? [item.steps[0]?.prompt]
         : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages, resolve);
       const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "", labels };
-      const { line, ...rest } = await createSample(entry, scores, metricName(arm, scores));
-      // Every option repeats the prompt, so a task's samples can exceed the maximum string length.
-      samples.push({ ...rest, line: new Blob([line]) });
+      samples.push(await createSample(entry, scores, metricName(arm, scores)));
     }
-    tasks.push({
-      name: at(names, index),
-      arm,
-      scores,
-      prompts,
-      samples: new Blob(samples.map(({ line }) => line)),
-      marks: samples.map(({ metrics }) => metrics),
-      hash: await sha256(samples.map(({ hashes }) => hashes).join("")),
-    });
+    const hash = await sha256(samples.map(({ hashes }) => hashes).join(""));
+    tasks.push({ name: at(names, index), arm, scores, prompts, samples, hash });
   }
   return tasks;
 }
@@ -104,7 +97,7 @@ function resultsJson(run: RunFile, model: ModelSpec, folder: string, tasks: read
     results: byTask((task) => ({
       name: task.name,
       alias: task.name,
-      sample_len: task.marks.length,
+      sample_len: task.samples.length,
       ...metricValues(task),
     })),
     group_subtasks: byTask(() => []),
@@ -156,14 +149,14 @@ function taskConfig(task: Task, { datasets }: Experiment): object {
 }
 
 /** An arm with no accuracy has no metrics, rather than a zero. */
-function metricNames({ arm, marks }: Task): string[] {
-  return arm.accuracy === null ? [] : [...new Set(marks.flatMap((metrics) => Object.keys(metrics)))];
+function metricNames({ arm, samples }: Task): string[] {
+  return arm.accuracy === null ? [] : [...new Set(samples.flatMap(({ metrics }) => Object.keys(metrics)))];
 }
 
 /** Each metric's mean and its standard error, computed as the harness does. */
 function metricValues(task: Task): object {
   const figures = metricNames(task).flatMap((metric) => {
-    const values = task.marks.flatMap((metrics) => metrics[metric] ?? []);
+    const values = task.samples.flatMap(({ metrics }) => metrics[metric] ?? []);
     const [share, count] = [mean(values), values.length];
     const variance = sum(values.map((value) => (value - share) ** 2)) / (count - 1);
     return [
@@ -174,15 +167,6 @@ function metricValues(task: Task): object {
   return Object.fromEntries(figures);
 }
 
-/** Indexed like the run's questions. A question has the same id in all arms of its dataset, however it was resized. */
-function assignDocIds({ questions }: RunFile): number[] {
-  const datasets = new Map<string, Map<string, number>>();
-  return questions.map(({ dataset, id, spare }) => {
-    const known = getOrMake(datasets, dataset, () => new Map<string, number>());
-    return spare ? -1 : getOrMake(known, id, () => known.size);
-  });
-}
-
 /** The dataset and the method, and whatever else varies in the run. */
 function taskName({ dataset, label, shots, options, repeat }: Task["arm"], experiment: Experiment): string {
   const count = String(options).replace("+", "plus").replace("-", "minus");
@@ -190,7 +174,7 @@ function taskName({ dataset, label, shots, options, repeat }: Task["arm"], exper
     dataset,
     label,
     experiment.shots.length > 1 && `${shots}shot`,
-    options !== "+0" && `${count}options`,
+    options !== AS_GIVEN && `${count}options`,
     experiment.repeats > 1 && `repeat${repeat}`,
   ];
   return parts

@@ -1,3 +1,4 @@
+import { paperTables } from "../presets/paper-tables.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { costLine, createReport } from "../results/report/report.ts";
 import type { Table } from "../results/report/table.ts";
@@ -9,8 +10,7 @@ export interface WriteUp {
   notes: string[];
 }
 
-/** `leading` are the preset's tables, which come first. */
-export function createWriteUp(run: RunRecord, leading: readonly Table[], withDetails = false): WriteUp {
+export function createWriteUp(run: RunRecord, withDetails = false): WriteUp {
   const tables = createReport(run).flatMap(({ heading, findings, columns, lines, notes, overview, details }) => [
     {
       title: heading,
@@ -21,7 +21,7 @@ export function createWriteUp(run: RunRecord, leading: readonly Table[], withDet
     ...(withDetails ? [overview, ...details] : []),
   ]);
   const failure = run.error === undefined ? [] : [`The run failed: ${run.error}`];
-  return { tables: [...leading, ...tables], notes: [costLine(run), ...failure, ...run.warnings] };
+  return { tables: [...paperTables(run), ...tables], notes: [costLine(run), ...failure, ...run.warnings] };
 }
 
 /** A line break would end a cell, a heading or a comment. */

@@ -33,10 +33,7 @@ export const platformSchema = z.object({
 
 export type Platform = z.output<typeof platformSchema>;
 
-export function summarisePlatform({
-  environment,
-  experiment,
-}: Pick<RunRecord, "environment" | "experiment">): Platform {
+export function summarisePlatform({ environment, experiment }: RunRecord): Platform {
   const { winnow, webllm, browser, gpu } = environment;
   return {
     winnow,

@@ -12,7 +12,7 @@ import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
 import { type DatasetUse, listDatasetUses } from "../experiment/dataset-uses.ts";
 import { type Experiment, parseExperiment } from "../experiment/schema.ts";
 import { checkNesting, validate } from "../experiment/validation.ts";
-import { STATUSES } from "../results/run-file/constants.ts";
+import { STATUSES } from "../results/run-file/schema.ts";
 import { migrateLink } from "./encoding/migrate.ts";
 import { type Figures, packedRow, unpackFigures } from "./encoding/packed-figures.ts";
 import { packedQuestionsSchema, unpackQuestions } from "./encoding/packed-questions.ts";

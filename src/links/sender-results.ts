@@ -22,13 +22,7 @@ export function senderSections(link: Link): ReportSection[] {
   }));
 }
 
-export function senderNotes({
-  experiment: { models, datasets },
-  platform,
-  rows,
-  status,
-  migratedFrom,
-}: Link): string[] {
+export function senderNotes({ experiment, platform, rows, status, migratedFrom }: Link): string[] {
   const total = (key: "calls" | "promptTokens"): number => sum(rows.map(({ cost }) => cost[key]));
   return [
     `Made with ${describePlatform(platform)}.`,
@@ -40,10 +34,10 @@ export function senderNotes({
     ...(rows.some(({ unanswered }) => unanswered > 0)
       ? ["Why a question went unanswered is only in the run file."]
       : []),
-    ...models.flatMap(({ name }, index) => [
+    ...experiment.models.flatMap(({ name }, index) => [
       ...(platform.models[index]?.[2] === false ? [`The sender's GPU failed the self-check of ${name}.`] : []),
       ...BUILT_IN_MODELS.flatMap((entry) => (entry.name === name ? (entry.note ?? []) : [])),
     ]),
-    ...new Set(datasets.flatMap(({ source }) => catalogueSet(source)?.note ?? [])),
+    ...new Set(experiment.datasets.flatMap(({ source }) => catalogueSet(source)?.note ?? [])),
   ];
 }

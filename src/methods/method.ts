@@ -37,9 +37,7 @@ export interface Fitting<Settings, Finding = object, Fitted = object> {
   choose?(questions: readonly BlindQuestion[]): BlindQuestion[];
   /** Each call of `fresh` returns tools with newly seeded random generators. */
   study(question: BlindQuestion, fresh: () => Tools, settings: Settings): Promise<Decision<Finding>>;
-  /**
-   * `finding` is undefined if the question was not answered, and `gold` is null for a scored question. Returns JSON.
-   */
+  /** `finding` is undefined for an unanswered question, and `gold` is null for a scored question. Returns JSON. */
   conclude(studied: readonly { id: string; finding: Finding | undefined; gold: OptionId | null }[]): Fitted;
 }
 

@@ -28,10 +28,8 @@ const fitPriors: Fitting<unknown, { prior: number[] }, FittedPriors> = {
     const tools = fresh();
     const rotations = await askRotations(optionIds, tools);
     const logs = rotations.map((rotation) => upperBounds(rotation).map(finiteLog));
-    return {
-      answer: tools.best(meanProbabilities(rotations, optionIds)),
-      trace: { prior: softmax(meanByPosition(logs)) },
-    };
+    const prior = softmax(meanByPosition(logs));
+    return { answer: tools.best(meanProbabilities(rotations, optionIds)), trace: { prior } };
   },
 
   conclude(studied) {

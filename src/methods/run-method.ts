@@ -44,11 +44,8 @@ export async function runMethod(
     if (typeof answer !== "string" && !question.optionIds.includes(answer)) {
       throw new Error(`The method answered ${answer}, which is none of the question's options.`);
     }
-    result = {
-      outcome: "answered",
-      ...(typeof answer === "string" ? { answer: null, answerText: answer } : { answer }),
-      ...rest,
-    };
+    const given = typeof answer === "string" ? { answer: null, answerText: answer } : { answer };
+    result = { outcome: "answered", ...given, ...rest };
   } catch (error) {
     errors.push(error);
     result = { outcome: error instanceof ItemError ? error.outcome : "failed", answer: null, error: messageOf(error) };

@@ -15,12 +15,8 @@ export type Field = { key: string; description: string } & (
 export function fieldsOf({ settings }: { settings: z.ZodObject }): Field[] {
   const { properties = {} } = z.toJSONSchema(settings, { unrepresentable: "any", io: "input" });
   return Object.entries(properties).map(([key, property]): Field => {
-    const {
-      default: initial,
-      description = "",
-      enum: choices = [],
-      anyOf = [],
-    } = typeof property === "object" ? property : {};
+    const schema = typeof property === "object" ? property : {};
+    const { default: initial, description = "", enum: choices = [], anyOf = [] } = schema;
     if (typeof initial === "boolean") return { key, description, kind: "boolean", initial };
     if (typeof initial === "string") return { key, description, kind: "choice", initial, choices: choices.map(String) };
     const word = anyOf.map((form) => form.const).find((value) => typeof value === "string");

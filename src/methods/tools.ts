@@ -36,12 +36,6 @@ export function createTools({ method, questionId, seeds, ask, generate, flag }: 
     return ties.pick(missing);
   }
 
-  return {
-    ask,
-    generate,
-    flag,
-    random: seeds(`method ${method}`, questionId),
-    best: (scores) => pickExtreme(scores, Math.max),
-    worst,
-  };
+  const best = (scores: Scores): OptionId => pickExtreme(scores, Math.max);
+  return { ask, generate, flag, random: seeds(`method ${method}`, questionId), best, worst };
 }

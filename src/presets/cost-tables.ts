@@ -25,7 +25,7 @@ type Columns = Record<string, (result: GridResult) => string>;
 function costTables(results: readonly GridResult[], title: string, caption: string, extra: Columns = {}): Table[] {
   const columns: Columns = {
     Method: ({ method }) => method,
-    Accuracy: (result) => accuracyCell(result),
+    Accuracy: accuracyCell,
     ...extra,
     Calls: (result) => perQuestionCell(result, "calls", 1),
     Tokens: (result) => perQuestionCell(result, "promptTokens", 0),

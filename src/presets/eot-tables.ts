@@ -9,12 +9,6 @@ import { type Pivot, pivot, splitIntoTables } from "./pivot.ts";
 import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published-figures.ts";
 import type { GridResult } from "./grid-results.ts";
 
-const BY_DATASET: Pick<Pivot, "down" | "headings" | "names"> = {
-  down: ["dataset"],
-  headings: ["Dataset"],
-  names: ({ dataset }) => [dataset],
-};
-
 const PROMPTS: Partial<Record<string, string>> = {
   "zero-shot-cot": "Zero-shot CoT",
   "complex-cot": "Complex CoT",
@@ -31,7 +25,7 @@ export function distractorTables(results: readonly GridResult[], { optionChanges
     caption:
       "Accuracy in percent with wrong options added or removed. In brackets is its change from the original on the " +
       `same questions, with a 95% interval that allows for the row's other changes.${reordering}`,
-    ...BY_DATASET,
+    down: { Dataset: "dataset" },
     across: "options",
     column: (result) => (isOriginal(result) ? "Original" : result.options),
     cell(result) {
@@ -40,7 +34,7 @@ export function distractorTables(results: readonly GridResult[], { optionChanges
       if (!paired || accuracy === null) return accuracyCell(result);
       return cellOf(result, `${percent(accuracy)} (${signed(paired.difference)}: ${span(paired.interval, signed)})`);
     },
-    published: (result) => change(eotTable1(result), isOriginal(result) ? undefined : eotTable1(result, "+0")),
+    published: (result) => withChange(eotTable1(result), isOriginal(result) ? undefined : eotTable1(result, "+0")),
   });
 }
 
@@ -48,11 +42,8 @@ export function mainTables(results: readonly GridResult[]): Table[] {
   return pivot(results, {
     title: "EoT Table 2",
     caption: "Accuracy in percent.",
-    down: ["model", "method"],
-    headings: ["Model", "Method"],
-    names: ({ model, method }) => [model, method],
+    down: { Model: "model", Method: "method" },
     across: "dataset",
-    cell: (result) => accuracyCell(result),
     published: (result) => eotTable2(result)?.toFixed(2),
   });
 }
@@ -64,16 +55,16 @@ export function reasoningTables(results: readonly GridResult[]): Table[] {
   return pivot(results, {
     title: "EoT Table 3",
     caption: "Accuracy in percent, and in brackets its change from Standard with the same prompt.",
-    down: ["model", "method"],
-    headings: ["Model", "Prompt", "Method"],
-    names: ({ model, method, arm: { reading } }) => [
-      model,
-      PROMPTS[reading] ?? reading,
-      method.replace(` (${reading})`, "").replace(`(${reading}, `, "("),
-    ],
+    down: { Model: "model", Method: "method" },
+    names: {
+      Model: ({ model }) => model,
+      Prompt: ({ arm }) => PROMPTS[arm.reading] ?? arm.reading,
+      Method: ({ method, arm }) => method.replace(` (${arm.reading})`, "").replace(`(${arm.reading}, `, "("),
+    },
     across: "dataset",
     cell: (result) => accuracyCell(result, isStandard(result) ? undefined : baseOf(result)),
-    published: (result) => change(eotTable3(result), isStandard(result) ? undefined : eotTable3(result, "standard")),
+    published: (result) =>
+      withChange(eotTable3(result), isStandard(result) ? undefined : eotTable3(result, "standard")),
   });
 }
 
@@ -101,8 +92,8 @@ export function exclusionTables(results: readonly GridResult[]): Table[] {
 }
 
 export function thresholdTables(results: readonly GridResult[]): Table[] {
-  const byThreshold: Omit<Pivot, "title" | "caption" | "cell"> = {
-    ...BY_DATASET,
+  const byThreshold: Omit<Pivot, "title" | "caption"> = {
+    down: { Dataset: "dataset" },
     across: "method",
     column: ({ method }) => method.replace(/^EoT \(threshold ([^,]+)\)$/, "θ = $1"),
   };
@@ -111,7 +102,6 @@ export function thresholdTables(results: readonly GridResult[]): Table[] {
       title: "EoT Figure 4",
       caption: "Accuracy in percent at each threshold θ. At 0, EoT is Standard.",
       ...byThreshold,
-      cell: (result) => accuracyCell(result),
     }),
     ...pivot(results, {
       title: "Calls at each threshold",
@@ -129,15 +119,11 @@ export function timeTables(results: readonly GridResult[], { experiment, environ
     caption: experiment.timed
       ? `Seconds per question, each method timed alone, without the time to fit a threshold.${examples} The paper used NVIDIA A6000 GPUs.`
       : "The run was not timed, so its methods shared their work, and have no seconds of their own.",
-    ...BY_DATASET,
+    down: { Dataset: "dataset" },
     across: "method",
     cell: (result) => (experiment.timed ? perQuestionCell(result, "seconds", 3) : ""),
     published: (result) => eotTable5(result)?.toFixed(2),
   });
-}
-
-function change(points: number | undefined, base: number | undefined): string | undefined {
-  return points === undefined ? undefined : withChange(points, base);
 }
 
 /** Each repeat fits its own threshold. */

@@ -1,15 +1,5 @@
 // The experiments of the Exclusion of Thought paper.
-import {
-  definePaperPreset,
-  LAPTOP_MODELS,
-  LLAMA_2_13B,
-  LLAMA_2_7B,
-  LLAMA_3_8B,
-  PHI_3_5,
-  type Preset,
-} from "./preset.ts";
-
-const group = "Exclusion of Thought";
+import { definePaperPreset, LAPTOP_MODELS, LLAMA_2_13B, LLAMA_2_7B, LLAMA_3_8B, PHI_3_5 } from "./preset.ts";
 
 /** Appendix C: the model's chat template, and five examples whose options are not numbers. */
 const SETUP = {
@@ -31,11 +21,10 @@ function withReasoning(eot: object): object[] {
   ]);
 }
 
-export const EOT_PRESETS: readonly Preset[] = [
+export const EOT_PRESETS = [
   definePaperPreset({
     name: "eot-table-1",
     title: "Table 1: adding and removing distractors",
-    group,
     summary: "Accuracy with one or two wrong options added or taken away.",
     missing: "The paper does not say where its added options come from, so they come from other questions.",
     paper: { ...SETUP, methods: ["standard"], options: ["+0", "+1", "+2", "-1", "-2"] },
@@ -44,7 +33,6 @@ export const EOT_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "eot-table-2",
     title: "Table 2: with and without EoT",
-    group,
     summary: "The paper's main result: Standard against EoT on five sets.",
     missing: "WebLLM has neither Yi-1.5-9B-Chat nor Marco-o1.",
     paper: { ...SETUP, models: [LLAMA_2_7B, LLAMA_2_13B, LLAMA_3_8B, PHI_3_5] },
@@ -53,7 +41,6 @@ export const EOT_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "eot-table-3",
     title: "Table 3: EoT with reasoning",
-    group,
     summary: "Three kinds of chain of thought, each with and without EoT.",
     missing: "WebLLM does not have Marco-o1.",
     paper: {
@@ -67,7 +54,6 @@ export const EOT_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "eot-figure-3",
     title: "Figure 3: exclusion accuracy",
-    group,
     summary: "How often the right answer is still in after each exclusion.",
     missing: "WebLLM does not have Marco-o1.",
     paper: { ...SETUP, models: [LLAMA_3_8B, PHI_3_5], datasets: ["mmlu-pro", "aqua", "commonsenseqa"] },
@@ -76,7 +62,6 @@ export const EOT_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "eot-figure-4",
     title: "Figure 4: the threshold",
-    group,
     summary: "EoT's accuracy at thresholds from 0 to 0.6, for the model calls of the highest alone.",
     paper: {
       ...SETUP,
@@ -88,7 +73,6 @@ export const EOT_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "eot-table-5",
     title: "Table 5: time per question",
-    group,
     summary: "Seconds per question for Standard and EoT, each timed alone.",
     paper: { ...SETUP, datasets: ["arc-challenge", "commonsenseqa", "mmlu-pro", "aqua", "gsm8k-mc"], timed: true },
     laptop: { ...ON_LAPTOP, limit: 40 },

@@ -5,26 +5,19 @@ import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
 import { NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
 import { contestSizeTables, positionBiasTables } from "./cost-tables.ts";
-import {
-  distractorTables,
-  exclusionTables,
-  mainTables,
-  reasoningTables,
-  thresholdTables,
-  timeTables,
-} from "./eot-tables.ts";
+import * as eot from "./eot-tables.ts";
 import { PUBLISHED } from "./pivot.ts";
 import { type GridResult, gridResults } from "./grid-results.ts";
 import { longOptionTables, optionCountTables } from "./sede-tables.ts";
 
 const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], record: RunRecord) => Table[]>([
   ["position-bias", positionBiasTables],
-  ["eot-table-1", distractorTables],
-  ["eot-table-2", mainTables],
-  ["eot-table-3", reasoningTables],
-  ["eot-figure-3", exclusionTables],
-  ["eot-figure-4", thresholdTables],
-  ["eot-table-5", timeTables],
+  ["eot-table-1", eot.distractorTables],
+  ["eot-table-2", eot.mainTables],
+  ["eot-table-3", eot.reasoningTables],
+  ["eot-figure-3", eot.exclusionTables],
+  ["eot-figure-4", eot.thresholdTables],
+  ["eot-table-5", eot.timeTables],
   ["sede-figure-1", (results) => optionCountTables("SEDE Figure 1", results)],
   ["sede-figure-2", (results) => optionCountTables("SEDE Figure 2", results)],
   ["sede-figure-3", (results) => optionCountTables("SEDE Figure 3", results)],

@@ -4,8 +4,6 @@ export type Size = (typeof SIZES)[number];
 export interface Preset {
   name: string;
   title: string;
-  /** A heading for the picker. */
-  group: string;
   /** One sentence. */
   summary: string;
   /** How the "paper" size still differs from the paper. */

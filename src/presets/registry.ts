@@ -7,13 +7,10 @@ import { SEDE_PRESETS } from "./sede.ts";
 
 export { type Preset, type Size, SIZES } from "./preset.ts";
 
-const group = "General";
-
-export const PRESETS: readonly Preset[] = [
+const GENERAL_PRESETS = [
   definePreset({
     name: "quick",
     title: "Quick comparison",
-    group,
     summary: "Standard, EoT, SEDE and DEBIAS on 40 questions, with five examples.",
     paper: { methods: ["standard", "eot", "sede", "debias"], shots: [5] },
     laptop: { limit: 40 },
@@ -21,7 +18,6 @@ export const PRESETS: readonly Preset[] = [
   definePreset({
     name: "position-bias",
     title: "Position bias",
-    group,
     summary: "Every debiasing method, by accuracy, bias (RStd) and cost.",
     paper: {
       models: [LLAMA_2_7B, LLAMA_3_8B],
@@ -31,9 +27,14 @@ export const PRESETS: readonly Preset[] = [
     },
     laptop: { models: LAPTOP_MODELS, limit: 200 },
   }),
-  ...EOT_PRESETS,
-  ...SEDE_PRESETS,
 ];
+
+/** `group` is a heading for the picker. */
+export const PRESETS: readonly (Preset & { group: string })[] = Object.entries({
+  General: GENERAL_PRESETS,
+  "Exclusion of Thought": EOT_PRESETS,
+  "Single-elimination decomposition": SEDE_PRESETS,
+}).flatMap(([group, presets]) => presets.map((preset) => ({ ...preset, group })));
 
 export function presetNamed(name: string): Preset {
   const preset = PRESETS.find((candidate) => candidate.name === name);

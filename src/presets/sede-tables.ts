@@ -2,7 +2,7 @@
 import { counted } from "../core/format-text.ts";
 import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { accuracyCell, cellOf } from "./table-cells.ts";
+import { cellOf } from "./table-cells.ts";
 import { pivot } from "./pivot.ts";
 import { sedeTable1 } from "./published-figures.ts";
 import type { GridResult } from "./grid-results.ts";
@@ -13,12 +13,9 @@ export function optionCountTables(title: string, results: readonly GridResult[])
   return pivot(results, {
     title,
     caption: `Accuracy in percent${range}.`,
-    down: ["method"],
-    headings: ["Method"],
-    names: ({ method }) => [method],
+    down: { Method: "method" },
     across: "options",
     column: ({ options }) => (options === "+0" ? "Original" : `${options} options`),
-    cell: (result) => accuracyCell(result),
   });
 }
 
@@ -29,9 +26,7 @@ export function longOptionTables(title: string, results: readonly GridResult[]):
   return pivot(results, {
     title,
     caption: `Accuracy, from 0 to 1. The paper calls Standard ICL.${whichModel}`,
-    down: ["shots", "method"],
-    headings: ["Method", "Examples"],
-    names: ({ method, shots }) => [method, shots],
+    down: { Method: "method", Examples: "shots" },
     across: "dataset",
     cell: (result) => cellOf(result, result.row.accuracy?.toFixed(2) ?? null),
     published(result) {

@@ -1,7 +1,6 @@
 // The experiments of the single-elimination decomposition paper.
-import { definePaperPreset, definePreset, LAPTOP_MODELS, LLAMA_2_13B, LLAMA_2_7B, type Preset } from "./preset.ts";
+import { definePaperPreset, definePreset, LAPTOP_MODELS, LLAMA_2_13B, LLAMA_2_7B } from "./preset.ts";
 
-const group = "Single-elimination decomposition";
 const CHAT_ONLY = "The paper says Llama 2, and WebLLM has only its chat models.";
 
 /** The paper shows no prompt, and reads as if it used base models. */
@@ -17,11 +16,10 @@ const BY_OPTION_COUNT = {
 /** Llama 2's context length, which determines the cells that the paper leaves as dashes. */
 const LONG_OPTIONS = { ...SETUP, shots: [0, 1, 5], context: 4096 };
 
-export const SEDE_PRESETS: readonly Preset[] = [
+export const SEDE_PRESETS = [
   definePaperPreset({
     name: "sede-figure-1",
     title: "Figure 1: more options, ten repeats",
-    group,
     summary: "Accuracy against the number of options, with the lowest and highest of ten repeats.",
     missing: CHAT_ONLY,
     paper: { ...BY_OPTION_COUNT, repeats: 10 },
@@ -30,7 +28,6 @@ export const SEDE_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "sede-figure-2",
     title: "Figure 2: more options, 13B",
-    group,
     summary: "Accuracy against the number of options, run once, in the paper on Llama 2 13B.",
     missing: CHAT_ONLY,
     paper: { ...BY_OPTION_COUNT, models: [LLAMA_2_13B] },
@@ -39,7 +36,6 @@ export const SEDE_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "sede-figure-3",
     title: "Figure 3: more options, 70B",
-    group,
     summary: "The same as Figure 2, in the paper on Llama 2 70B.",
     missing: "WebLLM does not have Llama 2 70B, so Llama 3 70B in 3 bits stands in.",
     paper: { ...BY_OPTION_COUNT, models: ["Llama-3-70B-Instruct-q3f16_1-MLC"] },
@@ -48,7 +44,6 @@ export const SEDE_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "sede-table-1",
     title: "Table 1: finding the document",
-    group,
     summary: "Picking the passage that answers a question, with 0, 1 and 5 examples.",
     missing: `The table's caption says 70B, which WebLLM does not have, and the text says 7B. ${CHAT_ONLY}`,
     paper: { ...LONG_OPTIONS, datasets: ["nq-10", "nq-20", "nq-30"] },
@@ -57,7 +52,6 @@ export const SEDE_PRESETS: readonly Preset[] = [
   definePaperPreset({
     name: "sede-swe-mc",
     title: "SWE-MC: finding the code",
-    group,
     summary: "Picking the code that an issue is about, with 0, 1 and 5 examples.",
     missing: `The set is rebuilt from SWE-bench Lite, so its questions are not the paper's 114. ${CHAT_ONLY}`,
     paper: { ...LONG_OPTIONS, datasets: ["swe-mc-10", "swe-mc-20", "swe-mc-30"] },
@@ -66,7 +60,6 @@ export const SEDE_PRESETS: readonly Preset[] = [
   definePreset({
     name: "sede-contest-size",
     title: "Contest size",
-    group,
     summary: "SEDE on 30 options with contests of 2 to 10, a setting that the paper does not give.",
     missing: CHAT_ONLY,
     paper: {

@@ -1,5 +1,6 @@
 // Formats figures for the cells of a preset's tables.
-import { amount, DASH } from "../results/report/format-numbers.ts";
+import type { Cost } from "../core/item.ts";
+import { DASH, perItem } from "../results/report/format-numbers.ts";
 import type { GridResult } from "./grid-results.ts";
 
 export const NOT_REACHED = "…";
@@ -16,9 +17,9 @@ export function percent(share: number): string {
   return (100 * share).toFixed(2);
 }
 
-/** Accuracy in points, with the change from `base` in brackets. */
-export function withChange(points: number, base: number | undefined): string {
-  if (base === undefined) return points.toFixed(2);
+/** Accuracy in points, with the change from `base` in brackets. Empty if there is no accuracy. */
+export function withChange(points: number | undefined, base: number | undefined): string {
+  if (points === undefined || base === undefined) return points?.toFixed(2) ?? "";
   const change = Math.round(100 * (points - base)) / 100;
   return `${points.toFixed(2)} (${change < 0 ? "-" : "+"}${Math.abs(change).toFixed(2)})`;
 }
@@ -32,10 +33,6 @@ export function accuracyCell(result: GridResult, base?: GridResult): string {
   return cellOf(result, percent(accuracy) + (range ? ` (${range.map(percent).join(" to ")})` : ""));
 }
 
-export function perQuestionCell(
-  result: GridResult,
-  part: "calls" | "promptTokens" | "seconds",
-  digits: number,
-): string {
-  return cellOf(result, amount(result.row.cost[part] / result.row.items, digits));
+export function perQuestionCell(result: GridResult, part: keyof Cost, digits: number): string {
+  return cellOf(result, perItem(result.row.cost[part] ?? 0, result.row.items, digits));
 }

@@ -80,9 +80,7 @@ export const OPENS_LIST =
 export const FORMULA_AFTER = { capital: /^(?: ?[=≈^]|_[\w{])/, small: /^(?: ?[=≈^+×/<>]|\(|_[\w{]|[²³])/ };
 export const CORRECTION = new RegExp(String.raw`\b${words.CORRECTION}[^\n]{0,40}$`, "iu");
 export const ENDS_AS_ANSWER = new RegExp(String.raw`${words.IS_THE_ANSWER}\.?$`, "iu");
-/**
- * Markdown and LaTeX, except the characters that keep "2*3" from becoming "23" and that separate a fraction's parts.
- */
+/** Markdown and LaTeX, except the signs that keep "2*3" from becoming "23" or that separate a fraction's parts. */
 export const MARKUP = /\\(?:boxed|text|textbf|mathrm)\b|\\[()[\]]|["“”$\\]|(?<!\w)\*|\*(?!\w)|(?<!\})\{|\}(?!\{)/g;
 export const THINKING = String.raw`(?:think(?:ing)?|thoughts?|reasoning|scratchpad)`;
 /** The start of another question, recognised by its heading or its list of options. */

@@ -39,11 +39,8 @@ export async function readShowing(context: ItemContext, showing: Showing, steps:
   // A mask can only be seen where the options are listed.
   const reading: Reading = showing.masked && !context.reading.listsOptions ? direct : context.reading;
   const parts = promptPartsFor(context, showing);
-  const { scores, prompt, ...found } = await reading.read(
-    parts,
-    createReadingTools(context, showing, steps),
-    context.settings,
-  );
+  const tools = createReadingTools(context, showing, steps);
+  const { scores, prompt, ...found } = await reading.read(parts, tools, context.settings);
   const step: AskStep = {
     kind: "ask",
     ...stepFieldsFor(showing),

@@ -38,9 +38,7 @@ export interface Reading<Settings extends z.ZodObject = z.ZodObject> {
   title: string;
   /** One plain sentence. */
   summary: string;
-  /**
-   * Every setting has a default and a description. In an experiment they share an object with the method's settings.
-   */
+  /** Every setting has a default and a description. An experiment lists them among the method's settings. */
   settings: Settings;
   /** `worked` examples have a rationale, and `complex` ones are those with the most steps in it. */
   examples: "none" | "plain" | "worked" | "complex";

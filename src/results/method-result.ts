@@ -1,27 +1,34 @@
 import type { z } from "zod";
-import { fittedSchema } from "./run-file/fitted-schema.ts";
 import { at, groupBy } from "../core/lists.ts";
+import type { Comparison, Row, Summary } from "../stats/summary.ts";
+import { fittedSchema } from "./run-file/schema.ts";
 import type { ArmResult } from "./run-record.ts";
-import type { Row } from "../stats/summary.ts";
 
 /** One method in one group: its row, and the arms that are its repeats. */
-export interface MethodResult<Arm extends ArmResult = ArmResult> {
+export interface MethodResult<Arm = ArmResult> {
   method: string;
   label: string;
   row: Row;
+  /** Against the group's baseline. */
+  comparison: Comparison | undefined;
   arms: Arm[];
+  /** The first repeat. */
+  arm: Arm;
 }
 
 /** By group, with the baseline first. */
-export function methodResults<Arm extends ArmResult>(run: { arms: Arm[]; rows: Row[] }): MethodResult<Arm>[][] {
+export function methodResults<Arm extends Pick<ArmResult, "method" | "label" | "group">>(
+  run: Pick<Summary, "rows" | "comparisons"> & { arms: readonly Arm[] },
+): MethodResult<Arm>[][] {
   const keyOf = ({ group, label }: Arm): string => `${group} ${label}`;
   const repeats = groupBy(run.arms, keyOf);
-  return Array.from(groupBy(run.rows, ({ arm }) => at(run.arms, arm).group).values(), (rows) =>
-    rows.map((row) => {
-      const first = at(run.arms, row.arm);
-      return { method: first.method, label: first.label, row, arms: repeats.get(keyOf(first)) ?? [] };
-    }),
-  );
+  const comparisons = groupBy(run.comparisons, ({ arm }) => arm);
+  const results = run.rows.map((row) => {
+    const arm = at(run.arms, row.arm);
+    const comparison = comparisons.get(row.arm)?.[0];
+    return { method: arm.method, label: arm.label, row, comparison, arms: repeats.get(keyOf(arm)) ?? [], arm };
+  });
+  return [...groupBy(results, ({ arm }) => arm.group).values()];
 }
 
 export function readFitted({ fitted }: ArmResult): z.output<typeof fittedSchema> | undefined {

@@ -52,12 +52,10 @@ export interface IndexedItem {
   item: Item;
 }
 
-interface Entry {
-  position: number;
+interface Entry extends Omit<QuestionRow, "number"> {
   cohort: number;
-  stem: string;
+  /** The question's text, folded for searching. */
   searched: string;
-  marks: AnswerMark[];
 }
 
 export function toAnswerMark(item: Item): AnswerMark {

@@ -98,8 +98,9 @@ export class RunAggregator {
 
   record(status: Status): RunRecord {
     const { experiment, datasets } = this.#plan;
-    const arms = this.#plan.arms.map(({ arm, index }) => ({ ...arm, size: at(this.#sizes, index) }));
-    const tallied = arms.map((arm, index) => ({ ...arm, tally: at(this.#tallies, index) }));
+    const tallied = this.#plan.arms.map(({ arm, index }) => {
+      return { ...arm, size: at(this.#sizes, index), tally: at(this.#tallies, index) };
+    });
     const summary =
       status === "finished"
         ? summarise(tallied, this.#drawOf, experiment.seed, true)
@@ -114,7 +115,7 @@ export class RunAggregator {
       progress: { done, total: sum(this.#sizes), cohorts: this.#cohorts },
       cost: { ...this.cost },
       warnings: [
-        ...runWarnings(this.#environment, arms, this.#tallies, summary.rows),
+        ...runWarnings(this.#environment, tallied, summary),
         ...this.#written.flatMap(writtenExamplesWarning),
         ...this.#notes,
       ],

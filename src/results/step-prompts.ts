@@ -1,5 +1,5 @@
 import type { Item } from "../core/item.ts";
-import { at } from "../core/lists.ts";
+import { at, groupBy } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import { type Arm, promptStyleOf } from "../experiment/arms.ts";
@@ -51,7 +51,6 @@ function examplesShown(
       kind === key.kind &&
       model === arm.model,
   );
-  const withSubject = (wanted: string | null): ShownExamples | undefined =>
-    matching.find((set) => set.subject === wanted);
-  return (withSubject(question.subject) ?? withSubject(null))?.examples ?? [];
+  const bySubject = groupBy(matching, ({ subject }) => subject);
+  return (bySubject.get(question.subject) ?? bySubject.get(null))?.[0]?.examples ?? [];
 }

@@ -1,4 +1,4 @@
-import { at, groupBy, range } from "../core/lists.ts";
+import { at, getOrMake, groupBy } from "../core/lists.ts";
 import { type Answer, isAnswer, type Model, type Request } from "../core/model.ts";
 import { contextNeeded } from "../core/context-needed.ts";
 import { sha256 } from "../io/hash.ts";
@@ -43,11 +43,7 @@ export type Hasher = (request: Request) => Promise<string>;
 /** Memoised, so that hashing can start early: most requests are made while the GPU is busy with the previous wave. */
 export function createHasher(identity: string): Hasher {
   const hashes = new WeakMap<Request, Promise<string>>();
-  return (request) => {
-    const hash = hashes.get(request) ?? hashOf(identity, request);
-    hashes.set(request, hash);
-    return hash;
-  };
+  return (request) => getOrMake(hashes, request, () => hashOf(identity, request));
 }
 
 /** Sends the model only uncached requests, and duplicates only once. */
@@ -61,23 +57,20 @@ export function withAnswerCache(
     async *answer(requests, signal) {
       const hashes = await Promise.all(requests.map(hash));
       const keys = hashes.map(keyOf);
-      const distinct = [...groupBy(range(keys.length), (index) => at(keys, index))];
-      const asked = distinct.map(([, indices]) => at(requests, at(indices, 0)));
-      const found = await cache.getAnswers(distinct.map(([key]) => key));
-      const stored = found.map((reply, position) =>
-        reply && fits(at(asked, position), reply, model.context) ? reply : undefined,
-      );
-
-      for (const [position, reply] of stored.entries()) {
-        if (reply) for (const index of at(distinct, position)[1]) yield [index, reply];
+      const distinct = [...groupBy(keys.keys(), (index) => at(keys, index))];
+      const stored = await cache.getAnswers(distinct.map(([key]) => key));
+      const missing: { key: string; indices: number[]; request: Request }[] = [];
+      for (const [position, [key, indices]] of distinct.entries()) {
+        const [request, reply] = [at(requests, at(indices, 0)), stored[position]];
+        if (reply && fits(request, reply, model.context)) for (const index of indices) yield [index, reply];
+        else missing.push({ key, indices, request });
       }
 
-      const missing = distinct.filter((_, position) => !stored[position]);
-      const fresh = asked.filter((_, position) => !stored[position]);
+      const fresh = missing.map(({ request }) => request);
       const writes = new WriteBehind<[string, Answer]>((entries) => cache.putAnswers(entries));
       try {
         for await (const [position, reply] of model.answer(fresh, signal)) {
-          const [key, indices] = at(missing, position);
+          const { key, indices } = at(missing, position);
           if (isAnswer(reply) && !reply.unreliable) writes.add([key, reply]);
           for (const index of indices) yield [index, reply];
         }

@@ -100,19 +100,18 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   async function runTogether(cohort: readonly number[], together: readonly PlannedArm[]): Promise<void> {
     const pending = new Map<ItemRun, Omit<PlacedItem, "item">>();
     const tasks = together.flatMap((planned) =>
-      cohort.flatMap((position): Task[] => {
+      cohort.flatMap((position): Task | [] => {
         const question = at(planned.questions, position);
         if (question === null) return [];
         const itemRun = itemRunFor(planned, question);
         const place = { arm: planned.index, position };
         pending.set(itemRun, place);
         const decide = createDecideTask(planned.method, planned.arm.settings, fits.get(planned));
-        const task: Task = async (submit) => {
+        return async (submit) => {
           const item = await itemRun.run(decide, submit);
           pending.delete(itemRun);
           options.onItem({ ...place, item: noise ? withNearTieFlag(item, planned.arm.method, noise) : item });
         };
-        return [task];
       }),
     );
     await run(tasks, () => {

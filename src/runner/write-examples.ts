@@ -9,7 +9,7 @@ import { standard } from "../methods/standard.ts";
 import { usableRationale } from "../readings/prompts/rationale.ts";
 import { createItemRun } from "./item-run.ts";
 import type { Example } from "../experiment/example-set.ts";
-import { mostComplex } from "../experiment/example-sampler.ts";
+import { mostComplexFirst } from "../experiment/example-sampler.ts";
 import { type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import type { Task } from "./waves.ts";
 
@@ -53,9 +53,8 @@ export async function writeExamples(
     }
   }
 
-  const ranked = (examples: Example[]): Example[] =>
-    key.kind === "complex" ? mostComplex(examples, arm.shots) : examples;
-  const kept = [...ranked(whole), ...ranked(cutShort)].slice(0, arm.shots);
+  const ranked = key.kind === "complex" ? [whole, cutShort].map(mostComplexFirst) : [whole, cutShort];
+  const kept = ranked.flat().slice(0, arm.shots);
   dataset.sampler.setWritten(key, kept);
   const { model, repeat, shots: wanted } = arm;
   return { model, dataset: arm.dataset, repeat, tried, wanted, kept: kept.length, cost };

@@ -2,7 +2,7 @@
 import type { z } from "zod";
 import type { detailsSchema } from "./summary-schema.ts";
 import type { AskStep, Item } from "../core/item.ts";
-import { at, getOrMake, sum, times } from "../core/lists.ts";
+import { at, commonest, getOrMake, sum, times } from "../core/lists.ts";
 import { longestScore, type OptionId, type Question } from "../core/question.ts";
 import { variance } from "./intervals.ts";
 import { RunningMeans } from "./running-means.ts";
@@ -37,8 +37,6 @@ export class DetailTally {
   readonly picks = new Map<number, Picks>();
   /** By option count and position, as "4 0". */
   readonly recall = new RunningMeans<string>();
-  /** Counts the questions by their number of options. The means are unused. */
-  readonly optionCounts = new RunningMeans<number>();
   readonly binConfidence = new RunningMeans<number>();
   readonly binAccuracy = new RunningMeans<number>();
   readonly survival = new RunningMeans<number>();
@@ -72,7 +70,6 @@ export class DetailTally {
     if (gold === null) return;
     this.overall.add("chance", 1 / options.length);
     this.overall.add("longest", longestScore(question));
-    this.optionCounts.add(options.length, 0);
     this.recall.add(`${options.length} ${gold}`, right);
     for (const [index, left] of survivors.entries()) {
       this.survival.add(index + 1, left.includes(gold));
@@ -101,10 +98,7 @@ export function detailsOf(tallies: readonly DetailTally[]): Details {
     RunningMeans.pooled(tallies.map(part));
   const overall = pool((tally) => tally.overall);
   const [byChance, confidence] = [pool((tally) => tally.survivalByChance), pool((tally) => tally.binConfidence)];
-  const recall = recallOf(
-    pool((tally) => tally.recall),
-    pool((tally) => tally.optionCounts),
-  );
+  const recall = recallOf(pool((tally) => tally.recall));
   const bins = pool((tally) => tally.binAccuracy)
     .list()
     .map(({ key, mean, count }) => ({ answers: count, confidence: confidence.meanOf(key) ?? 0, accuracy: mean }));
@@ -149,12 +143,14 @@ function picksOf(tallies: readonly DetailTally[]): Details["picks"] {
 }
 
 /** Uses only the commonest option count: positions that few questions have would dominate the deviation. */
-function recallOf(recall: RunningMeans<string>, optionCounts: RunningMeans<number>): Details["recall"] {
-  const usual = optionCounts.list().sort((a, b) => b.count - a.count)[0]?.key;
-  return recall
-    .list()
-    .map(({ key, mean, count }) => ({ place: key.split(" ").map(Number), answers: count, recall: mean }))
-    .filter(({ place }) => place[0] === usual)
-    .map(({ place, ...rest }) => ({ position: at(place, 1), ...rest }))
+function recallOf(recall: RunningMeans<string>): Details["recall"] {
+  const entries = recall.list().map(({ key, mean, count }) => {
+    const [options = 0, position = 0] = key.split(" ").map(Number);
+    return { options, position, answers: count, recall: mean };
+  });
+  const usual =
+    entries.length > 0 && commonest(entries.flatMap(({ options, answers }) => times(answers, () => options)));
+  return entries
+    .flatMap(({ options, ...entry }) => (options === usual ? entry : []))
     .sort((a, b) => a.position - b.position);
 }

@@ -1,8 +1,6 @@
 import { at, groupBy, mean, sum } from "../core/lists.ts";
 
-/**
- * Kish's design effect, at least 1: the factor by which correlation within clusters inflates the variance of the mean.
- */
+/** Kish's design effect, at least 1: the factor by which correlation within clusters inflates the mean's variance. */
 export function designEffect(values: readonly number[], clusters: readonly number[]): number {
   const centre = mean(values);
   const residuals = values.map((value) => value - centre);

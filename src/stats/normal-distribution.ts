@@ -19,7 +19,7 @@ export function pFromZ(z: number): number {
   return (2 * density) / fraction;
 }
 
-/** The inverse of `pOf`. */
+/** The inverse of `pFromZ`. */
 export function zFromP(p: number): number {
   return bisect(LARGEST, 1e-12, (z) => pFromZ(z) > p);
 }

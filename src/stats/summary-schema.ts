@@ -2,7 +2,9 @@
 import { z } from "zod";
 import { costSchema } from "../core/item-schema.ts";
 import { count, openObject } from "../core/schema-parts.ts";
-import { VERDICTS } from "./verdicts.ts";
+
+/** Links store a verdict as its index here, so only append. */
+export const VERDICTS = ["better", "worse", "too close to call"] as const;
 
 const figure = z.number();
 const interval = z.tuple([figure, figure]);

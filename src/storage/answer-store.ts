@@ -56,10 +56,7 @@ export class AnswerStore {
     return this.#db().delete("answers", sharedKeys());
   }
 
-  /**
-   * Over the limit, evicts the oldest: first those that no unfinished run needs, and never those that `run`
-   * needs.
-   */
+  /** Over the limit, evicts the oldest: first those that no unfinished run needs, and never those that `run` needs. */
   async trim(run: string, limit = MAX_SHARED): Promise<void> {
     const count = await this.count();
     if (count <= limit) return;

@@ -28,8 +28,7 @@ export async function openDatabase(name = NAME): Promise<Database> {
       if (from !== 1) return;
       (migration?.migrateRuns(transaction) ?? Promise.reject(new Error(BLOCKED))).catch((error: unknown) => {
         failure = error;
-        // Aborting leaves the database unchanged and makes opening it fail. A full disk has already aborted the
-        // transaction.
+        // Aborting leaves the database unchanged and makes opening it fail. A full disk aborts by itself.
         if (!transaction.error) transaction.abort();
       });
     },

@@ -7,14 +7,7 @@ import type { StoredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import { AnswerStore } from "./answer-store.ts";
 import { awaitWrites, type Database, openDatabase } from "./database.ts";
-import {
-  exampleKey,
-  type Examples,
-  listExamples,
-  type StoredExample,
-  toExamples,
-  withoutExamples,
-} from "./examples.ts";
+import { exampleKey, type Examples, listExamples, toExamples, withoutExamples } from "./examples.ts";
 import { runKeys } from "./tables.ts";
 
 /** How many items to read at once. An item can have a thousand steps. */
@@ -32,7 +25,7 @@ export class Store {
   readonly answers: AnswerStore;
   readonly #db: Database;
   /** Examples that `updateRun` need not write again. */
-  readonly #storedExamples = new WeakSet<StoredExample>();
+  readonly #storedExamples = new WeakSet<object>();
 
   static async open(name?: string): Promise<Store> {
     return new Store(await openDatabase(name));

@@ -47,13 +47,13 @@ describe("arms", () => {
   test("share each question, which is listed once however many ask it", () => {
     const plan = planOf({ options: ["+0", "+1"], repeats: 2, limit: 3 }, { shuffle: false });
     expect(plan.questions.map(({ options }) => options.length)).toEqual([4, 4, 4, 5, 5, 5, 5, 5, 5]);
-    expect(plan.size).toBe(2 * 2 * 4 * 3);
+    expect(plan.arms.reduce((total, { size }) => total + size, 0)).toBe(2 * 2 * 4 * 3);
   });
 
   test("leave out and count questions that cannot be resized", () => {
     const scored = [...questions(3), ...questions(2, { prefix: "pair", options: 2 })];
     const plan = planOf({ methods: ["standard"], options: ["-1"] }, { scored });
-    expect(plan.size).toBe(3);
+    expect(plan.arms.reduce((total, { size }) => total + size, 0)).toBe(3);
     expect(plan.notes).toEqual([expect.stringMatching(/^set: 2 questions left out/)]);
     expect(() => planOf({ options: ["-3"] })).toThrow(/No question is left to ask/);
   });

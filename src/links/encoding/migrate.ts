@@ -1,6 +1,6 @@
 // Upgrades a version 1 link. A link holds no right answers, so its comparisons are judged again from their counts.
 import { z } from "zod";
-import { at, groupBy } from "../../core/lists.ts";
+import { at, groupsOf } from "../../core/lists.ts";
 import { methodsOf } from "../../experiment/arms.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { validate } from "../../experiment/validation.ts";
@@ -22,17 +22,12 @@ type Row = z.output<typeof row>;
 export function migrateLink(value: unknown): object {
   const link = validate(version1, value, "link");
   const experiment = parseExperiment(link.experiment);
-  const methods = methodsOf(experiment).length;
-  const groups = groupBy(link.rows.keys(), (index) => Math.floor(index / methods));
-  const rows = [...groups.values()].flatMap((indices) => {
-    const group = indices.map((index) => at(link.rows, index));
+  const rows = groupsOf(link.rows, methodsOf(experiment).length).flatMap((group) => {
     const family = group.flatMap((own) => {
       return own[10] ? [{ own, evidence: rebuildEvidence(own[10], own, at(group, 0), experiment.repeats) }] : [];
     });
-    const judged = compareFamily(
-      family.map(({ evidence }) => evidence),
-      link.status === "finished",
-    );
+    const evidence = family.map((member) => member.evidence);
+    const judged = compareFamily(evidence, link.status === "finished");
     return group.map((own) => {
       const paired = judged[family.findIndex((member) => member.own === own)];
       return [...own.slice(0, 10), paired ? packComparison(paired) : null, null];

@@ -1,10 +1,10 @@
 // Encodes an arm's answers as text, one character per question.
 import { isRight, isSound, type Item } from "../../core/item.ts";
-import { getOrMake, times } from "../../core/lists.ts";
+import { at, times } from "../../core/lists.ts";
 import { canonicalAnswer } from "../../core/open-answer.ts";
 import { seededRandom } from "../../core/random.ts";
 import { sha256 } from "../../io/hash.ts";
-import type { RunFile } from "../../results/run-file/run-file.ts";
+import { type RunFile, samplePositions } from "../../results/run-file/run-file.ts";
 
 export interface PackedAnswer {
   /** 0 for no answer, else the option's number from 1. For written answers, see `choiceCode`. */
@@ -54,14 +54,10 @@ export function unpackAnswer(text: string, position: number): PackedAnswer | und
 }
 
 /** Each arm's items by their question's position in the sample. The order is random, so any prefix is a fair sample. */
-export function itemsByPosition({ questions, arms }: RunFile): (Item | undefined)[][] {
-  const samples = new Map<string, Map<string, number>>();
-  for (const { dataset, id } of questions.filter(({ spare }) => !spare)) {
-    const positions = getOrMake(samples, dataset, () => new Map<string, number>());
-    getOrMake(positions, id, () => positions.size);
-  }
-  return arms.map(({ dataset, items }) => {
-    const byIndex = new Map(items.map((item) => [samples.get(dataset)?.get(item.id) ?? -1, item]));
+export function itemsByPosition(run: RunFile): (Item | undefined)[][] {
+  const positions = samplePositions(run);
+  return run.arms.map(({ items }) => {
+    const byIndex = new Map(items.map((item) => [at(positions, item.question), item]));
     const length = [...byIndex.keys()].reduce((most, position) => Math.max(most, position + 1), 0);
     return times(length, (position) => byIndex.get(position));
   });

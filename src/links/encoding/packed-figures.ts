@@ -9,8 +9,8 @@ import type { ArmResult, RunRecord } from "../../results/run-record.ts";
 import { detailsOf } from "../../stats/accuracy-details.ts";
 import type { Interval } from "../../stats/intervals.ts";
 import type { Paired } from "../../stats/paired-comparison.ts";
+import { VERDICTS } from "../../stats/summary-schema.ts";
 import type { Comparison, OneSided, Row } from "../../stats/summary.ts";
-import { VERDICTS } from "../../stats/verdicts.ts";
 
 export type Figures = Pick<RunRecord, "arms" | "rows" | "comparisons" | "oneSided">;
 

@@ -68,13 +68,8 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
   const byPosition = itemsByPosition(run);
   const pairs = pairAnswers(link, run, byPosition);
   const findings = [describeAgreement(pairs.flat()), ...corrections, ...(await caveats(link, run, byPosition, pairs))];
-  return {
-    kind,
-    hash: link.hash,
-    findings,
-    differences,
-    tables: [methodTable(link, run, pairs), ...mismatchTable(run, pairs.flat())],
-  };
+  const tables = [methodTable(link, run, pairs), ...mismatchTable(run, pairs.flat())];
+  return { kind, hash: link.hash, findings, differences, tables };
 }
 
 /** Says what the count of matches leaves out, and whether the link's figures follow from its answers. */
@@ -111,13 +106,8 @@ function pairAnswers(link: Link, run: RunFile, byPosition: readonly (Item | unde
       if (!item || !sent) return [];
       const matches = sent.choice === choiceCode(item);
       // If noise flipped a choice, the choice is a near-tie in both runs.
-      return {
-        arm,
-        item,
-        sent: { ...sent, sound: link.unsound?.[arm]?.[position] !== "1" },
-        matches,
-        nearTie: !matches && sent.nearTie && isNearTie(item, method, noise),
-      };
+      const nearTie = !matches && sent.nearTie && isNearTie(item, method, noise);
+      return { arm, item, sent: { ...sent, sound: link.unsound?.[arm]?.[position] !== "1" }, matches, nearTie };
     });
   });
 }

@@ -3,7 +3,7 @@ import { isWithheld } from "../../engines/servers/access.ts";
 import { isCustomName } from "../../engines/custom-source.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
-import { changedExperiment } from "../../results/compare/changed-settings.ts";
+import { listChanges } from "../../results/compare/changed-settings.ts";
 import { summarisePlatform } from "../platform.ts";
 import type { Link } from "../read-link.ts";
 
@@ -26,7 +26,7 @@ export function experimentChanges({ experiment: theirs }: Link, { experiment: ou
   const names = ({ models }: Experiment): string => models.map(modelTitle).join(", ");
   return [
     ...(theirs.models.length === ours.models.length ? models : change("Models", names(theirs), names(ours))),
-    ...changedExperiment(comparableSettings(theirs), comparableSettings(ours), SIDES),
+    ...listChanges(comparableSettings(theirs), comparableSettings(ours), SIDES),
   ];
 }
 

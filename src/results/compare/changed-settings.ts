@@ -11,39 +11,36 @@ const HASH = /^[0-9a-f]{64}$/;
 export function changedSettings(a: RunRecord, b: RunRecord): string[] {
   const sides = ["in A", "in B"] as const;
   return [
-    ...changedExperiment(a.experiment, b.experiment, sides),
-    ...changes(a.environment, b.environment, "environment", sides),
+    ...listChanges(a.experiment, b.experiment, sides),
+    ...listChanges(a.environment, b.environment, sides, "environment"),
   ];
 }
 
 /** Labels for the two values, such as "in A". */
 type Sides = readonly [string, string];
 
-export function changedExperiment(a: object, b: object, sides: Sides): string[] {
-  return changes(a, b, "", sides);
-}
-
-function changes(a: unknown, b: unknown, path: string, sides: Sides): string[] {
+/** Where two JSON values differ, one line each. */
+export function listChanges(a: unknown, b: unknown, sides: Sides, path = ""): string[] {
   if (JSON.stringify(a) === JSON.stringify(b) || NOISY_FIELD.test(path) || IGNORED_PATHS.includes(path)) return [];
-  if (isNamedList(a) && isNamedList(b)) return namedChanges(a, b, path, sides);
+  if (isNamedList(a) && isNamedList(b)) return namedChanges(a, b, sides, path);
   if (!isRecord(a) || !isRecord(b)) return [`${path}: ${shown(a)} ${sides[0]}, ${shown(b)} ${sides[1]}`];
   const keys = new Set([...Object.keys(a), ...Object.keys(b)]);
-  return [...keys].flatMap((key) => changes(a[key], b[key], path ? `${path}.${key}` : key, sides));
+  return [...keys].flatMap((key) => listChanges(a[key], b[key], sides, path ? `${path}.${key}` : key));
 }
 
 type Named = Record<string, unknown> & { name: string };
 
 /** Entries are compared by name, so that adding a method does not make all later methods differ. */
-function namedChanges(a: readonly Named[], b: readonly Named[], path: string, sides: Sides): string[] {
+function namedChanges(a: readonly Named[], b: readonly Named[], sides: Sides, path: string): string[] {
   const byName = (list: readonly Named[]): Map<string, Named | undefined> =>
     new Map(uniqueNames(list.map(({ name }) => name)).map((name, index) => [name, list[index]]));
   const [ofA, ofB] = [byName(a), byName(b)];
   // Usually one model replaces another, and what else changed with it matters too.
-  if (a.length === 1 && b.length === 1 && path !== "methods") return changes(a[0], b[0], path, sides);
+  if (a.length === 1 && b.length === 1 && path !== "methods") return listChanges(a[0], b[0], sides, path);
   return [
-    ...changes([...ofA.keys()], [...ofB.keys()], path, sides),
+    ...listChanges([...ofA.keys()], [...ofB.keys()], sides, path),
     ...[...ofA].flatMap(([name, entry]) =>
-      ofB.has(name) ? changes(entry, ofB.get(name), `${path}.${name}`, sides) : [],
+      ofB.has(name) ? listChanges(entry, ofB.get(name), sides, `${path}.${name}`) : [],
     ),
   ];
 }

@@ -5,7 +5,7 @@ import { at, mean } from "../../core/lists.ts";
 import { describeCorrections } from "../../experiment/corrections.ts";
 import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired-comparison.ts";
 import { changedSettings } from "./changed-settings.ts";
-import { amount, DASH, percent, signed, span } from "../report/format-numbers.ts";
+import { amount, DASH, percent, signedWithInterval } from "../report/format-numbers.ts";
 import { describeVerdicts, describeOneSided } from "../report/verdicts.ts";
 import { matchSides, type Side, listSides } from "./match-arms.ts";
 import type { RunFile } from "../run-file/run-file.ts";
@@ -68,7 +68,7 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
           amount(paired.questions),
           percent(mean(pairs.map(([answers]) => shareOf(answers, "right")))),
           percent(mean(pairs.map(([, answers]) => shareOf(answers, "right")))),
-          `${signed(paired.difference)} (${span(paired.interval, signed)})`,
+          signedWithInterval(paired),
           `${paired.fixed} / ${paired.broken}`,
           paired.holmP === null ? DASH : paired.holmP < 0.001 ? "<0.001" : paired.holmP.toFixed(3),
         ]),

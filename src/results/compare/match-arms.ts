@@ -31,16 +31,16 @@ export function listSides(run: RunFile): Side[] {
   return methodResults(run)
     .flat()
     .filter(({ row }) => row.accuracy !== null)
-    .map(({ arms }) => {
+    .map(({ arm, arms }) => {
       const marks: Side["marks"] = new Map();
       for (const item of arms.flatMap(({ items }) => items)) {
         const mark = markOf(item);
         const { draw = 0, repeated } = at(run.questions, item.question);
         if (mark === null || repeated) continue;
-        const shown = at(arms, 0).shots > 0 ? draw : null;
+        const shown = arm.shots > 0 ? draw : null;
         getOrMake(marks, at(contents, item.question), () => ({ id: item.id, marks: [], draw: shown })).marks.push(mark);
       }
-      return { arm: at(arms, 0), repeats: arms.length, marks };
+      return { arm, repeats: arms.length, marks };
     });
 }
 

@@ -1,6 +1,6 @@
 // Upgrades a version 1 run, from a file or from the browser's database.
 import { type Cost, type Item, removeCalls } from "../../core/item.ts";
-import { at, getOrMake } from "../../core/lists.ts";
+import { getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
 import { duplicateKey } from "../../datasets/duplicates.ts";
@@ -53,9 +53,7 @@ export function migrateRun(run: RunWithItems): RunWithItems {
     ],
     corrections: [],
     questions,
-    arms: hasRepeats
-      ? run.arms.map((arm, index) => ({ ...arm, accuracy: at(tallied, index).tally.accuracy }))
-      : run.arms,
+    arms: hasRepeats ? tallied.map(({ tally, ...arm }) => ({ ...arm, accuracy: tally.accuracy })) : run.arms,
     rows,
     comparisons,
     oneSided: recomputed.oneSided,
@@ -64,9 +62,7 @@ export function migrateRun(run: RunWithItems): RunWithItems {
 }
 
 /** Flags the scored questions that repeat an earlier question. A question is listed once for each way it was asked. */
-export function withRepeatsMarked<Asked extends Question & { dataset: string; spare?: boolean }>(
-  questions: readonly Asked[],
-): (Asked & { repeated?: boolean })[] {
+export function withRepeatsMarked(questions: readonly AskedQuestion[]): AskedQuestion[] {
   const firstIds = new Map<string, string>();
   const repeats = new Set<string>();
   for (const entry of questions.filter(({ spare }) => !spare)) {
@@ -74,7 +70,7 @@ export function withRepeatsMarked<Asked extends Question & { dataset: string; sp
     if (first !== entry.id) repeats.add(`${entry.dataset}\n${entry.id}`);
   }
   return questions.map((entry) => {
-    const marked: Asked & { repeated?: boolean } = { ...entry, repeated: true };
+    const marked: AskedQuestion = { ...entry, repeated: true };
     if (entry.spare || !repeats.has(`${entry.dataset}\n${entry.id}`)) delete marked.repeated;
     return marked;
   });

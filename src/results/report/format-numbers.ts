@@ -20,6 +20,10 @@ export function span([low, high]: Interval, format: (share: number) => string): 
   return `${format(low)} to ${format(high)}`;
 }
 
+export function signedWithInterval({ difference, interval }: { difference: number; interval: Interval }): string {
+  return `${signed(difference)} (${span(interval, signed)})`;
+}
+
 export function amount(value: number, digits = 0): string {
   return value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }

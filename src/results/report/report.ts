@@ -2,11 +2,10 @@
 import { groupHeading } from "../../core/axes.ts";
 import { at, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import type { ArmResult, RunRecord } from "../run-record.ts";
+import type { RunRecord } from "../run-record.ts";
 import type { Interval } from "../../stats/intervals.ts";
-import type { Comparison, Row } from "../../stats/summary.ts";
 import { detailTables, overviewTable } from "./detail-tables.ts";
-import { percent, perItem, points, signed, span } from "./format-numbers.ts";
+import { percent, perItem, points, signedWithInterval, span } from "./format-numbers.ts";
 import { describeVerdicts, describeOneSided } from "./verdicts.ts";
 import { type MethodResult, methodResults } from "../method-result.ts";
 import { createNotes } from "./notes.ts";
@@ -41,35 +40,30 @@ export interface ReportSection {
 
 type Reported = Pick<RunRecord, "arms" | "rows" | "comparisons" | "oneSided" | "experiment" | "status">;
 
-export function createReport({ arms, rows, comparisons, oneSided, experiment, status }: Reported): ReportSection[] {
-  return methodResults({ arms, rows }).map((methods) => {
-    const group = methods.map(({ row }) => row);
-    const baseline = at(arms, at(group, 0).arm);
-    const comparisonOf = (row: Row): Comparison | undefined => comparisons.find(({ arm }) => arm === row.arm);
-    const columns = columnsFor(methods, comparisonOf);
-    const named = methods.flatMap(({ label, row }) => {
-      const paired = comparisonOf(row);
-      return paired ? [{ paired, subject: label, against: baseline.label }] : [];
-    });
+export function createReport(run: Reported): ReportSection[] {
+  const { arms, oneSided, experiment, status } = run;
+  return methodResults(run).map((methods) => {
+    const baseline = at(methods, 0);
+    const columns = columnsFor(methods);
+    const named = methods.flatMap(({ label, comparison }) =>
+      comparison ? [{ paired: comparison, subject: label, against: baseline.label }] : [],
+    );
     return {
-      heading: sectionHeading(baseline, Math.max(...group.map(({ items }) => items)), experiment.repeats),
+      heading: sectionHeading(methods, experiment.repeats),
       findings: [
         ...(status === "finished" ? [] : [UNFINISHED]),
         ...describeVerdicts(named),
         ...oneSided
-          .filter((counts) => counts.baseline === at(group, 0).arm)
+          .filter((counts) => counts.baseline === baseline.row.arm)
           .flatMap((counts) => describeOneSided(counts, at(arms, counts.arm).label, baseline.label)),
-        ...(group.some(({ unanswered }) => unanswered > 0)
-          ? ["Some questions went unanswered; the notes say why."]
-          : []),
+        ...(methods.some(hasUnanswered) ? ["Some questions went unanswered; the notes say why."] : []),
       ],
       columns: columns.map(([title]) => title),
-      lines: group.map((row) => ({
-        method: at(arms, row.arm).method,
-        label: at(arms, row.arm).label,
-        estimate: row.accuracy !== null && row.interval ? { accuracy: row.accuracy, interval: row.interval } : null,
-        cells: columns.map(([, cell]) => cell(row)),
-      })),
+      lines: methods.map((result) => {
+        const { accuracy, interval } = result.row;
+        const estimate = accuracy !== null && interval ? { accuracy, interval } : null;
+        return { method: result.method, label: result.label, estimate, cells: columns.map(([, cell]) => cell(result)) };
+      }),
       notes: createNotes(methods),
       overview: overviewTable(methods, experiment.timed),
       details: detailTables(methods, experiment.timed),
@@ -85,41 +79,35 @@ export function costLine({ cost }: RunRecord): string {
   );
 }
 
-type Column = [title: string, cell: (row: Row) => string];
+type Column = [title: string, cell: (result: MethodResult) => string];
 
-function columnsFor(methods: readonly MethodResult[], comparisonOf: (row: Row) => Comparison | undefined): Column[] {
-  const [group, baseline] = [methods.map(({ row }) => row), at(methods, 0).label];
-  const unreadable = new Map(
-    methods.map(({ row, arms }) => [row, sum(arms.map(({ outcomes }) => outcomes.unparsed ?? 0))]),
-  );
-  const compared =
-    (describe: (comparison: Comparison) => string): Column[1] =>
-    (row) => {
-      const comparison = comparisonOf(row);
-      return comparison ? describe(comparison) : "";
-    };
-
+function columnsFor(methods: readonly MethodResult[]): Column[] {
+  const unreadable = ({ row, arms }: MethodResult): number =>
+    sum(arms.map(({ outcomes }) => outcomes.unparsed ?? 0)) / (row.items || 1);
+  const compares = methods.length > 1;
   const columns: (Column | false)[] = [
-    ["Accuracy", ({ accuracy }) => percent(accuracy)],
-    ["95% interval", ({ interval }) => (interval ? span(interval, points) : "")],
-    group.some(({ range }) => range) && ["Over repeats", ({ range }) => (range ? span(range, points) : "")],
-    group.some(({ unanswered }) => unanswered > 0) && ["Unanswered", ({ unanswered }) => String(unanswered)],
-    group.some((row) => unreadable.get(row)) && [
-      "Unreadable",
-      (row) => percent((unreadable.get(row) ?? 0) / (row.items || 1)),
+    ["Accuracy", ({ row }) => percent(row.accuracy)],
+    ["95% interval", ({ row }) => (row.interval ? span(row.interval, points) : "")],
+    methods.some(({ row }) => row.range) && ["Over repeats", ({ row }) => (row.range ? span(row.range, points) : "")],
+    methods.some(hasUnanswered) && ["Unanswered", ({ row }) => String(row.unanswered)],
+    methods.some(unreadable) && ["Unreadable", (result) => percent(unreadable(result))],
+    compares && [`vs ${at(methods, 0).label}`, ({ comparison }) => (comparison ? signedWithInterval(comparison) : "")],
+    compares && [
+      "Fixed / broken",
+      ({ comparison }) => (comparison ? `${comparison.fixed} / ${comparison.broken}` : ""),
     ],
-    group.length > 1 && [
-      `vs ${baseline}`,
-      compared(({ difference, interval }) => `${signed(difference)} (${span(interval, signed)})`),
-    ],
-    group.length > 1 && ["Fixed / broken", compared(({ fixed, broken }) => `${fixed} / ${broken}`)],
-    ["Calls", (row) => perItem(row.cost.calls, row.items, 1)],
-    ["Tokens", (row) => perItem(row.cost.promptTokens, row.items, 0)],
+    ["Calls", ({ row }) => perItem(row.cost.calls, row.items, 1)],
+    ["Tokens", ({ row }) => perItem(row.cost.promptTokens, row.items, 0)],
   ];
   return columns.filter((column) => column !== false);
 }
 
-function sectionHeading(arm: ArmResult, items: number, repeats: number): string {
-  const asked = Math.ceil(items / repeats);
+function hasUnanswered({ row }: MethodResult): boolean {
+  return row.unanswered > 0;
+}
+
+function sectionHeading(methods: readonly MethodResult[], repeats: number): string {
+  const { arm } = at(methods, 0);
+  const asked = Math.ceil(Math.max(...methods.map(({ row }) => row.items)) / repeats);
   return groupHeading(arm, `${asked < arm.size ? `${asked} of ` : ""}${counted(arm.size, "question")}`, repeats);
 }

@@ -29,13 +29,10 @@ export function parseRunFile(value: object): RunFile {
   const most = run.questions.reduce((count, { options }) => Math.max(count, options.length), 0) + POSITION_MARGIN;
   for (const [index, { arm, details }] of run.rows.entries()) {
     checkIndex(arm, run.arms.length, `rows[${index}].arm`, "arms");
-    const { picks, recall, survival } = details;
-    const places = [
-      picks.map((pick) => pick.options),
-      recall.map(({ position }) => position),
-      survival.map(({ round }) => round),
-    ];
-    for (const place of places.flat()) checkPosition(place, most, `rows[${index}].details`);
+    const where = `rows[${index}].details`;
+    for (const { options } of details.picks) checkPosition(options, most, where);
+    for (const { position } of details.recall) checkPosition(position, most, where);
+    for (const { round } of details.survival) checkPosition(round, most, where);
   }
   for (const part of ["comparisons", "oneSided", "optionChanges"] as const) {
     for (const [index, sides] of run[part].entries()) {

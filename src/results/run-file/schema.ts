@@ -1,7 +1,6 @@
 // The definition of the run file. `RunRecord` and `RunFile` are inferred from it.
 import { z } from "zod";
-import { costSchema, itemSchema } from "../../core/item-schema.ts";
-import { FLAGS, OUTCOMES } from "../../core/outcomes.ts";
+import { costSchema, FLAGS, itemSchema, OUTCOMES } from "../../core/item-schema.ts";
 import { count, lenient, openObject } from "../../core/schema-parts.ts";
 import { engineReportSchema } from "../../engines/report-schema.ts";
 import { type Correction, CORRECTIONS } from "../../experiment/corrections.ts";
@@ -12,10 +11,20 @@ import {
   writtenExamplesSchema,
 } from "../../experiment/plan-schema.ts";
 import { summarySchema } from "../../stats/summary-schema.ts";
-import { RUN_FILE_VERSION, STATUSES } from "./constants.ts";
-import { fittedSchema } from "./fitted-schema.ts";
+
+export const RUN_FILE_VERSION = 2;
+export const STATUSES = ["running", "finished", "stopped", "failed"] as const;
 
 const text = z.string();
+
+/** The fields of an arm's `fitted` that reports read. A method may store any others. */
+export const fittedSchema = z.looseObject({
+  questions: z.number(),
+  cost: z.looseObject({ calls: z.number(), promptTokens: z.number() }),
+  threshold: z.number().optional(),
+  curve: z.array(z.looseObject({ threshold: z.number(), accuracy: z.number() })).optional(),
+  priors: z.record(z.string(), z.array(z.number())).optional(),
+});
 const fitted: z.ZodType<Record<string, unknown>> = fittedSchema.partial();
 
 const armResult = armSchema.extend({

@@ -74,12 +74,8 @@ export class RecordedShowing {
   /** The label probabilities after the next chain of thought, or without a chain, those of the "ask" step. */
   #labels(): Pick<LabelsAnswer, "logMasses" | "unlisted"> {
     const index = this.#start + this.#labelReads++;
-    const {
-      shown,
-      labelMass,
-      missing = [],
-      ceiling = 0,
-    } = this.#stepAt(index, this.#generations > 0 ? "generate" : "ask");
+    const step = this.#stepAt(index, this.#generations > 0 ? "generate" : "ask");
+    const { shown, labelMass, missing = [], ceiling = 0 } = step;
     const logTotal = finiteLog(labelMass ?? 1);
     const unlisted = shown.flatMap((option, position) => (missing.includes(option) ? [position] : []));
     const logMasses = this.#distributionAt(index).map(

@@ -15,6 +15,7 @@ import { READINGS } from "../../readings/registry.ts";
 import { generateText } from "../../readings/generate-text.ts";
 import { RecordedShowing } from "./recorded-showing.ts";
 
+type Wording = Pick<ItemContext, "style" | "examplesFor" | "render">;
 type Replayed = { flags: Flag[]; steps: StepSlots };
 
 /**
@@ -63,23 +64,13 @@ export async function replayPartially(
   experiment: Experiment,
   question: Question,
   recorded: readonly Step[],
-  wording?: Pick<ItemContext, "style" | "examplesFor" | "render">,
+  wording: Wording = { style: promptStyleOf(experiment), examplesFor: () => [] },
 ): Promise<Replayed & { result: ItemResult; faults: unknown[]; used: number; readOtherwise: string[] }> {
   const flags = new Set<Flag>();
   const flag = (raised: Flag): void => void flags.add(raised);
   const { seed } = experiment;
   const { settings, repeat } = arm;
-  const context = {
-    reading: READINGS[arm.reading],
-    settings,
-    style: promptStyleOf(experiment),
-    question,
-    seed,
-    repeat,
-    flag,
-    examplesFor: () => [],
-    ...wording,
-  };
+  const context = { reading: READINGS[arm.reading], settings, question, seed, repeat, flag, ...wording };
   const steps: StepSlots[] = [];
   const nextSteps = (): StepSlots => at(steps, steps.push([]) - 1);
   const readOtherwise: string[] = [];

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
-import type { Cost, Item } from "../../core/item.ts";
+import { FLAGS, OUTCOMES } from "../../core/item-schema.ts";
+import type { Cost, Item, Step } from "../../core/item.ts";
 import { at, sum } from "../../core/lists.ts";
-import { FLAGS, OUTCOMES } from "../../core/outcomes.ts";
 import type { Question } from "../../core/question.ts";
 import { type Arm, countArms, expandArms } from "../../experiment/arms.ts";
 import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
@@ -19,10 +19,8 @@ import { type verifiableItemSchema, verifiableRunSchema } from "../run-file/sche
 import { toTallyEntry } from "../tally-entry.ts";
 import { diff } from "./diff.ts";
 import { replay } from "./replay.ts";
-import { costOfSteps } from "./step-cost.ts";
 
 type UnverifiedItem = z.output<typeof verifiableItemSchema>;
-type ItemCheck = { found: string[]; trace?: object; replies?: string[] };
 
 export interface Verification {
   items: number;
@@ -65,12 +63,8 @@ export async function verifyRun(file: object, resolve: MethodResolver = resolveM
       for (const item of items) {
         const listed = run.questions[item.question];
         const question = { stem: "", options: [], subject: null, gold: null, id: item.id, ...listed };
-        const missing: ItemCheck = { found: [`there is no question ${item.question}.`] };
-        const {
-          found,
-          trace,
-          replies = [],
-        } = listed ? await checkItem(item, question, arm, task, experiment) : missing;
+        const check = listed && (await checkItem(item, question, arm, task, experiment));
+        const { found = [`there is no question ${item.question}.`], trace, replies = [] } = check ?? {};
         // Fitting questions come from two files, whose ids may overlap.
         if (seen.size === seen.add(spare ? item.question : item.id).size) found.push("it is there twice.");
         if ((listed?.spare ?? false) !== spare)
@@ -126,7 +120,7 @@ async function checkItem(
   arm: Arm,
   task: MethodTask,
   experiment: Experiment,
-): Promise<ItemCheck> {
+): Promise<{ found: string[]; trace?: object; replies?: string[] }> {
   const cost = { generatedTokens: undefined, ...costOfSteps(item.steps) };
   const facts = { id: question.id, gold: question.gold, goldText: question.goldText, cost };
   const unanswered = { answer: null, answerText: undefined, confidence: undefined, trace: undefined };
@@ -137,11 +131,8 @@ async function checkItem(
     const { decided, readOtherwise } = await replay(arm, task, experiment, question, item.steps);
     // These flags are the model's, not the method's.
     const flags = item.flags.filter((flag) => flag !== "unreliable" && flag !== "near-tie");
-    return {
-      found: diff({ ...item, flags }, { ...facts, ...unanswered, ...decided }, ""),
-      trace: decided.trace,
-      replies: readOtherwise,
-    };
+    const found = diff({ ...item, flags }, { ...facts, ...unanswered, ...decided }, "");
+    return { found, trace: decided.trace, replies: readOtherwise };
   } catch (error) {
     return { found: [`${messageOf(error)}.`] };
   }
@@ -150,4 +141,19 @@ async function checkItem(
 /** Makes absent counts explicit. Otherwise `diff` would ignore a count that was added to the file. */
 function withAllKeys<Key extends string>(counts: Partial<Record<Key, number>>, keys: readonly Key[]): object {
   return Object.fromEntries(keys.map((key) => [key, counts[key]]));
+}
+
+/** The part of an item's cost that follows from its steps. */
+function costOfSteps(steps: readonly Step[]): Pick<Cost, "calls" | "generatedTokens"> {
+  const calls = sum(steps.map((step, index) => callsFor(step, steps[index - 1])));
+  const generatedTokens = sum(steps.map((step) => (step.kind === "generate" ? step.tokens : 0)));
+  return { calls, ...(generatedTokens > 0 && { generatedTokens }) };
+}
+
+function callsFor(step: Step, before: Step | undefined): number {
+  if (step.kind === "generate") return step.probabilities ? 2 : 1;
+  // A step that only aggregates chains of thought, or records a written answer, is not a call.
+  const sumsUpChains = before?.kind === "generate" && before.probabilities !== undefined;
+  const isWritten = step.labelMass === null && step.logProbabilities === undefined;
+  return sumsUpChains || isWritten ? 0 : 1;
 }

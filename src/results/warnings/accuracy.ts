@@ -3,8 +3,9 @@ import { describeAxes, differingAxes } from "../../core/axes.ts";
 import { at, groupBy, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
-import type { Row } from "../../stats/summary.ts";
-import { LOW_LABEL_MASS, type Tally } from "../../stats/tally.ts";
+import type { MethodResult } from "../method-result.ts";
+import type { Row, TalliedArm } from "../../stats/summary.ts";
+import { LOW_LABEL_MASS } from "../../stats/tally.ts";
 import type { Arm } from "../../experiment/arms.ts";
 
 /** On fewer questions, a healthy model can favour a letter or fail to beat chance by luck. */
@@ -16,23 +17,11 @@ const MANY_TOO_LONG = 0.1;
 /** A grid can have the same problem in dozens of groups. */
 const MAX_NAMED = 3;
 
-interface Group {
-  arms: (Arm & { tally: Tally })[];
-  methods: (Row & { label: string })[];
-}
+type Group = readonly MethodResult<TalliedArm & Arm>[];
 
 /** Checks each group separately, so that healthy groups cannot hide a problem, and warns once per model and check. */
-export function accuracyWarnings(arms: readonly Arm[], tallies: readonly Tally[], rows: readonly Row[]): string[] {
-  const rowsOf = groupBy(rows, ({ arm }) => at(arms, arm).group);
-  const tallied = arms.map((arm, index) => ({ ...arm, tally: at(tallies, index) }));
-  return [...groupBy(tallied, ({ model }) => model)].flatMap(([model, own]) => {
-    const groups = Array.from(
-      groupBy(own, ({ group }) => group),
-      ([group, members]): Group => ({
-        arms: members,
-        methods: (rowsOf.get(group) ?? []).map((row) => ({ ...row, label: at(arms, row.arm).label })),
-      }),
-    );
+export function accuracyWarnings(allGroups: readonly Group[]): string[] {
+  return [...groupBy(allGroups, (group) => at(group, 0).arm.model)].flatMap(([model, groups]) => {
     return CHECKS.flatMap(({ find, describe }) => {
       const found = groups.flatMap((group) => {
         const evidence = find(group);
@@ -75,15 +64,16 @@ const CHECKS: { find: (group: Group) => string | null; describe: (evidence: stri
   },
 ];
 
-function lowLabelMass({ arms }: Group): string | null {
+function lowLabelMass(methods: Group): string | null {
+  const arms = methods.flatMap((method) => method.arms);
   const low = sum(arms.map(({ tally }) => tally.stepsWithLowLabelMass));
   const all = sum(arms.map(({ tally }) => tally.stepsWithLabelMass));
   return low > all / 2 ? `${percent(low / all)} of showings` : null;
 }
 
-function oneLetter({ methods }: Group): string | null {
+function oneLetter(methods: Group): string | null {
   const collapses = methods
-    .flatMap(({ details }) => details.picks)
+    .flatMap(({ row }) => row.details.picks)
     .filter(({ options, questions }) => options > 1 && questions >= MIN_QUESTIONS)
     .flatMap(({ options, showings, shares, rightShares }) => {
       const position = shares.findIndex((share) => share >= NEARLY_ALWAYS);
@@ -104,11 +94,11 @@ function oneLetter({ methods }: Group): string | null {
 
 /** Names the methods whose interval reaches down to a no-skill score. */
 function notAbove(
-  { methods }: Group,
+  methods: Group,
   scoreOf: (details: Row["details"]) => number | null,
   onlyAboveChance = false,
 ): string | null {
-  const behind = methods.flatMap(({ label, questions, interval, details }) => {
+  const behind = methods.flatMap(({ label, row: { questions, interval, details } }) => {
     const score = scoreOf(details);
     if (score === null || !interval || questions < MIN_QUESTIONS || interval[0] > score) return [];
     // A method that does not beat chance already has its own warning.
@@ -123,27 +113,20 @@ function notAbove(
   return `${names}, against ${percent(first.score)}`;
 }
 
-function manyTooLong({ arms }: Group): string | null {
-  const worst = Array.from(
-    groupBy(arms, ({ label }) => label),
-    ([label, repeats]) => ({
-      label,
-      tooLong: sum(repeats.map(({ tally }) => tally.outcomes["too-long"] ?? 0)),
-      items: sum(repeats.map(({ tally }) => tally.items)),
-    }),
-  )
+function manyTooLong(methods: Group): string | null {
+  const worst = methods
+    .map(({ label, row, arms }) => {
+      return { label, items: row.items, tooLong: sum(arms.map(({ tally }) => tally.outcomes["too-long"] ?? 0)) };
+    })
     .filter(({ tooLong, items }) => tooLong > 0 && tooLong / items >= MANY_TOO_LONG)
     .sort((a, b) => b.tooLong / b.items - a.tooLong / a.items)[0];
   return worst ? `${partOf(worst.tooLong, worst.items, "answer")} of ${worst.label}` : null;
 }
 
 /** Names the axes that distinguish a group from the model's other groups. */
-function describeGroup({ arms }: Group, groups: readonly Group[]): string {
-  const own = at(arms, 0);
-  const axes = differingAxes(
-    own,
-    groups.map((group) => at(group.arms, 0)),
-  );
+function describeGroup(group: Group, groups: readonly Group[]): string {
+  const [own, others] = [at(group, 0).arm, groups.map((other) => at(other, 0).arm)];
+  const axes = differingAxes(own, others);
   return axes.length > 0 ? `${describeAxes(own, axes).join(", ")}: ` : "";
 }
 
