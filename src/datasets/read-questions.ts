@@ -17,7 +17,7 @@ import { quoteList, quoted } from "./quote-names.ts";
 import { isScalar, textOf } from "./shapes/cells/values.ts";
 import { subjectOfFile } from "./sources/mmlu-subjects.ts";
 import { hasSweBenchColumns, readInstances } from "./sources/swe-mc/read-instances.ts";
-import type { SourceFetcher } from "./sources/swe-mc/build-questions.ts";
+import type { Network } from "./sources/fetch-file.ts";
 import { type Findings, type TablePreview, AmbiguousDataError, withErrorPrefix, withFindings } from "./errors.ts";
 
 const PREVIEW_ROWS = 4;
@@ -41,7 +41,7 @@ interface ChosenTable {
 export async function readQuestions(
   files: readonly NamedBytes[],
   given: Mapping,
-  fetcher: SourceFetcher,
+  network: Network,
 ): Promise<ParsedDataset & { preview: TablePreview }> {
   const parts: ChosenTable[] = [];
   for (const file of files) parts.push(await (files.length > 1 ? readShard : readTable)(file, given));
@@ -52,7 +52,7 @@ export async function readQuestions(
   const mapping = { ...given, ...(alike && found) };
   const findings = { mapping, preview: buildPreview(frame, sheets) };
   try {
-    const contents = await parseDataset(frame, mapping, fetcher);
+    const contents = await parseDataset(frame, mapping, network);
     const notes = [...new Set(parts.flatMap((part) => part.notes)), ...contents.notes];
     return { ...contents, notes, preview: findings.preview };
   } catch (error) {
@@ -60,11 +60,11 @@ export async function readQuestions(
   }
 }
 
-async function parseDataset(frame: DataFrame, given: Mapping, fetcher: SourceFetcher): Promise<ParsedDataset> {
+async function parseDataset(frame: DataFrame, given: Mapping, network: Network): Promise<ParsedDataset> {
   if (frame.rows.length === 0) throw new AmbiguousDataError("it has no rows of questions.", "Check the file.");
   let contents: ParsedDataset;
   if (hasSweBenchColumns(frame) && given.question === undefined) {
-    contents = await readInstances(frame, given, fetcher);
+    contents = await readInstances(frame, given, network);
   } else if (frame.sample.length === 0) {
     const leftOut = frame.rows.map(({ place, fault = "" }) => ({ place, reason: fault }));
     contents = { questions: [], mapping: given, leftOut, notes: [], instruction: null };

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 
 export const SAVE_AS_ADVICE = "Save the questions as CSV, JSON Lines, Parquet or xlsx.";
 
-export type Format = "gzip" | "zip" | "tar" | "parquet" | "text";
+type Format = "gzip" | "zip" | "tar" | "parquet" | "text";
 
 /** Magic bytes, written one character for each byte. */
 const FORMATS: [Format, offset: number, signature: string][] = [
@@ -45,17 +45,14 @@ const UNREADABLE_TEXT: [RegExp, reason: string][] = [
   [/^<\?xml\s/, `it is XML. ${SAVE_AS_ADVICE}`],
 ];
 
-/** In a Parquet file with no rows, the byte after `PAR1` varies, so the trailing `PAR1` is checked too. */
-const isParquet = (bytes: Uint8Array): boolean =>
-  hasSignature(bytes, 0, "PAR1") && hasSignature(bytes, bytes.length - 4, "PAR1");
-
 function hasSignature(bytes: Uint8Array, offset: number, signature: string): boolean {
   return String.fromCharCode(...bytes.subarray(offset, offset + signature.length)) === signature;
 }
 
 /** Throws for a format that is recognised but not supported. */
 export function detectFormat(bytes: Uint8Array): Format {
-  if (isParquet(bytes)) return "parquet";
+  // In a Parquet file with no rows, the byte after `PAR1` varies, so the trailing `PAR1` is checked too.
+  if (hasSignature(bytes, 0, "PAR1") && hasSignature(bytes, bytes.length - 4, "PAR1")) return "parquet";
   const known = FORMATS.find(([, offset, signature]) => hasSignature(bytes, offset, signature));
   if (known) return known[0];
   for (const [signatures, reason] of UNREADABLE) {

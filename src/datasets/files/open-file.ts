@@ -7,6 +7,8 @@ import { detectFormat } from "./detect-format.ts";
 import { gunzip } from "../../io/gzip.ts";
 import type { NamedBytes, Sheet, TextSettings } from "./table.ts";
 
+const WORKBOOK_PATH = /^xl\/workbook\d*\.xml$/i;
+
 interface OpenContext {
   settings: TextSettings;
   /** Counts every byte unpacked from the outermost file. */
@@ -24,22 +26,21 @@ export async function openFile(file: NamedBytes, settings: TextSettings): Promis
   return open(file, { settings, unpacked: limitCounter(checkUnpackedSize), layers: 0 });
 }
 
-async function open(file: NamedBytes, opening: OpenContext): Promise<Sheet[]> {
+async function open(file: NamedBytes, context: OpenContext): Promise<Sheet[]> {
   const { name, bytes } = file;
-  const { settings, unpacked, layers } = opening;
+  const { settings, unpacked, layers } = context;
   checkArchiveDepth(layers);
-  const inside = { ...opening, layers: layers + 1 };
+  const inside = { ...context, layers: layers + 1 };
   switch (detectFormat(bytes)) {
     case "gzip":
       return open({ ...file, name: name.replace(/\.gz$/i, ""), bytes: await gunzip(bytes, unpacked) }, inside);
     case "tar":
       return openArchive(await (await import("./archives/tar.ts")).listTarMembers(bytes), file, inside);
     case "zip": {
-      const { isWorkbook, listZipMembers } = await import("./archives/zip.ts");
-      const members = await listZipMembers(bytes, unpacked);
-      return isWorkbook(members)
-        ? (await import("./xlsx/workbook.ts")).openWorkbook(members)
-        : openArchive(members, file, inside);
+      const members = await (await import("./archives/zip.ts")).listZipMembers(bytes, unpacked);
+      const workbook = members.find(({ path }) => WORKBOOK_PATH.test(path));
+      if (!workbook) return openArchive(members, file, inside);
+      return (await import("./xlsx/workbook.ts")).openWorkbook(workbook.path, members);
     }
     case "parquet":
       return [await (await import("./parquet/open-parquet.ts")).openParquet(bytes, unpacked)];
@@ -48,9 +49,9 @@ async function open(file: NamedBytes, opening: OpenContext): Promise<Sheet[]> {
   }
 }
 
-async function openArchive(members: ArchiveMember[], archive: NamedBytes, opening: OpenContext): Promise<Sheet[]> {
+async function openArchive(members: ArchiveMember[], archive: NamedBytes, context: OpenContext): Promise<Sheet[]> {
   const openMember = async ({ path, read }: ArchiveMember): Promise<Sheet[]> =>
-    open({ ...archive, name: path, bytes: await read() }, opening);
+    open({ ...archive, name: path, bytes: await read() }, context);
   const files = members.filter(({ path }) => isDataFile(path));
   if (files.length === 0) throw new InputError("it is an archive with no CSV, JSON, Parquet or xlsx file in it.");
   if (files.length > 1) return files.map((member) => memberSheet(member, openMember));

@@ -1,5 +1,5 @@
 import { commonest } from "../../core/lists.ts";
-import type { NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
+import type { GridRow, NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
 import { checkIsData } from "./detect-format.ts";
 import { SAMPLE_LENGTH, readTypedQuestions } from "./plain-text-questions.ts";
 
@@ -17,33 +17,29 @@ export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: Te
     : (await import("../../io/decode-text.ts")).decodeText(bytes, settings.encoding);
   const text = withoutFence(decoded.text.replace(/\r\n?/g, "\n").replace(/^\uFEFF+/gm, ""));
   checkIsData(text);
-  const sheet = (name: string | null, read: () => Table): Sheet => ({
-    name,
-    hidden: false,
-    async read() {
-      const table = await Promise.resolve().then(read);
-      return { ...table, notes: [...decoded.notes, ...table.notes] };
-    },
-  });
+  const sheets = isJson(name, text)
+    ? (await import("./json/read-json.ts")).readJsonTables(text)
+    : [await openLines(name, text, settings.delimiter)];
+  const withNotes = (table: Table): Table => ({ ...table, notes: [...decoded.notes, ...table.notes] });
+  return sheets.map(({ name, read }) => ({ name, read: async () => withNotes(await read()) }));
+}
 
-  if (isJson(name, text)) {
-    const { readJsonTables } = await import("./json/read-json.ts");
-    return readJsonTables(text).map(({ name, read }) => sheet(name, read));
-  }
+/** Typed questions if the text has no columns and fits one of their layouts, and otherwise delimited text. */
+async function openLines(name: string, text: string, delimiter?: string): Promise<Sheet> {
   const { readDelimited } = await import("./csv/read-csv.ts");
   const isTable =
-    settings.delimiter !== undefined ||
+    delimiter !== undefined ||
     /\.[ct]sv$/i.test(name) ||
-    (!/\.(ya?ml|gift)$/i.test(name) && hasColumns(readDelimited(text.slice(0, SAMPLE_LENGTH), undefined)));
+    (!/\.(ya?ml|gift)$/i.test(name) && hasColumns(readDelimited(text.slice(0, SAMPLE_LENGTH))));
   const typed = isTable ? null : readTypedQuestions(text);
-  return [sheet(null, () => typed ?? readDelimited(text, settings.delimiter))];
+  return { name: null, read: () => typed ?? { kind: "grid", rows: readDelimited(text, delimiter), notes: [] } };
 }
 
 /** Whether nearly all rows have the same number of cells. Prose that merely contains commas does not. */
-function hasColumns({ rows }: Table): boolean {
+function hasColumns(rows: GridRow[]): boolean {
   // A word processor puts a tab after each label.
-  if (rows.some((row) => "cells" in row && /^A[.)]$/.test(row.cells[0] ?? ""))) return false;
-  const widths = rows.map((row) => ("cells" in row ? row.cells.length : 0));
+  if (rows.some(({ cells }) => /^A[.)]$/.test(cells[0] ?? ""))) return false;
+  const widths = rows.map(({ cells }) => cells.length);
   const usual = widths.length > 1 ? commonest(widths) : 0;
   return usual > 1 && widths.filter((width) => width === usual).length >= 0.9 * widths.length;
 }

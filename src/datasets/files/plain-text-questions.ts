@@ -33,16 +33,11 @@ interface Layout {
 
 type Fields = Partial<Record<string, string>>;
 
-const groupsOf =
-  (form: RegExp) =>
-  (text: string): Fields | undefined =>
-    form.exec(text)?.groups;
-
 const FIRST_OPTION = new RegExp(String.raw`\n(?:${OPTION}|\(?1[.)])`, "i");
 const BEFORE_FIELD = new RegExp(String.raw`\n(?=${KEY}|${EXPLANATION})`, "i");
 const FIELD = new RegExp(`^(?:${KEY}(?<answer>.*)|${EXPLANATION}(?<explanation>[^]*))`, "i");
 
-/** The answer and an explanation follow the options, in either order. */
+/** Aiken: the question with its options, then "ANSWER: B" and any explanation, in either order. */
 function aikenFields(text: string): Fields | undefined {
   const start = text.search(FIRST_OPTION);
   if (start < 0) return undefined;
@@ -52,19 +47,15 @@ function aikenFields(text: string): Fields | undefined {
   return { question: text.slice(0, start) + options, answer: field("answer"), explanation: field("explanation") };
 }
 
+/** OpenTriviaQA: "#Q question", "^ right option", and "A option" for each. */
+const OPEN_TRIVIA = /^#Q\s(?<question>[^]*?)\n\^\s(?<answer>.*)\n(?<list>[^]+)$/;
+/** LogiQA: the key, the passage, the question and the options, a line each. */
+const LOGIQA = /^(?<answer>[a-e])\n(?<passage>.+)\n(?<question>.+)\n(?<list>.+\n[^]+)$/;
+
 const LAYOUTS: Layout[] = [
-  // OpenTriviaQA: "#Q question", "^ right option", and "A option" for each.
-  { between: /\n(?=#Q\s)/g, fields: groupsOf(/^#Q\s(?<question>[^]*?)\n\^\s(?<answer>.*)\n(?<list>[^]+)$/) },
-  // LogiQA: the key, the passage, the question and the options, a line each.
-  {
-    between: /\n\n/g,
-    fields: groupsOf(/^(?<answer>[a-e])\n(?<passage>.+)\n(?<question>.+)\n(?<list>.+\n[^]+)$/),
-  },
-  // Aiken: the question with its options, and "ANSWER: B".
-  {
-    between: new RegExp(String.raw`\n${KEY}.*${REMARKS}`, "gi"),
-    fields: aikenFields,
-  },
+  { between: /\n(?=#Q\s)/g, fields: (text) => OPEN_TRIVIA.exec(text)?.groups },
+  { between: /\n\n/g, fields: (text) => LOGIQA.exec(text)?.groups },
+  { between: new RegExp(String.raw`\n${KEY}.*${REMARKS}`, "gi"), fields: aikenFields },
 ];
 
 /** Null if the text fits no layout. Throws for GIFT and YAML, which are recognised but not supported. */

@@ -9,18 +9,8 @@ const WRAPPER = /(?:(?:np\.)?array|list|np\.(?:str_|u?int\d+|float\d+))\(/y;
 const WRAPPER_END = /(?:,\s*(?:dtype=[\w'"<>|]+|shape=\([\d, ]*\))\s*)*\)/y;
 const SPACE = /\s*/y;
 
-const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[^])/g;
-const ESCAPED: Record<string, string> = {
-  n: "\n",
-  r: "\r",
-  t: "\t",
-  b: "\b",
-  f: "\f",
-  "\\": "\\",
-  "'": "'",
-  '"': '"',
-  "/": "/",
-};
+const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|[nrtbf\\'"/])/g;
+const CONTROL_CHARACTERS: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 
 /**
  * Parses a list or map written as JSON, or as Python or NumPy prints it. Returns undefined for any other text, for a
@@ -119,7 +109,7 @@ class LiteralReader {
 
 /** As in Python, an unknown escape keeps its backslash. */
 function unescapeString(text: string): string {
-  return text.replace(ESCAPE, (whole, code: string) =>
-    code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (ESCAPED[code] ?? whole),
+  return text.replace(ESCAPE, (_, code: string) =>
+    code.length > 1 ? String.fromCodePoint(parseInt(code.slice(1), 16)) : (CONTROL_CHARACTERS[code] ?? code),
   );
 }

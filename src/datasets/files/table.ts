@@ -27,7 +27,7 @@ export interface GridRow {
 }
 
 /** `place` is the location in the file, such as "line 3". `fault` is a clause, such as "it is not valid JSON". */
-export type RecordRow = { place: string; value: Value } | { place: string; fault: string };
+export type RecordRow = { place: string } & ({ value: Value; fault?: never } | { value?: never; fault: string });
 
 /** A grid may or may not have a header. Empty rows are omitted from both kinds. */
 export type Table = ({ kind: "grid"; rows: GridRow[] } | { kind: "records"; rows: RecordRow[] }) & {
@@ -40,6 +40,6 @@ export interface Sheet {
   /** Null if the format has only one table. */
   name: string | null;
   /** A hidden worksheet is read only when it is asked for by name. */
-  hidden: boolean;
-  read(): Promise<Table>;
+  hidden?: boolean;
+  read: () => Table | Promise<Table>;
 }

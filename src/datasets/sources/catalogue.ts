@@ -252,12 +252,6 @@ export function catalogueSet(name: string): CatalogueSet | undefined {
   return CATALOGUE.find((set) => set.name === name);
 }
 
-export function isCatalogueAddress(address: string): boolean {
-  return CATALOGUE.some(({ configs = [""], splits }) =>
-    configs.some((config) => Object.values(splits(config)).some((copies) => copies.some(({ url }) => url === address))),
-  );
-}
-
 export function describeCatalogueSet({ credit, licence, scored, demos }: CatalogueSet): string {
   const examples = demos === null ? "examples are held out of it" : `examples come from "${demos}"`;
   return `${credit}. Licence: ${licence}. The split "${scored}" is scored, and ${examples}.`;

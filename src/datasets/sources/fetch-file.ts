@@ -1,9 +1,7 @@
 import { InputError } from "../../core/errors.ts";
-import { counted } from "../../core/format-text.ts";
 import { DownloadError, type DownloadOptions } from "../../io/download.ts";
 import { sha256 } from "../../io/hash.ts";
 import { checkSize } from "../files/limits.ts";
-import type { SourceFetcher } from "./swe-mc/build-questions.ts";
 
 /** How the page or the command downloads files and reports progress. */
 export interface Network {
@@ -46,21 +44,6 @@ export async function fetchBytes(
     },
   });
   return new Uint8Array(await file.arrayBuffer());
-}
-
-export function createSourceFetcher(network: Network): SourceFetcher {
-  return {
-    async fetchSource(url) {
-      try {
-        return new TextDecoder().decode(await fetchBytes({ url }, network));
-      } catch (error) {
-        if (error instanceof DownloadError && error.status === 404) return null;
-        throw error;
-      }
-    },
-    onProgress: (done, total) =>
-      network.onProgress(`Building from source code: ${done} of ${counted(total, "instance")}`, done / total),
-  };
 }
 
 /** Fetches a URL that the user gave. HTTP 401, 403 and 404 become `InputError`s with advice. */

@@ -13,7 +13,7 @@ import { readQuestions } from "../read-questions.ts";
 import { quoteList, quoted } from "../quote-names.ts";
 import { type Findings, withSourceName, AmbiguousDataError, withFindings } from "../errors.ts";
 import { type CatalogueSet, catalogueSet, type Mirror } from "./catalogue.ts";
-import { fetchBytes, fetchUserUrl, type Network, createSourceFetcher } from "./fetch-file.ts";
+import { fetchBytes, fetchUserUrl, type Network } from "./fetch-file.ts";
 import { rawFileUrl, fileNameOfUrl, HUB_PREFIX, sourceKind } from "./parse-source.ts";
 import {
   chooseSplit,
@@ -177,7 +177,7 @@ async function openCatalogued(
       const bytes = await fetchBytes({ ...mirror, title }, network);
       arrived = true;
       const file = { name: fileNameOfUrl(mirror.url), bytes, isUtf8: true };
-      contents = await readQuestions([file], mapping, createSourceFetcher(network));
+      contents = await readQuestions([file], mapping, network);
     } catch (error) {
       // A download that fails after the file arrived was of SWE-MC source code, so another mirror would not help.
       if (!(error instanceof InputError || (error instanceof DownloadError && !arrived))) throw error;
@@ -211,7 +211,7 @@ async function readUserFiles(
   network: Network,
 ): Promise<OpenedDataset> {
   const offered = chosen ? { configs: chosen.configs, splits: chosen.splits } : {};
-  const reading = readQuestions(files, reference.mapping ?? {}, createSourceFetcher(network));
+  const reading = readQuestions(files, reference.mapping ?? {}, network);
   const { preview, ...contents } = await reading.catch((error: unknown) => {
     throw withFindings(error, offered);
   });

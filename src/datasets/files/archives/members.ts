@@ -19,7 +19,6 @@ export function memberSheet(member: ArchiveMember, open: (member: ArchiveMember)
   let opened: Promise<Sheet[]> | undefined;
   return {
     name: member.path,
-    hidden: false,
     async read() {
       const sheets = await (opened ??= open(member));
       const [first = at(sheets, 0), ...others] = sheets.filter(({ hidden }) => !hidden);

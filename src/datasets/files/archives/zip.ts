@@ -20,12 +20,6 @@ const OTHER_DOCUMENTS: Record<string, string> = {
   "Index/Document.iwa": "a Numbers or Pages document",
 };
 
-export const WORKBOOK_PATH = /^xl\/workbook\d*\.xml$/i;
-
-export function isWorkbook(members: ArchiveMember[]): boolean {
-  return members.some(({ path }) => WORKBOOK_PATH.test(path));
-}
-
 export async function listZipMembers(bytes: Uint8Array, unpacked: LimitCounter): Promise<ArchiveMember[]> {
   const members: ArchiveMember[] = [];
   const count = limitCounter(checkMembers);

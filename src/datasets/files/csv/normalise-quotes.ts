@@ -9,12 +9,6 @@ export interface Dialect {
   spaced?: boolean;
 }
 
-interface NormalisedText {
-  text: string;
-  /** The offsets in `text` of unclosed quotes, in order. Each makes its row unusable. */
-  strays: number[];
-}
-
 /** A cell that opens with a quote, from `start` up to its delimiter or line end. */
 interface QuotedCell {
   start: number;
@@ -30,7 +24,8 @@ const UNESCAPED = /"((?:[^"\n]{0,5000}[ ([]"[^"\s][^"\n]{0,500}"){1,20}[^"\n]{0,
 
 const escapeRegExp = (text: string): string => text.replace(/[^\w\s]/g, "\\$&");
 
-export function normaliseQuotes(text: string, dialect: Dialect): NormalisedText {
+/** `strays` are the offsets of unclosed quotes in the returned text, in order. Each makes its row unusable. */
+export function normaliseQuotes(text: string, dialect: Dialect): { text: string; strays: number[] } {
   const pieces: string[] = [];
   const strays: number[] = [];
   let [copied, growth] = [0, 0];

@@ -3,7 +3,7 @@ import { InputError } from "../../../core/errors.ts";
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import { checkCells, checkRows } from "../limits.ts";
 import { type Dialect, normaliseQuotes, usesQuoting } from "./normalise-quotes.ts";
-import type { GridRow, Table } from "../table.ts";
+import type { GridRow } from "../table.ts";
 
 /** Each candidate's score bonus, which is larger for characters that are rare in prose. */
 const DELIMITERS = { ",": 0, ";": 0.02, "|": 0.01, "\t": 0.3 };
@@ -15,7 +15,7 @@ const SEP_LINE = /^\s*"?sep=(.)"?[,;\t]*\n/i;
 const MARKDOWN_RULE = /^\s*(:?-{3,}:?\s*)?$/;
 
 /** Reads CSV, TSV and similar text. Cells stay strings. Line ends must be LF. */
-export function readDelimited(whole: string, given?: string): Table {
+export function readDelimited(whole: string, given?: string): GridRow[] {
   if (given !== undefined && (given === "" || /["\r\n]/.test(given))) {
     throw new InputError("--delimiter cannot be empty, a quote or a line break. Give one such as , or ;");
   }
@@ -28,7 +28,7 @@ export function readDelimited(whole: string, given?: string): Table {
 
   const rows = split(text, dialect, dialect.delimiter !== "\t" || usesQuoting(text, dialect));
   const isRule = ({ cells }: GridRow): boolean => cells.every((cell) => MARKDOWN_RULE.test(cell));
-  return { kind: "grid", rows: dialect.delimiter === "|" ? rows.filter((row) => !isRule(row)) : rows, notes: [] };
+  return dialect.delimiter === "|" ? rows.filter((row) => !isRule(row)) : rows;
 }
 
 function split(raw: string, dialect: Dialect, quoting = true): GridRow[] {

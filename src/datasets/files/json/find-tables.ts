@@ -1,5 +1,5 @@
 // Finds the tables in a parsed JSON document: lists of records, pandas' orients, maps by subject and so on.
-import { at } from "../../../core/lists.ts";
+import { at, times } from "../../../core/lists.ts";
 import type { LocatedValue } from "./parser.ts";
 import { checkCells } from "../limits.ts";
 import type { GridRow, RecordRow, Table, Value } from "../table.ts";
@@ -13,7 +13,7 @@ export type Entry = RecordRow & {
   inherited?: [string, Value][];
 };
 
-export interface JsonLayout {
+interface JsonLayout {
   name: string | null;
   /** The part of the document that holds the table. */
   source: Value;
@@ -85,12 +85,9 @@ function bySubject(byKey: { key: string; found: JsonLayout[] }[]): (() => Entry[
   const tables = byKey.flatMap(({ key, found: [first] }) => (first ? { key, entries: first.entries } : []));
   if (tables.length < 2 || tables.some(({ key }) => !isSubject(key))) return;
   const read = tables.map(({ key, entries }) => ({ key, entries: entries() }));
-  const [first = [], ...others] = read.map(({ entries }) => [
-    ...new Set(
-      entries.slice(0, 5).flatMap((entry) => ("value" in entry && isMap(entry.value) ? [...entry.value.keys()] : [])),
-    ),
-  ]);
-  const common = first.filter((field) => others.every((fields) => fields.includes(field)));
+  const keysOf = ({ value }: Entry): string[] => (isMap(value) ? [...value.keys()] : []);
+  const [first, ...others] = read.map(({ entries }) => entries.slice(0, 5).flatMap(keysOf));
+  const common = [...new Set(first)].filter((field) => others.every((fields) => fields.includes(field)));
   if (common.length < (common.some((field) => QUESTION_KEY.test(field)) ? 2 : 3)) return;
   return () =>
     read.flatMap(({ key, entries }) =>
@@ -121,8 +118,8 @@ function couldBePassage([key, field]: [string, Value]): boolean {
 /** A few small, flat records may well be one question's options. */
 function couldBeOptions({ entries }: JsonLayout): boolean {
   const rows = entries();
-  const isSmall = (value: Value): boolean => isMap(value) && value.size <= 3 && ![...value.values()].some(isNested);
-  return rows.length <= 26 && rows.every((row) => "value" in row && isSmall(row.value));
+  const isSmall = ({ value }: Entry): boolean => isMap(value) && value.size <= 3 && ![...value.values()].some(isNested);
+  return rows.length <= 26 && rows.every(isSmall);
 }
 
 export function listEntries(list: Value[]): Entry[] {
@@ -160,7 +157,7 @@ function columnLists(map: Fields): (() => Entry[]) | undefined {
   if (columns.some(({ length }) => length !== first.length)) return;
   const keys = [...map.keys()];
   const record = (row: number): Fields => new Map(keys.map((key, column) => [key, at(columns, column)[row] ?? null]));
-  return () => listEntries(first.map((_, row) => record(row)));
+  return () => listEntries(times(first.length, record));
 }
 
 /** pandas' "columns" orient: `{"question": {"0": ...}, "answer": {"0": ...}}`. */
@@ -203,46 +200,42 @@ function inherit(entry: Entry, key: string, value: Value): Entry {
 export function toTable(entries: Entry[], repeatedKeys: Map<Value, string>, source: Value = null): Table {
   const rows = entries.filter((entry) => !isEmpty(entry)).map((entry) => withRepeatFault(entry, repeatedKeys));
   const repeated = repeatedKeys.get(source);
-  const unreported = repeated !== undefined && !rows.some((row) => "fault" in row);
-  const notes = unreported ? [`The key "${repeated}" is repeated. Each of its values was kept.`] : [];
-  const validRows = rows.filter((row) => "value" in row);
-  if (mostly(validRows, ({ value }) => isList(value))) return { kind: "grid", rows: rows.map(gridRow), notes };
-  const records = rows.map((row) =>
-    "fault" in row
-      ? { place: row.place, fault: row.fault }
-      : { place: row.place, value: withInherited(row.value, row.inherited) },
-  );
-  return { kind: "records", rows: records, notes };
+  const validRows = rows.filter(({ fault }) => fault === undefined);
+  const isUnreported = repeated !== undefined && validRows.length === rows.length;
+  const notes = isUnreported ? [`The key "${repeated}" is repeated. Each of its values was kept.`] : [];
+  return mostly(validRows, ({ value }) => isList(value))
+    ? { kind: "grid", rows: rows.map(gridRow), notes }
+    : { kind: "records", rows: rows.map(recordRow), notes };
 }
 
-function withInherited(value: Value, inherited: [string, Value][] = []): Value {
-  if (!isMap(value) || inherited.length === 0) return value;
-  return new Map([...value, ...inherited.filter(([key]) => !value.has(key))]);
-}
-
-function isEmpty(entry: Entry): boolean {
-  if ("fault" in entry) return false;
-  const { value } = entry;
+function isEmpty({ value }: Entry): boolean {
   if (isList(value)) return value.every((cell) => cell === null || cell === "");
   return value === null || (isMap(value) && value.size === 0);
 }
 
 function withRepeatFault(entry: Entry, repeatedKeys: Map<Value, string>): Entry {
-  if ("fault" in entry) return entry;
+  const { place, line, value = null } = entry;
   // A record built from columns is not in `repeatedKeys` itself, but its fields may be.
-  const parts = repeatedKeys.size > 0 && isMap(entry.value) ? [entry.value, ...entry.value.values()] : [entry.value];
+  const parts = repeatedKeys.size > 0 && isMap(value) ? [value, ...value.values()] : [value];
   const key = parts.map((part) => repeatedKeys.get(part)).find((found) => found !== undefined);
-  return key === undefined ? entry : { place: entry.place, line: entry.line, fault: `it has the key "${key}" twice` };
+  return key === undefined ? entry : { place, line, fault: `it has the key "${key}" twice` };
 }
 
-function gridRow(entry: Entry): GridRow {
-  if ("fault" in entry) return { number: entry.line, cells: [], fault: entry.fault };
-  return { number: entry.line, cells: (isList(entry.value) ? entry.value : [entry.value]).map(cellText) };
+function gridRow({ line, value, fault }: Entry): GridRow {
+  return fault === undefined
+    ? { number: line, cells: [value].flat().map(cellText) }
+    : { number: line, cells: [], fault };
+}
+
+function recordRow({ place, value, fault, inherited = [] }: Entry): RecordRow {
+  if (fault !== undefined) return { place, fault };
+  if (!isMap(value) || inherited.length === 0) return { place, value };
+  return { place, value: new Map([...value, ...inherited.filter(([key]) => !value.has(key))]) };
 }
 
 /** A list or map is serialised so that `parseLiteral` can read it back. */
 function cellText(value: Value): string {
-  return isMap(value) || isList(value) ? toJson(value) : String(value ?? "");
+  return isNested(value) ? toJson(value) : String(value ?? "");
 }
 
 function toJson(value: Value): string {

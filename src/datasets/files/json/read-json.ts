@@ -4,12 +4,7 @@ import { type Entry, findJsonTables, listEntries, toTable } from "./find-tables.
 import { type ParseFailure, JsonParser, type LocatedValue } from "./parser.ts";
 import { checkRows } from "../limits.ts";
 import { parseLiteral } from "../python-literal.ts";
-import type { Table } from "../table.ts";
-
-interface JsonTable {
-  name: string | null;
-  read: () => Table;
-}
+import type { Sheet, Table } from "../table.ts";
 
 interface Part {
   line: number;
@@ -17,13 +12,11 @@ interface Part {
 }
 
 /** The tables in a JSON document, or the single table of a JSON Lines file. Line ends must be LF. */
-export function readJsonTables(text: string): JsonTable[] {
-  let parser = new JsonParser();
+export function readJsonTables(text: string): Sheet[] {
+  const parser = new JsonParser();
   const parsed = parse(parser, text);
   if (!Array.isArray(parsed)) {
-    const parts = splitIntoRecords(text, parsed);
-    parser = new JsonParser();
-    const table = toTable(parseParts(parser, parts), parser.repeatedKeys);
+    const table = parseParts(splitIntoRecords(text, parsed));
     return [{ name: null, read: () => table }];
   }
   if (parsed.length === 0) throw new InputError("it is empty.");
@@ -48,7 +41,8 @@ function entriesOf({ line, value }: LocatedValue): Entry[] {
   return listEntries(value).map((entry) => ({ ...entry, place: `${entry.place} of the list at ${place}` }));
 }
 
-function parseParts(parser: JsonParser, parts: Iterable<Part>): Entry[] {
+function parseParts(parts: Iterable<Part>): Table {
+  const parser = new JsonParser();
   const entries: Entry[] = [];
   for (const { line, text } of parts) {
     const parsed = parse(parser, text);
@@ -57,7 +51,7 @@ function parseParts(parser: JsonParser, parts: Iterable<Part>): Entry[] {
       : [{ place: `line ${line}`, line, fault: `it is not valid JSON (${parsed.problem})` }];
     for (const entry of found) checkRows(entries.push(entry));
   }
-  return entries;
+  return toTable(entries, parser.repeatedKeys);
 }
 
 /** Splits invalid JSON into records that can be parsed separately. Throws if the text is a single document. */

@@ -12,9 +12,8 @@ type Convert = (raw: unknown) => Value;
 const UTF8 = new TextDecoder();
 const TICKS_PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
 
-export const PARSERS: Partial<ParquetParsers> = {
-  jsonFromBytes: (bytes) => UTF8.decode(bytes),
-};
+/** Leaves JSON columns as text, since `JSON.parse` would lose digits and key order. */
+export const PARSERS: Partial<ParquetParsers> = { jsonFromBytes: (bytes) => UTF8.decode(bytes) };
 
 /** Removes the type annotations that hyparquet converts lossily: DECIMAL (digits) and MAP (key order). */
 export function withoutLossyTypes(element: SchemaElement): SchemaElement {

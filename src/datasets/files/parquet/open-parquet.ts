@@ -19,7 +19,7 @@ export function openParquet(bytes: Uint8Array, unpacked: LimitCounter): Promise<
     checkRows(Number(metadata.num_rows));
     checkSchemaDepth(metadata.schema);
     checkPages(bytes, metadata, unpacked);
-    return { name: null, hidden: false, read: () => withDamagedFileError(KIND, () => readTable(file, metadata)) };
+    return { name: null, read: () => withDamagedFileError(KIND, () => readTable(file, metadata)) };
   });
 }
 

@@ -1,6 +1,6 @@
 // Renders a cell's stored number or string as a spreadsheet displays it.
 import { format, isDateFormat } from "numfmt";
-import { visitXml } from "./xml.ts";
+import { visitXml, type XmlVisitor } from "./xml.ts";
 
 /** Days between the starts of Excel's two date systems. */
 export const DAYS_TO_1904 = 1462;
@@ -54,16 +54,14 @@ export function createNumberFormatter(
   const custom = new Map<number, string>();
   const patterns: string[] = [];
   let list = "";
-  if (xml) {
-    visitXml(xml, {
-      open(name, attribute) {
-        const id = Number(attribute("numFmtId") ?? 0);
-        if (["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].includes(name)) list = name;
-        else if (name === "numFmt" && list === "numFmts") custom.set(id, attribute("formatCode") ?? "General");
-        else if (name === "xf" && list === "cellXfs") patterns.push(custom.get(id) ?? builtInFormat(id));
-      },
-    });
-  }
+  visitXml(xml, {
+    open(name, attribute) {
+      const id = Number(attribute("numFmtId") ?? 0);
+      if (["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].includes(name)) list = name;
+      else if (name === "numFmt" && list === "numFmts") custom.set(id, attribute("formatCode") ?? "General");
+      else if (name === "xf" && list === "cellXfs") patterns.push(custom.get(id) ?? builtInFormat(id));
+    },
+  });
   return (value, style) => showNumber(value, patterns[style] ?? "General", from1904);
 }
 
@@ -86,35 +84,30 @@ const SCRIPTS: Record<string, { letters: string; mark: string }> = {
   subscript: { letters: "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₙ", mark: "_" },
 };
 
-/** Collects a rich-text string from XML events, without its phonetic guides. */
-export class RichText {
-  #gathered = "";
-  #alignment = "";
-  #inText = false;
-  #inGuide = false;
-
-  open(name: string, attribute: (name: string) => string | undefined): void {
-    if (name === "t") this.#inText = true;
-    else if (name === "rPh") this.#inGuide = true;
-    else if (name === "vertAlign") this.#alignment = attribute("val") ?? "";
-  }
-
-  text(text: string): void {
-    if (this.#inText && !this.#inGuide) this.#gathered += applyScript(text, this.#alignment);
-  }
-
-  close(name: string): void {
-    if (name === "t") this.#inText = false;
-    else if (name === "rPh") this.#inGuide = false;
-    else if (name === "r") this.#alignment = "";
-  }
-
-  /** Returns the collected string, and resets. */
-  take(): string {
-    const text = unescapeExcelText(this.#gathered);
-    this.#gathered = "";
-    return text;
-  }
+/** Collects a rich-text string from XML events, without its phonetic guides. `take` returns the string, and resets. */
+export function createTextCollector(): Required<XmlVisitor> & { take: () => string } {
+  let [collected, alignment] = ["", ""];
+  let [inText, inGuide] = [false, false];
+  return {
+    open(name, attribute) {
+      if (name === "t") inText = true;
+      else if (name === "rPh") inGuide = true;
+      else if (name === "vertAlign") alignment = attribute("val") ?? "";
+    },
+    text(text) {
+      if (inText && !inGuide) collected += applyScript(text, alignment);
+    },
+    close(name) {
+      if (name === "t") inText = false;
+      else if (name === "rPh") inGuide = false;
+      else if (name === "r") alignment = "";
+    },
+    take() {
+      const text = unescapeExcelText(collected);
+      collected = "";
+      return text;
+    },
+  };
 }
 
 /** Keeps superscripts and subscripts visible, so that 10² does not become 102. */

@@ -2,13 +2,12 @@
 // superscripts (10² becomes 102), merged cells, error cells and whether a sheet is hidden.
 import { InputError } from "../../../core/errors.ts";
 import type { ArchiveMember } from "../archives/members.ts";
-import { createNumberFormatter, RichText } from "./cell-text.ts";
+import { createNumberFormatter, createTextCollector } from "./cell-text.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
 import { checkCells } from "../limits.ts";
 import type { Sheet } from "../table.ts";
 import { readWorksheet, type WorkbookData } from "./worksheet.ts";
 import { visitXml } from "./xml.ts";
-import { WORKBOOK_PATH } from "../archives/zip.ts";
 
 const KIND = "workbook";
 
@@ -18,14 +17,13 @@ interface Relationship {
   path: string;
 }
 
-/** The sheets in tab order. Each is unpacked only when it is read. */
-export function openWorkbook(members: ArchiveMember[]): Promise<Sheet[]> {
+/** The sheets in tab order. Each is unpacked only when it is read. `main` is the path of workbook.xml. */
+export function openWorkbook(main: string, members: ArchiveMember[]): Promise<Sheet[]> {
   const byPath = new Map(members.map((member) => [member.path.toLowerCase(), member]));
   const part = (path: string): Promise<Uint8Array> =>
     byPath.get(path.toLowerCase())?.read() ?? Promise.reject(new Error(`${path} is missing.`));
 
   return withDamagedFileError(KIND, async () => {
-    const main = [...byPath.keys()].find((path) => WORKBOOK_PATH.test(path)) ?? "";
     const links = parseRelationships(await part(`${main.replace("/", "/_rels/")}.rels`));
     const { tabs, from1904 } = parseWorkbook(await part(main));
 
@@ -80,11 +78,9 @@ function parseWorkbook(xml: Uint8Array): { tabs: { name: string; hidden: boolean
 
 function parseSharedStrings(xml: Uint8Array | undefined): string[] {
   const strings: string[] = [];
-  const rich = new RichText();
-  if (!xml) return strings;
+  const rich = createTextCollector();
   visitXml(xml, {
-    open: (name, attribute) => rich.open(name, attribute),
-    text: (text) => rich.text(text),
+    ...rich,
     close(name) {
       if (name === "si") checkCells(strings.push(rich.take()));
       else rich.close(name);

@@ -1,5 +1,5 @@
 import { at, range } from "../../../core/lists.ts";
-import { DAYS_TO_1904, RichText, unescapeExcelText } from "./cell-text.ts";
+import { createTextCollector, DAYS_TO_1904, unescapeExcelText } from "./cell-text.ts";
 import { limitCounter } from "../../../io/limit-counter.ts";
 import { checkCells, checkRows, checkUnpackedSize } from "../limits.ts";
 import type { Table } from "../table.ts";
@@ -56,7 +56,7 @@ export function readWorksheet(xml: Uint8Array, shared: WorkbookData): Table {
 function readCells(xml: Uint8Array, shared: WorkbookData): { rows: SparseRow[]; merges: string[] } {
   const rows: SparseRow[] = [];
   const merges: string[] = [];
-  const rich = new RichText();
+  const rich = createTextCollector();
   const countCells = limitCounter(checkCells);
   let row: SparseRow = { number: 0, cells: new Map() };
   let cell: StoredCell = { column: -1, type: "n", style: 0, hasFormula: false, value: "" };

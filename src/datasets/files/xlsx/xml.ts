@@ -2,7 +2,7 @@ import { Parser } from "saxen";
 import { decodeText } from "../../../io/decode-text.ts";
 
 /** Names have no namespace prefix, since prefixes differ between programs. */
-interface XmlVisitor {
+export interface XmlVisitor {
   open?: (name: string, attribute: (name: string) => string | undefined) => void;
   text?: (text: string) => void;
   close?: (name: string) => void;
@@ -12,7 +12,9 @@ const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"'
 
 const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 
-export function visitXml(bytes: Uint8Array, { open, text, close }: XmlVisitor): void {
+/** Does nothing for an optional part that the workbook lacks. */
+export function visitXml(bytes: Uint8Array | undefined, { open, text, close }: XmlVisitor): void {
+  if (!bytes) return;
   new Parser()
     .on("openTag", (name, attributes) =>
       open?.(localName(name), (wanted) => {

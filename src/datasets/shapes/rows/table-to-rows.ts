@@ -68,12 +68,10 @@ function findHeaderRow(grid: readonly GridRow[], wanted: number): { index: numbe
 }
 
 /** A record that groups several questions, as under a passage, gives a row for each, with the shared fields. */
-function recordToRows(row: RecordRow): Row[] {
-  const { place } = row;
-  if ("fault" in row) return [{ place, fields: new Map(), fault: row.fault }];
-  if (!(row.value instanceof Map)) return [{ place, fields: new Map(), fault: "it is not a record with fields" }];
+function recordToRows({ place, value: record, fault }: RecordRow): Row[] {
+  if (!(record instanceof Map)) return [{ place, fields: new Map(), fault: fault ?? "it is not a record with fields" }];
 
-  const fields = [...row.value];
+  const fields = [...record];
   for (const [key, group] of fields) {
     if (isScalar(group)) continue;
     const inner = chatFields(group) ?? wrappedGroup(key, group);
@@ -94,7 +92,7 @@ function recordToRows(row: RecordRow): Row[] {
         (index) => new Map(fields.map(([name, value]) => [name, isParallel(value) ? at(value, index) : value])),
       );
   }
-  return [{ place, fields: row.value }];
+  return [{ place, fields: record }];
 }
 
 function isGroupKey(key: string): boolean {

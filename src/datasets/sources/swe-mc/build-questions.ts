@@ -1,4 +1,4 @@
-import { at, groupBy, times } from "../../../core/lists.ts";
+import { at, getOrMake, times } from "../../../core/lists.ts";
 import type { Question } from "../../../core/question.ts";
 import { readEdit, type Edit } from "./parse-patch.ts";
 import { buildOptions, type Options } from "./build-options.ts";
@@ -13,18 +13,11 @@ interface Instance {
   statement: string;
 }
 
-export interface SourceFetcher {
+interface SourceFetcher {
   /** Resolves to null if the host has no such file. Any other failure rejects, and ends the build. */
   fetchSource: (url: string) => Promise<string | null>;
   /** Counts source files, starting at 0. */
   onProgress?: (done: number, total: number) => void;
-}
-
-/** An instance that passed every check that does not need its source file. */
-interface Candidate {
-  index: number;
-  address: string;
-  edit: Edit;
 }
 
 const FETCHES_AT_ONCE = 4;
@@ -37,25 +30,28 @@ export async function buildSweMc(
 ): Promise<{ questions: Question[]; leftOut: { id: string; reason: string }[] }> {
   if (!Number.isInteger(chunks) || chunks < 2) throw new RangeError(`A question cannot have ${chunks} options.`);
   const outcomes = new Array<Options | Reason>(instances.length);
-  const candidates: Candidate[] = [];
+  const editsByAddress = new Map<string, { index: number; edit: Edit }[]>();
   for (const [index, instance] of instances.entries()) {
-    const screened = checkInstance(instance);
-    if (typeof screened === "string") outcomes[index] = screened;
-    else candidates.push({ index, ...screened });
+    const checked = checkInstance(instance);
+    if (typeof checked === "string") outcomes[index] = checked;
+    else getOrMake(editsByAddress, checked.address, () => []).push({ index, edit: checked.edit });
   }
 
-  const files = [...groupBy(candidates, ({ address }) => address)];
-  let done = 0;
-  onProgress?.(done, files.length);
-  await forEachConcurrently(files, async ([address, sharing], failed) => {
-    const source = await fetchSource(address);
-    if (failed()) return;
-    for (const { index, edit } of sharing) {
-      outcomes[index] = source === null ? REASONS.noFile : buildOptions(edit, source, chunks);
+  const queue = editsByAddress.entries();
+  let [done, hasEnded] = [0, false];
+  const takeFromQueue = async (): Promise<void> => {
+    for (const [address, edits] of queue) {
+      const source = await fetchSource(address);
+      // Another fetch may have failed meanwhile.
+      if (hasEnded) return;
+      for (const { index, edit } of edits)
+        outcomes[index] = source === null ? REASONS.noFile : buildOptions(edit, source, chunks);
+      done++;
+      onProgress?.(done, editsByAddress.size);
     }
-    done++;
-    onProgress?.(done, files.length);
-  });
+  };
+  onProgress?.(0, editsByAddress.size);
+  await Promise.all(times(FETCHES_AT_ONCE, takeFromQueue)).finally(() => (hasEnded = true));
 
   const questions: Question[] = [];
   const leftOut: { id: string; reason: string }[] = [];
@@ -67,28 +63,12 @@ export async function buildSweMc(
   return { questions, leftOut };
 }
 
-function checkInstance({ repo, commit, patch, statement }: Instance): Omit<Candidate, "index"> | Reason {
+/** Makes every check that does not need the source file. */
+function checkInstance({ repo, commit, patch, statement }: Instance): { address: string; edit: Edit } | Reason {
   if (!REPOSITORIES.has(repo)) return REASONS.licence;
   if (statement.trim() === "") return REASONS.noStatement;
   const edit = readEdit(patch);
   if (typeof edit === "string") return edit;
   const address = sourceAddress(repo, commit, edit.path);
   return isSourceAddress(address) ? { address, edit } : REASONS.badAddress;
-}
-
-/** Runs `work` with bounded concurrency, and starts no more after a failure. Running work can check `failed`. */
-async function forEachConcurrently<T>(
-  values: readonly T[],
-  work: (value: T, failed: () => boolean) => Promise<void>,
-): Promise<void> {
-  let [next, failed] = [0, false];
-  const lane = async (): Promise<void> => {
-    try {
-      while (!failed && next < values.length) await work(at(values, next++), () => failed);
-    } catch (error) {
-      failed = true;
-      throw error;
-    }
-  };
-  await Promise.all(times(FETCHES_AT_ONCE, lane));
 }

@@ -4,7 +4,8 @@ import type { ParsedDataset } from "../../dataset.ts";
 import type { DataFrame } from "../../shapes/data-frame.ts";
 import type { Mapping } from "../../shapes/mapping.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import type { SourceFetcher } from "./build-questions.ts";
+import { DownloadError } from "../../../io/download.ts";
+import { fetchBytes, type Network } from "../fetch-file.ts";
 
 const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"] as const;
 const PAPERS_COUNT = 114;
@@ -16,11 +17,7 @@ export function hasSweBenchColumns({ columns }: DataFrame): boolean {
   return FIELDS.every((field) => columns.some(({ name }) => name === field));
 }
 
-export async function readInstances(
-  frame: DataFrame,
-  mapping: Mapping,
-  fetcher: SourceFetcher,
-): Promise<ParsedDataset> {
+export async function readInstances(frame: DataFrame, mapping: Mapping, network: Network): Promise<ParsedDataset> {
   if (mapping.chunks === undefined) {
     throw new AmbiguousDataError(
       "it holds SWE-bench instances. Winnow makes questions of them from source files that it fetches from GitHub, " +
@@ -39,7 +36,11 @@ export async function readInstances(
     return { id, repo, commit, patch: field("patch"), statement: field("problem_statement") };
   });
   const { buildSweMc } = await import("./build-questions.ts");
-  const { questions, leftOut } = await buildSweMc(instances, mapping.chunks, fetcher);
+  const { questions, leftOut } = await buildSweMc(instances, mapping.chunks, {
+    fetchSource: (url) => fetchSource(url, network),
+    onProgress: (done, total) =>
+      network.onProgress(`Building from source code: ${done} of ${counted(total, "instance")}`, done / total),
+  });
   return {
     questions,
     mapping,
@@ -52,4 +53,13 @@ export async function readInstances(
     ],
     instruction: INSTRUCTION,
   };
+}
+
+async function fetchSource(url: string, network: Network): Promise<string | null> {
+  try {
+    return new TextDecoder().decode(await fetchBytes({ url }, network));
+  } catch (error) {
+    if (error instanceof DownloadError && error.status === 404) return null;
+    throw error;
+  }
 }

@@ -1,10 +1,8 @@
-export type Licence = "MIT" | "Apache-2.0" | "BSD-3-Clause";
-
 /**
  * The repositories of SWE-bench's test and dev splits whose licence SWE-MC admits.
  * The rest are Sphinx (BSD-2-Clause), Matplotlib (PSF-style), Pylint (GPL) and astroid (LGPL).
  */
-export const REPOSITORIES: ReadonlyMap<string, Licence> = new Map([
+export const REPOSITORIES: ReadonlyMap<string, "MIT" | "Apache-2.0" | "BSD-3-Clause"> = new Map([
   ["astropy/astropy", "BSD-3-Clause"],
   ["django/django", "BSD-3-Clause"],
   ["marshmallow-code/marshmallow", "MIT"],
