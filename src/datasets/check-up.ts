@@ -1,28 +1,18 @@
 // The check-up: statistics and warnings about a dataset, shown before it is run.
 import { groupBy, sum, times } from "../core/lists.ts";
-import { hasAnswer, isLabelled, longestScore, type Question } from "../core/question.ts";
+import { hasAnswer, isLabelled, type LabelledQuestion, longestScore, type Question } from "../core/question.ts";
 import { counted } from "../core/format-text.ts";
 import { duplicateKey } from "./duplicates.ts";
 import type { ParsedDataset, LeftOutRow, DatasetReference } from "./dataset.ts";
 import { refersToOthers } from "./referring-options.ts";
-import type { AnswerForm, Mapping } from "./shapes/mapping.ts";
+import { ANSWER_FORM_TITLES } from "./shapes/answer-forms.ts";
+import type { Mapping } from "./shapes/mapping.ts";
 import { joinFirst, quoteList } from "./quote-names.ts";
 
 /** Each finding names at most this many rows or questions, and counts the rest. */
 const NAMED_ROWS = 50;
 const NAMED_QUESTIONS = 3;
 const SHOWN_QUESTIONS = 3;
-
-export const ANSWER_FORM_TITLES: Record<AnswerForm, string> = {
-  label: "a letter or label",
-  text: "the option's text",
-  "from-0": "a number from 0",
-  "from-1": "a number from 1",
-  flags: "a flag on each option",
-  "right-option": "the right option itself",
-  "true-or-false": "true or false, with no options",
-  "open-ended": "free text, with no options",
-};
 
 export interface CheckUp {
   questions: number;
@@ -49,8 +39,7 @@ export function checkUp(dataset: Pick<ParsedDataset, "questions" | "leftOut" | "
   const labelled = questions.filter(isLabelled);
   const byCount = [...groupBy(questions, ({ options }) => options.length)].sort(([a], [b]) => a - b);
   const byPosition = groupBy(labelled, ({ gold }) => gold);
-  const share = (score: (question: (typeof labelled)[number]) => number): number =>
-    sum(labelled.map(score)) / labelled.length;
+  const share = (score: (question: LabelledQuestion) => number): number => sum(labelled.map(score)) / labelled.length;
 
   const seen = new Set<string>();
   const findings: [Question[], string][] = [
@@ -91,26 +80,17 @@ export function formatLeftOut(leftOut: readonly LeftOutRow[], named: number): st
 export function formatCheckUp(name: string, set: { checkUp: CheckUp; reference: DatasetReference }): string[] {
   const { positions, findings, notes } = set.checkUp;
   const { size, baselines } = formatFigures(set.checkUp);
-  const lines = [
-    formatMapping(set.reference.mapping ?? {}),
-    positions.length > 0
-      ? `Right answers by position: ${positions.map((count) => count.toLocaleString("en-US")).join(" / ")}.`
-      : null,
-    baselines,
-    ...findings,
-    ...notes,
-  ];
+  const byPosition = positions.map((count) => count.toLocaleString("en-US")).join(" / ");
+  const figures = [byPosition && `Right answers by position: ${byPosition}.`, baselines];
+  const details = [formatMapping(set.reference.mapping ?? {}), ...figures, ...findings, ...notes];
+  const lines = [`${name}: ${size}.`, ...details.flatMap((line) => (line ? `  ${line}` : []))];
   // Ids and file names come from the user, so control characters are removed.
-  return [`${name}: ${size}.`, ...lines.flatMap((line) => (line === null ? [] : `  ${line}`))].map((line) =>
-    line.replace(/\p{Cc}/gu, " "),
-  );
+  return lines.map((line) => line.replace(/\p{Cc}/gu, " "));
 }
 
 /** The size and the baselines of a check-up, as text. */
-export function formatFigures({ questions, subjects, optionCounts, baselines }: CheckUp): {
-  size: string;
-  baselines: string | null;
-} {
+export function formatFigures(figures: CheckUp): { size: string; baselines: string | null } {
+  const { questions, subjects, optionCounts, baselines } = figures;
   const counts = optionCounts.map(([options, having]) => `${options} (${having.toLocaleString("en-US")})`);
   const [only, ...others] = optionCounts;
   const options = others.length > 0 ? `with ${counts.join(", ")} options` : `with ${only?.[0] || "no"} options`;

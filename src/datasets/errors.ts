@@ -1,4 +1,6 @@
 import { InputError } from "../core/errors.ts";
+import { nearest } from "../core/format-text.ts";
+import { quoteList, quoted } from "./quote-names.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 
 /** The first rows of a table, shown in the column mapper. */
@@ -35,6 +37,12 @@ export class AmbiguousDataError extends InputError {
   override withPrefix(prefix: string): AmbiguousDataError {
     return new AmbiguousDataError(prefix + this.problem, this.advice, this.findings);
   }
+}
+
+/** For a column, sheet, config or split that the user has named, and that is not among `names`. */
+export function unknownNameError(kind: string, wanted: string, names: string[], flag: string, found?: Findings): Error {
+  const problem = `it has no ${kind} ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, names))}?`;
+  return new AmbiguousDataError(problem, `${flag} takes ${quoteList(names)}.`, found);
 }
 
 /** Adds what a caller knows to an `AmbiguousDataError`, whose own findings take precedence. Other errors are unchanged. */

@@ -1,24 +1,23 @@
 // Reads questions from files: chooses the table, detects its columns and builds the questions.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import { nearest } from "../core/format-text.ts";
 import { formatLeftOut } from "./check-up.ts";
 import type { ParsedDataset } from "./dataset.ts";
+import { AmbiguousDataError, type TablePreview, unknownNameError, withErrorPrefix, withFindings } from "./errors.ts";
 import { openFile } from "./files/open-file.ts";
 import type { NamedBytes, Sheet } from "./files/table.ts";
+import { quoted, quoteList } from "./quote-names.ts";
+import { buildQuestions } from "./shapes/build-questions.ts";
+import { isScalar } from "./shapes/cells/values.ts";
 import { detectMapping, hasQuestions } from "./shapes/columns/detect-mapping.ts";
-import { DataFrame } from "./shapes/data-frame.ts";
+import { DataFrame, namesOf, type Row } from "./shapes/data-frame.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 import { GATHERED_NOTE, gatherOptions } from "./shapes/rows/merge-option-rows.ts";
-import { buildQuestions } from "./shapes/build-questions.ts";
-import { type Row, tableToRows } from "./shapes/rows/table-to-rows.ts";
 import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts";
-import { quoteList, quoted } from "./quote-names.ts";
-import { isScalar, textOf } from "./shapes/cells/values.ts";
+import { tableToRows } from "./shapes/rows/table-to-rows.ts";
+import type { Network } from "./sources/fetch-file.ts";
 import { subjectOfFile } from "./sources/mmlu-subjects.ts";
 import { hasSweBenchColumns, readInstances } from "./sources/swe-mc/read-instances.ts";
-import type { Network } from "./sources/fetch-file.ts";
-import { type Findings, type TablePreview, AmbiguousDataError, withErrorPrefix, withFindings } from "./errors.ts";
 
 const PREVIEW_ROWS = 4;
 const PREVIEW_CHARACTERS = 200;
@@ -114,16 +113,13 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
     const mapping = { ...(sheet.name !== null && { sheet: sheet.name }), ...(header !== undefined && { header }) };
     return { rows, notes: gathered ? [...table.notes, GATHERED_NOTE] : table.notes, sheets, mapping };
   };
-  const findings: Findings = { preview: { sheets, columns: [], rows: [] } };
+  const findings = { preview: { sheets, columns: [], rows: [] } };
 
   if (given.sheet !== undefined) {
     const wanted = given.sheet;
     const sheet = all.find(({ name }) => name === wanted) ?? all.find(({ name }) => name?.endsWith(`/${wanted}`));
     if (sheet) return read(sheet);
-    if (sheets.length > 0) {
-      const problem = `it has no sheet ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, sheets))}?`;
-      throw new AmbiguousDataError(problem, `--sheet takes ${quoteList(sheets)}.`, findings);
-    }
+    if (sheets.length > 0) throw unknownNameError("sheet", wanted, sheets, "--sheet", findings);
   }
 
   const visible = all.filter(({ hidden }) => !hidden);
@@ -161,9 +157,9 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
 function buildPreview({ columns, validRows }: DataFrame, sheets: string[]): TablePreview {
   const top = validRows.slice(0, PREVIEW_ROWS);
   const cellsOf = (row: Row): string[] =>
-    columns.map(({ get }) => {
-      const text = textOf(get(row)).slice(0, PREVIEW_CHARACTERS);
+    columns.map(({ get, textAt }) => {
+      const text = textAt(row).slice(0, PREVIEW_CHARACTERS);
       return isScalar(get(row)) ? text : text.replaceAll("\n", " · ");
     });
-  return { sheets, columns: columns.map(({ name }) => name), rows: top.map(cellsOf) };
+  return { sheets, columns: namesOf(columns), rows: top.map(cellsOf) };
 }

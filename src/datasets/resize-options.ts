@@ -4,9 +4,6 @@ import type { OptionId, Question } from "../core/question.ts";
 import type { Random, Seeds } from "../core/random.ts";
 import { isReferringOption } from "./referring-options.ts";
 
-/** An absolute count, or a change such as "+1" or "-2". */
-export type OptionCount = number | string;
-
 /** Where an option was taken from. */
 export interface Origin {
   file: "dataset" | "demos";
@@ -61,10 +58,10 @@ export function pickDistractors(
   return [...wrong.filter((option) => kept.has(option)), ...take(borrow(own, pool, random), count - kept.size)];
 }
 
-/** The question with the wanted number of options, or null if that number is impossible. */
+/** `wanted` is a number of options, or a change such as "+1" or "-2". Null if that number is impossible. */
 export function resizeOptions(
   question: Question,
-  wanted: OptionCount,
+  wanted: number | string,
   shuffle: boolean,
   pool: OptionPool,
   seeds: Seeds,

@@ -1,8 +1,9 @@
 // Reads plain text with one question after another, in the formats of Aiken, LogiQA and OpenTriviaQA.
 import { InputError } from "../../core/errors.ts";
-import { checkRows } from "./limits.ts";
+import type { Value } from "../shapes/cells/values.ts";
 import { SAVE_AS_ADVICE } from "./detect-format.ts";
-import type { RecordRow, Table, Value } from "./table.ts";
+import { checkRows } from "./limits.ts";
+import type { RecordRow, Table } from "./table.ts";
 
 /** The layout is detected from this many leading characters. */
 export const SAMPLE_LENGTH = 32_768;

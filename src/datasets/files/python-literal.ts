@@ -1,5 +1,5 @@
+import type { Value } from "../shapes/cells/values.ts";
 import { MAX_DEPTH, MAX_ROWS } from "./limits.ts";
-import type { Value } from "./table.ts";
 
 const OPENING = /^\s*([[{(]|(np\.)?array\()/;
 const STRING = /u?('[^'\\]*(?:\\[^][^'\\]*)*'|"[^"\\]*(?:\\[^][^"\\]*)*")/y;

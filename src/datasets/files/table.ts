@@ -1,7 +1,5 @@
 // The tables that every file format is read into, before any column has a role.
-
-/** Numbers are kept as text, so that `7.0` stays `7.0`. Maps keep the file's key order. */
-export type Value = string | boolean | null | Value[] | Map<string, Value>;
+import type { Value } from "../shapes/cells/values.ts";
 
 export interface NamedBytes {
   name: string;

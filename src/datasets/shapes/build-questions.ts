@@ -1,19 +1,18 @@
 // Builds questions from rows, given a complete mapping.
+import { counted } from "../../core/format-text.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
-import { counted } from "../../core/format-text.ts";
 import type { LeftOutRow } from "../dataset.ts";
-import { isUnanswered, matchAnswerLoosely } from "./cells/match-answer.ts";
-import type { Choice } from "./cells/parse-choices.ts";
-import { readAnswer, quoteAnswer } from "./columns/find-answer.ts";
-import type { Column, DataFrame } from "./data-frame.ts";
-import { splitOptions } from "./cells/option-labels.ts";
-import type { ColumnMapping } from "./mapping.ts";
-import { createOptionReader } from "./cells/option-reader.ts";
-import type { Row } from "./rows/table-to-rows.ts";
 import { quoted } from "../quote-names.ts";
-import { textOf, parseTrueOrFalse } from "./cells/values.ts";
 import { finalAnswer, solutionSteps } from "./cells/gsm8k-solution.ts";
+import { isUnanswered, matchAnswerLoosely } from "./cells/match-answer.ts";
+import { splitOptions } from "./cells/option-labels.ts";
+import { createOptionReader } from "./cells/option-reader.ts";
+import type { Choice } from "./cells/parse-choices.ts";
+import { parseTrueOrFalse, textOf } from "./cells/values.ts";
+import { quoteAnswer, readAnswer } from "./columns/find-answer.ts";
+import type { Column, DataFrame, Row } from "./data-frame.ts";
+import type { ColumnMapping } from "./mapping.ts";
 
 const PADDING = "N/A";
 
@@ -25,10 +24,7 @@ export function buildQuestions(
   mapping: ColumnMapping,
 ): { questions: Question[]; leftOut: LeftOutRow[]; notes: string[] } {
   const column = (name: string): Column => frame.column(name, "The mapping");
-  const textIn = (name: string | null): ((row: Row) => string) => {
-    const found = name === null ? null : column(name);
-    return (row) => textOf(found?.get(row));
-  };
+  const textIn = (name: string | null): Column["textAt"] => (name === null ? () => "" : column(name).textAt);
   const question = column(mapping.question);
   const [options, answer] = [mapping.options.map(column), mapping.answer.map(column)];
   const passages = mapping.passage.map(textIn);
@@ -92,7 +88,7 @@ function questionText(
   [first, second]: readonly Column[],
   choices: readonly Choice[],
 ): { asked: string; isReordered?: boolean } {
-  const written = textOf(question.get(row));
+  const written = question.textAt(row);
   if (first === question) return { asked: splitOptions(written)?.stem ?? written };
   const cell = second ? undefined : first?.get(row);
   const inCell = typeof cell === "string" && cell.includes("\n") ? splitOptions(textOf(cell)) : null;

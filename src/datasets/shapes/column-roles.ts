@@ -1,5 +1,5 @@
 // Reads and edits a mapping one column at a time, for the page's column mapper.
-import { needsNoOptions } from "./cells/match-answer.ts";
+import { needsNoOptions } from "./answer-forms.ts";
 import type { Mapping } from "./mapping.ts";
 
 export const COLUMN_ROLES = {

@@ -1,18 +1,23 @@
 // A view of rows by column, like a data frame. Nested fields are columns too.
 import { getOrMake, mean } from "../../core/lists.ts";
-import { nearest } from "../../core/format-text.ts";
-import type { Value } from "../files/table.ts";
-import { AmbiguousDataError } from "../errors.ts";
+import { unknownNameError } from "../errors.ts";
+import { isScalar, textOf, type Value, wordCount } from "./cells/values.ts";
 import { normaliseName, splitWords } from "./columns/known-names.ts";
-import type { Row } from "./rows/table-to-rows.ts";
-import { quoteList, quoted } from "../quote-names.ts";
-import { isScalar, textOf, wordCount } from "./cells/values.ts";
 
 /** Column roles are detected from about this many rows, spread evenly over the file. */
 const SAMPLE_SIZE = 300;
 const MAX_DEPTH = 3;
 /** Keys beyond this many are ignored: they must be data, not column names. */
 const MAX_COLUMNS = 1000;
+
+export interface Row {
+  place: string;
+  fields: Map<string, Value>;
+  /** Why the row cannot be a question, whatever the mapping. */
+  fault?: string;
+  /** Set on a row with fewer cells than the header: the reason to report if a missing field is needed. */
+  short?: string;
+}
 
 export interface Column {
   /** For a nested field, the path, such as `question.stem`. */
@@ -21,6 +26,7 @@ export interface Column {
   words: string[];
   parent: Column | null;
   get: (row: Row) => Value | undefined;
+  textAt: (row: Row) => string;
   /** A sample of the rows in which the column is not blank. */
   rows: Row[];
   /** A sample of the non-blank values, and the same values as text. */
@@ -49,12 +55,7 @@ export class DataFrame {
       this.columns.find((column) => column.name === name) ??
       this.columns.find((column) => normaliseName(name) !== "" && normaliseName(column.name) === normaliseName(name));
     if (found) return found;
-    const names = this.columns.map((column) => column.name);
-    const guess = quoted(nearest(name, names));
-    throw new AmbiguousDataError(
-      `it has no column ${quoted(name)}. Did you mean ${guess}?`,
-      `${flag} takes ${quoteList(names)}.`,
-    );
+    throw unknownNameError("column", name, namesOf(this.columns), flag);
   }
 
   /** The non-empty columns, except for those in `taken` and their ancestors and descendants. */
@@ -69,6 +70,10 @@ export class DataFrame {
 
 export function isTextColumn({ values }: Column): boolean {
   return values.length > 0 && values.every(isScalar);
+}
+
+export function namesOf(columns: readonly Column[]): string[] {
+  return columns.map(({ name }) => name);
 }
 
 export function meanWords({ texts }: Column): number {
@@ -95,10 +100,11 @@ function columnsOf(rows: readonly Row[], parent: Column | null, depth: number): 
       const fields = fieldsOf(row);
       return fields instanceof Map ? fields.get(key) : undefined;
     };
+    const textAt = (row: Row): string => textOf(get(row));
     const some = sampleEvenly(filled);
-    const values = some.flatMap((row) => (textOf(get(row)) === "" ? [] : [get(row) ?? null]));
+    const values = some.filter(textAt).map((row) => get(row) ?? null);
     const name = parent ? `${parent.name}.${key}` : key;
-    return { name, words: splitWords(key), parent, get, rows: some, values, texts: values.map(textOf) };
+    return { name, words: splitWords(key), parent, get, textAt, rows: some, values, texts: values.map(textOf) };
   });
   const outer = depth < MAX_DEPTH ? columns.filter(({ values }) => values.some((value) => value instanceof Map)) : [];
   return [...columns, ...outer.flatMap((column) => columnsOf(rows, column, depth + 1))];

@@ -1,17 +1,5 @@
 import { z } from "zod";
-
-/** How the answer column names the right option. */
-export const ANSWER_FORMS = [
-  "label",
-  "text",
-  "from-0",
-  "from-1",
-  "flags",
-  "right-option",
-  "true-or-false",
-  "open-ended",
-] as const;
-export type AnswerForm = (typeof ANSWER_FORMS)[number];
+import { ANSWER_FORMS } from "./answer-forms.ts";
 
 const column = z.string().min(1);
 const columns = z.preprocess((value) => (value === null ? [] : [value].flat()), z.array(column));

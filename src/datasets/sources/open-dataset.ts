@@ -149,11 +149,11 @@ export function chooseCatalogueSplit(
 ): Omit<ChosenSplit<Mirror>, "config"> & { config?: string } {
   const configs = [...(set.configs ?? [])];
   if (wanted.config !== undefined && configs.length === 0) throw new InputError("it has no configs to choose from.");
-  const config = configs.length > 0 ? pickName("config", wanted.config, configs, configs, { configs }) : undefined;
+  const config = configs.length > 0 ? pickName("config", wanted.config, configs, { configs }) : undefined;
   const bySplit = set.splits(config ?? "");
   const splits = Object.keys(bySplit);
   const usual = (role === "demos" && set.demos) || set.scored;
-  const split = pickName("split", wanted.split, splits, [usual], { configs, splits });
+  const split = pickName("split", wanted.split, [usual], { configs, splits });
   return { config, split, files: bySplit[split] ?? [], demos: set.demos === split ? null : set.demos, configs, splits };
 }
 

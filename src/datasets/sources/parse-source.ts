@@ -7,6 +7,17 @@ export const HUB_PREFIX = "hf:";
 /** Outside Windows, a backslash may be part of a file name. The page sees only names, never paths. */
 const PATH_SEPARATOR = (globalThis as { process?: { platform: string } }).process?.platform === "win32" ? /[/\\]/ : "/";
 
+/** A dataset's page on Hugging Face. Captures its id, and any config and split that the viewer shows. */
+const HUB_PAGE =
+  /^(?:https:\/\/(?:huggingface\.co|hf\.co)|hf:\/)\/datasets\/([\w.-]+\/[\w.-]+)(?:\/viewer(?:\/([^/?#]+)(?:\/([^/?#]+))?)?|\/tree\/main)?\/?(?:[?#].*)?$/;
+const GOOGLE_SHEET =
+  /^https?:\/\/docs\.google\.com\/spreadsheets(?:\/u\/\d+)?\/d\/((?:e\/)?[\w-]+)(?:\/(?:edit|view|htmlview|preview|pubhtml)?)?$/;
+const RAW_URLS: [page: RegExp, raw: string][] = [
+  [/^https?:\/\/(?:www\.)?github\.com\/([^/]+\/[^/]+)\/(?:blob|raw)\/(.+)$/, "https://raw.githubusercontent.com/$1/$2"],
+  [/^https?:\/\/gist\.github\.com\/([^/]+\/[0-9a-f]+)\/?$/, "https://gist.githubusercontent.com/$1/raw"],
+  [/^(https:\/\/huggingface\.co\/datasets\/[^/]+\/[^/]+)\/(?:blob|raw)\/(.+)$/, "$1/resolve/$2"],
+];
+
 type SourceKind = "catalogue" | "hub" | "address" | "file";
 type Named = Pick<DatasetReference, "source" | "config" | "split">;
 
@@ -27,20 +38,12 @@ export function isHubId(text: string): boolean {
 
 /** Splits the config from `mmlu:anatomy` or `hf:owner/name:config`, and turns a Hub page's URL into an `hf:` source. */
 export function parseSource(text: string): Named {
-  const page =
-    /^(?:https:\/\/(?:huggingface\.co|hf\.co)|hf:\/)\/datasets\/([\w.-]+\/[\w.-]+)(?:\/viewer(?:\/([^/?#]+)(?:\/([^/?#]+))?)?|\/tree\/main)?\/?(?:[?#].*)?$/.exec(
-      text,
-    );
-  const [, id, config, split] = page ?? [];
-  if (id)
-    return {
-      source: HUB_PREFIX + id,
-      ...(config && { config: tryDecodeUri(config) }),
-      ...(split && { split: tryDecodeUri(split) }),
-    };
-  const file = /^hf:\/\/datasets\/([^/]+\/[^/@]+)(?:@([^/]+))?\/(.+)$/.exec(text);
-  if (file)
-    return { source: `https://huggingface.co/datasets/${file[1] ?? ""}/resolve/${file[2] ?? "main"}/${file[3] ?? ""}` };
+  const [, id, ...viewed] = HUB_PAGE.exec(text) ?? [];
+  const [config, split] = viewed.map((part: string | undefined) => part && tryDecodeUri(part));
+  if (id) return { source: HUB_PREFIX + id, ...(config && { config }), ...(split && { split }) };
+  const [, repository, revision = "main", path] =
+    /^hf:\/\/datasets\/([^/]+\/[^/@]+)(?:@([^/]+))?\/(.+)$/.exec(text) ?? [];
+  if (path) return { source: `https://huggingface.co/datasets/${repository}/resolve/${revision}/${path}` };
 
   const [, source = "", part] = /^(hf:[^:]+|[^:]+):(.+)$/.exec(text) ?? [];
   return part && ["catalogue", "hub"].includes(sourceKind(source)) ? { source, config: part } : { source: text };
@@ -72,17 +75,9 @@ export function looksLikeToken(part: string): boolean {
 /** The raw file's URL for a GitHub, Gist, Hugging Face or Google Sheets page. Other URLs are unchanged. */
 export function rawFileUrl(address: string): string {
   const path = address.replace(/[?#].*$/, "");
-  const github = /^https?:\/\/(?:www\.)?github\.com\/([^/]+\/[^/]+)\/(?:blob|raw)\/(.+)$/.exec(path);
-  if (github) return `https://raw.githubusercontent.com/${github.slice(1).join("/")}`;
-  const gist = /^https?:\/\/gist\.github\.com\/([^/]+\/[0-9a-f]+)\/?$/.exec(path);
-  if (gist) return `https://gist.githubusercontent.com/${gist[1] ?? ""}/raw`;
-  const hub = /^(https:\/\/huggingface\.co\/datasets\/[^/]+\/[^/]+)\/(?:blob|raw)\/(.+)$/.exec(path);
-  if (hub) return hub.slice(1).join("/resolve/");
+  for (const [page, raw] of RAW_URLS) if (page.test(path)) return path.replace(page, raw);
 
-  const sheet =
-    /^https?:\/\/docs\.google\.com\/spreadsheets(?:\/u\/\d+)?\/d\/((?:e\/)?[\w-]+)(?:\/(?:edit|view|htmlview|preview|pubhtml)?)?$/.exec(
-      path,
-    )?.[1];
+  const sheet = GOOGLE_SHEET.exec(path)?.[1];
   if (!sheet) return address;
   const tab = /[?#&](gid=\d+)/.exec(address)?.[1];
   const query = sheet.startsWith("e/") ? "pub?output=csv" : "export?format=csv";

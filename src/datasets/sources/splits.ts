@@ -1,9 +1,8 @@
 // Groups a dataset's files by config and split, and chooses among them.
 import { at, getOrMake, groupBy } from "../../core/lists.ts";
-import { nearest } from "../../core/format-text.ts";
 import type { DatasetReference } from "../dataset.ts";
-import { quoteList, quoted } from "../quote-names.ts";
-import { AmbiguousDataError, type Findings } from "../errors.ts";
+import { quoteList } from "../quote-names.ts";
+import { AmbiguousDataError, type Findings, unknownNameError } from "../errors.ts";
 
 /** Whether the questions are scored or used as examples. */
 export type DatasetRole = "questions" | "demos";
@@ -71,29 +70,27 @@ export function chooseSplit<File>(
   role: DatasetRole,
 ): ChosenSplit<File> {
   const configs = [...listing.keys()];
-  const config = pickName("config", wanted.config, configs, ["default"], { configs });
+  const config = pickName("config", wanted.config, ["default"], { configs });
   const bySplit = listing.get(config) ?? new Map<string, File[]>();
   const splits = [...bySplit.keys()];
-  const split = pickName("split", wanted.split, splits, DEFAULT_SPLITS[role], { configs, splits });
+  const split = pickName("split", wanted.split, DEFAULT_SPLITS[role], { configs, splits });
   const demos = DEFAULT_SPLITS.demos.find((name) => name !== split && splits.includes(name)) ?? null;
   return { config, split, files: bySplit.get(split) ?? [], demos, configs, splits };
 }
 
+/** The name that the user wants, in any case, or else the first of the `usual` names, or the only name. */
 export function pickName(
   key: "config" | "split",
   wanted: string | undefined,
-  names: readonly string[],
-  usual: readonly string[],
-  findings: Findings,
+  usual: string[],
+  offered: Findings,
 ): string {
+  const names = (key === "config" ? offered.configs : offered.splits) ?? [];
   const name =
     wanted === undefined
       ? (usual.find((one) => names.includes(one)) ?? (names.length === 1 ? names[0] : undefined))
       : (names.find((one) => one === wanted) ?? names.find((one) => one.toLowerCase() === wanted.toLowerCase()));
   if (name !== undefined) return name;
-  const problem =
-    wanted === undefined
-      ? `it has several ${key}s.`
-      : `it has no ${key} ${quoted(wanted)}. Did you mean ${quoted(nearest(wanted, names))}?`;
-  throw new AmbiguousDataError(problem, `--${key} takes ${quoteList(names)}.`, findings);
+  if (wanted !== undefined) throw unknownNameError(key, wanted, names, `--${key}`, offered);
+  throw new AmbiguousDataError(`it has several ${key}s.`, `--${key} takes ${quoteList(names)}.`, offered);
 }

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { ANSWER_FORM_TITLES } from "../../datasets/check-up.ts";
+import type { Findings, TablePreview } from "../../datasets/errors.ts";
+import { ANSWER_FORM_TITLES } from "../../datasets/shapes/answer-forms.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ChoiceInput, NumberInput } from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
 

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { at } from "../../../src/core/lists.ts";
 import { openFile } from "../../../src/datasets/files/open-file.ts";
-import type { GridRow, NamedBytes, Table, TextSettings, Value } from "../../../src/datasets/files/table.ts";
+import type { GridRow, NamedBytes, Table, TextSettings } from "../../../src/datasets/files/table.ts";
+import type { Value } from "../../../src/datasets/shapes/cells/values.ts";
 
 /** Written by `tools/reference/question_files.py`. */
 export function fixture(name: string): NamedBytes {

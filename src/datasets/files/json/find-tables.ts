@@ -1,8 +1,9 @@
 // Finds the tables in a parsed JSON document: lists of records, pandas' orients, maps by subject and so on.
 import { at, times } from "../../../core/lists.ts";
-import type { LocatedValue } from "./parser.ts";
+import { mostly, type Value } from "../../shapes/cells/values.ts";
 import { checkCells } from "../limits.ts";
-import type { GridRow, RecordRow, Table, Value } from "../table.ts";
+import type { GridRow, RecordRow, Table } from "../table.ts";
+import type { LocatedValue } from "./parser.ts";
 
 type Fields = Map<string, Value>;
 
@@ -36,7 +37,6 @@ const TABLE_KEY = /^(test|eval(uation)?|items|data|rows|records) ?(set|data|spli
 const isMap = (value: Value | undefined): value is Fields => value instanceof Map;
 const isList = (value: Value | undefined): value is Value[] => Array.isArray(value);
 const isNested = (value: Value): value is Fields | Value[] => isMap(value) || isList(value);
-const mostly = <T>(list: T[], test: (value: T) => boolean): boolean => list.filter(test).length > list.length / 2;
 
 /** Every possible table in the document, the likeliest first. */
 export function findJsonTables({ line, value }: LocatedValue): JsonLayout[] {

@@ -1,7 +1,7 @@
 import { createScanner, type JSONScanner } from "jsonc-parser";
 import { limitCounter } from "../../../io/limit-counter.ts";
+import type { Value } from "../../shapes/cells/values.ts";
 import { checkCells, checkDepth, checkRows } from "../limits.ts";
-import type { Value } from "../table.ts";
 
 const WORDS = new Map<string, Value>([
   ["true", true],

@@ -3,9 +3,9 @@ import type { ParquetParsers, SchemaElement, SchemaTree } from "hyparquet";
 import { isListLike, isMapLike } from "hyparquet/src/schema.js";
 import { at } from "../../../core/lists.ts";
 import { limitCounter } from "../../../io/limit-counter.ts";
+import type { Value } from "../../shapes/cells/values.ts";
 import { checkUnpackedSize } from "../limits.ts";
 import { parseLiteral } from "../python-literal.ts";
-import type { Value } from "../table.ts";
 
 type Convert = (raw: unknown) => Value;
 

@@ -1,14 +1,9 @@
 // Finds the option that an answer names, in each form that an answer can take.
-import type { Value } from "../../files/table.ts";
-import type { Choice } from "./parse-choices.ts";
+import type { ReferringForm } from "../answer-forms.ts";
 import { splitPrefix } from "./option-labels.ts";
-import type { AnswerForm } from "../mapping.ts";
 import { parseIfLiteral } from "./option-reader.ts";
-import { parseFlag, isNumber, isScalar, textOf } from "./values.ts";
-
-/** The forms in which an answer refers to one of the options. */
-export const REFERRING_FORMS = ["label", "text", "from-0", "from-1", "flags"] as const satisfies AnswerForm[];
-export type ReferringForm = (typeof REFERRING_FORMS)[number];
+import type { Choice } from "./parse-choices.ts";
+import { isNumber, isScalar, parseFlag, textOf, type Value } from "./values.ts";
 
 const LEAD_IN = /^(the )?(correct )?(answer|option|choice)( is)?(\b[\s:_]*|(?=\d))/i;
 /** "The answer is B. It is the only metal." */
@@ -109,9 +104,4 @@ function bareLabel(text: string): string {
   if (text.length > 40) return text;
   const plain = text.normalize("NFKC").replace(LEAD_IN, "");
   return /^[\s([*]*(\w+?)(\.0+)?[\s)\].:*]*$/.exec(plain)?.[1] ?? text;
-}
-
-/** Whether a file with answers in this form has no options. */
-export function needsNoOptions(form: AnswerForm | undefined): form is "true-or-false" | "open-ended" {
-  return form === "true-or-false" || form === "open-ended";
 }

@@ -12,7 +12,7 @@ const SENTENCE_END = /[.!。]$/;
 const INSTRUCTION = /\b(answer|reply|respond|choose|select|pick|give|letter|options?|think|hint|note)\b|[?？:：]$/i;
 const MAX_LABELS = 26;
 
-export interface LabelledText {
+interface LabelledText {
   label: string;
   text: string;
   /** Set if an answer line follows the options. */
@@ -26,7 +26,7 @@ interface LabelledList {
   isInOrder: boolean;
 }
 
-export interface StemAndOptions {
+interface StemAndOptions {
   /** The text without its options. */
   stem: string;
   /** Whether any of the stem came before the options. */
@@ -87,41 +87,33 @@ export function splitOptions(whole: string): StemAndOptions | null {
     return { stem: `${text.slice(0, bullets.index).trim()}\n\n${bullets[2] ?? ""}`.trim(), hasLead: true, options };
   }
   // A question may number its statements before it letters its options, so letters are tried first.
-  for (const [first, before] of [
-    ["A", "^|\\n"],
-    ["a", "^|\\n"],
-    ["A", "\\s"],
-    ["a", "\\s"],
-    ["1", "^|\\n"],
-    ["1", "\\s"],
-  ] as const) {
-    const ordered = orderedMarks(text, first, before);
-    const mayHaveMore = before !== "\\s" && text.includes(nthLabel(first, ordered.length));
-    const shuffled = mayHaveMore ? shuffledMarks(text, first) : [];
-    const marks = shuffled.length > ordered.length ? shuffled : ordered;
-    if (marks.length < 2) continue;
-    const options = marks.map(({ label, end }, index) => ({
-      label,
-      text: text
-        .slice(end, marks[index + 1]?.start)
-        .trim()
-        .replace(before === "\\s" ? /[,;|]$/ : /$/, "")
-        .trimEnd(),
-      ...(key && { right: label.toUpperCase() === key }),
-    }));
-    // Blank options are removed later, with their labels. But "A. B. C." is not a list of options.
-    const filled = options.filter((option) => option.text !== "").length;
-    if (filled < (before === "\\s" ? options.length : 2)) continue;
-    const lead = text.slice(0, at(marks, 0).start).trim().replace(OPTIONS_CUE, "").trim();
-    const last = at(options, options.length - 1);
-    const end = closingLineIn(last.text, options.slice(0, -1));
-    const after = end < 0 ? "" : last.text.slice(end).trim();
-    if (end >= 0) last.text = last.text.slice(0, end).trim();
-    const isInColumns = marks.some(({ start }) => start > 0 && text[start - 1] !== "\n");
-    if (isInColumns) options.sort((a, b) => a.label.localeCompare(b.label, "en", { numeric: true }));
-    return { stem: [lead, after].filter(Boolean).join("\n\n"), hasLead: lead !== "", options };
-  }
-  return null;
+  const inLines = (first: string): StemAndOptions | null => splitAtLabels(text, first, false, key);
+  const inline = (first: string): StemAndOptions | null => splitAtLabels(text, first, true, key);
+  return inLines("A") ?? inLines("a") ?? inline("A") ?? inline("a") ?? inLines("1") ?? inline("1");
+}
+
+/** Splits at the labels that run from `first`. Each starts a line, unless `isInline`. `key` is the right label. */
+function splitAtLabels(text: string, first: string, isInline: boolean, key?: string): StemAndOptions | null {
+  const ordered = orderedMarks(text, first, isInline ? "\\s" : "^|\\n");
+  const mayHaveMore = !isInline && text.includes(nthLabel(first, ordered.length));
+  const shuffled = mayHaveMore ? shuffledMarks(text, first) : [];
+  const marks = shuffled.length > ordered.length ? shuffled : ordered;
+  if (marks.length < 2) return null;
+  const options = marks.map(({ label, end }, index) => {
+    const written = text.slice(end, marks[index + 1]?.start).trim();
+    const bare = isInline ? written.replace(/[,;|]$/, "").trimEnd() : written;
+    return { label, text: bare, ...(key && { right: label.toUpperCase() === key }) };
+  });
+  // Blank options are removed later, with their labels. But "A. B. C." is not a list of options.
+  if (options.filter((option) => option.text !== "").length < (isInline ? options.length : 2)) return null;
+  const lead = text.slice(0, at(marks, 0).start).trim().replace(OPTIONS_CUE, "").trim();
+  const last = at(options, options.length - 1);
+  const end = closingLineIn(last.text, options.slice(0, -1));
+  const after = end < 0 ? "" : last.text.slice(end).trim();
+  if (end >= 0) last.text = last.text.slice(0, end).trim();
+  const isInColumns = marks.some(({ start }) => start > 0 && text[start - 1] !== "\n");
+  if (isInColumns) options.sort((a, b) => a.label.localeCompare(b.label, "en", { numeric: true }));
+  return { stem: [lead, after].filter(Boolean).join("\n\n"), hasLead: lead !== "", options };
 }
 
 /** The offset in the last option of a closing line that belongs to the question, or -1. */

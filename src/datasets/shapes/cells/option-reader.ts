@@ -1,13 +1,11 @@
 // Reads each row's options from the columns that hold them.
 import { at, commonest } from "../../../core/lists.ts";
 import { parseLiteral } from "../../files/python-literal.ts";
-import type { Value } from "../../files/table.ts";
-import { type Choice, parseChoice, parseChoices, detectConventions, labelsOfName } from "./parse-choices.ts";
-import type { Column, DataFrame } from "../data-frame.ts";
-import { isDoubtfulLabel, splitOptions, splitPrefixes } from "./option-labels.ts";
 import { answerRank, hasWord } from "../columns/known-names.ts";
-import type { Row } from "../rows/table-to-rows.ts";
-import { mostly, textOf } from "./values.ts";
+import type { Column, DataFrame, Row } from "../data-frame.ts";
+import { isDoubtfulLabel, splitOptions, splitPrefixes } from "./option-labels.ts";
+import { type Choice, detectConventions, labelsOfName, parseChoice, parseChoices } from "./parse-choices.ts";
+import { mostly, type Value } from "./values.ts";
 
 const SEPARATORS = ["\n\n", "\n", "||", "|", ";"];
 const BROKEN_LIST = /^[[{]\s*["']/;
@@ -62,10 +60,9 @@ function createRawReader(columns: readonly Column[], question: Column | undefine
   // Where another column gives the answers, {"A": 0, "B": 1} holds options and not their scores.
   if (hasAnswers && !/score/i.test(column.name)) conventions.scored ??= false;
   return (row) => {
-    const value = column.get(row);
-    const listed = column === question ? null : parseChoices(parseIfLiteral(value), conventions);
+    const listed = column === question ? null : parseChoices(parseIfLiteral(column.get(row)), conventions);
     if (listed) return listed;
-    const text = textOf(value);
+    const text = column.textAt(row);
     const found = splitOptions(text);
     if (found && (column === question || !found.hasLead))
       return found.options.map(({ label, ...option }) => ({ ...option, labels: [label] }));

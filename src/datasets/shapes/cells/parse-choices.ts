@@ -1,9 +1,8 @@
 // Parses the options out of one list or map, in the many layouts that datasets use.
 import { getOrMake, times } from "../../../core/lists.ts";
-import type { Value } from "../../files/table.ts";
 import { filterByName, type Role, splitWords } from "../columns/known-names.ts";
 import { positionInSeries } from "../columns/numbered-series.ts";
-import { parseFlag, isNumber, isScalar, mostly, textOf } from "./values.ts";
+import { isNumber, isScalar, mostly, parseFlag, textOf, type Value } from "./values.ts";
 
 /** An option as the file gives it. It may be blank. */
 export interface Choice {
@@ -114,7 +113,7 @@ function isRight(score: Value): boolean {
   return parseFlag(score) ?? Number(textOf(score)) > 0;
 }
 
-const knownKeys = new Map<string, Partial<Record<"text" | "label" | "flag", string>>>();
+const knownKeys = new Map<string, ReturnType<typeof keysOf>>();
 
 /** Cached, since a large file has a million options with the same keys. */
 function keysOf(option: Map<string, Value>): Partial<Record<"text" | "label" | "flag", string>> {

@@ -1,5 +1,7 @@
-// Interprets a cell's value as text, a flag or a number.
-import type { Value } from "../../files/table.ts";
+// A cell's value, and how to interpret it as text, a flag or a number.
+
+/** Numbers are kept as text, so that `7.0` stays `7.0`. Maps keep the file's key order. */
+export type Value = string | boolean | null | Value[] | Map<string, Value>;
 
 const TRUE = /^(true|yes|y|x|✓|✔|correct|right|wahr|vrai|verdadero|1|1\.0+|100)$/i;
 const FALSE = /^(false|no|n|incorrect|wrong|falsch|faux|falso|0|0\.0+|)$/i;

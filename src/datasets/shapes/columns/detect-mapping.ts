@@ -1,28 +1,27 @@
 // Completes a mapping from the table's structure, or throws `AmbiguousDataError`.
 import { AmbiguousDataError, withFindings } from "../../errors.ts";
-import { isUnanswered, REFERRING_FORMS, needsNoOptions } from "../cells/match-answer.ts";
+import { isUnanswered } from "../cells/match-answer.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
 import { type OptionLayout, candidateLayouts } from "./find-options.ts";
 import { findPassage, likeliestQuestion, namedQuestion } from "./find-question.ts";
-import { type Column, type DataFrame, isTextColumn } from "../data-frame.ts";
-import type { AnswerForm, ColumnMapping, Mapping } from "../mapping.ts";
-import { answerRank, hasWord, filterByName } from "./known-names.ts";
+import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
+import type { ColumnMapping, Mapping } from "../mapping.ts";
+import { ANSWER_RANKS, answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
 import { hasOptions, createOptionReader } from "../cells/option-reader.ts";
 import { quoteList, quoted } from "../../quote-names.ts";
 import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
 import { finalAnswer } from "../cells/gsm8k-solution.ts";
+import { type AnswerForm, needsNoOptions, REFERRING_FORMS } from "../answer-forms.ts";
 
 const GUESSED_NOTE = "No column is named as the options, so they were found by where they stand and by the answers.";
 
 /** A true-or-false dataset has less than this share of answers that are neither true nor false. */
 const MAX_NON_BINARY_SHARE = 0.05;
 
-type Answer = Omit<FoundAnswer, "form"> & { form: AnswerForm | undefined };
-
 interface MainColumns {
   question: Column;
   options: Column[];
-  answer: Answer;
+  answer: FoundAnswer;
 }
 
 /** `unused` is a note that names the columns with no role, if there are any. */
@@ -66,9 +65,7 @@ export function detectMapping(
     rationale: extra("rationale", isTextColumn),
   };
 
-  const unused = frame
-    .without(taken)
-    .filter((column) => filterByName("passage", [column]).length > 0 || !isAnswerRelated(column));
+  const unused = frame.without(taken).filter(({ words }) => hasName(words, "passage") || !isAnswerRelated(words));
   const passage = specified.passage ?? withPartialMapping(known, () => findPassage(frame, question, unused));
   const left = describeUnused(frame.without([...taken, ...passage]));
   return { mapping: { ...known, passage: namesOf(passage) }, notes: answer.notes, unused: left };
@@ -103,13 +100,7 @@ function findMainColumns(
   const free = frame.without([...taken, ...(named ? [named] : [])]);
 
   const goldText = named && !specified.options && form === undefined ? winnowGoldText(named, frame) : undefined;
-  if (named && goldText) {
-    return {
-      question: named,
-      options: [],
-      answer: { columns: specified.answer ?? [goldText], form: "open-ended", notes: [] },
-    };
-  }
+  if (named && goldText) return withoutOptions(named, specified.answer ?? [goldText], "open-ended");
 
   const layouts: Iterable<OptionLayout> = specified.options
     ? [{ options: specified.options }]
@@ -124,7 +115,7 @@ function findMainColumns(
 
     const left = frame.without([...taken, question, ...options]);
     const columns = specified.answer ?? layout.answer;
-    const find = (): Answer => {
+    const find = (): FoundAnswer => {
       if (wrongOnly) return { columns: columns ?? namedAnswer(left), form: "right-option", notes: [] };
       if (specified.answer && form) return { columns: specified.answer, form, notes: [] };
       const only = form ?? (isWinnowOutput(question, options, left) ? "from-0" : undefined);
@@ -147,7 +138,7 @@ function findMainColumns(
   // 0 and 1 may stand for any two classes, in either order.
   const isTrueOrFalse = isBinary && !answers.some(isNumber);
   const found = needsNoOptions(form) ? form : worked ? "open-ended" : isTrueOrFalse ? "true-or-false" : undefined;
-  if (named && found) return { question: named, options: [], answer: { columns, form: found, notes: [] } };
+  if (named && found) return withoutOptions(named, columns, found);
   if (named && isBinary) {
     throw new AmbiguousDataError(
       `it has no options, and its answers in ${quoteList(namesOf(columns))} are 0 or 1.`,
@@ -162,11 +153,12 @@ function findMainColumns(
   );
 }
 
-function isAnswerRelated(column: Column): boolean {
-  const { words } = column;
-  return (
-    answerRank(words) !== null || hasWord(words, "wrong", "option") || filterByName("options", [column]).length > 0
-  );
+function withoutOptions(question: Column, columns: Column[], form: AnswerForm): MainColumns {
+  return { question, options: [], answer: { columns, form, notes: [] } };
+}
+
+function isAnswerRelated(words: readonly string[]): boolean {
+  return answerRank(words) !== null || hasWord(words, "wrong", "option") || hasName(words, "options");
 }
 
 /** Whether the columns are those that `winnow data` prints. */
@@ -181,16 +173,9 @@ function winnowGoldText(question: Column, { columns }: DataFrame): Column | unde
   return question.name === "stem" && hasNoOptions ? columns.find(({ name }) => name === "goldText") : undefined;
 }
 
+/** The column whose name is likeliest to mean the answer, as a list of one or none. */
 function namedAnswer(columns: readonly Column[]): Column[] {
-  const rankOf = ({ words }: Column): number => answerRank(words) ?? Infinity;
-  return columns
-    .filter((column) => rankOf(column) < Infinity)
-    .sort((a, b) => rankOf(a) - rankOf(b))
-    .slice(0, 1);
-}
-
-function namesOf(columns: readonly Column[]): string[] {
-  return columns.map(({ name }) => name);
+  return ANSWER_RANKS.flatMap((rank) => columns.filter(({ words }) => answerRank(words) === rank)).slice(0, 1);
 }
 
 /** If `find` throws, adds the mapping so far to the error, so that the column mapper starts from it. */

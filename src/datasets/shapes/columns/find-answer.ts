@@ -1,23 +1,22 @@
 // Decides which column holds the answers, and in what form.
-import { at, groupBy } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import type { Value } from "../../files/table.ts";
+import { at, groupBy } from "../../../core/lists.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import { isUnanswered, matchAnswer, type ReferringForm } from "../cells/match-answer.ts";
-import type { Choice } from "../cells/parse-choices.ts";
-import type { Column, DataFrame } from "../data-frame.ts";
-import { answerRank, hasWord, filterByName } from "./known-names.ts";
-import { hasOptions, type OptionReader } from "../cells/option-reader.ts";
-import type { Row } from "../rows/table-to-rows.ts";
-import { findSeries } from "./numbered-series.ts";
 import { quoted } from "../../quote-names.ts";
-import { textOf } from "../cells/values.ts";
+import type { AnswerForm, ReferringForm } from "../answer-forms.ts";
+import { isUnanswered, matchAnswer } from "../cells/match-answer.ts";
+import { hasOptions, type OptionReader } from "../cells/option-reader.ts";
+import type { Choice } from "../cells/parse-choices.ts";
+import { textOf, type Value } from "../cells/values.ts";
+import { type Column, type DataFrame, namesOf, type Row } from "../data-frame.ts";
+import { ANSWER_RANKS, answerRank, hasName, hasWord } from "./known-names.ts";
+import { findSeries } from "./numbered-series.ts";
 
-/** One answer form beats another only if it alone matches over this many times as many rows as the other alone. */
+/** Counting only the rows that just one of two answer forms matches, the winner needs over this many times as many. */
 const MARGIN = 3;
 /** Two answer columns conflict if they differ in more than this share of rows. */
 const MAX_DISAGREEMENT = 0.1;
-/** With this many rows for each option, an option is never right by chance in under 1 of 400 datasets. */
+/** With this many rows for each option, the chance that an option is never right is under 1 in 400. */
 const ROWS_PER_OPTION = 6;
 
 const MEANINGS: Record<ReferringForm, string> = {
@@ -30,7 +29,7 @@ const MEANINGS: Record<ReferringForm, string> = {
 
 export interface FoundAnswer {
   columns: Column[];
-  form: ReferringForm | undefined;
+  form: AnswerForm | undefined;
   notes: string[];
 }
 
@@ -52,14 +51,13 @@ interface ParsedRow {
   choices: Choice[];
 }
 
-/** The result of reading a column in one form. `golds` has each row's option, or null for none or several. */
+/** The result of reading a column in one form. */
 interface Attempt {
   form: ReferringForm;
-  golds: (number | null)[];
+  /** The right option of each row whose answer matches exactly one option. */
+  golds: Map<Row, number>;
   /** The number of rows whose answer matches at least one option. */
   fits: number;
-  /** The number of rows whose answer matches exactly one option. */
-  singles: number;
 }
 
 interface Candidate {
@@ -91,7 +89,7 @@ export function findAnswer({ frame, read, given, free, forms, optionsAreGuessed 
   const unnamed = (ranked.get(null) ?? []).filter((column) => !hasWord(column.words, "aside") && !isId(column));
   const sample = asked.slice(0, frame.sample.length);
 
-  const byRank = [0, 1, 2].map(ofRank);
+  const byRank = ANSWER_RANKS.map(ofRank);
   const hasBetter = byRank.flat().some((candidate) => fits(candidate) && !isScore(candidate));
   const fitting = byRank.map((some) => some.filter((one) => fits(one) && !(hasBetter && isScore(one))));
   const surest = fitting.find(({ length }) => length > 0);
@@ -114,8 +112,8 @@ export function findAnswer({ frame, read, given, free, forms, optionsAreGuessed 
   );
 }
 
-function isId(column: Column): boolean {
-  return filterByName("id", [column]).length > 0 || /^(column 1|Unnamed: 0)$/.test(column.name);
+function isId({ name, words }: Column): boolean {
+  return hasName(words, "id") || /^(column 1|Unnamed: 0)$/.test(name);
 }
 
 /** Whether the column records if someone answered correctly: named "correct", 0 or 1, with over two options. */
@@ -130,14 +128,7 @@ function scoreCandidate(columns: Column[], asked: readonly ParsedRow[], forms: r
   const answered = asked.filter(
     ({ row, choices }) => columns.length === 0 || !isUnanswered(readAnswer(columns, row), choices),
   );
-  const attempts = forms
-    .map((form): Attempt => {
-      const found = answered.map(({ row, choices }) => matchAnswer(readAnswer(columns, row), choices, form));
-      const golds = found.map((indices) => (indices.length === 1 ? at(indices, 0) : null));
-      const singles = golds.filter((gold) => gold !== null).length;
-      return { form, golds, singles, fits: found.filter(({ length }) => length > 0).length };
-    })
-    .sort(byFit);
+  const attempts = forms.map((form) => tryForm(form, columns, answered)).sort(byFit);
   const best = at(attempts, 0);
   // If options are labelled 1 to 4, a number is a label, unless the column's name calls it an index.
   const isExplicit = best.form === "label" && !columns.some(({ words }) => /index|idx/.test(words.join("")));
@@ -145,15 +136,28 @@ function scoreCandidate(columns: Column[], asked: readonly ParsedRow[], forms: r
   return { columns, best, rival, answered };
 }
 
+function tryForm(form: ReferringForm, columns: Column[], answered: readonly ParsedRow[]): Attempt {
+  const attempt: Attempt = { form, golds: new Map(), fits: 0 };
+  for (const { row, choices } of answered) {
+    const indices = matchAnswer(readAnswer(columns, row), choices, form);
+    if (indices.length > 0) attempt.fits++;
+    if (indices.length === 1) attempt.golds.set(row, at(indices, 0));
+  }
+  return attempt;
+}
+
 function byFit(a: Attempt, b: Attempt): number {
-  return b.fits - a.fits || b.singles - a.singles;
+  return b.fits - a.fits || b.golds.size - a.golds.size;
 }
 
 function isRival(other: Attempt, best: Attempt): boolean {
-  const pairs = best.golds.map((gold, index) => [gold, other.golds[index] ?? null]);
-  const only = (side: number): number => pairs.filter((pair) => pair[side] !== null && pair[1 - side] === null).length;
-  const differ = pairs.some(([ours, theirs]) => ours !== null && theirs !== null && ours !== theirs);
-  return differ && only(0) <= MARGIN * only(1);
+  const only = (a: Attempt, b: Attempt): number => [...a.golds.keys()].filter((row) => !b.golds.has(row)).length;
+  return disagreements(best, other).length > 0 && only(best, other) <= MARGIN * only(other, best);
+}
+
+/** The rows for which both attempts find a right option, but not the same one. */
+function disagreements(a: Attempt, b: Attempt): Row[] {
+  return [...a.golds.keys()].filter((row) => b.golds.has(row) && b.golds.get(row) !== a.golds.get(row));
 }
 
 function fits({ best, answered }: Candidate): boolean {
@@ -163,7 +167,7 @@ function fits({ best, answered }: Candidate): boolean {
 /** False if the last option is never right despite many rows, which suggests that its column is not an option. */
 function reachesLast({ best, answered }: Candidate): boolean {
   const count = answered[0]?.choices.length ?? 0;
-  return answered.length < ROWS_PER_OPTION * count || best.golds.some((gold) => gold !== null && gold >= count - 1);
+  return answered.length < ROWS_PER_OPTION * count || [...best.golds.values()].some((gold) => gold >= count - 1);
 }
 
 /** Picks the best candidate. Those in `lesser` are never picked, only checked for conflicts. */
@@ -172,16 +176,15 @@ function pickCandidate(candidates: readonly Candidate[], lesser: readonly Candid
     .filter((candidate) => fits(candidate) && !candidate.rival)
     .sort((a, b) => byFit(a.best, b.best));
   if (chosen) {
-    const notes = [...others, ...lesser.filter(({ rival }) => !rival)].flatMap((other) =>
-      conflicts(chosen, other, rowCount),
-    );
+    const compared = [...others, ...lesser.filter(({ rival }) => !rival)];
+    const notes = compared.flatMap((other) => reportConflict(chosen, other, rowCount));
     return { columns: chosen.columns, form: chosen.best.form, notes };
   }
 
   const first = candidates.find(({ answered }) => answered.length > 0);
   if (!first) return NO_ANSWER;
   const { columns, best, rival, answered } = first;
-  const mapping = { answer: columns.map(({ name }) => name) };
+  const mapping = { answer: namesOf(columns) };
   if (rival && fits(first)) {
     throw new AmbiguousDataError(
       `its answers are ambiguous: ${quoteColumns(first)} could hold ${MEANINGS[best.form]} or ${MEANINGS[rival.form]}.`,
@@ -189,7 +192,7 @@ function pickCandidate(candidates: readonly Candidate[], lesser: readonly Candid
       { mapping },
     );
   }
-  const { row } = at(answered, Math.max(best.golds.indexOf(null), 0));
+  const { row } = answered.find(({ row }) => !best.golds.has(row)) ?? at(answered, 0);
   throw new AmbiguousDataError(
     `most answers in ${quoteColumns(first)} name no option, such as ${quoteAnswer(columns, row)} in ${row.place}.`,
     "Name another column with --answer-column, or give it none. If this one holds the right option, and the other " +
@@ -198,14 +201,11 @@ function pickCandidate(candidates: readonly Candidate[], lesser: readonly Candid
   );
 }
 
-function conflicts(chosen: Candidate, other: Candidate, total: number): string[] {
-  const theirs = new Map(other.answered.map((asked, index) => [asked, other.best.golds[index] ?? null]));
-  const differing = chosen.answered.filter((asked, index) => {
-    const [gold, their] = [chosen.best.golds[index] ?? null, theirs.get(asked) ?? null];
-    return gold !== null && their !== null && gold !== their;
-  });
+/** Returns a note if two answer columns differ in a few rows, and throws if they differ in many. */
+function reportConflict(chosen: Candidate, other: Candidate, total: number): string[] {
+  const differing = disagreements(chosen.best, other.best);
   if (differing.length === 0) return [];
-  const where = `${counted(differing.length, "row")}, first in ${at(differing, 0).row.place}`;
+  const where = `${counted(differing.length, "row")}, first in ${at(differing, 0).place}`;
   const conflict = `${quoteColumns(chosen)} and ${quoteColumns(other)} give different answers in ${where}.`;
   if (differing.length <= MAX_DISAGREEMENT * total) return [`${conflict} The first column was followed.`];
   throw new AmbiguousDataError(conflict, "Say which is right with --answer-column.");

@@ -1,13 +1,13 @@
 // Lists the places where a table's options might be, the most likely first.
 import { AmbiguousDataError } from "../../errors.ts";
 import { parseIfLiteral } from "../cells/option-reader.ts";
-import { type Column, type DataFrame, isTextColumn } from "../data-frame.ts";
+import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
 import { likeliestQuestion } from "./find-question.ts";
 import { splitOptions } from "../cells/option-labels.ts";
-import { answerRank, hasWord, filterByName } from "./known-names.ts";
+import { answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
 import { isOptionSeries, positionInSeries, findSeries } from "./numbered-series.ts";
 import { quoteList } from "../../quote-names.ts";
-import { parseFlag, isNumber, isScalar, mostly, textOf } from "../cells/values.ts";
+import { parseFlag, isNumber, isScalar, mostly } from "../cells/values.ts";
 
 export interface OptionLayout {
   options: Column[];
@@ -50,15 +50,14 @@ export function* candidateLayouts(
   for (const column of lists.filter(({ words }) => !hasWord(words, "aside")))
     yield { options: [column], guessed: true };
   // If most questions repeat, each row may be one option, so options are not guessed by position.
-  const recurs = question && 2 * new Set(frame.rows.map((row) => textOf(question.get(row)))).size <= frame.rows.length;
+  const recurs = question && 2 * new Set(frame.rows.map(question.textAt)).size <= frame.rows.length;
   if (!recurs) yield* byPosition(frame.without([]), question, answer);
 }
 
 function* rightAndWrong(free: readonly Column[]): Generator<OptionLayout> {
   const wrong = free.filter(({ words }) => hasWord(words, "wrong") && !hasWord(words, "aside"));
-  const [answer] = free
-    .filter(({ words }) => answerRank(words) === 0)
-    .sort((a, b) => Number(isTextColumn(b)) - Number(isTextColumn(a)));
+  const answers = free.filter(({ words }) => answerRank(words) === 0);
+  const answer = answers.find(isTextColumn) ?? answers[0];
   if (!answer || wrong.length === 0) return;
   const numbered = wrong.filter(({ words }) => positionInSeries(words) !== null || words.length < 3);
   const each = numbered.length > 1 && numbered.every(isTextColumn);
@@ -89,7 +88,7 @@ function* byPosition(
     possible.filter((column) => mostly(column.texts, (text) => placeOf(text) <= optionsFor(column).length));
   const letters = pointing((text) => parseInt(/^\(?([a-z])[.)]?$/i.exec(text)?.[1] ?? "", 36) - 9);
   const repeats = possible.filter((column) =>
-    mostly(column.rows, (row) => optionsFor(column).some(({ get }) => textOf(get(row)) === textOf(column.get(row)))),
+    mostly(column.rows, (row) => optionsFor(column).some(({ textAt }) => textAt(row) === column.textAt(row))),
   );
   const digits = pointing((text) => (/^\d$/.test(text) ? Number(text) : NaN));
   const surest = [...new Set([...letters, ...repeats])].filter((column) => column !== after[0]);
@@ -111,16 +110,15 @@ function* byPosition(
     if (!answer || options.length < 2) continue;
     if (rivals.length > 0) {
       throw new AmbiguousDataError(
-        `more than one column could hold its answers: ${quoteList([answer, ...rivals].map(({ name }) => name))}.`,
+        `more than one column could hold its answers: ${quoteList(namesOf([answer, ...rivals]))}.`,
         "Say which with --answer-column.",
-        { mapping: { question: question.name, options: options.map(({ name }) => name), answer: [] } },
+        { mapping: { question: question.name, options: namesOf(options), answer: [] } },
       );
     }
     yield { question, options, answer: [answer], guessed: true };
   }
 }
 
-function hasRole(column: Column): boolean {
-  const roles = ["id", "subject", "passage", "rationale"] as const;
-  return hasWord(column.words, "aside") || roles.some((role) => filterByName(role, [column]).length > 0);
+function hasRole({ words }: Column): boolean {
+  return hasWord(words, "aside") || hasName(words, "id", "subject", "passage", "rationale");
 }

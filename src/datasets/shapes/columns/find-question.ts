@@ -1,10 +1,10 @@
 // Finds the question's column, and any passage that goes with it.
 import { AmbiguousDataError } from "../../errors.ts";
 import { type Column, type DataFrame, isTextColumn, meanWords } from "../data-frame.ts";
-import { answerRank, hasWord, filterByName } from "./known-names.ts";
+import { answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
 import { findSeries } from "./numbered-series.ts";
 import { quoted } from "../../quote-names.ts";
-import { mostly, textOf } from "../cells/values.ts";
+import { mostly } from "../cells/values.ts";
 
 /** Minimum lengths in words: of a sentence, and of a passage in a column with an unknown name. */
 const MIN_SENTENCE_WORDS = 4;
@@ -20,13 +20,10 @@ export function namedQuestion(columns: readonly Column[]): Column | undefined {
 export function likeliestQuestion(columns: readonly Column[]): Column | undefined {
   // A column in a series is an option, or at most a part of the question.
   const numbered = findSeries(columns).flatMap(({ members }) => members);
-  const others = new Set([...numbered, ...filterByName("subject", columns), ...filterByName("options", columns)]);
+  const hasOtherRole = ({ words }: Column): boolean =>
+    hasWord(words, "aside") || answerRank(words) !== null || hasName(words, "subject", "options");
   const prose = columns.filter(
-    (column) =>
-      isProseColumn(column) &&
-      !hasWord(column.words, "aside") &&
-      answerRank(column.words) === null &&
-      !others.has(column),
+    (column) => isProseColumn(column) && !hasOtherRole(column) && !numbered.includes(column),
   );
   const asking = prose.find(({ texts }) => 3 * texts.filter((text) => /[?？؟]/.test(text)).length >= texts.length);
   return asking ?? prose.slice(0, 3).find((column) => meanWords(column) >= MIN_SENTENCE_WORDS) ?? prose[0];
@@ -34,13 +31,12 @@ export function likeliestQuestion(columns: readonly Column[]): Column | undefine
 
 /** Throws if an unrecognised column might be a passage, since dropping a passage changes the question. */
 export function findPassage(frame: DataFrame, question: Column, free: readonly Column[]): Column[] {
-  const sure = filterByName("passage", free);
   // A passage may contain its question's text. Any other column that does is a full prompt, and is ignored.
   const apart = free.filter(
     (column) =>
       !isFixedInstruction(column) &&
       !isPartOf(frame, column, question) &&
-      (sure.includes(column) || (!hasWord(column.words, "aside") && !isPartOf(frame, question, column))),
+      (hasName(column.words, "passage") || (!hasWord(column.words, "aside") && !isPartOf(frame, question, column))),
   );
   // If every row has the same question, the content is in another column, even a short one.
   const isFixed = question.texts.length > 1 && !varies(question);
@@ -55,18 +51,16 @@ export function findPassage(frame: DataFrame, question: Column, free: readonly C
     ...sentences.filter(({ words }) => hasWord(words, "passage")),
     ...apart.filter((column) => isInstruction(column) && isProseColumn(column)),
   ]);
-  const columns = apart.filter((column) => named.has(column) && !(column.parent && named.has(column.parent)));
-  const unknown = sentences.filter((column) => !named.has(column) && !(column.parent && named.has(column.parent)));
+  if (named.size > 0)
+    return apart.filter((column) => named.has(column) && !(column.parent && named.has(column.parent)));
 
-  const likely = unknown.find((column) => meanWords(column) >= Math.max(MIN_PASSAGE_WORDS, meanWords(question)));
-  if (likely && columns.length === 0) {
-    throw new AmbiguousDataError(
-      `its column ${quoted(likely.name)} holds long text, which may be a passage that the questions need.`,
-      `Give --passage-column ${quoted(likely.name)} to put it before each question, or --passage-column none.`,
-      { mapping: { passage: [] } },
-    );
-  }
-  return columns;
+  const likely = sentences.find((column) => meanWords(column) >= Math.max(MIN_PASSAGE_WORDS, meanWords(question)));
+  if (!likely) return [];
+  throw new AmbiguousDataError(
+    `its column ${quoted(likely.name)} holds long text, which may be a passage that the questions need.`,
+    `Give --passage-column ${quoted(likely.name)} to put it before each question, or --passage-column none.`,
+    { mapping: { passage: [] } },
+  );
 }
 
 function isInstruction({ words }: Column): boolean {
@@ -95,7 +89,7 @@ function varies({ texts }: Column): boolean {
 }
 
 function isPartOf({ sample }: DataFrame, part: Column, whole: Column): boolean {
-  const pairs = sample.map((row) => [textOf(part.get(row)), textOf(whole.get(row))] as const);
+  const pairs = sample.map((row) => [part.textAt(row), whole.textAt(row)] as const);
   const filled = pairs.filter((pair) => !pair.includes(""));
   return filled.length > 0 && filled.every(([inner, outer]) => outer.includes(inner));
 }

@@ -55,7 +55,7 @@ const WORDS = {
 };
 
 export type Role = keyof typeof NAMES;
-export type Word = keyof typeof WORDS;
+type Word = keyof typeof WORDS;
 
 const RANKED = new Map(Object.entries(NAMES).map(([role, names]) => [role, names.split(" ").map(normaliseName)]));
 const KNOWN = new Map(
@@ -84,14 +84,17 @@ export function filterByName<T extends { words: readonly string[] }>(role: Role,
   return things.filter((thing) => rankOf(thing) >= 0).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
+export function hasName(words: readonly string[], ...roles: Role[]): boolean {
+  return roles.some((role) => RANKED.get(role)?.includes(words.join("")));
+}
+
 export function hasWord(words: readonly string[], ...kinds: Word[]): boolean {
   return words.some((word) => kinds.some((kind) => KNOWN.get(kind)?.has(word)));
 }
 
-/**
- * How likely a name is to mean the answer: 0 for "correct answer", 1 for "label", 2 for "key", null for "student
- * answer".
- */
+export const ANSWER_RANKS = [0, 1, 2];
+
+/** How likely a name means the answer: 0 for "correct answer", 1 for "label", 2 for "key", null for "student answer". */
 export function answerRank(given: readonly string[]): number | null {
   // "answerkey" and "ANSWERKEY" have no case boundary, so known prefixes are split off.
   const words = given.flatMap((word) => /^(answer|correct|right|gold|ground)(\w{2,})$/.exec(word)?.slice(1) ?? word);

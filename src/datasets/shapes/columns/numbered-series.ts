@@ -4,11 +4,10 @@ import { hasWord } from "./known-names.ts";
 
 /** What programs call the columns of a file with no header. */
 const NAMELESS = /^(column|col|field|unnamed|v)$/;
-const NUMBER_WORDS = ["first one", "second two", "third three", "fourth four", "fifth five"].map((both) =>
-  both.split(" "),
-);
+const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
+const CARDINALS = ["one", "two", "three", "four", "five"];
 
-export interface SeriesPosition {
+interface SeriesPosition {
   /** The words around the letter or number. */
   rest: string[];
   letter: string | null;
@@ -16,7 +15,7 @@ export interface SeriesPosition {
   number: number;
 }
 
-export interface Series<T> {
+interface Series<T> {
   rest: string[];
   /** In the order of their letters or numbers. */
   members: T[];
@@ -24,7 +23,7 @@ export interface Series<T> {
 
 export function positionInSeries(given: readonly string[]): SeriesPosition | null {
   const words = given.flatMap((word) => {
-    const spelt = NUMBER_WORDS.findIndex((both) => both.includes(word));
+    const spelt = Math.max(ORDINALS.indexOf(word), CARDINALS.indexOf(word));
     if (spelt >= 0 && hasWord(given, "option", "wrong")) return [String(spelt + 1)];
     const joined = word.length > 2 && !hasWord([word], "option") && hasWord([word.slice(0, -1)], "option");
     return joined && /[a-j]$/.test(word) ? [word.slice(0, -1), word.slice(-1)] : [word];

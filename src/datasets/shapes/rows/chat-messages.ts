@@ -1,7 +1,6 @@
 // Records that hold a chat: a list of messages, each with a role and a text.
-import type { Value } from "../../files/table.ts";
+import { textOf, type Value } from "../cells/values.ts";
 import { normaliseName } from "../columns/known-names.ts";
-import { textOf } from "../cells/values.ts";
 
 const FIELD_OF_ROLE = new Map([
   ...["user", "human"].map((role) => [role, "question"] as const),

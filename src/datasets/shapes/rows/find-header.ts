@@ -1,6 +1,6 @@
 import { at, commonest } from "../../../core/lists.ts";
 import type { GridRow } from "../../files/table.ts";
-import { answerRank, hasWord, filterByName, splitWords } from "../columns/known-names.ts";
+import { answerRank, hasName, hasWord, filterByName, splitWords } from "../columns/known-names.ts";
 import { isOptionSeries, findSeries } from "../columns/numbered-series.ts";
 import { mostly, wordCount } from "../cells/values.ts";
 
@@ -45,11 +45,9 @@ export function findTableStart(rows: readonly GridRow[]): { index: number; isHea
 
 function countNamedRoles(row: GridRow): number {
   const names = namesIn(row);
-  const question = filterByName("question", names).length > 0 || names.some(({ words }) => hasWord(words, "question"));
-  const options =
-    filterByName("options", names).length > 0 ||
-    findSeries(names).some(isOptionSeries) ||
-    names.some(({ words }) => hasWord(words, "wrong"));
+  const question = names.some(({ words }) => hasName(words, "question") || hasWord(words, "question"));
+  const hasList = names.some(({ words }) => hasName(words, "options") || hasWord(words, "wrong"));
+  const options = hasList || findSeries(names).some(isOptionSeries);
   const answer = names.some(({ words }) => answerRank(words) !== null);
   return [question, options, answer].filter(Boolean).length;
 }

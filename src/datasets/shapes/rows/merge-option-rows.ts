@@ -1,13 +1,11 @@
 // Tables with one row for each option, as databases and quiz sites export them.
 import { at } from "../../../core/lists.ts";
-import type { Value } from "../../files/table.ts";
+import { mostly, parseFlag, type Value } from "../cells/values.ts";
 import { namedQuestion } from "../columns/find-question.ts";
-import { type Column, DataFrame, isTextColumn } from "../data-frame.ts";
+import { filterByName, hasWord, normaliseName } from "../columns/known-names.ts";
+import { findSeries, isOptionSeries } from "../columns/numbered-series.ts";
+import { type Column, DataFrame, isTextColumn, type Row } from "../data-frame.ts";
 import type { Mapping } from "../mapping.ts";
-import { hasWord, normaliseName, filterByName } from "../columns/known-names.ts";
-import type { Row } from "./table-to-rows.ts";
-import { isOptionSeries, findSeries } from "../columns/numbered-series.ts";
-import { parseFlag, mostly, textOf } from "../cells/values.ts";
 
 const OPTIONS = "options";
 /** The layout is detected from this many leading rows. */
@@ -38,18 +36,13 @@ export function gatherOptions(rows: readonly Row[], given: Mapping): Row[] | nul
 
   const runs = groupConsecutive(rows, keys);
   // A column that varies within a question, such as a letter, describes an option.
-  const ofOption = others.filter(({ get }) =>
-    runs.some((run) => new Set(run.map((row) => textOf(get(row))).filter(Boolean)).size > 1),
-  );
+  const ofOption = others.filter(({ textAt }) => runs.some((run) => new Set(run.map(textAt).filter(Boolean)).size > 1));
+  const optionOf = (row: Row): Value =>
+    new Map(Object.entries({ text: option.get(row) ?? null, correct: flag.get(row) ?? null }));
   return runs.map((run) => {
     const { place, fields: first } = at(run, 0);
     const fields = new Map(first);
     for (const { name } of [option, flag, ...ofOption]) fields.delete(name);
-    const optionOf = (row: Row): Value =>
-      new Map([
-        ["text", option.get(row) ?? null],
-        ["correct", flag.get(row) ?? null],
-      ]);
     fields.set(OPTIONS, run.map(optionOf));
     const faulty = run.find(({ fault }) => fault !== undefined);
     return { place: faulty?.place ?? place, fields, fault: faulty?.fault };
@@ -61,7 +54,7 @@ function groupConsecutive(rows: readonly Row[], keys: readonly Column[]): Row[][
   const runs: Row[][] = [];
   for (const row of rows) {
     const run = runs.at(-1);
-    if (run && keys.every(({ get }) => ["", textOf(get(at(run, 0)))].includes(textOf(get(row))))) run.push(row);
+    if (run && keys.every(({ textAt }) => ["", textAt(at(run, 0))].includes(textAt(row)))) run.push(row);
     else runs.push([row]);
   }
   return runs;

@@ -1,14 +1,12 @@
 // Copies to each row a passage that the file has only once: above a group of questions, or elsewhere under an id.
 import { counted } from "../../../core/format-text.ts";
-import type { Value } from "../../files/table.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import { namedQuestion } from "../columns/find-question.ts";
-import { type Column, DataFrame, isTextColumn, meanWords } from "../data-frame.ts";
-import type { ColumnMapping } from "../mapping.ts";
-import { hasWord, filterByName } from "../columns/known-names.ts";
-import type { Row } from "./table-to-rows.ts";
 import { quoted } from "../../quote-names.ts";
-import { mostly, textOf, wordCount } from "../cells/values.ts";
+import { mostly, textOf, type Value, wordCount } from "../cells/values.ts";
+import { namedQuestion } from "../columns/find-question.ts";
+import { filterByName, hasName, hasWord } from "../columns/known-names.ts";
+import { type Column, DataFrame, isTextColumn, meanWords, type Row } from "../data-frame.ts";
+import type { ColumnMapping } from "../mapping.ts";
 
 /** Ids are looked for in this many rows at the top. */
 const SEARCHED_ROWS = 200;
@@ -39,7 +37,7 @@ export function fillPassagesDown(frame: DataFrame, mapping: ColumnMapping, isShe
     for (const [index, row] of rows.entries()) {
       const own = texts[index] ?? "";
       if (own !== "") passage = NO_PASSAGE.test(own) ? "" : own;
-      const asks = textOf(question.get(row)) !== "";
+      const asks = question.textAt(row) !== "";
       if (asks && own === "" && passage !== "") filled++;
       // A passage may have a row to itself.
       row.fields.set(name, asks ? passage : "");
@@ -81,7 +79,7 @@ export async function joinPassages(rows: readonly Row[], otherTables: () => Prom
     );
   }
   for (const row of rows) {
-    const id = textOf(ids.get(row));
+    const id = ids.textAt(row);
     if (beside) row.fields.delete(beside.name);
     row.fields.delete(ids.name);
     row.fields.set("passage", found.get(id) ?? "");
@@ -96,16 +94,16 @@ function isNamedAsId({ words }: Column): boolean {
 /** Such as "passage", "Text", "scenarioId" or "doc_id". */
 function isPassageColumn(column: Column): boolean {
   const words = isNamedAsId(column) ? column.words.slice(0, -1) : column.words;
-  const isNamed = filterByName("passage", [{ words }]).length > 0 || hasWord(words, "passage");
+  const isNamed = hasName(words, "passage") || hasWord(words, "passage");
   return isNamed || /^(text|doc|document|case|p|(p|text|reading)id)$/.test(words.join(""));
 }
 
 /** For files that write each passage in only one of the rows that share its id. */
 function fillPassagesById(rows: readonly Row[], ids: Column, passage: Column): void {
-  const lacksPassage = (row: Row): boolean => textOf(passage.get(row)) === "";
-  const byId = new Map(rows.filter((row) => !lacksPassage(row)).map((row) => [textOf(ids.get(row)), passage.get(row)]));
+  const lacksPassage = (row: Row): boolean => passage.textAt(row) === "";
+  const byId = new Map(rows.filter((row) => !lacksPassage(row)).map((row) => [ids.textAt(row), passage.get(row)]));
   byId.delete("");
-  for (const row of rows.filter(lacksPassage)) row.fields.set(passage.name, byId.get(textOf(ids.get(row))) ?? null);
+  for (const row of rows.filter(lacksPassage)) row.fields.set(passage.name, byId.get(ids.textAt(row)) ?? null);
 }
 
 /** A passage's own record may have a title beside its text. */
@@ -117,11 +115,11 @@ function longestText(value: Value): string {
 /** Passages by id, if the table has a column of those ids. The column with the longest texts holds the passages. */
 function passagesById(rows: Row[], ids: Column): Map<string, string> | undefined {
   const columns = new DataFrame(rows).without([]);
-  const key = columns.find(({ get }) => {
-    const listed = new Set(rows.map((row) => textOf(get(row))));
+  const key = columns.find(({ textAt }) => {
+    const listed = new Set(rows.map(textAt));
     return listed.size === rows.length && mostly(ids.texts, (id) => listed.has(id));
   });
   const [text] = columns.filter((column) => column !== key).sort((a, b) => meanWords(b) - meanWords(a));
   if (!key || !text || meanWords(text) <= meanWords(key)) return undefined;
-  return new Map(rows.map((row) => [textOf(key.get(row)), textOf(text.get(row))]));
+  return new Map(rows.map((row) => [key.textAt(row), text.textAt(row)]));
 }

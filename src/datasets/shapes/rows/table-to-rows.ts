@@ -1,25 +1,15 @@
 // Converts any table, grid or records, to rows of named fields.
-import { at, commonest, times, uniqueNames } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import type { GridRow, RecordRow, Table, Value } from "../../files/table.ts";
+import { at, commonest, times, uniqueNames } from "../../../core/lists.ts";
 import { AmbiguousDataError } from "../../errors.ts";
+import type { GridRow, RecordRow, Table } from "../../files/table.ts";
+import { isScalar, type Value } from "../cells/values.ts";
+import { hasWord, normaliseName, splitWords } from "../columns/known-names.ts";
+import type { Row } from "../data-frame.ts";
 import { chatFields } from "./chat-messages.ts";
 import { findTableStart } from "./find-header.ts";
-import { hasWord, normaliseName, splitWords } from "../columns/known-names.ts";
-import { isScalar } from "../cells/values.ts";
 
-const GROUP_KEYS = ["questions", "qas"];
-
-export interface Row {
-  place: string;
-  fields: Map<string, Value>;
-  /** Why the row cannot be a question, whatever the mapping. */
-  fault?: string;
-  /** Set on a row with fewer cells than the header: the reason to report if a missing field is needed. */
-  short?: string;
-}
-
-export interface Rows {
+interface Rows {
   rows: Row[];
   /** A grid's header row number, or 0 for none. Undefined for records. */
   header?: number;
@@ -31,7 +21,11 @@ export function tableToRows(table: Table, header?: number): Rows {
 
 function gridToRows(grid: readonly GridRow[], wanted: number | undefined): Rows {
   if (grid.length === 0) return { rows: [] };
-  const { index, isHeader } = wanted ? findHeaderRow(grid, wanted) : findTableStart(grid);
+  const { index, isHeader } = wanted
+    ? { index: grid.findIndex(({ number }) => number === wanted), isHeader: true }
+    : findTableStart(grid);
+  if (index < 0)
+    throw new AmbiguousDataError(`row ${wanted} is empty, so it is no header.`, "Give another --header-row.");
   const top = isHeader && wanted !== 0 ? grid[index] : undefined;
   const body = grid.slice(top ? index + 1 : index);
   const width = top?.cells.length ?? commonest(body.map(({ cells }) => cells.length));
@@ -58,13 +52,6 @@ function columnNames(cells: readonly string[]): string[] {
     return (!isNameless && cell) || spanning || `column ${column + 1}`;
   });
   return uniqueNames(names);
-}
-
-function findHeaderRow(grid: readonly GridRow[], wanted: number): { index: number; isHeader: boolean } {
-  const index = grid.findIndex(({ number }) => number === wanted);
-  if (index < 0)
-    throw new AmbiguousDataError(`row ${wanted} is empty, so it is no header.`, "Give another --header-row.");
-  return { index, isHeader: true };
 }
 
 /** A record that groups several questions, as under a passage, gives a row for each, with the shared fields. */
@@ -96,7 +83,7 @@ function recordToRows({ place, value: record, fault }: RecordRow): Row[] {
 }
 
 function isGroupKey(key: string): boolean {
-  return /q/i.test(key) && GROUP_KEYS.includes(normaliseName(key));
+  return /q/i.test(key) && ["questions", "qas"].includes(normaliseName(key));
 }
 
 /** MultiRC has its questions inside its passage, beside the `text`. */
