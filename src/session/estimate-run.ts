@@ -84,7 +84,10 @@ async function runSpeedTest(resolved: ResolvedModel, { plan, loaded }: PlannedRu
       cache: memoryCache(),
       withPrompts: false,
       cost,
-      afterReply: () => Promise.resolve(cost.seconds > SPEED_TEST.seconds ? timeUp.abort() : undefined),
+      afterReply() {
+        if (cost.seconds > SPEED_TEST.seconds) timeUp.abort();
+        return Promise.resolve();
+      },
       signal: AbortSignal.any([timeUp.signal, ...(context.signal ? [context.signal] : [])]),
     }).catch((error: unknown) => {
       if (!timeUp.signal.aborted) throw error;

@@ -109,7 +109,9 @@ function connect(): Connection {
   let isTerminated = false;
   // A callback has a message channel of its own, so without this guard it could be called after the worker's end.
   const toCallback = (callback: (...args: unknown[]) => unknown): unknown =>
-    proxy((...args: unknown[]) => void (isTerminated || callback(...args)));
+    proxy((...args: unknown[]) => {
+      if (!isTerminated) callback(...args);
+    });
   return {
     lost,
     call(subject, name, args) {

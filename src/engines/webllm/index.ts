@@ -6,7 +6,9 @@ const stored = (): Promise<typeof import("./downloads/stored-models.ts")> => imp
 
 export const webllm: Engine = {
   accepts: ({ endpoint }) => endpoint === undefined,
-  check: async ({ name }) => void (await (await import("../catalogue/catalogue.ts")).getModelEntry(name)),
+  async check({ name }) {
+    await (await import("../catalogue/catalogue.ts")).getModelEntry(name);
+  },
   resolve: async (...args) => (await resolver()).resolveModel(...args),
   promptRenderer: async (source, _, site) => (await import("./prompt-renderer.ts")).promptRenderer(source, site),
   files: {
