@@ -2,10 +2,10 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { toMarkdown } from "../../exports/markdown.ts";
 import { Alert } from "../components/alert.tsx";
-import { ChoiceInput, NumberInput } from "../components/inputs.tsx";
+import { bind, ChoiceInput, NumberInput } from "../components/inputs.tsx";
 import { ModelPicker } from "../new-run/model-picker.tsx";
-import { chosenModel, whyUnusable } from "../state/draft.ts";
-import { gpu, gpuProblem } from "../state/library.ts";
+import { chosenModel, usableModel } from "../state/draft.ts";
+import { gpuProblem } from "../state/library.ts";
 import { findServerModel } from "../state/server-models.ts";
 import { TableView } from "../components/table-view.tsx";
 import { useAction } from "../hooks/use-action.ts";
@@ -18,12 +18,11 @@ export function BenchmarkView(): VNode {
   const dataset = useSignal("arc-challenge");
   const limit = useSignal<number | null>(20);
   const copied = useSignal<unknown>(null);
-  const model = chosenModel.value;
-  const obstacle = findServerModel(model?.name)
+  const obstacle = findServerModel(chosenModel.value?.name)
     ? "The benchmark times this GPU. Choose a model that runs here."
     : gpuProblem.value;
-  const ready =
-    model !== undefined && gpu.value !== null && !obstacle && whyUnusable(model) === null && status.value === null;
+  const model = usableModel.value;
+  const ready = model !== undefined && !obstacle && status.value === null;
   const shown = report.value;
 
   function onSubmit(event: Event): void {
@@ -47,18 +46,8 @@ export function BenchmarkView(): VNode {
         <fieldset>
           <legend>Workload</legend>
           <div class="field-row">
-            <ChoiceInput
-              label="Data"
-              choices={DATASETS}
-              value={dataset.value}
-              onChange={(name) => (dataset.value = name)}
-            />
-            <NumberInput
-              label="Questions"
-              empty="All"
-              value={limit.value}
-              onChange={(count) => (limit.value = count)}
-            />
+            <ChoiceInput label="Data" choices={DATASETS} {...bind(dataset)} />
+            <NumberInput label="Questions" empty="All" {...bind(limit)} />
           </div>
         </fieldset>
         <Alert message={obstacle ?? problem} />
@@ -81,9 +70,7 @@ export function BenchmarkView(): VNode {
       </form>
       {shown && <TableView table={shown.table} />}
       {shown?.notes.map((note) => (
-        <p key={note} class="hint">
-          {note}
-        </p>
+        <p class="hint">{note}</p>
       ))}
     </>
   );

@@ -51,7 +51,7 @@ export interface XyPanel {
   x: Axis;
   y: Axis;
   traces: Trace[];
-  guides: (Guide & { points: { x: number; y: number }[] })[];
+  guides?: (Guide & { points: { x: number; y: number }[] })[];
 }
 
 export interface RowMark {
@@ -66,7 +66,7 @@ export interface RowsPanel {
   x: Axis;
   /** A long label is truncated; its note never is. */
   rows: { label: string; note?: string; marks: RowMark[] }[];
-  guides: (Guide & { value: number })[];
+  guides?: (Guide & { value: number })[];
 }
 
 export interface Figure {
@@ -75,11 +75,11 @@ export interface Figure {
   scope: string;
   /** How to read the figure, in one line. */
   caption: string;
-  /** `multiples` are small panels, one for each method. */
-  layout: "whole" | "multiples";
+  /** `multiples` are small panels, one for each method. The default is `whole`. */
+  layout?: "whole" | "multiples";
   panels: (XyPanel | RowsPanel)[];
   /** The series that no row label or panel title identifies. */
-  legend: Series[];
+  legend?: Series[];
   /** The same data as text. */
   table: Pick<Table, "columns" | "rows">;
 }

@@ -41,12 +41,8 @@ export function FigureView({ figure, name, children }: Props): VNode {
         <Drawing figure={figure} />
       </figure>
       <div class="chart-actions">
-        <button type="button" onClick={() => save("svg")}>
-          Save SVG
-        </button>
-        <button type="button" onClick={() => save("png")}>
-          Save PNG
-        </button>
+        <button onClick={() => save("svg")}>Save SVG</button>
+        <button onClick={() => save("png")}>Save PNG</button>
       </div>
       <details onToggle={({ currentTarget }) => (tableOpen.value = currentTarget.open)}>
         <summary>As a table</summary>

@@ -19,8 +19,7 @@ export function LazyCharts({ record }: { record: RunRecord }): VNode | null {
   }, [hasFigures]);
 
   // A run opened from a file can hold anything. An error in its charts must not break the rest of the page.
-  const [error, retry] = useErrorBoundary() as [unknown, () => void];
-  useEffect(retry, [record.id]);
+  const [error] = useErrorBoundary() as unknown[];
 
   const module = loaded.value;
   if (error) return <Alert message={`The charts could not be drawn: ${messageOf(error)}`} />;

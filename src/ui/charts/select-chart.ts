@@ -55,11 +55,8 @@ export function selectChart(results: Results, wanted: Record<string, string>): C
   for (const axis of HEADING_AXES) {
     if (axis === chart.spans) continue;
     const values = new Set(groups.map(({ coordinates }) => coordinates[axis]));
-    const chosen = choose(
-      axis,
-      AXES[axis].title,
-      Array.from(values, (value) => [value, titleOf(axis, value)]),
-    );
+    const choices = Array.from(values, (value): [string, string] => [value, titleOf(axis, value)]);
+    const chosen = choose(axis, AXES[axis].title, choices);
     groups = groups.filter(({ coordinates }) => coordinates[axis] === chosen);
   }
   const group = at(groups, 0);

@@ -1,9 +1,21 @@
+import type { Signal } from "@preact/signals";
 import type { RenderableProps, VNode } from "preact";
 
-export interface InputProps<T> {
-  label: string;
+export interface Binding<T> {
   value: T;
   onChange: (value: T) => void;
+}
+
+type InputProps<T> = Binding<T> & { label: string };
+
+/** The props that make an input show and edit a signal. */
+export function bind<T>(signal: Signal<T>): Binding<T> {
+  return { value: signal.value, onChange: (value) => (signal.value = value) };
+}
+
+/** Like `bind`, for one field of the object that a signal holds. */
+export function bindField<T, Key extends keyof T>(signal: Signal<T>, key: Key): Binding<T[Key]> {
+  return { value: signal.value[key], onChange: (value) => (signal.value = { ...signal.value, [key]: value }) };
 }
 
 /** A null `value` is an empty field, which shows `empty` as its placeholder. */
@@ -90,5 +102,14 @@ export function TextInput({ label, value, onChange, empty, spellcheck, onEnter }
         }}
       />
     </label>
+  );
+}
+
+/** A button that shows and hides a part of the page. */
+export function ExpandButton({ value, onChange, children }: RenderableProps<Binding<boolean>>): VNode {
+  return (
+    <button type="button" aria-expanded={value} onClick={() => onChange(!value)}>
+      {children}
+    </button>
   );
 }

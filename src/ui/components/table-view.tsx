@@ -34,15 +34,10 @@ export function ScrollingTable({ label, head, children }: ScrollingTableProps): 
   );
 }
 
-export function headerCell(title: string, index: number): VNode {
-  if (title === "") return <td key={index} />;
-  return (
-    <th key={index} scope="col">
-      {title}
-    </th>
-  );
+export function headerCell(title: string): VNode {
+  return title === "" ? <td /> : <th scope="col">{title}</th>;
 }
 
-export function dataCell(text: string, index: number): VNode {
-  return <td key={index}>{text}</td>;
+export function dataCell(text: string): VNode {
+  return <td>{text}</td>;
 }

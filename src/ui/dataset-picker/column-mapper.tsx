@@ -4,10 +4,17 @@ import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ANSWER_FORM_TITLES } from "../../datasets/shapes/answer-forms.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import { ChoiceInput, NumberInput } from "../components/inputs.tsx";
+import {
+  type Binding,
+  bind,
+  bindField,
+  ChoiceInput,
+  type Choices,
+  NumberInput,
+  toOptions,
+} from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
 
-const AUTOMATIC = { "": "Work it out" };
 const ENCODINGS = [
   "utf-8",
   "windows-1252",
@@ -30,13 +37,15 @@ interface Props {
 /** The table's first rows, with a drop-down over each column to choose its role. */
 export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRead }: Props): VNode | null {
   const edited = useSignal(mapping);
-  const edit = (changes: Mapping): void => void (edited.value = { ...edited.value, ...changes });
   if (!preview) return null;
-  const { encoding, delimiter, sheet, header, answerAs } = edited.value;
+  const { encoding, delimiter, sheet, header } = edited.value;
   const needsChunks = chunks ?? mapping.chunks !== undefined;
   const hasColumns = preview.columns.length > 0 && !needsChunks;
   // The encoding, delimiter and sheet determine the columns, so the roles are dropped and detected again.
-  const reopen = (changes: Mapping): void => onRead({ encoding, delimiter, sheet, ...changes });
+  const bindLayout = (key: "encoding" | "delimiter" | "sheet"): Binding<string | undefined> => ({
+    value: edited.value[key],
+    onChange: (value) => onRead({ encoding, delimiter, sheet, [key]: value }),
+  });
 
   return (
     <div
@@ -48,30 +57,20 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
         onRead(edited.value);
       }}
     >
-      {hasColumns && <Columns preview={preview} mapping={edited.value} onChange={(next) => (edited.value = next)} />}
+      {hasColumns && <Columns preview={preview} {...bind(edited)} />}
       <div class="fields">
         {hasColumns && (
-          <AutoChoiceInput
-            label="The answer is"
-            value={answerAs}
-            titles={ANSWER_FORM_TITLES}
-            onChange={(form) => edit({ answerAs: form })}
-          />
+          <AutoChoiceInput label="The answer is" choices={ANSWER_FORM_TITLES} {...bindField(edited, "answerAs")} />
         )}
         {needsChunks && (
           <NumberInput
             label="Chunks of code per question"
             value={edited.value.chunks ?? null}
-            onChange={(count) => edit({ chunks: count ?? undefined })}
+            onChange={(count) => (edited.value = { ...edited.value, chunks: count ?? undefined })}
           />
         )}
         {preview.sheets.length > 1 && (
-          <AutoChoiceInput
-            label="Sheet"
-            value={sheet}
-            titles={selfTitled(preview.sheets)}
-            onChange={(name) => reopen({ sheet: name })}
-          />
+          <AutoChoiceInput label="Sheet" choices={preview.sheets} {...bindLayout("sheet")} />
         )}
         {mapping.header !== undefined && (
           <NumberInput
@@ -81,20 +80,10 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
           />
         )}
         {hasColumns && sheet === undefined && (
-          <AutoChoiceInput
-            label="Encoding"
-            value={encoding}
-            titles={selfTitled(ENCODINGS)}
-            onChange={(name) => reopen({ encoding: name })}
-          />
+          <AutoChoiceInput label="Encoding" choices={ENCODINGS} {...bindLayout("encoding")} />
         )}
         {mapping.header !== undefined && sheet === undefined && (
-          <AutoChoiceInput
-            label="Between cells"
-            value={delimiter}
-            titles={DELIMITERS}
-            onChange={(mark) => reopen({ delimiter: mark })}
-          />
+          <AutoChoiceInput label="Between cells" choices={DELIMITERS} {...bindLayout("delimiter")} />
         )}
       </div>
       {(hasColumns || needsChunks) && (
@@ -106,13 +95,8 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
   );
 }
 
-interface ColumnsProps {
-  preview: TablePreview;
-  mapping: Mapping;
-  onChange: (mapping: Mapping) => void;
-}
-
-function Columns({ preview: { columns, rows }, mapping, onChange }: ColumnsProps): VNode {
+function Columns({ preview, value: mapping, onChange }: Binding<Mapping> & { preview: TablePreview }): VNode {
+  const { columns, rows } = preview;
   const classOf = (column: string | undefined): string | undefined =>
     roleOf(mapping, column ?? "") === "unused" ? "unused" : undefined;
   const head = columns.map((column) => (
@@ -140,24 +124,15 @@ function Columns({ preview: { columns, rows }, mapping, onChange }: ColumnsProps
   );
 }
 
-interface AutoChoiceProps<Value extends string> {
-  label: string;
-  value: Value | undefined;
-  titles: Record<Value, string>;
-  onChange: (value: Value | undefined) => void;
-}
+type AutoChoiceProps<Value> = Binding<Value | undefined> & { label: string; choices: Choices };
 
-function AutoChoiceInput<Value extends string>({ label, value, titles, onChange }: AutoChoiceProps<Value>): VNode {
+/** A drop-down whose first choice, which has the value undefined, lets Winnow detect the setting. */
+function AutoChoiceInput<Value extends string>(props: AutoChoiceProps<Value>): VNode {
+  const { label, value = "", choices, onChange } = props;
   return (
-    <ChoiceInput
-      label={label}
-      value={value ?? ""}
-      choices={{ ...AUTOMATIC, ...titles }}
-      onChange={(chosen) => onChange(chosen === "" ? undefined : (chosen as Value))}
-    />
+    <ChoiceInput label={label} value={value} onChange={(chosen) => onChange((chosen as Value) || undefined)}>
+      <option value="">Work it out</option>
+      {toOptions(choices)}
+    </ChoiceInput>
   );
-}
-
-function selfTitled(names: readonly string[]): Record<string, string> {
-  return Object.fromEntries(names.map((name) => [name, name]));
 }

@@ -8,7 +8,7 @@ import { FileButton } from "../components/file-button.tsx";
 import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { datasets } from "../state/library.ts";
 import { DatasetStatus } from "./dataset-status.tsx";
-import { ChoiceInput, OptionGroup, TextInput } from "../components/inputs.tsx";
+import { bind, ChoiceInput, ExpandButton, OptionGroup, TextInput } from "../components/inputs.tsx";
 import { datasetTitle } from "../library/run-and-dataset-titles.ts";
 
 interface Props {
@@ -21,6 +21,7 @@ interface Props {
 export function DatasetPicker({ label, choice, none }: Props): VNode {
   const showsAddressField = useSignal(false);
   const isDragOver = useSignal(false);
+  const openFiles = (files: File[]): void => choice.openFiles(files);
   return (
     <div
       class={isDragOver.value ? "dataset-picker drag-over" : "dataset-picker"}
@@ -35,30 +36,14 @@ export function DatasetPicker({ label, choice, none }: Props): VNode {
         if (!isDragOver.value) return;
         event.preventDefault();
         isDragOver.value = false;
-        choice.openFiles([...(event.dataTransfer?.files ?? [])]);
+        openFiles([...(event.dataTransfer?.files ?? [])]);
       }}
     >
       <div class="field-row">
         <DatasetSelect label={label} choice={choice} none={none} />
-        <FileButton
-          text="Open files…"
-          label={`${label} a file`}
-          picks="files"
-          onFiles={(files) => choice.openFiles(files)}
-        />
-        <FileButton
-          text="A folder…"
-          label={`${label} a folder`}
-          picks="folder"
-          onFiles={(files) => choice.openFiles(files)}
-        />
-        <button
-          type="button"
-          aria-expanded={showsAddressField.value}
-          onClick={() => (showsAddressField.value = !showsAddressField.value)}
-        >
-          From the web…
-        </button>
+        <FileButton text="Open files…" label={`${label} a file`} picks="files" onFiles={openFiles} />
+        <FileButton text="A folder…" label={`${label} a folder`} picks="folder" onFiles={openFiles} />
+        <ExpandButton {...bind(showsAddressField)}>From the web…</ExpandButton>
       </div>
       {showsAddressField.value && <AddressField choice={choice} />}
       <DatasetStatus choice={choice} />

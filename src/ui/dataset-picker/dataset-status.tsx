@@ -1,3 +1,4 @@
+import type { DatasetReference } from "../../datasets/dataset.ts";
 import type { VNode } from "preact";
 import { describeCatalogueSet, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
@@ -38,7 +39,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
       return (
         <>
           <Alert message={state.problem} />
-          <ConfigAndSplit choice={choice} findings={state.findings} config={wanted?.config} split={wanted?.split} />
+          <ConfigAndSplit choice={choice} findings={state.findings} reference={wanted} />
           <ColumnMapper findings={state.findings} onRead={(mapping) => choice.reread({ mapping })} />
         </>
       );
@@ -54,7 +55,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
                 "Or drop a CSV, JSON, Parquet or xlsx file here: it stays in this browser, unless a server runs the model."}
             </p>
           )}
-          {choice.canReread && !set?.note && <ConfigAndSplit choice={choice} findings={findings} {...reference} />}
+          {choice.canReread && !set?.note && <ConfigAndSplit {...{ choice, findings, reference }} />}
           <CheckUpView checkUp={checkUp} mapping={reference.mapping} open={!set && choice.role === "questions"} />
           {choice.canReread && findings.preview && (
             <details key={reference.pin}>
@@ -74,39 +75,27 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
 interface ConfigAndSplitProps {
   choice: DatasetChoice;
   findings: Findings;
-  config?: string;
-  split?: string;
+  reference: DatasetReference | undefined;
 }
 
-function ConfigAndSplit({
-  choice,
-  findings: { configs = [], splits = [] },
-  config = "",
-  split = "",
-}: ConfigAndSplitProps): VNode | null {
-  const offered = (names: string[], current: string): string[] =>
-    names.includes(current) ? names : [current, ...names];
-  const hasAlternatives = (names: string[], current: string): boolean =>
-    names.some((name) => name !== current) && (names.length > 1 || current !== "");
-  if (!hasAlternatives(configs, config) && !hasAlternatives(splits, split)) return null;
+function ConfigAndSplit({ choice, findings, reference }: ConfigAndSplitProps): VNode | null {
+  const inputs = [
+    { key: "config", label: "Subject or config", names: findings.configs ?? [], value: reference?.config ?? "" },
+    { key: "split", label: "Split", names: findings.splits ?? [], value: reference?.split ?? "" },
+  ].filter(({ names, value }) => names.some((name) => name !== value) && (names.length > 1 || value !== ""));
+  if (inputs.length === 0) return null;
   return (
     <div class="fields">
-      {hasAlternatives(configs, config) && (
+      {inputs.map(({ key, label, names, value }) => (
         <ChoiceInput
-          label="Subject or config"
-          value={config}
-          choices={offered(configs, config)}
-          onChange={(name) => choice.reread({ config: name, split: undefined, mapping: undefined })}
+          key={key}
+          label={label}
+          value={value}
+          choices={names.includes(value) ? names : [value, ...names]}
+          // Another config has other splits, and either may have other columns.
+          onChange={(name) => choice.reread({ split: undefined, mapping: undefined, [key]: name })}
         />
-      )}
-      {hasAlternatives(splits, split) && (
-        <ChoiceInput
-          label="Split"
-          value={split}
-          choices={offered(splits, split)}
-          onChange={(name) => choice.reread({ split: name, mapping: undefined })}
-        />
-      )}
+      ))}
     </div>
   );
 }

@@ -14,7 +14,7 @@ export function OpenLinkForm(): VNode {
 
   function open(event: Event): void {
     event.preventDefault();
-    runAction(Promise.resolve(pasted.value).then((text) => (location.hash = findLink(text))));
+    runAction(() => (location.hash = findLink(pasted.value)));
   }
 
   return (

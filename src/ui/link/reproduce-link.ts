@@ -94,7 +94,7 @@ export async function supplyFolder({ experiment }: Link, name: string, files: Fi
 /** Call only once the user has agreed: nothing from the link is stored or fetched before this. */
 export async function reproduce({ hash }: Link, experiment: Experiment): Promise<void> {
   await service.links.storeDatasets(hash);
-  await startRun(experiment, undefined, { fresh: true, reproduces: hash }).catch((error: unknown) => {
+  await startRun(experiment, { fresh: true, reproduces: hash }).catch((error: unknown) => {
     throw withVisitorsAdvice(error, 'choose that under "Run it on another model"');
   });
 }

@@ -18,6 +18,7 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
   const { experiment, isReplication, models, requiredDownloads, missingDatasets, missingFolders, obstacle } =
     planReproduction(link, choices.value);
   const isStarting = activeRun.value?.id === null;
+  const earlierRuns = runs.value?.filter(({ environment }) => environment.reproduces === link.hash) ?? [];
 
   return (
     <section aria-label="Reproduce">
@@ -52,14 +53,7 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
           onFiles={(files) => supplyFolder(link, name, files)}
         />
       ))}
-      {models.map(
-        ({ name, reason }) =>
-          reason && (
-            <p key={name} class="notice">
-              {reason}
-            </p>
-          ),
-      )}
+      {models.map(({ reason }) => reason && <p class="notice">{reason}</p>)}
       {!obstacle && (
         <details open={isReplication}>
           <summary>Run it on another model, as a replication</summary>
@@ -90,21 +84,12 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
           {isStarting ? activeRun.value?.progress?.text : activeRun.value && "A run is under way."}
         </span>
       </div>
-      <EarlierRuns link={link} />
-    </section>
-  );
-}
-
-function EarlierRuns({ link }: { link: Link }): VNode {
-  const earlier = runs.value?.filter(({ environment }) => environment.reproduces === link.hash) ?? [];
-  return (
-    <>
-      {earlier.map((run) => (
+      {earlierRuns.map((run) => (
         <p key={run.id} class="hint">
           <a href={routeToHash({ view: "run", id: run.id })}>Your run of {formatStartTime(run)}</a>:{" "}
           {describeStatus(run)}.
         </p>
       ))}
-    </>
+    </section>
   );
 }

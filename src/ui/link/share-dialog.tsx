@@ -1,11 +1,11 @@
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { Alert } from "../components/alert.tsx";
 import { useAsync } from "../hooks/use-async.ts";
-import { CheckInput, TextInput } from "../components/inputs.tsx";
+import { bindField, CheckInput, TextInput } from "../components/inputs.tsx";
 import { service } from "../state/library.ts";
 import { pageAddress, setAddress, typedAddress, linkBaseAddress } from "./public-address.ts";
 import { ModalDialog } from "../components/modal-dialog.tsx";
@@ -24,7 +24,6 @@ export function ShareButton({ id }: { id: string }): VNode {
 function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
   const allowed = useSignal<SharingOptions>({ questions: false, addresses: false });
   const { value: made, problem, stale } = useAsync(() => service.links.make(id, allowed.value), [id, allowed.value]);
-  const allow = (changes: Partial<SharingOptions>): void => void (allowed.value = { ...allowed.value, ...changes });
   const { address, remark } = linkBaseAddress();
 
   return (
@@ -34,11 +33,11 @@ function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNod
         uploaded.
       </p>
       <Alert message={problem} />
-      {made && <PrivacyOptions made={made} allowed={allowed.value} allow={allow} />}
+      {made && <PrivacyOptions made={made} allowed={allowed} />}
       <TextInput
         label="Public address of Winnow"
-        value={typedAddress.value}
         empty={pageAddress()}
+        value={typedAddress.value}
         onChange={setAddress}
       />
       <p class="hint">{remark}</p>
@@ -48,13 +47,8 @@ function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNod
   );
 }
 
-interface PrivacyProps {
-  made: CreatedLink;
-  allowed: SharingOptions;
-  allow: (changes: Partial<SharingOptions>) => void;
-}
-
-function PrivacyOptions({ made: { inside, left, hasPrivateAddresses, notes }, allowed, allow }: PrivacyProps): VNode {
+function PrivacyOptions({ made, allowed }: { made: CreatedLink; allowed: Signal<SharingOptions> }): VNode {
+  const { inside, left, hasPrivateAddresses, notes } = made;
   return (
     <>
       {inside.length > 0 && (
@@ -66,17 +60,12 @@ function PrivacyOptions({ made: { inside, left, hasPrivateAddresses, notes }, al
       {notes.length > 0 && <p class="hint">{notes.join(" ")}</p>}
       {left.length > 0 && <p class="hint">To reproduce the run, a visitor is asked for {left.join(" and ")}.</p>}
       {inside.length + left.length > 0 && (
-        <CheckInput
-          label="Put my questions in the link, if they fit"
-          value={allowed.questions}
-          onChange={(questions) => allow({ questions })}
-        />
+        <CheckInput label="Put my questions in the link, if they fit" {...bindField(allowed, "questions")} />
       )}
       {hasPrivateAddresses && (
         <CheckInput
           label="Put the private addresses and paths of my questions and servers in the link: whoever has it can use them"
-          value={allowed.addresses}
-          onChange={(addresses) => allow({ addresses })}
+          {...bindField(allowed, "addresses")}
         />
       )}
     </>

@@ -1,7 +1,15 @@
 import type { VNode } from "preact";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { AnswerMark } from "../../results/question-index.ts";
-import { OUTCOME_TEXT } from "./outcome-and-flag-text.ts";
+import type { Outcome } from "../../core/item.ts";
+
+export const OUTCOME_TEXT: Record<Outcome, string> = {
+  answered: "Answered",
+  "too-long": "Too long",
+  "too-many-options": "Too many options",
+  unparsed: "No clear answer",
+  failed: "Failed",
+};
 
 /** A method's answer and whether it was right, in symbols that do not rely on colour. */
 export function AnswerMarkView({ mark: { outcome, answer, right, flags } }: { mark: AnswerMark }): VNode {

@@ -8,15 +8,25 @@ import { toAnswerMark } from "../../results/question-index.ts";
 import { BracketFigure } from "./figures/bracket-figure.tsx";
 import { ExclusionFigure } from "./figures/exclusion-figure.tsx";
 import type { FigureProps } from "./figures/figure-props.ts";
-import { AnswerMarkView } from "./answer-mark.tsx";
+import { AnswerMarkView, OUTCOME_TEXT } from "./answer-mark.tsx";
 import { OpenEndedFigure } from "./figures/open-ended-figure.tsx";
 import { optionsOf } from "./item-options.ts";
 import { type Showing, groupSteps, type ShownItem } from "./group-steps.ts";
 import { StepDialog } from "./step-dialog.tsx";
 import { StepsFigure } from "./figures/steps-figure.tsx";
 import { VoteTallyFigure } from "./figures/vote-tally-figure.tsx";
-import { FLAG_TEXT, OUTCOME_TEXT } from "./outcome-and-flag-text.ts";
+import type { Flag } from "../../core/item.ts";
 import "./decision.css";
+
+const FLAG_TEXT: Record<Flag, string> = {
+  tie: "An exact tie was settled by a draw.",
+  "near-tie": "A choice hung on less than the noise in the model's logits, so another run may decide differently.",
+  "tied-vote": "The vote was tied, and the higher mean probability settled it.",
+  unreliable: "A prompt was computed in pieces, which this GPU may get wrong.",
+  "max-tokens": "The model's writing was cut short by the token limit.",
+  "missing-label": "The server did not list every letter among its likeliest tokens.",
+  unranked: "Several letters were missing, so the one to drop was drawn from among them.",
+};
 
 interface DecisionProps {
   arm: Pick<Arm, "method" | "label">;
@@ -57,9 +67,7 @@ export function DecisionView({ arm: { method, label }, question, item, prompts, 
           <Figure method={method} openEnded={question.options.length === 0} {...{ item, showings, options, onOpen }} />
         )}
         {item.flags.map((flag) => (
-          <p key={flag} class="hint">
-            † {FLAG_TEXT[flag]}
-          </p>
+          <p class="hint">† {FLAG_TEXT[flag]}</p>
         ))}
       </div>
       {open && <StepDialog {...open} options={options} prompts={prompts} onClose={() => setOpen(null)} />}

@@ -4,7 +4,7 @@ import type { Distribution } from "../../core/ask.ts";
 import type { OptionId } from "../../core/question.ts";
 import type { Options } from "./item-options.ts";
 import { OptionName } from "./option-name.tsx";
-import { topProbabilities } from "./top-probabilities.ts";
+import { sum } from "../../core/lists.ts";
 import { percent } from "../../results/report/format-numbers.ts";
 
 interface BarsProps {
@@ -19,14 +19,8 @@ interface BarsProps {
   asShown?: boolean;
 }
 
-export function ProbabilityBars({
-  shares,
-  options,
-  chosen,
-  excluded = [],
-  maxLines = Infinity,
-  asShown,
-}: BarsProps): VNode {
+export function ProbabilityBars(props: BarsProps): VNode {
+  const { shares, options, chosen, excluded = [], maxLines = Infinity, asShown } = props;
   const { kept, rest } = topProbabilities(shares, maxLines, [chosen, options.gold, excluded[0]]);
   return (
     <ul class="bars">
@@ -49,4 +43,19 @@ export function ProbabilityBars({
       )}
     </ul>
   );
+}
+
+/** Fits shares into `maxLines`: the `required` options and the largest, in their given order, then the rest's sum. */
+export function topProbabilities(
+  shares: ReadonlyMap<OptionId, number>,
+  maxLines: number,
+  required: readonly (OptionId | null | undefined)[],
+): { kept: [OptionId, number][]; rest: { count: number; share: number } } {
+  const rank = ([option, share]: [OptionId, number]): number => (required.includes(option) ? 2 : share);
+  const ranked = [...shares].sort((a, b) => rank(b) - rank(a));
+  const rest = new Map(shares.size > maxLines ? ranked.slice(maxLines - 1) : []);
+  return {
+    kept: [...shares].filter(([option]) => !rest.has(option)),
+    rest: { count: rest.size, share: sum(rest.values()) },
+  };
 }

@@ -27,6 +27,7 @@ export function StepDialog({ title, showing, options, prompts, onClose }: StepDi
   const { value, problem } = useAsync(prompts, [showing.steps]);
   const { steps, written, read, masked } = showing;
   const promptAt = (position: number): string | null | undefined => value?.texts[steps[position] ?? -1];
+  const leader = leaderOf(showing);
   const last = read && promptAt(written.length);
 
   return (
@@ -56,13 +57,7 @@ export function StepDialog({ title, showing, options, prompts, onClose }: StepDi
       {read && (
         <>
           <h3>Probabilities, under this prompt's letters</h3>
-          <ProbabilityBars
-            shares={sharesOf(showing)}
-            options={options}
-            chosen={leaderOf(showing)}
-            excluded={masked}
-            asShown
-          />
+          <ProbabilityBars shares={sharesOf(showing)} options={options} chosen={leader} excluded={masked} asShown />
           {read.labelMass !== null && (
             <p class="hint">These letters had {percent(read.labelMass)} of the model's next-token probability.</p>
           )}

@@ -1,22 +1,18 @@
 import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT } from "../../engines/servers/access.ts";
-import { CheckInput, NumberInput, TextInput } from "../components/inputs.tsx";
-import { exposesKey, isSameHost, type AccessInput } from "./access-input.ts";
+import { bindField, CheckInput, NumberInput, TextInput } from "../components/inputs.tsx";
+import { exposesKey, withAddress, type AccessInput } from "./access-input.ts";
 import "./model-server.css";
 
-export function AddressField({ address, typed }: { address: Signal<string>; typed: Signal<AccessInput> }): VNode {
-  function change(text: string): void {
-    if (URL.canParse(address.value) && !isSameHost(address.value, text))
-      typed.value = { ...typed.value, key: "", unencrypted: false };
-    address.value = text;
-  }
-  return <TextInput label="Server address" empty="http://localhost:8080/v1" value={address.value} onChange={change} />;
+export function AddressField({ typed }: { typed: Signal<AccessInput> }): VNode {
+  const { address } = typed.value;
+  const change = (text: string): void => void (typed.value = withAddress(typed.value, text));
+  return <TextInput label="Server address" empty="http://localhost:8080/v1" value={address} onChange={change} />;
 }
 
-export function AccessFields({ endpoint, typed }: { endpoint: string; typed: Signal<AccessInput> }): VNode {
-  const { key, unencrypted, concurrency, timeout } = typed.value;
-  const change = (changes: Partial<AccessInput>): void => void (typed.value = { ...typed.value, ...changes });
+export function AccessFields({ typed }: { typed: Signal<AccessInput> }): VNode {
+  const { address, key } = typed.value;
   return (
     <>
       <div class="field-row access-fields">
@@ -26,27 +22,16 @@ export function AccessFields({ endpoint, typed }: { endpoint: string; typed: Sig
             type="password"
             autocomplete="off"
             value={key}
-            onInput={({ currentTarget }) => change({ key: currentTarget.value })}
+            onInput={({ currentTarget }) => (typed.value = { ...typed.value, key: currentTarget.value })}
           />
         </label>
-        <NumberInput
-          label="Requests at once"
-          empty={String(DEFAULT_CONCURRENCY)}
-          value={concurrency}
-          onChange={(value) => change({ concurrency: value })}
-        />
-        <NumberInput
-          label="Timeout (seconds)"
-          empty={String(DEFAULT_TIMEOUT)}
-          value={timeout}
-          onChange={(value) => change({ timeout: value })}
-        />
+        <NumberInput label="Requests at once" empty={`${DEFAULT_CONCURRENCY}`} {...bindField(typed, "concurrency")} />
+        <NumberInput label="Timeout (seconds)" empty={`${DEFAULT_TIMEOUT}`} {...bindField(typed, "timeout")} />
       </div>
-      {exposesKey(endpoint, key) && (
+      {exposesKey(address, key) && (
         <CheckInput
           label="Send the key unencrypted: over http, others on the network can read it"
-          value={unencrypted}
-          onChange={(value) => change({ unencrypted: value })}
+          {...bindField(typed, "unencrypted")}
         />
       )}
       <p class="hint">The key goes to this address alone, and is forgotten when the page is closed or reloaded.</p>

@@ -15,6 +15,7 @@ import { findAccess, allowServer, serverModels } from "../state/server-models.ts
 
 /** The fields as typed. Null is an empty field. */
 export interface AccessInput {
+  address: string;
   key: string;
   /** The user agrees that the key may cross the network in plain text. */
   unencrypted: boolean;
@@ -22,9 +23,9 @@ export interface AccessInput {
   timeout: number | null;
 }
 
-export function initialAccessInput(endpoint: string): AccessInput {
-  const { key = "", concurrency = null, timeout = null } = findAccess(endpoint) ?? {};
-  return { key, unencrypted: exposesKey(endpoint, key), concurrency, timeout };
+export function initialAccessInput(address: string): AccessInput {
+  const { key = "", concurrency = null, timeout = null } = findAccess(address) ?? {};
+  return { address, key, unencrypted: exposesKey(address, key), concurrency, timeout };
 }
 
 export function exposesKey(endpoint: string, key: string): boolean {
@@ -32,7 +33,7 @@ export function exposesKey(endpoint: string, key: string): boolean {
 }
 
 /** Throws an `InputError` that names a bad value. */
-export function parseAccess(address: string, { key, unencrypted, concurrency, timeout }: AccessInput): Access {
+export function parseAccess({ address, key, unencrypted, concurrency, timeout }: AccessInput): Access {
   const problem = addressProblem(address);
   if (problem !== null) throw new InputError(`The address ${problem}`);
   const endpoint = baseAddress(address);
@@ -43,28 +44,22 @@ export function parseAccess(address: string, { key, unencrypted, concurrency, ti
 }
 
 /** Selects the server's model in the form. If the name is taken, the server's address is appended. */
-export function chooseServerModel(address: string, typedName: string, typed: AccessInput): void {
-  const access = parseAccess(address, typed);
+export function chooseServerModel(typedName: string, typed: AccessInput): void {
+  const access = parseAccess(typed);
   const [{ endpoint }, model] = [access, typedName.trim()];
   if (model === "") throw new InputError("Give the model's name, as the server has it.");
   allowServer(access);
 
-  let spec = serverModels.value.find(
-    (known) => known.endpoint === endpoint && (known.servedAs ?? known.name) === model,
-  );
-  if (!spec) {
-    const isTaken = [...models.value, ...serverModels.value].some(({ name }) => name === model);
-    spec = {
-      ...(isTaken ? { name: `${model} at ${endpoint}`, servedAs: model } : { name: model }),
-      pin: null,
-      endpoint,
-    };
-    serverModels.value = [...serverModels.value, spec];
-  }
-  chooseModel(spec.name);
+  const known = serverModels.value.find((spec) => spec.endpoint === endpoint && (spec.servedAs ?? spec.name) === model);
+  const isTaken = [...models.value, ...serverModels.value].some(({ name }) => name === model);
+  const names = isTaken ? { name: `${model} at ${endpoint}`, servedAs: model } : { name: model };
+  if (!known) serverModels.value = [...serverModels.value, { ...names, pin: null, endpoint }];
+  chooseModel((known ?? names).name);
 }
 
-/** Used to clear the key when the host changes, so that a key is never sent to another host. */
-export function isSameHost(a: string, b: string): boolean {
-  return URL.canParse(a) && URL.canParse(b) && new URL(a).origin === new URL(b).origin;
+/** Clears the key when the host changes, so that a key is never sent to another host. */
+export function withAddress(typed: AccessInput, address: string): AccessInput {
+  const originOf = (text: string): string | null => (URL.canParse(text) ? new URL(text).origin : null);
+  const leavesHost = URL.canParse(typed.address) && originOf(typed.address) !== originOf(address);
+  return leavesHost ? { ...typed, address, key: "", unencrypted: false } : { ...typed, address };
 }

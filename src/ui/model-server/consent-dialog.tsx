@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { messageOf } from "../../core/errors.ts";
+import { useAction } from "../hooks/use-action.ts";
 import { isWithheld } from "../../engines/servers/access.ts";
 import { Alert } from "../components/alert.tsx";
 import { allowServer } from "../state/server-models.ts";
@@ -25,19 +25,16 @@ export async function showConsentDialog(endpoint: string): Promise<string | null
 function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (address: string) => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const address = useSignal(isWithheld(endpoint) ? "" : endpoint);
-  const typed = useSignal(initialAccessInput(endpoint));
-  const problem = useSignal<string | null>(null);
+  const typed = useSignal(initialAccessInput(isWithheld(endpoint) ? "" : endpoint));
+  const [problem, runAction] = useAction();
 
   function send(event: Event): void {
     event.preventDefault();
-    try {
-      const access = parseAccess(address.value, typed.value);
+    runAction(() => {
+      const access = parseAccess(typed.value);
       allowServer(access);
       dialog.current?.close(access.endpoint);
-    } catch (error) {
-      problem.value = messageOf(error);
-    }
+    });
   }
 
   return (
@@ -53,7 +50,7 @@ function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (addr
           <>
             <p>The model of this run is on a server, whose address was left out when the run was shared.</p>
             <div class="field-row access-fields">
-              <AddressField address={address} typed={typed} />
+              <AddressField typed={typed} />
             </div>
           </>
         ) : (
@@ -61,8 +58,8 @@ function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (addr
             The model of this run is at <strong>{endpoint}</strong>
           </p>
         )}
-        <AccessFields endpoint={address.value} typed={typed} />
-        <Alert message={problem.value} />
+        <AccessFields typed={typed} />
+        <Alert message={problem} />
         <div class="actions">
           <button class="primary">Send them</button>
           <button type="button" onClick={() => dialog.current?.close()}>

@@ -1,27 +1,24 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { messageOf } from "../../core/errors.ts";
+import { useAction } from "../hooks/use-action.ts";
 import type { ServedModel } from "../../engines/engine.ts";
 import { Alert } from "../components/alert.tsx";
-import { TextInput } from "../components/inputs.tsx";
+import { bind, TextInput } from "../components/inputs.tsx";
 import { AccessFields, AddressField } from "./access-fields.tsx";
 import { chooseServerModel, initialAccessInput } from "./access-input.ts";
 
 /** `chosen` is the selected server model, if any, which prefills the fields. */
 export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: () => void }): VNode {
-  const address = useSignal(chosen?.endpoint ?? "");
   const name = useSignal(chosen?.servedAs ?? chosen?.name ?? "");
-  const typed = useSignal(initialAccessInput(address.value));
-  const problem = useSignal<string | null>(null);
+  const typed = useSignal(initialAccessInput(chosen?.endpoint ?? ""));
+  const [problem, runAction] = useAction();
 
   function use(event: Event): void {
     event.preventDefault();
-    try {
-      chooseServerModel(address.value, name.value, typed.value);
+    runAction(() => {
+      chooseServerModel(name.value, typed.value);
       onDone();
-    } catch (error) {
-      problem.value = messageOf(error);
-    }
+    });
   }
 
   return (
@@ -36,11 +33,11 @@ export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: (
         questions are sent to it when the run starts.
       </p>
       <div class="field-row access-fields">
-        <AddressField address={address} typed={typed} />
-        <TextInput label="Its name for the model" value={name.value} onChange={(text) => (name.value = text)} />
+        <AddressField typed={typed} />
+        <TextInput label="Its name for the model" {...bind(name)} />
       </div>
-      <AccessFields endpoint={address.value} typed={typed} />
-      <Alert message={problem.value} />
+      <AccessFields typed={typed} />
+      <Alert message={problem} />
       <button type="button" onClick={use}>
         Use this server
       </button>

@@ -4,7 +4,7 @@ import { megabytes } from "../../core/format-text.ts";
 import { QUANTIZATIONS, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
-import { ChoiceInput, TextInput } from "../components/inputs.tsx";
+import { bind, ChoiceInput, TextInput } from "../components/inputs.tsx";
 import { addModelFolder, addingModel, addCustomModel } from "../state/custom-models.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { CancellableStatus } from "../components/cancellable-status.tsx";
@@ -31,8 +31,7 @@ export function CustomModelForm({ wanted = "" }: { wanted?: string }): VNode {
           label="A model on Hugging Face, or an address"
           empty="owner/name or https://…"
           spellcheck={false}
-          value={typed.value}
-          onChange={(text) => (typed.value = text)}
+          {...bind(typed)}
           onEnter={load}
         />
         <ChoiceInput

@@ -11,30 +11,27 @@ import { NoteList } from "../components/note-list.tsx";
 /** How long the draft must stay unchanged before it is estimated. */
 const DEBOUNCE_MS = 700;
 
-type State = { outlook: RunEstimate } | { text: string };
-
 /** An estimate downloads the model's tokenizer, so it waits until the user changes the form or asks for it. */
 export function EstimateView(): VNode {
-  const state = useSignal<State | null>(null);
+  // The estimate, or a text that says why there is none yet.
+  const state = useSignal<RunEstimate | string | null>(null);
   const experiment = JSON.stringify(experimentToEstimate());
   const toMeasure = useSignal("");
   const measuring = toMeasure.value === experiment;
   const wanted = draft.touched.value && datasetsAreReady.value && !missingCustomModel.value && activeRun.value === null;
 
   useEffect(() => {
-    state.value = wanted ? { text: measuring ? "Timing the model…" : "Working it out…" } : null;
+    state.value = wanted ? (measuring ? "Timing the model…" : "Working it out…") : null;
     if (!wanted) return undefined;
     const outdated = new AbortController();
-    const show = (next: State): void => {
+    const show = (next: RunEstimate | string): void => {
       if (!outdated.signal.aborted) state.value = next;
     };
     const timer = setTimeout(() => {
       inNewWorker(
         (service) => service.session.estimate(JSON.parse(experiment), { testSpeed: measuring }, () => undefined),
         outdated.signal,
-      )
-        .then((outlook) => show({ outlook }))
-        .catch((error: unknown) => show({ text: `There is no plan yet. ${messageOf(error)}` }));
+      ).then(show, (error: unknown) => show(`There is no plan yet. ${messageOf(error)}`));
     }, DEBOUNCE_MS);
     return () => {
       clearTimeout(timer);
@@ -42,6 +39,7 @@ export function EstimateView(): VNode {
     };
   }, [experiment, wanted, measuring]);
 
+  const shown = state.value;
   return (
     <fieldset class="estimate">
       <legend>Before you start</legend>
@@ -51,10 +49,9 @@ export function EstimateView(): VNode {
         </button>
       )}
       <div aria-live="polite">
-        {state.value &&
-          ("text" in state.value ? <p class="hint">{state.value.text}</p> : <Plan outlook={state.value.outlook} />)}
+        {typeof shown === "string" ? <p class="hint">{shown}</p> : shown && <Plan estimate={shown} />}
       </div>
-      {state.value && "outlook" in state.value && !measuring && state.value.outlook.models.some(canBeTimed) && (
+      {typeof shown === "object" && !measuring && shown?.models.some(canBeTimed) && (
         <button type="button" class="small" onClick={() => (toMeasure.value = experiment)}>
           Measure its speed now
         </button>
@@ -67,11 +64,11 @@ function canBeTimed({ served, tokensPerSecond, toDownload }: RunEstimate["models
   return !served && tokensPerSecond === null && toDownload === 0;
 }
 
-function Plan({ outlook }: { outlook: RunEstimate }): VNode {
-  const prompt = outlook.models[0]?.firstPrompt;
+function Plan({ estimate }: { estimate: RunEstimate }): VNode {
+  const prompt = estimate.models[0]?.firstPrompt;
   return (
     <>
-      <NoteList label="The plan" notes={[...describeEstimate(outlook), ...outlook.notes]} />
+      <NoteList label="The plan" notes={[...describeEstimate(estimate), ...estimate.notes]} />
       {prompt && (
         <details>
           <summary>The first prompt, as the model will see it</summary>

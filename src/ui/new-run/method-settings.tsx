@@ -3,7 +3,7 @@ import { whyIncompatible, withReading } from "../../experiment/reading-compatibi
 import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { READINGS } from "../../readings/registry.ts";
-import { CheckInput, ChoiceInput, NumberInput, type InputProps } from "../components/inputs.tsx";
+import { CheckInput, ChoiceInput, NumberInput, type Binding } from "../components/inputs.tsx";
 import type { MethodDraft } from "../state/draft.ts";
 
 interface Props {
@@ -41,7 +41,7 @@ export function MethodSettings({ method, variant, onChange }: Props): VNode {
   );
 }
 
-function Setting({ field, value, onChange }: Omit<InputProps<unknown>, "label"> & { field: Field }): VNode {
+function Setting({ field, value, onChange }: Binding<unknown> & { field: Field }): VNode {
   const common = { label: field.description, onChange };
   switch (field.kind) {
     case "boolean":

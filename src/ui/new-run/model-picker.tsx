@@ -3,7 +3,7 @@ import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
 import { ChipList } from "../components/chip-list.tsx";
-import { TextInput, ChoiceInput, OptionGroup } from "../components/inputs.tsx";
+import { bind, TextInput, ChoiceInput, ExpandButton, OptionGroup } from "../components/inputs.tsx";
 import { lazyComponent } from "../components/lazy-component.tsx";
 import { deleteDownload, download, downloading, isDownloaded } from "../state/model-downloads.ts";
 import { SettingInput } from "./setting-input.tsx";
@@ -13,7 +13,7 @@ import { activeRun } from "../state/run-actions.ts";
 import { serverModels, serverModelEntry, findServerModel } from "../state/server-models.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { useSignal } from "@preact/signals";
-import type { ComponentChildren, VNode } from "preact";
+import type { RenderableProps, VNode } from "preact";
 import { CancellableStatus } from "../components/cancellable-status.tsx";
 
 const CustomModelForm = lazyComponent(async () => (await import("./custom-model-form.tsx")).CustomModelForm);
@@ -27,7 +27,7 @@ const FAMILIES: [ModelEntry["family"], string][] = [
   ["other", "WebLLM's other models"],
 ];
 
-export function ModelPicker({ children, servers = true }: { children?: ComponentChildren; servers?: boolean }): VNode {
+export function ModelPicker({ children, servers = true }: RenderableProps<{ servers?: boolean }>): VNode {
   const search = useSignal("");
   const addingCustom = useSignal(false);
   const addingServer = useSignal(false);
@@ -39,6 +39,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
   const f32Variant = chosen?.f16 && gpu.value?.f16 === false ? findF32Variant(chosen, models.value) : undefined;
   const found = searchModels(search.value);
   const listed = models.value.filter((model) => found.includes(model) || model === chosen);
+  const listedIn = (family: string): ModelEntry[] => listed.filter((model) => model.family === family);
 
   function find(text: string): void {
     search.value = text;
@@ -56,11 +57,7 @@ export function ModelPicker({ children, servers = true }: { children?: Component
             <option value={missingModel.name}>{missingModel.name}</option>
           )}
           {FAMILIES.map(([family, title]) => (
-            <OptionGroup
-              key={family}
-              label={title}
-              choices={titlesByName(listed.filter((model) => model.family === family))}
-            />
+            <OptionGroup key={family} label={title} choices={titlesByName(listedIn(family))} />
           ))}
           <OptionGroup label="On a server" choices={serverModels.value.map(({ name }) => name)} />
         </ChoiceInput>
@@ -74,18 +71,10 @@ export function ModelPicker({ children, servers = true }: { children?: Component
         <SettingInput name="context" />
       </div>
       <div class="field-row">
-        <button type="button" aria-expanded={showsCustomForm} onClick={() => (addingCustom.value = !showsCustomForm)}>
+        <ExpandButton {...bind(addingCustom)} value={showsCustomForm}>
           Your own weights…
-        </button>
-        {servers && (
-          <button
-            type="button"
-            aria-expanded={addingServer.value}
-            onClick={() => (addingServer.value = !addingServer.value)}
-          >
-            A server…
-          </button>
-        )}
+        </ExpandButton>
+        {servers && <ExpandButton {...bind(addingServer)}>A server…</ExpandButton>}
       </div>
       {showsCustomForm && <CustomModelForm key={missingModel?.name} wanted={missingModel?.name} />}
       {addingServer.value && <ServerForm chosen={onServer} onDone={() => (addingServer.value = false)} />}
@@ -173,12 +162,7 @@ function titlesByName(list: readonly ModelEntry[]): Map<string, string> {
 
 function describe(model: ModelEntry): string {
   const memory = model.memoryMB !== null && `${(model.memoryMB / 1000).toFixed(1)} GB`;
-  return [
-    model.title,
-    memory,
-    model.family !== "custom" && isDownloaded(model.name) && "downloaded",
-    whyUnusable(model) !== null && "not on this GPU",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  const downloaded = model.family !== "custom" && isDownloaded(model.name) && "downloaded";
+  const unusable = whyUnusable(model) !== null && "not on this GPU";
+  return [model.title, memory, downloaded, unusable].filter(Boolean).join(" · ");
 }

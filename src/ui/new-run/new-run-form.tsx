@@ -4,7 +4,7 @@ import { Alert } from "../components/alert.tsx";
 import { QuestionsFieldset } from "../dataset-picker/questions-fieldset.tsx";
 import { questions } from "../state/dataset-choice.ts";
 import { downloading } from "../state/model-downloads.ts";
-import { chosenModel, datasetsAreReady, draft, draftExperiment, whyUnusable } from "../state/draft.ts";
+import { chosenModel, datasetsAreReady, draft, draftExperiment, usableModel } from "../state/draft.ts";
 import { gpu, gpuProblem } from "../state/library.ts";
 import { activeRun, startRun, stopRun } from "../state/run-actions.ts";
 import { findServerModel } from "../state/server-models.ts";
@@ -18,16 +18,15 @@ import { PresetPicker } from "./preset-picker.tsx";
 
 export function NewRunForm(): VNode {
   const [problem, runAction] = useAction();
-  const model = chosenModel.value;
   const allServed = draft.models.value.length > 0 && draft.models.value.every(findServerModel);
-  const canRun = (gpu.value !== null || allServed) && model !== undefined && whyUnusable(model) === null;
+  const canRun = (gpu.value !== null || allServed) && usableModel.value !== undefined;
   const touch = (): boolean => (draft.touched.value = true);
 
   function start(event: Event): void {
     event.preventDefault();
     // The run continues the download itself.
     downloading.value?.cancel();
-    runAction(startRun(draftExperiment(), undefined, { extends: draft.extends.value }));
+    runAction(startRun(draftExperiment(), { extends: draft.extends.value }));
   }
 
   return (

@@ -5,7 +5,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../exports/formats.ts";
 import { hasPrivateAddresses } from "../../results/private-addresses.ts";
 import type { RunAction } from "../hooks/use-action.ts";
-import { CheckInput } from "../components/inputs.tsx";
+import { bind, CheckInput, ExpandButton } from "../components/inputs.tsx";
 import { exportRun } from "../state/run-actions.ts";
 import "./export-menu.css";
 
@@ -44,9 +44,7 @@ export function ExportMenu({ record, runAction }: { record: RunRecord; runAction
 
   return (
     <div class="export-menu" ref={menu} onKeyDown={({ key }) => key === "Escape" && close()}>
-      <button aria-expanded={open.value} onClick={() => (open.value = !open.value)}>
-        {working.value > 0 ? "Exporting…" : "Export"}
-      </button>
+      <ExpandButton {...bind(open)}>{working.value > 0 ? "Exporting…" : "Export"}</ExpandButton>
       {open.value && (
         <div role="group" aria-label="Formats">
           {FORMATS.map((format) => (
@@ -55,22 +53,10 @@ export function ExportMenu({ record, runAction }: { record: RunRecord; runAction
             </button>
           ))}
           <hr />
-          <CheckInput
-            label="CSV with semicolons and decimal commas"
-            value={decimalComma.value}
-            onChange={(value) => (decimalComma.value = value)}
-          />
-          <CheckInput
-            label="Markdown and LaTeX with every table"
-            value={details.value}
-            onChange={(value) => (details.value = value)}
-          />
+          <CheckInput label="CSV with semicolons and decimal commas" {...bind(decimalComma)} />
+          <CheckInput label="Markdown and LaTeX with every table" {...bind(details)} />
           {hasPrivateAddresses(record) && (
-            <CheckInput
-              label="Keep private addresses and paths"
-              value={withAddresses.value}
-              onChange={(value) => (withAddresses.value = value)}
-            />
+            <CheckInput label="Keep private addresses and paths" {...bind(withAddresses)} />
           )}
         </div>
       )}

@@ -2,9 +2,7 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Alert } from "../components/alert.tsx";
 import { ModelPicker } from "../new-run/model-picker.tsx";
-import { chosenModel, whyUnusable } from "../state/draft.ts";
-import { gpu } from "../state/library.ts";
-import { findServerModel } from "../state/server-models.ts";
+import { usableModel } from "../state/draft.ts";
 import { OptionFields } from "./option-fields.tsx";
 import { SingleQuestionResult } from "./single-question-result.tsx";
 import { problem, progress, askEveryMethod, stem, stopAsking, singleQuestionRun } from "./single-question-state.ts";
@@ -13,16 +11,12 @@ import "./single-question.css";
 export function SingleQuestionView(): VNode {
   // Stop when the user leaves the view, so that the run does not hold the GPU unseen.
   useEffect(() => stopAsking, []);
-  const model = chosenModel.value;
-  const ready =
-    model !== undefined &&
-    (gpu.value !== null || findServerModel(model.name) !== undefined) &&
-    whyUnusable(model) === null;
+  const model = usableModel.value;
   const running = progress.value;
 
   function onSubmit(event: Event): void {
     event.preventDefault();
-    if (ready && !running) void askEveryMethod(model.name);
+    if (model && !running) void askEveryMethod(model.name);
   }
   return (
     <>
@@ -43,7 +37,7 @@ export function SingleQuestionView(): VNode {
         <Alert message={problem.value} />
       </form>
       <div class="actions single-question-actions">
-        <button class="primary" form="single-question" disabled={!ready} aria-disabled={running !== null}>
+        <button class="primary" form="single-question" disabled={!model} aria-disabled={running !== null}>
           Ask every method
         </button>
         {running && <button onClick={stopAsking}>Stop</button>}

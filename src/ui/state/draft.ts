@@ -51,6 +51,12 @@ export const chosenModel = computed<ModelEntry | undefined>(() => {
   return real.find((model) => model && whyUnusable(model) === null) ?? findModel("practice");
 });
 
+/** The chosen model, if it can run: on its server, or on this GPU. */
+export const usableModel = computed(() => {
+  const model = chosenModel.value;
+  return model && (gpu.value || findServerModel(model.name)) && whyUnusable(model) === null ? model : undefined;
+});
+
 export const datasetsAreReady = computed(
   () => questions.state.value.kind === "ready" && ["ready", "none"].includes(examples.state.value.kind),
 );
@@ -125,15 +131,8 @@ export function loadExperiment(experiment: Experiment, parts = { models: true, d
     const { name, shuffle, instruction, skipReferring, demos, ...reference } = first;
     draft.skipReferring.value = skipReferring;
     if (!parts.datasets) return;
-    draft.firstDataset.value = {
-      source: reference.source,
-      pin: reference.pin,
-      config: reference.config,
-      split: reference.split,
-      name,
-      shuffle,
-      instruction,
-    };
+    const { source, pin, config, split } = reference;
+    draft.firstDataset.value = { source, pin, config, split, name, shuffle, instruction };
     questions.open(reference);
     if (demos) examples.open(demos);
     else examples.clear();

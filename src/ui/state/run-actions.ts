@@ -11,7 +11,6 @@ import { draft } from "./draft.ts";
 import { client, datasets, globalError, runs, service, showGlobalError } from "./library.ts";
 import { runsInOtherTabs } from "./other-tabs.ts";
 import { routeToHash, route } from "./route.ts";
-
 import { isWaitingForSpace, recoveryNotice } from "./recovery-notice.ts";
 import { acquireWakeLock } from "./wake-lock.ts";
 import { requestConsent } from "../model-server/request-consent.ts";
@@ -23,7 +22,7 @@ export const paused = signal(false);
 let releaseWakeLock = (): void => undefined;
 
 /** Opens the run's view once the run has begun. Rejects if it cannot begin. */
-export async function startRun(given: unknown, resumes?: string, options?: RunOptions): Promise<void> {
+export async function startRun(given: unknown, options: RunOptions): Promise<void> {
   const experiment = await requestConsent(given);
   if (!experiment) return;
   let id: string | null = null;
@@ -36,7 +35,7 @@ export async function startRun(given: unknown, resumes?: string, options?: RunOp
     if (id === null && !location.hash.startsWith(address)) location.hash = address;
     id = record.id;
     // The extension has begun, so the form's next run is an independent one.
-    if (options?.extends === draft.extends.peek()) draft.extends.value = undefined;
+    if (options.extends === draft.extends.peek()) draft.extends.value = undefined;
   }
 
   const formatProgress = createProgressFormatter();
@@ -46,7 +45,7 @@ export async function startRun(given: unknown, resumes?: string, options?: RunOp
   recoveryNotice.value = null;
   releaseWakeLock = acquireWakeLock();
   try {
-    const last = await client.run(experiment, { ...options, resumes }, (event) => {
+    const last = await client.run(experiment, options, (event) => {
       if (event.kind === "record") show(event.record);
       if (event.kind === "restart") {
         if (isWaitingForSpace()) paused.value = false;
@@ -75,7 +74,7 @@ export async function startRun(given: unknown, resumes?: string, options?: RunOp
 }
 
 export function resumeRun({ experiment, id }: RunRecord): Promise<void> {
-  return startRun(experiment, id);
+  return startRun(experiment, { resumes: id });
 }
 
 export function setPaused(value: boolean): void {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { buildBracket } from "../../../src/ui/method-decision/figures/build-bracket.ts";
 import { groupSteps } from "../../../src/ui/method-decision/group-steps.ts";
-import { topProbabilities } from "../../../src/ui/method-decision/top-probabilities.ts";
+import { topProbabilities } from "../../../src/ui/method-decision/probability-bars.tsx";
 import { tallyVotes } from "../../../src/ui/method-decision/figures/tally-votes.ts";
 import { fakeModel, planOf, questions, runOf } from "../../support/runs.ts";
 

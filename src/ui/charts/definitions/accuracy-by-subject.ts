@@ -39,14 +39,10 @@ export const subjectsChart: ChartDefinition = {
     return {
       title: `Accuracy by subject${cut}`,
       caption: "The number of questions is in brackets: with few of them, a wide gap between methods may be luck.",
-      layout: "whole",
       panels: [
         {
           kind: "rows",
-          x: shareAxis(
-            "Accuracy",
-            subjects.flatMap(({ marks }) => marks.map(({ accuracy }) => accuracy)),
-          ),
+          x: shareAxis(subjects.flatMap(({ marks }) => marks.map(({ accuracy }) => accuracy))),
           rows: subjects.map(({ subject, questions, marks }) => ({
             label: subject,
             note: `(${amount(questions)})`,
@@ -56,7 +52,6 @@ export const subjectsChart: ChartDefinition = {
               tooltip: `${percent(accuracy)} of ${counted(answers, "answer")}`,
             })),
           })),
-          guides: [],
         },
       ],
       legend: entries.map(({ series }) => series),

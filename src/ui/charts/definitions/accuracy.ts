@@ -21,10 +21,7 @@ export const accuracyChart: ChartDefinition = {
 
     const accuracies: RowsPanel = {
       kind: "rows",
-      x: shareAxis("Accuracy", [
-        ...scored.flatMap(({ row }) => row.interval ?? []),
-        ...guides.map(({ value }) => value),
-      ]),
+      x: shareAxis([...scored.flatMap(({ row }) => row.interval ?? []), ...guides.map(({ value }) => value)]),
       rows: scored.map(({ series, accuracy, row: { interval } }) => ({
         label: series.label,
         marks: [{ series, value: accuracy, interval, tooltip: withInterval(accuracy, interval) }],
@@ -36,9 +33,7 @@ export const accuracyChart: ChartDefinition = {
       caption: compared
         ? "Lines are 95% intervals, corrected for the number of methods where they show a difference. One that spans zero may be luck."
         : "The line is the 95% interval: more questions make it shorter.",
-      layout: "whole",
       panels: compared ? [accuracies, differencePanel(scored, difference)] : [accuracies],
-      legend: [],
       table: {
         columns: ["Method", "Accuracy (95% interval)", ...(compared ? [difference] : [])],
         rows: [
@@ -69,7 +64,6 @@ function differencePanel(scored: readonly Scored[], label: string): RowsPanel {
       ];
       return { label: series.label, marks: marks ?? [] };
     }),
-    guides: [],
   };
 }
 

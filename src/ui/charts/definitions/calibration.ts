@@ -36,7 +36,6 @@ export const calibrationChart: ChartDefinition = {
           guides: [{ label: "Perfectly calibrated", style: "dotted", points: [0, 1].map((x) => ({ x, y: x })) }],
         };
       }),
-      legend: [],
       table: {
         columns: ["Method", "Confidence", "Accuracy", "Answers"],
         rows: calibrations.flatMap(({ series, bins }) =>

@@ -33,22 +33,17 @@ export const costChart: ChartDefinition = {
     return {
       title: "Accuracy against cost",
       caption: "Higher is more accurate, and further left is cheaper. Lines are 95% intervals.",
-      layout: "whole",
       panels: [
         {
           kind: "xy",
           x: costAxis(label, scored.map(costOf)),
-          y: shareAxis(
-            "Accuracy",
-            scored.flatMap(({ row }) => row.interval ?? []),
-          ),
+          y: shareAxis(scored.flatMap(({ row }) => row.interval ?? [])),
           traces: scored.map((entry) => {
             const { series, accuracy: y, row } = entry;
             const tooltip = `${withInterval(y, row.interval)} for ${amount(costOf(entry))} ${label.toLowerCase()}`;
             const points = [{ x: costOf(entry), y, interval: row.interval, tooltip }];
             return { series, style: "dots", points, name: nameOf(entry, scored) };
           }),
-          guides: [],
         },
       ],
       legend: scored.map(({ series }) => series),

@@ -27,7 +27,7 @@ export function paddedDomain(values: readonly number[]): Interval {
   return [Math.floor(20 * (low - 0.005)) / 20, Math.ceil(20 * (high + 0.005)) / 20];
 }
 
-export function shareAxis(label: string, shares: readonly number[]): Axis {
+export function shareAxis(shares: readonly number[], label = "Accuracy"): Axis {
   const [low, high] = paddedDomain(shares);
   return { label, format: "percent", domain: [Math.max(0, low), Math.min(1, high)] };
 }

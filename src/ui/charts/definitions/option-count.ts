@@ -33,7 +33,6 @@ export const optionCountChart: ChartDefinition = {
     return {
       title: "Accuracy against option count",
       caption: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
-      layout: "whole",
       panels: [
         {
           kind: "xy",
@@ -43,7 +42,7 @@ export const optionCountChart: ChartDefinition = {
             domain: [at(stops, 0).value, at(stops, stops.length - 1).value],
             ticks: stops.map(({ value, label }) => ({ value, label })),
           },
-          y: shareAxis("Accuracy", [
+          y: shareAxis([
             ...traces.flatMap(({ points }) => points.flatMap(({ interval }) => interval ?? [])),
             ...chance.map(({ y }) => y),
           ]),

@@ -104,10 +104,8 @@ function barPanels(
     };
     // Only panels with equally many bars share a scale: a bias among 30 options would not show on the scale of 2.
     const alike = profiles.filter((other) => other.bars.length === bars.length);
-    const y = shareAxis(labels.value, [
-      0,
-      ...alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair])),
-    ]);
+    const heights = alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair]));
+    const y = shareAxis([0, ...heights], labels.value);
     const points = bars.map(({ position, share, count }) => {
       const tooltip = `${percent(share)} at ${letterOf(position)}, of ${amount(count)} ${labels.count.toLowerCase()}`;
       return { x: position, y: share, tooltip };
@@ -133,5 +131,5 @@ function barPanels(
     ]),
   );
   const columns = ["Method", labels.position, labels.count, labels.value, at(profiles, 0).guide];
-  return { layout: "multiples", panels, legend: [], table: { columns, rows } };
+  return { layout: "multiples", panels, table: { columns, rows } };
 }

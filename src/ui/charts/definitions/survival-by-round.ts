@@ -37,7 +37,6 @@ export const survivalChart: ChartDefinition = {
           guides: [{ label: "Chance", style: "dotted", points: [{ x: 0, y: 1 }, ...byChance] }],
         };
       }),
-      legend: [],
       table: {
         columns: ["Method", "Round", "Answers", "Still in", "By chance"],
         rows: entries.flatMap(({ series, row }) =>

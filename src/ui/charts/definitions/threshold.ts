@@ -32,7 +32,7 @@ export const thresholdChart: ChartDefinition = {
     const accuracies: XyPanel = {
       kind: "xy",
       x,
-      y: shareAxis("Accuracy", [
+      y: shareAxis([
         ...all.flatMap(({ y, interval }) => interval ?? [y]),
         ...baselines.map(({ accuracy }) => accuracy),
       ]),
@@ -49,7 +49,6 @@ export const thresholdChart: ChartDefinition = {
         fitted.length > 0
           ? "The threshold is fitted where the curve on spare questions is highest. The symbol is what it then scored."
           : "A higher threshold asks again more often: see where accuracy stops rising. Upright lines are 95% intervals.",
-      layout: "whole",
       panels: sweeps.length > 0 ? [accuracies, callsPanel(sweeps, x)] : [accuracies],
       legend: traces.map(({ series }) => series),
       table: {
@@ -104,7 +103,7 @@ function callsPanel(sweeps: readonly Sweep[], x: Axis): XyPanel {
   });
   const most = Math.max(...sweeps.flatMap(({ steps }) => steps.map(callsOf)));
   const y: Axis = { label: "Calls per question", format: "number", domain: [0, Math.floor(most) + 1] };
-  return { kind: "xy", x, y, traces, guides: [] };
+  return { kind: "xy", x, y, traces };
 }
 
 function fitsOf({ repeats }: Scored): (FittedThreshold & { accuracy: number })[] {

@@ -39,7 +39,7 @@ export function drawFigure(figure: Figure, width: number, { standalone = false }
   return svg;
 }
 
-function drawPanels({ panels, layout }: Figure, width: number): Block[] {
+function drawPanels({ panels, layout = "whole" }: Figure, width: number): Block[] {
   const { min, max } = PANEL_WIDTHS[layout];
   const neededWidth = Math.max(min, ...panels.map(({ x }) => Math.min(max, (x.ticks?.length ?? 0) * TICK_WIDTH)));
   const fitting = Math.floor((width + GUTTER) / (neededWidth + GUTTER));

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure, Series } from "../figure-types.ts";
-import { dashesOf, GUIDE, GUIDE_DASHES, colourOf, plotBlock, symbolOf } from "./plot-styles.ts";
+import { dashesOf, guideStyle, colourOf, plotBlock, symbolOf } from "./plot-styles.ts";
 import { type Block, element, textMeasurer } from "./elements.ts";
 import { wrap } from "./wrap-text.ts";
 
@@ -14,15 +14,13 @@ interface LegendEntry {
 }
 
 /** Lays out the series and guides from left to right, wrapping as needed. */
-export function drawLegend({ legend, panels }: Figure, width: number): Block {
-  const guides = new Map(panels.flatMap(({ guides }) => guides.map(({ label, style }) => [label, style] as const)));
+export function drawLegend({ legend = [], panels }: Figure, width: number): Block {
+  const guides = new Map(
+    panels.flatMap(({ guides = [] }) => guides.map(({ label, style }) => [label, style] as const)),
+  );
   const keys: LegendEntry[] = [
     ...legend.map((series) => seriesEntry(series, panels)),
-    ...Array.from(guides, ([label, style]) => ({
-      label,
-      marks: [Plot.ruleY([0], { ...GUIDE, strokeDasharray: GUIDE_DASHES[style] })],
-      width: 22,
-    })),
+    ...Array.from(guides, ([label, style]) => ({ label, marks: [Plot.ruleY([0], guideStyle(style))], width: 22 })),
   ];
 
   const measure = textMeasurer();

@@ -7,11 +7,14 @@ import { type Block, element, textMeasurer } from "./elements.ts";
 
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"] as const;
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4"];
-export const GUIDE_DASHES: Record<Guide["style"], string> = { dotted: "1 3", dashed: "5 4" };
+const GUIDE_DASHES: Record<Guide["style"], string> = { dotted: "1 3", dashed: "5 4" };
 
 export const AXIS = { color: "var(--muted)", tickSize: 0, tickPadding: 6, labelArrow: "none" } as const;
 export const GRID = { stroke: "var(--rule)", strokeOpacity: 1 } as const;
-export const GUIDE = { stroke: "var(--ink)", strokeWidth: 1.1, strokeLinecap: "round" } as const;
+
+export function guideStyle(style: Guide["style"]): Plot.MarkOptions {
+  return { stroke: "var(--ink)", strokeWidth: 1.1, strokeLinecap: "round", strokeDasharray: GUIDE_DASHES[style] };
+}
 
 /** Sets `data-method` on a mark, from which the style sheet derives the colour `--method`. */
 export function colourOf({ method }: Series): Pick<Plot.MarkOptions, "render"> {

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { at, groupBy, range } from "../../../core/lists.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { AXIS, GRID, GUIDE, GUIDE_DASHES, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
+import { AXIS, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { type Block, textMeasurer } from "./elements.ts";
 import { printable, wrap } from "./wrap-text.ts";
 
@@ -12,7 +12,7 @@ const STAGGER = 5.5;
 /** With more rows than this, the axis is repeated at the top. */
 const MAX_ROWS_ONE_AXIS = 20;
 
-export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {
+export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Block {
   const measure = textMeasurer();
   const labelWidth = Math.min(0.48 * width, 280);
   const labels = rows.map(({ label, note }) => {
@@ -65,20 +65,14 @@ export function drawRows({ x, rows, guides }: RowsPanel, width: number): Block {
         dx: -10,
       }),
       x.format === "points" && low <= 0 && high >= 0 && Plot.ruleX([0], { stroke: "var(--ink)" }),
-      guides.map(({ value, style }) => Plot.ruleX([value], { ...GUIDE, strokeDasharray: GUIDE_DASHES[style] })),
+      guides.map(({ value, style }) => Plot.ruleX([value], guideStyle(style))),
       Array.from(groupBy(placed, ({ series }) => series.variant).values(), (marks) => {
         const { series } = at(marks, 0);
         const spans = marks.flatMap(({ y, interval }) => (interval ? [{ y, x1: interval[0], x2: interval[1] }] : []));
         const title = marks.map(({ tooltip }) => `${series.label}: ${tooltip}`);
+        const stroke = { ...colourOf(series), stroke: "var(--method)", strokeWidth: 2 };
         return [
-          Plot.ruleY(spans, {
-            ...colourOf(series),
-            y: "y",
-            x1: "x1",
-            x2: "x2",
-            stroke: "var(--method)",
-            strokeWidth: 2,
-          }),
+          Plot.ruleY(spans, { ...stroke, y: "y", x1: "x1", x2: "x2" }),
           Plot.dot(marks, { ...symbolOf(series), x: "value", y: "y", title, ...(maxMarks > 1 && { r: 3.2 }) }),
         ];
       }),

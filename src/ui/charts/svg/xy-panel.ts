@@ -1,7 +1,7 @@
 // A panel with two numeric axes.
 import * as Plot from "@observablehq/plot";
 import type { Point, Trace, XyPanel } from "../figure-types.ts";
-import { AXIS, dashesOf, GRID, GUIDE, GUIDE_DASHES, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
+import { AXIS, dashesOf, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { labelPoints, labelLineEnds } from "./series-labels.ts";
 import { type Block, textMeasurer } from "./elements.ts";
 
@@ -9,7 +9,7 @@ import { type Block, textMeasurer } from "./elements.ts";
 const STAGGER = 4;
 
 export function drawXy(panel: XyPanel, width: number, height: number): Block {
-  const { x, y, traces, guides } = panel;
+  const { x, y, traces, guides = [] } = panel;
   const lines = traces.filter(({ style }) => style === "line");
   const namesWidth = Math.max(0, ...lines.map(({ name = "" }) => textMeasurer()(name))) + 10;
   const namedInMargin = namesWidth < width / 4;
@@ -40,9 +40,7 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
       Plot.text([y.label], { frameAnchor: "top-left", dx: -margins.marginLeft, dy: -22, fill: "var(--muted)" }),
       Plot.text([x.label], { frameAnchor: "bottom-right", dy: 36, fill: "var(--muted)" }),
       traces.map((trace) => marksOf(trace, shiftOf(trace), dashesOf(trace.series, traces))),
-      guides.map(({ points, style }) =>
-        Plot.line(points, { ...GUIDE, x: "x", y: "y", strokeDasharray: GUIDE_DASHES[style] }),
-      ),
+      guides.map(({ points, style }) => Plot.line(points, { ...guideStyle(style), x: "x", y: "y" })),
       namedInMargin ? labelLineEnds(lines) : null,
       labelPoints(traces.filter(({ style }) => style === "dots")),
     ],
