@@ -6,8 +6,7 @@ import { lazyComponent } from "./components/lazy-component.tsx";
 import { RecoveryBanner } from "./run/recovery-banner.tsx";
 import { globalError } from "./state/library.ts";
 import { routeToHash, type Route, route } from "./state/route.ts";
-import { activeRun } from "./state/run-actions.ts";
-import { recoveryNotice } from "./state/recovery-notice.ts";
+import { activeRun, recoveryNotice } from "./state/run-actions.ts";
 
 const RunView = lazyComponent(async () => (await import("./run/run-view.tsx")).RunView);
 const SingleQuestionView = lazyComponent<object>(

@@ -1,5 +1,5 @@
 // Runs the benchmark on this device: the same workload in each mode, one after another.
-import { type Measurement, type Task, type Way, WAYS } from "../../benchmark/measurement.ts";
+import { type Measurement, type Way, WAYS } from "../../benchmark/measurement.ts";
 import { clockTable } from "../../benchmark/tables.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
@@ -30,11 +30,11 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
   const measurements: Measurement[] = [];
   const { signal } = (controller = new AbortController());
 
-  function measure(task: Omit<Task, "experiment">, name: string): Promise<Measurement> {
-    status.value = name;
+  function measure(way: Way): Promise<Measurement> {
+    status.value = WAYS[way];
     const formatProgress = createProgressFormatter();
-    const show = (event: RunEvent): void => void (status.value = `${name}: ${formatProgress(event).text}`);
-    return inNewWorker((service) => service.benchmark.measure({ ...task, experiment }, show), signal);
+    const show = (event: RunEvent): void => void (status.value = `${WAYS[way]}: ${formatProgress(event).text}`);
+    return inNewWorker((service) => service.benchmark.measure({ way, experiment }, show), signal);
   }
 
   report.value = null;
@@ -42,7 +42,7 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
   try {
     for (const way of ways) {
       try {
-        measurements.push(await measure({ way }, WAYS[way]));
+        measurements.push(await measure(way));
       } catch (error) {
         if (way === "winnow" || signal.aborted) throw error;
         notes.push(`${WAYS[way]} could not be measured: ${messageOf(error)}`);

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { saveFile } from "../../io/save-file.ts";
-import { messageOf } from "../../core/errors.ts";
+import { useAction } from "../hooks/use-action.ts";
 import { Alert } from "../components/alert.tsx";
 import { TableView } from "../components/table-view.tsx";
 import { type Format, exportImage } from "./svg/export-image.ts";
@@ -18,16 +18,12 @@ interface Props {
 }
 
 export function FigureView({ figure, name, children }: Props): VNode {
-  const problem = useSignal<string | null>(null);
+  const [problem, runAction] = useAction();
   const tableOpen = useSignal(false);
   const table = useMemo(() => <TableView table={{ title: figure.title, ...figure.table }} />, [figure]);
 
   function save(format: Format): void {
-    problem.value = null;
-    exportImage(figure, format).then(
-      (image) => saveFile(image, `${name}.${format}`),
-      (error: unknown) => (problem.value = `The chart could not be saved: ${messageOf(error)}`),
-    );
+    runAction(exportImage(figure, format).then((image) => saveFile(image, `${name}.${format}`)));
   }
 
   return (
@@ -48,7 +44,7 @@ export function FigureView({ figure, name, children }: Props): VNode {
         <summary>As a table</summary>
         {tableOpen.value && table}
       </details>
-      <Alert message={problem.value} />
+      <Alert message={problem && `The chart could not be saved: ${problem}`} />
     </>
   );
 }

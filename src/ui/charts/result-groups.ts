@@ -6,10 +6,6 @@ import type { ArmResult, RunRecord } from "../../results/run-record.ts";
 import type { Comparison, Row } from "../../stats/summary.ts";
 import type { Series } from "./figure-types.ts";
 
-export type Results = Pick<RunRecord, "arms" | "rows" | "comparisons"> & {
-  experiment: Pick<RunRecord["experiment"], "shots" | "timed">;
-};
-
 /** One method's results in one group. */
 export interface Entry {
   series: Series;
@@ -29,21 +25,19 @@ export interface Group {
   timed: boolean;
 }
 
-export function groupResults({ arms, rows, comparisons, experiment: { shots, timed } }: Results): Group[] {
+export function groupResults({ arms, rows, comparisons, experiment: { shots, timed } }: RunRecord): Group[] {
   const repeatsOf = groupBy(arms, ({ group, label }) => `${group} ${label}`);
   const comparisonOf = new Map(comparisons.map((comparison) => [comparison.arm, comparison]));
-  return Array.from(
-    groupBy(rows, ({ arm }) => at(arms, arm).group),
-    ([group, members]) => {
-      const entries = members.map((row, variant): Entry => {
-        const arm = at(arms, row.arm);
-        const series = { label: arm.label, method: arm.method, variant };
-        const repeats = repeatsOf.get(`${group} ${arm.label}`) ?? [];
-        return { series, row, arm, repeats, comparison: comparisonOf.get(row.arm) };
-      });
-      return { coordinates: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed };
-    },
-  );
+  const groups = groupBy(rows, ({ arm }) => at(arms, arm).group);
+  return Array.from(groups, ([group, members]) => {
+    const entries = members.map((row, variant): Entry => {
+      const arm = at(arms, row.arm);
+      const series = { label: arm.label, method: arm.method, variant };
+      const repeats = repeatsOf.get(`${group} ${arm.label}`) ?? [];
+      return { series, row, arm, repeats, comparison: comparisonOf.get(row.arm) };
+    });
+    return { coordinates: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed };
+  });
 }
 
 export function scoredEntries({ entries }: Group): Scored[] {
@@ -54,10 +48,6 @@ export function describeScope({ entries }: Group, without?: Axis): string {
   const { arm, repeats } = at(entries, 0);
   const asked = Math.ceil(Math.max(...entries.map(({ row }) => row.items)) / repeats.length);
   const questions = `${asked < arm.size ? `${asked.toLocaleString("en-US")} of ` : ""}${counted(arm.size, "question")}`;
-  return groupHeading(
-    arm,
-    questions,
-    repeats.length,
-    HEADING_AXES.filter((axis) => axis !== without),
-  );
+  const axes = HEADING_AXES.filter((axis) => axis !== without);
+  return groupHeading(arm, questions, repeats.length, axes);
 }

@@ -1,11 +1,12 @@
 import { AXES, type Axis, HEADING_AXES } from "../../core/axes.ts";
 import { at } from "../../core/lists.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { accuracyChart } from "./definitions/accuracy.ts";
 import { calibrationChart } from "./definitions/calibration.ts";
 import type { ChartDefinition, Choose } from "./definitions/chart-definition.ts";
 import { costChart } from "./definitions/cost.ts";
 import type { Figure } from "./figure-types.ts";
-import { groupResults, type Results, describeScope } from "./result-groups.ts";
+import { groupResults, describeScope } from "./result-groups.ts";
 import { optionCountChart } from "./definitions/option-count.ts";
 import { positionChart } from "./definitions/position-bias.ts";
 import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
@@ -38,8 +39,8 @@ export interface ChartSelection {
 }
 
 /** Builds the tabs and the selected chart. A selection with no data is ignored. Null if no chart has data. */
-export function selectChart(results: Results, wanted: Record<string, string>): ChartSelection | null {
-  const all = groupResults(results);
+export function selectChart(record: RunRecord, wanted: Record<string, string>): ChartSelection | null {
+  const all = groupResults(record);
   const charts = CHARTS.filter((chart) => all.some((group) => chart.hasData(group, all)));
   const chart = charts.find(({ id }) => id === wanted.chart) ?? charts[0];
   if (!chart) return null;

@@ -1,18 +1,10 @@
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ANSWER_FORM_TITLES } from "../../datasets/shapes/answer-forms.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import {
-  type Binding,
-  bind,
-  bindField,
-  ChoiceInput,
-  type Choices,
-  NumberInput,
-  toOptions,
-} from "../components/inputs.tsx";
+import { type Binding, bindField, ChoiceInput, type Choices, NumberInput, toOptions } from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
 
 const ENCODINGS = [
@@ -57,7 +49,7 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
         onRead(edited.value);
       }}
     >
-      {hasColumns && <Columns preview={preview} {...bind(edited)} />}
+      {hasColumns && <Columns preview={preview} edited={edited} />}
       <div class="fields">
         {hasColumns && (
           <AutoChoiceInput label="The answer is" choices={ANSWER_FORM_TITLES} {...bindField(edited, "answerAs")} />
@@ -95,8 +87,9 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
   );
 }
 
-function Columns({ preview, value: mapping, onChange }: Binding<Mapping> & { preview: TablePreview }): VNode {
+function Columns({ preview, edited }: { preview: TablePreview; edited: Signal<Mapping> }): VNode {
   const { columns, rows } = preview;
+  const mapping = edited.value;
   const classOf = (column: string | undefined): string | undefined =>
     roleOf(mapping, column ?? "") === "unused" ? "unused" : undefined;
   const head = columns.map((column) => (
@@ -105,7 +98,7 @@ function Columns({ preview, value: mapping, onChange }: Binding<Mapping> & { pre
         label={column}
         value={roleOf(mapping, column)}
         choices={COLUMN_ROLES}
-        onChange={(role) => onChange(withRole(mapping, column, role as ColumnRole, columns))}
+        onChange={(role) => (edited.value = withRole(mapping, column, role as ColumnRole, columns))}
       />
     </th>
   ));

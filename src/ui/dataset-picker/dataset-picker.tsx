@@ -90,8 +90,7 @@ function AddressField({ choice }: Pick<Props, "choice">): VNode {
         label="A file's address, a GitHub or Google Sheets page, or a Hugging Face dataset"
         empty="https://… or owner/name"
         spellcheck={false}
-        value=""
-        onChange={(text) => (typed.value = text)}
+        {...bind(typed)}
         onEnter={load}
       />
       <button type="button" disabled={typed.value.trim() === ""} onClick={load}>

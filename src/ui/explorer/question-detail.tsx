@@ -9,14 +9,13 @@ import { service } from "../state/library.ts";
 import { DecisionView } from "../method-decision/decision-view.tsx";
 import { useAsync } from "../hooks/use-async.ts";
 
-interface DetailProps {
+export interface ColumnProps {
   columns: Columns;
   /** The arm of each column. */
   arms: readonly Arm[];
-  position: number;
 }
 
-export function QuestionDetail({ columns, arms, position }: DetailProps): VNode {
+export function QuestionDetail({ columns, arms, position }: ColumnProps & { position: number }): VNode {
   const { value, problem } = useAsync(() => service.explorer.question(columns, position), [columns, position]);
   if (!value) return <Alert message={problem} />;
   const { question, items } = value;

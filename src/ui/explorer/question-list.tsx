@@ -1,19 +1,14 @@
 import type { VNode } from "preact";
-import type { Columns } from "../../worker/service/explorer.ts";
 import { at } from "../../core/lists.ts";
-import type { Arm } from "../../experiment/arms.ts";
 import type { QuestionRow } from "../../results/question-index.ts";
 import { setQuery } from "../state/route.ts";
 import { AnswerMarkView } from "../method-decision/answer-mark.tsx";
-import { QuestionDetail } from "./question-detail.tsx";
+import { type ColumnProps, QuestionDetail } from "./question-detail.tsx";
 
 /** With more methods or longer labels, the list has no columns and each row labels its own marks. */
 const COLUMNS = { most: 6, longestLabel: 9 };
 
-interface ListProps {
-  columns: Columns;
-  /** The arm of each column. */
-  arms: readonly Arm[];
+interface ListProps extends ColumnProps {
   rows: readonly QuestionRow[];
   open: number | null;
 }
@@ -24,10 +19,8 @@ export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
     <div class={fit ? "question-list in-columns" : "question-list"}>
       <div class="question-columns" aria-hidden="true">
         <span>Question</span>
-        {arms.map(({ method, label }, column) => (
-          <span key={column} data-method={method}>
-            {label}
-          </span>
+        {arms.map(({ method, label }) => (
+          <span data-method={method}>{label}</span>
         ))}
       </div>
       <ol class="plain-list">

@@ -9,8 +9,7 @@ import { Alert } from "../components/alert.tsx";
 import { examples, questions } from "../state/dataset-choice.ts";
 import { deleteDownload, downloads } from "../state/model-downloads.ts";
 import { service, datasets, runs } from "../state/library.ts";
-import { activeRun } from "../state/run-actions.ts";
-import { isWaitingForSpace } from "../state/recovery-notice.ts";
+import { activeRun, isWaitingForSpace } from "../state/run-actions.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { datasetTitle } from "./run-and-dataset-titles.ts";
 

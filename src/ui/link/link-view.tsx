@@ -12,14 +12,10 @@ import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
 /** `hash` is null until the user has given a link. */
-export function LinkView({ hash }: { hash: string | null }): VNode {
-  return hash === null ? <OpenLinkForm /> : <LoadedLink hash={hash} />;
-}
-
-function LoadedLink({ hash }: { hash: string }): VNode | null {
-  const { value: link, problem } = useAsync(() => readLink(hash), [hash]);
+export function LinkView({ hash }: { hash: string | null }): VNode | null {
+  const { value: link, problem } = useAsync(async () => (hash === null ? null : readLink(hash)), [hash]);
   if (link) return <SenderResults link={link} />;
-  if (!problem) return null;
+  if (hash !== null && !problem) return null;
   return (
     <>
       <Alert message={problem} />

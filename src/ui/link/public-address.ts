@@ -3,19 +3,17 @@ import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
 import { isLocal } from "../../engines/servers/access.ts";
 import { publicAddress } from "../../links/public-address.ts";
+import { tryStorage } from "../state/try-storage.ts";
 
 const KEY = "winnow-public-address";
 
 /** As typed. Empty means this page's address. */
-export const typedAddress = signal(readSavedAddress());
+export const typedAddress = signal(tryStorage(() => localStorage.getItem(KEY)) ?? "");
 
 export function setAddress(typed: string): void {
   typedAddress.value = typed;
-  try {
-    localStorage.setItem(KEY, typed);
-  } catch {
-    // If storage is blocked, the address lasts until the page is closed.
-  }
+  // If storage is blocked, the address lasts until the page is closed.
+  tryStorage(() => localStorage.setItem(KEY, typed));
 }
 
 export function pageAddress(): string {
@@ -31,13 +29,5 @@ export function linkBaseAddress(): { address: string | null; remark: string } {
     return { address, remark: isLocal(address) ? remark : "" };
   } catch (error) {
     return { address: null, remark: messageOf(error) };
-  }
-}
-
-function readSavedAddress(): string {
-  try {
-    return localStorage.getItem(KEY) ?? "";
-  } catch {
-    return "";
   }
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Distribution } from "../../core/ask.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { Options } from "./item-options.ts";
+import type { Options } from "./read-item.ts";
 import { OptionName } from "./option-name.tsx";
 import { sum } from "../../core/lists.ts";
 import { percent } from "../../results/report/format-numbers.ts";

@@ -10,11 +10,8 @@ const SHOWN_HERE = [...new Set<SettingKey>(["options", "repeats", ...SETTING_KEY
   (key) => !SHOWN_ELSEWHERE.includes(key),
 );
 
-const SKIP_REFERRING_TITLES = new Map([
-  [null, "Leave out if options move"],
-  [true, "Leave out"],
-  [false, "Keep"],
-]);
+/** By the JSON of `skipReferring`. */
+const SKIP_REFERRING_TITLES = { null: "Leave out if options move", true: "Leave out", false: "Keep" };
 
 export function MoreSettings(): VNode {
   return (
@@ -24,11 +21,9 @@ export function MoreSettings(): VNode {
       {inputsOfKind("text")}
       <ChoiceInput
         label='Questions with an option like "none of the above"'
-        choices={[...SKIP_REFERRING_TITLES.values()]}
-        value={SKIP_REFERRING_TITLES.get(draft.skipReferring.value) ?? ""}
-        onChange={(chosen) =>
-          (draft.skipReferring.value = [...SKIP_REFERRING_TITLES].find(([, text]) => text === chosen)?.[0] ?? null)
-        }
+        choices={SKIP_REFERRING_TITLES}
+        value={JSON.stringify(draft.skipReferring.value)}
+        onChange={(json) => (draft.skipReferring.value = JSON.parse(json) as boolean | null)}
       />
       {inputsOfKind("switch")}
     </details>

@@ -2,8 +2,7 @@ import type { VNode } from "preact";
 import { saveFile } from "../../io/save-file.ts";
 import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
 import { routeToHash } from "../state/route.ts";
-import { setPaused, stopRun } from "../state/run-actions.ts";
-import { type RecoveryNotice, recoveryNotice } from "../state/recovery-notice.ts";
+import { type RecoveryNotice, recoveryNotice, setPaused, stopRun } from "../state/run-actions.ts";
 
 /** Shown above every view, because the user frees storage in the Library. */
 export function RecoveryBanner({ notice }: { notice: RecoveryNotice }): VNode {

@@ -6,7 +6,7 @@ import type { Question } from "../../core/question.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";
-import type { ShownItem } from "../method-decision/group-steps.ts";
+import type { ShownItem } from "../method-decision/read-item.ts";
 import { draft } from "../state/draft.ts";
 import { client } from "../state/library.ts";
 import { findServerModel } from "../state/server-models.ts";

@@ -4,6 +4,7 @@ import { isPractice } from "../../engines/catalogue/built-in-models.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { questions } from "./dataset-choice.ts";
 import { chosenModel, datasetsAreReady, draft, draftExperiment, loadExperiment } from "./draft.ts";
+import { tryStorage } from "./try-storage.ts";
 
 const KEY = "winnow-draft";
 
@@ -17,7 +18,7 @@ interface SavedDraft {
 export function initializeDraft(): void {
   let defaultRequest = questions.request.value;
   // Storage may be blocked, or hold a draft from another release. The form then starts with its defaults.
-  ignoreErrors(() => {
+  tryStorage(() => {
     const { experiment, size, follows } = JSON.parse(sessionStorage.getItem(KEY) ?? "") as SavedDraft;
     loadExperiment(parseExperiment(experiment));
     draft.size.value = size === "paper" ? size : "laptop";
@@ -27,7 +28,7 @@ export function initializeDraft(): void {
     const [experiment, size] = [draftExperiment(), draft.size.value];
     if (!draft.touched.value || !datasetsAreReady.value) return;
     const follows = questions.request.value === defaultRequest;
-    ignoreErrors(() =>
+    tryStorage(() =>
       sessionStorage.setItem(KEY, JSON.stringify({ experiment: parseExperiment(experiment), size, follows })),
     );
   });
@@ -42,12 +43,4 @@ export function initializeDraft(): void {
       defaultRequest = questions.request.value;
     });
   });
-}
-
-function ignoreErrors(action: () => void): void {
-  try {
-    action();
-  } catch {
-    return;
-  }
 }

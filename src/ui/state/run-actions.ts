@@ -11,13 +11,20 @@ import { draft } from "./draft.ts";
 import { client, datasets, globalError, runs, service, showGlobalError } from "./library.ts";
 import { runsInOtherTabs } from "./other-tabs.ts";
 import { routeToHash, route } from "./route.ts";
-import { isWaitingForSpace, recoveryNotice } from "./recovery-notice.ts";
 import { acquireWakeLock } from "./wake-lock.ts";
 import { requestConsent } from "../model-server/request-consent.ts";
 
 /** The run that this tab is working on. Its id is null until its experiment has been validated. */
 export const activeRun = signal<{ id: string | null; progress: Progress | null } | null>(null);
 export const paused = signal(false);
+
+/** Tells the user that this tab's run was restarted, or that storage is full. */
+export type RecoveryNotice =
+  | { kind: "restart"; text: string }
+  /** `file` is the run so far, including what could not be stored. It is kept if the run is stopped. */
+  | { kind: "full"; file: Blob | null; waiting: boolean };
+
+export const recoveryNotice = signal<RecoveryNotice | null>(null);
 
 let releaseWakeLock = (): void => undefined;
 
@@ -83,6 +90,10 @@ export function setPaused(value: boolean): void {
   client.setPaused(value);
   releaseWakeLock();
   if (!value) releaseWakeLock = acquireWakeLock();
+}
+
+export function isWaitingForSpace(): boolean {
+  return recoveryNotice.value?.kind === "full" && recoveryNotice.value.waiting;
 }
 
 export function stopRun(): void {

@@ -18,17 +18,8 @@ export function serverModelEntry(name: string): ModelEntry | undefined {
   const spec = findServerModel(name);
   if (!spec) return undefined;
   const note = `It runs at ${spec.endpoint}. The questions are sent there, and that server's context applies.`;
-  return {
-    name,
-    title: name,
-    note,
-    family: "other",
-    folder: "",
-    manifests: "",
-    libraries: [],
-    memoryMB: null,
-    f16: false,
-  };
+  const noFiles = { folder: "", manifests: "", libraries: [] };
+  return { name, title: name, note, family: "other", ...noFiles, memoryMB: null, f16: false };
 }
 
 /** Whether this browser has the GPU that the experiment needs, if it needs one. */

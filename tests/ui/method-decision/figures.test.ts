@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { buildBracket } from "../../../src/ui/method-decision/figures/build-bracket.ts";
-import { groupSteps } from "../../../src/ui/method-decision/group-steps.ts";
+import { groupSteps } from "../../../src/ui/method-decision/read-item.ts";
 import { topProbabilities } from "../../../src/ui/method-decision/probability-bars.tsx";
 import { tallyVotes } from "../../../src/ui/method-decision/figures/tally-votes.ts";
 import { fakeModel, planOf, questions, runOf } from "../../support/runs.ts";

@@ -2,7 +2,7 @@ import { at, groupBy } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
 import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
 import { scoredEntries } from "../result-groups.ts";
-import { amount, shareAxis } from "./number-formats.ts";
+import { amount, shareAxis } from "./numbers-and-axes.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 /** A column that was mistaken for the subject can have a value for every question. */

@@ -2,7 +2,7 @@ import { at } from "../../../core/lists.ts";
 import type { ChartDefinition } from "./chart-definition.ts";
 import type { RowsPanel } from "../figure-types.ts";
 import { type Scored, scoredEntries } from "../result-groups.ts";
-import { paddedDomain, withInterval, signedPoints, shareAxis } from "./number-formats.ts";
+import { paddedDomain, withInterval, signedPoints, shareAxis } from "./numbers-and-axes.ts";
 import { percent, span } from "../../../results/report/format-numbers.ts";
 
 export const accuracyChart: ChartDefinition = {

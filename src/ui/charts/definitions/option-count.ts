@@ -3,7 +3,7 @@ import { at, groupBy } from "../../../core/lists.ts";
 import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
 import type { Trace } from "../figure-types.ts";
 import { type Group, scoredEntries } from "../result-groups.ts";
-import { withInterval, shareAxis } from "./number-formats.ts";
+import { withInterval, shareAxis } from "./numbers-and-axes.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 export const optionCountChart: ChartDefinition = {

@@ -4,7 +4,7 @@ import { letterOf } from "../../../readings/prompts/labels.ts";
 import type { ChartDefinition, Choose, FigureContent } from "./chart-definition.ts";
 import type { Axis, XyPanel } from "../figure-types.ts";
 import { type Entry, type Group } from "../result-groups.ts";
-import { amount, shareAxis } from "./number-formats.ts";
+import { amount, shareAxis } from "./numbers-and-axes.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 /** One method's share at each position, and the share expected with no bias (`fair`). */

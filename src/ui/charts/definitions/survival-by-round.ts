@@ -3,7 +3,7 @@ import { counted } from "../../../core/format-text.ts";
 import type { ChartDefinition } from "./chart-definition.ts";
 import type { Axis } from "../figure-types.ts";
 import { type Entry, type Group } from "../result-groups.ts";
-import { amount } from "./number-formats.ts";
+import { amount } from "./numbers-and-axes.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 export const survivalChart: ChartDefinition = {

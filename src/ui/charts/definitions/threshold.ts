@@ -3,7 +3,7 @@ import type { FittedThreshold } from "../../../methods/eot.ts";
 import type { ChartDefinition } from "./chart-definition.ts";
 import type { Axis, Series, Trace, XyPanel } from "../figure-types.ts";
 import { type Group, type Scored, scoredEntries } from "../result-groups.ts";
-import { amount, withInterval, shareAxis } from "./number-formats.ts";
+import { amount, withInterval, shareAxis } from "./numbers-and-axes.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 
 /** Arms that differ only in threshold, sorted by threshold. */

@@ -5,6 +5,7 @@ import { type Block, element, textMeasurer } from "./elements.ts";
 import { wrap } from "./wrap-text.ts";
 
 const LINE = 18;
+const SAMPLE_FRAME = { height: LINE, margin: 0, axis: null, y: { domain: [-1, 1] } };
 
 interface LegendEntry {
   label: string;
@@ -18,7 +19,7 @@ export function drawLegend({ legend = [], panels }: Figure, width: number): Bloc
   const guides = new Map(
     panels.flatMap(({ guides = [] }) => guides.map(({ label, style }) => [label, style] as const)),
   );
-  const keys: LegendEntry[] = [
+  const entries: LegendEntry[] = [
     ...legend.map((series) => seriesEntry(series, panels)),
     ...Array.from(guides, ([label, style]) => ({ label, marks: [Plot.ruleY([0], guideStyle(style))], width: 22 })),
   ];
@@ -26,19 +27,12 @@ export function drawLegend({ legend = [], panels }: Figure, width: number): Bloc
   const measure = textMeasurer();
   const node = element("g", {});
   let [x, y, height] = [0, 0, 0];
-  for (const key of keys) {
-    const lines = wrap(key.label, width - key.width - 5, measure);
-    const entryWidth = key.width + 5 + Math.max(...lines.map(measure));
+  for (const entry of entries) {
+    const lines = wrap(entry.label, width - entry.width - 5, measure);
+    const entryWidth = entry.width + 5 + Math.max(...lines.map(measure));
     if (x > 0 && x + entryWidth > width) [x, y] = [0, height];
-    const sample = plotBlock({
-      width: key.width,
-      height: LINE,
-      margin: 0,
-      axis: null,
-      y: { domain: [-1, 1] },
-      marks: key.marks,
-    });
-    const text = lines.map((line, index) => element("text", { x: key.width + 5, y: 13 + index * LINE }, line));
+    const sample = plotBlock({ ...SAMPLE_FRAME, width: entry.width, marks: entry.marks });
+    const text = lines.map((line, index) => element("text", { x: entry.width + 5, y: 13 + index * LINE }, line));
     node.append(element("g", { transform: `translate(${x},${y})` }, sample.node, ...text));
     x += entryWidth + 16;
     height = Math.max(height, y + lines.length * LINE);

@@ -27,12 +27,8 @@ export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Bl
     STAGGER * maxMarks + 6,
   );
   const long = rows.length > MAX_ROWS_ONE_AXIS;
-  const margins = {
-    marginLeft: Math.max(...labels.flat().map(measure)) + 14,
-    marginRight: 18,
-    marginTop: long ? 22 : 4,
-    marginBottom: 42,
-  };
+  const marginLeft = Math.max(...labels.flat().map(measure)) + 14;
+  const margins = { marginLeft, marginRight: 18, marginTop: long ? 22 : 4, marginBottom: 42 };
   const ticks = ticksOf(x, width - margins.marginLeft - margins.marginRight, 62);
   const placed = rows.flatMap(({ marks }, row) =>
     marks.map((mark, index) => ({ ...mark, y: row + ((index - (marks.length - 1) / 2) * STAGGER) / step })),

@@ -13,12 +13,8 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
   const lines = traces.filter(({ style }) => style === "line");
   const namesWidth = Math.max(0, ...lines.map(({ name = "" }) => textMeasurer()(name))) + 10;
   const namedInMargin = namesWidth < width / 4;
-  const margins = {
-    marginLeft: 42,
-    marginRight: namedInMargin ? Math.max(16, namesWidth) : 16,
-    marginTop: 24,
-    marginBottom: 42,
-  };
+  const marginRight = namedInMargin ? Math.max(16, namesWidth) : 16;
+  const margins = { marginLeft: 42, marginRight, marginTop: 24, marginBottom: 42 };
   const xTicks = ticksOf(x, width - margins.marginLeft - margins.marginRight, 64);
   const yTicks = ticksOf(y, height - margins.marginTop - margins.marginBottom, 42);
   const shiftOf = (trace: Trace): number =>

@@ -3,7 +3,7 @@ import { range } from "../../../core/lists.ts";
 import { buildBracket, type Contest } from "./build-bracket.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { OptionName } from "../option-name.tsx";
-import { sharesOf } from "../group-steps.ts";
+import { sharesOf } from "../read-item.ts";
 
 export function BracketFigure({ item, showings, options, onOpen }: FigureProps): VNode {
   const roots = buildBracket(item, showings, range(options.texts.length));

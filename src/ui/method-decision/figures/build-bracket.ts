@@ -1,6 +1,6 @@
 import { at, groupBy } from "../../../core/lists.ts";
 import type { OptionId } from "../../../core/question.ts";
-import { leaderOf, type Showing, type ShownItem, traceOf } from "../group-steps.ts";
+import { leaderOf, type Showing, type ShownItem, traceOf } from "../read-item.ts";
 
 export interface Contest {
   round: number;

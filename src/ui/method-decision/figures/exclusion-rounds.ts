@@ -1,5 +1,5 @@
 import type { OptionId } from "../../../core/question.ts";
-import { type Showing, type ShownItem, traceOf } from "../group-steps.ts";
+import { type Showing, type ShownItem, traceOf } from "../read-item.ts";
 
 export interface ExclusionRound {
   showing: Showing;

@@ -1,5 +1,4 @@
-import type { Options } from "../item-options.ts";
-import type { Showing, ShownItem } from "../group-steps.ts";
+import type { Showing, ShownItem, Options } from "../read-item.ts";
 
 /** The props of every figure that draws a decision. */
 export interface FigureProps {

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { ProbabilityBars } from "../probability-bars.tsx";
 import type { FigureProps } from "./figure-props.ts";
-import { leaderOf, sharesOf, type Showing } from "../group-steps.ts";
+import { leaderOf, sharesOf, type Showing } from "../read-item.ts";
 import type { OptionId } from "../../../core/question.ts";
 
 interface Props extends Pick<FigureProps, "options" | "onOpen"> {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { counted } from "../../../core/format-text.ts";
 import { ProbabilityBars } from "../probability-bars.tsx";
 import type { FigureProps } from "./figure-props.ts";
-import { traceOf } from "../group-steps.ts";
+import { traceOf } from "../read-item.ts";
 import { StepCard } from "./step-card.tsx";
 
 const MAX_BARS = 12;

@@ -1,6 +1,6 @@
 import { mean } from "../../../core/lists.ts";
 import type { OptionId } from "../../../core/question.ts";
-import { leaderOf, sharesOf, type Showing, type ShownItem, traceOf } from "../group-steps.ts";
+import { leaderOf, sharesOf, type Showing, type ShownItem, traceOf } from "../read-item.ts";
 
 export interface TallyLine {
   option: OptionId;

@@ -1,9 +1,10 @@
-// Groups an item's steps into showings, which the figures draw.
+// Reads what the figures draw from an item: its steps grouped into showings, its trace and its options.
 import type { Distribution } from "../../core/ask.ts";
 import type { AskStep, GenerateStep } from "../../core/item.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import { distributionOf } from "../../core/unlisted-labels.ts";
-import type { OptionId } from "../../core/question.ts";
+import { isSameAnswer } from "../../core/open-answer.ts";
+import type { OptionId, Question } from "../../core/question.ts";
 import type { StoredItem } from "../../results/run-aggregator.ts";
 
 /** A finished or pending item. */
@@ -70,4 +71,18 @@ export interface Trace {
 
 export function traceOf(item: ShownItem): Trace {
   return item.trace ?? {};
+}
+
+/** The options that an item's steps refer to. */
+export interface Options {
+  texts: readonly string[];
+  gold: OptionId | null;
+}
+
+/** The question's options or, for an open-ended question, the sampled answers that served as options. */
+export function optionsOf({ options, gold, goldText }: Question, item: ShownItem): Options {
+  if (options.length > 0) return { texts: options, gold };
+  const texts = (traceOf(item).candidates ?? []).map((one) => (typeof one === "string" ? one : one.answer));
+  const right = texts.findIndex((text) => goldText !== undefined && isSameAnswer(text, goldText));
+  return { texts, gold: right === -1 ? null : right };
 }
