@@ -8,7 +8,7 @@ import { makePlan, type Plan } from "../experiment/plan.ts";
 import { memoryCache } from "../runner/answer-cache.ts";
 import { cohortsOf } from "../runner/schedule.ts";
 import { runModel } from "../runner/runner.ts";
-import { DryRunModel, type Scenario } from "./dry-run-model.ts";
+import { createDryRunModel, type Scenario } from "./dry-run-model.ts";
 
 /** A dry run makes about `calls` calls, on between `least` and `most` questions. */
 const DRY_RUN = { calls: 800, least: 3, most: 40 };
@@ -121,11 +121,11 @@ async function dryRun(
   scenario: Scenario,
   reuse: boolean,
 ): Promise<{ cost: Record<"preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {
-  const model = new DryRunModel(counter, scenario, reuse);
+  const model = createDryRunModel(counter, scenario, reuse);
   const items = plan.arms.map((): Item[] => []);
   const cost = noCost();
   let before = { ...cost, exampleTokens: 0 };
-  const prepared = (): void => void (before = { ...cost, exampleTokens: model.exampleTokens });
+  const prepared = (): void => void (before = { ...cost, exampleTokens: model.exampleTokens() });
 
   await runModel(plan, at(plan.arms, 0).arm.model, model, {
     cache: reuse ? memoryCache() : null,
@@ -138,7 +138,7 @@ async function dryRun(
     onWritten: prepared,
     afterCohort: () => undefined,
   });
-  const examples = model.exampleTokens - before.exampleTokens;
+  const examples = model.exampleTokens() - before.exampleTokens;
   return {
     items,
     cost: {

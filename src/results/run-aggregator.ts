@@ -5,6 +5,7 @@ import { type DrawOf, drawsIn, summarise, type Summary } from "../stats/summary.
 import { Tally } from "../stats/tally.ts";
 import type { FitResult } from "../methods/fitting.ts";
 import { toTallyEntry } from "./tally-entry.ts";
+import type { Arm } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
 import type { Environment, RunRecord, ShownExamples, Status } from "./run-record.ts";
 import type { PlacedItem, RunnerOptions } from "../runner/runner.ts";
@@ -27,12 +28,10 @@ export class RunAggregator {
   readonly #plan: Plan;
   readonly #environment: Environment;
   readonly #notes: readonly string[];
-  readonly #tallies: Tally[];
-  /** By arm, how many items it will have: fewer than planned once the schedule has closed it early. */
-  readonly #sizes: number[];
+  /** `size` is how many items an arm will have: fewer than planned once the schedule has closed it early. */
+  readonly #arms: (Arm & { size: number; tally: Tally; fitted: Partial<FitResult> })[];
   readonly #drawOf: DrawOf;
   readonly #uncounted: { arm: number; item: Item }[] = [];
-  readonly #fitted = new Map<number, FitResult>();
   readonly #written: WrittenExamples[] = [];
   /** These two keep object identity between records, so that storage can tell which entries are new. */
   readonly #demonstrations = new Map<object, RunRecord["demonstrations"][number]>();
@@ -53,14 +52,15 @@ export class RunAggregator {
     const { computedTokens, passes, seconds } = resumed?.cost ?? this.cost;
     addCost(this.cost, { computedTokens, passes, seconds });
     this.#plan = plan;
-    this.#sizes = plan.arms.map(({ size }) => size);
     this.#drawOf = drawsIn(plan.questions);
     this.#environment = environment;
     this.#notes = [...notes, ...plan.notes];
     const places = new Map(
       plan.datasets.map(({ name, sample }) => [name, new Map(sample.map(({ id }, place) => [id, place]))]),
     );
-    this.#tallies = plan.arms.map(({ arm }) => new Tally(new Marks(places.get(arm.dataset))));
+    this.#arms = plan.arms.map(({ arm, size }) => {
+      return { ...arm, size, tally: new Tally(new Marks(places.get(arm.dataset))), fitted: {} };
+    });
   }
 
   /** The callbacks to give the runner. `keep` receives each item that should be stored. */
@@ -72,9 +72,9 @@ export class RunAggregator {
       onItem: (placed) => keep(this.addItem(placed)),
       onWritten: (written) => this.#written.push(written),
       afterCohort: () => this.closeCohort(),
-      onArmClosed: (arm) => (this.#sizes[arm] = at(this.#tallies, arm).items),
+      onArmClosed: (arm) => (at(this.#arms, arm).size = at(this.#arms, arm).tally.items),
       onFitted: (arm, fitted, items) => {
-        this.#fitted.set(arm, fitted);
+        at(this.#arms, arm).fitted = fitted;
         for (const [index, item] of items.entries())
           keep({ arm, position: index - items.length, item, cohort: this.#cohorts });
       },
@@ -90,7 +90,7 @@ export class RunAggregator {
   closeCohort(): void {
     for (const { arm, item } of this.#uncounted.splice(0)) {
       const { questions, arms } = this.#plan;
-      at(this.#tallies, arm).add(toTallyEntry(item, at(questions, item.question), at(arms, arm).method));
+      at(this.#arms, arm).tally.add(toTallyEntry(item, at(questions, item.question), at(arms, arm).method));
     }
     this.#cohorts++;
     this.#estimates = null;
@@ -98,24 +98,20 @@ export class RunAggregator {
 
   record(status: Status): RunRecord {
     const { experiment, datasets } = this.#plan;
-    const tallied = this.#plan.arms.map(({ arm, index }) => {
-      return { ...arm, size: at(this.#sizes, index), tally: at(this.#tallies, index) };
-    });
-    const summary =
-      status === "finished"
-        ? summarise(tallied, this.#drawOf, experiment.seed, true)
-        : (this.#estimates ??= summarise(tallied, this.#drawOf, experiment.seed, false));
-    const done = sum(this.#tallies.map(({ items }) => items)) + this.#uncounted.length;
+    const finished = status === "finished";
+    const summarised = (): Summary => summarise(this.#arms, this.#drawOf, experiment.seed, finished);
+    const summary = finished ? summarised() : (this.#estimates ??= summarised());
+    const done = sum(this.#arms.map(({ tally }) => tally.items)) + this.#uncounted.length;
     return {
       id: this.id,
       status,
       startedAt: this.#startedAt,
       experiment,
       environment: this.#environment,
-      progress: { done, total: sum(this.#sizes), cohorts: this.#cohorts },
+      progress: { done, total: sum(this.#arms.map(({ size }) => size)), cohorts: this.#cohorts },
       cost: { ...this.cost },
       warnings: [
-        ...runWarnings(this.#environment, tallied, summary),
+        ...runWarnings(this.#environment, this.#arms, summary),
         ...this.#written.flatMap(writtenExamplesWarning),
         ...this.#notes,
       ],
@@ -123,8 +119,8 @@ export class RunAggregator {
       ...summary,
       ...this.#examples(),
       writtenExamples: [...this.#written],
-      arms: tallied.map(({ tally: { accuracy, outcomes, flags, cost }, ...arm }, index) => {
-        return { ...arm, accuracy, outcomes, flags, cost, fitted: this.#fitted.get(index) ?? {} };
+      arms: this.#arms.map(({ tally: { accuracy, outcomes, flags, cost }, fitted, ...arm }) => {
+        return { ...arm, accuracy, outcomes, flags, cost, fitted };
       }),
     };
   }

@@ -32,9 +32,8 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
   const evidence = family.map((match) =>
     evidenceOf(match.pairs, Math.max(match.a.repeats, match.b.repeats), a.experiment.seed),
   );
-  const results = compareFamily(evidence, unfinished.length === 0).map((paired, index) => {
-    return { ...at(family, index), paired };
-  });
+  const finished = unfinished.length === 0;
+  const results = compareFamily(evidence, finished).map((paired, index) => ({ ...at(family, index), paired }));
 
   const matched = new Set(matches.flatMap((match) => [match.a, match.b]));
   const leftOut = Object.entries({ A: ofA, B: ofB }).flatMap(([run, sides]) =>

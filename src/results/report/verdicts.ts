@@ -27,18 +27,17 @@ export function describeVerdicts(compared: readonly NamedComparison[]): string[]
 
 /** Says how many questions only one side could answer. Verdicts ignore those questions. */
 export function describeOneSided(
-  counts: Pick<OneSided, "onlyArm" | "onlyBaseline">,
+  { onlyArm, onlyBaseline }: Pick<OneSided, "onlyArm" | "onlyBaseline">,
   arm: string,
   baseline: string,
 ): string[] {
-  const sentence = (count: number, able: string, unable: string): string[] =>
-    count === 0
-      ? []
-      : [
-          `${able} could take ${counted(count, "question")} that ${unable} could not (too long, refused or unreliable). ` +
-            "The comparison leaves them out.",
-        ];
-  return [...sentence(counts.onlyArm, arm, baseline), ...sentence(counts.onlyBaseline, baseline, arm)];
+  const sentence = (count: number, able: string, unable: string): string =>
+    `${able} could take ${counted(count, "question")} that ${unable} could not (too long, refused or unreliable). ` +
+    "The comparison leaves them out.";
+  return [
+    ...(onlyArm > 0 ? [sentence(onlyArm, arm, baseline)] : []),
+    ...(onlyBaseline > 0 ? [sentence(onlyBaseline, baseline, arm)] : []),
+  ];
 }
 
 function isDecided({ verdict }: Paired): boolean {
