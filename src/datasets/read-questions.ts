@@ -12,7 +12,7 @@ import { isScalar } from "./shapes/cells/values.ts";
 import { detectMapping, hasQuestions } from "./shapes/columns/detect-mapping.ts";
 import { DataFrame, namesOf, type Row } from "./shapes/data-frame.ts";
 import type { Mapping } from "./shapes/mapping.ts";
-import { GATHERED_NOTE, gatherOptions } from "./shapes/rows/merge-option-rows.ts";
+import { MERGED_NOTE, mergeOptionRows } from "./shapes/rows/merge-option-rows.ts";
 import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts";
 import { tableToRows } from "./shapes/rows/table-to-rows.ts";
 import type { Network } from "./sources/fetch-file.ts";
@@ -47,8 +47,8 @@ export async function readQuestions(
   const frame = new DataFrame(parts.flatMap(({ rows }) => rows));
   const { sheets, mapping: found } = at(parts, 0);
   // If the shards differ in sheet or header row, neither is stored, so each is detected again on the next read.
-  const alike = parts.every(({ mapping }) => JSON.stringify(mapping) === JSON.stringify(found));
-  const mapping = { ...given, ...(alike && found) };
+  const isSameInAll = parts.every(({ mapping }) => JSON.stringify(mapping) === JSON.stringify(found));
+  const mapping = { ...given, ...(isSameInAll && found) };
   const findings = { mapping, preview: buildPreview(frame, sheets) };
   try {
     const contents = await parseDataset(frame, mapping, network);
@@ -106,12 +106,12 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
   const read = async (sheet: Sheet): Promise<ChosenTable> => {
     const table = await sheet.read();
     const { rows: written, header } = tableToRows(table, given.header);
-    const gathered = gatherOptions(written, given);
-    const rows = gathered ?? written;
+    const merged = mergeOptionRows(written, given);
+    const rows = merged ?? written;
     const subject = header === 0 ? subjectOfFile(sheet.name ?? file.name) : null;
     if (subject !== null) for (const { fields } of rows) fields.set("subject", subject);
     const mapping = { ...(sheet.name !== null && { sheet: sheet.name }), ...(header !== undefined && { header }) };
-    return { rows, notes: gathered ? [...table.notes, GATHERED_NOTE] : table.notes, sheets, mapping };
+    return { rows, notes: merged ? [...table.notes, MERGED_NOTE] : table.notes, sheets, mapping };
   };
   const findings = { preview: { sheets, columns: [], rows: [] } };
 

@@ -3,17 +3,11 @@ import iconv, { type DecoderStream } from "iconv-lite";
 import { chardet } from "jschardet";
 import { InputError } from "../core/errors.ts";
 
-interface DecodedText {
-  text: string;
-  /** Sentences for the user, about a guessed encoding or invalid bytes. */
-  notes: string[];
-}
-
 /** jschardet's names for text that starts with a byte order mark. */
 const HAS_BOM = /^utf-(8-sig|16)$/i;
 
-/** `given` replaces detection, except that a byte order mark overrides it. */
-export function decodeText(bytes: Uint8Array, given?: string): DecodedText {
+/** `given` replaces detection, but not a byte order mark. `notes` tell the user of a guess or of invalid bytes. */
+export function decodeText(bytes: Uint8Array, given?: string): { text: string; notes: string[] } {
   const start = detectEncoding(bytes.subarray(0, 4));
   const encoding = start.hasBom ? start.encoding : (given ?? detectEncoding(bytes).encoding);
   if (!iconv.encodingExists(encoding))

@@ -81,8 +81,7 @@ export async function* downloadStream(url: string, options: DownloadOptions, fro
   for (let failures = 1; ; failures++) {
     const idle = new IdleTimer(options.signal);
     try {
-      const range = position > 0 ? { Range: `bytes=${position}-` } : undefined;
-      const response = await request(url, { ...options, signal: idle.signal }, range);
+      const response = await request(url, { ...options, signal: idle.signal }, position);
       const reader = response.body?.getReader();
       // A host may ignore the range.
       let toSkip = response.status === PARTIAL_CONTENT ? 0 : position;
@@ -113,8 +112,8 @@ async function waitToRetry(
 ): Promise<void> {
   signal?.throwIfAborted();
   const failure = error instanceof DownloadError ? error : new DownloadError(url, null, messageOf(error));
-  const final = failure.status !== null && failure.status < 500 && ![408, 429].includes(failure.status);
-  if (final || failures >= ATTEMPTS[hadBegun ? "broken" : "usual"]) throw failure;
+  const isPermanent = failure.status !== null && failure.status < 500 && ![408, 429].includes(failure.status);
+  if (isPermanent || failures >= ATTEMPTS[hadBegun ? "broken" : "usual"]) throw failure;
   await new Promise((resolve) => setTimeout(resolve, RETRY_DELAY_MS * 2 ** (failures - 1)));
 }
 
@@ -181,7 +180,7 @@ async function requestRest(
 ): Promise<{ response: Response; before?: Received }> {
   if (part?.total && part.file.size > 0 && part.file.size < part.total) {
     // The host may reject only the Range header, so a failure falls through to a plain request.
-    const response = await request(url, options, { Range: `bytes=${part.file.size}-` }).catch(() => null);
+    const response = await request(url, options, part.file.size).catch(() => null);
     if (response && response.status !== PARTIAL_CONTENT) return { response };
     if (response && versionOf(response) === part.version && lengthOf(response) === part.total - part.file.size)
       return { response, before: part };
@@ -190,15 +189,16 @@ async function requestRest(
   return { response: await request(url, options) };
 }
 
-async function request(url: string, options: DownloadOptions, headers?: Record<string, string>): Promise<Response> {
+async function request(url: string, options: DownloadOptions, from = 0): Promise<Response> {
   const { site, signal, fetch: get = fetch } = options;
   const address = routeTo(url, site);
   const relayed = address !== url;
+  const headers = from > 0 ? { Range: `bytes=${from}-` } : undefined;
   const response = await get(address, { signal, headers, cache: "no-cache" }).catch(async (error: unknown) => {
     // Browsers hide why a fetch failed. If a no-cors request succeeds, the host is up and CORS is the cause.
-    const blind =
+    const probe =
       "origin" in globalThis && (await get(address, { signal, method: "HEAD", mode: "no-cors" }).catch(() => null));
-    if (!blind || blind.type !== "opaque") throw error;
+    if (!probe || probe.type !== "opaque") throw error;
     const reason = "its host does not let other sites' pages read it (CORS), or wants a sign-in first";
     throw new DownloadError(url, null, reason, "Download the file yourself, and open it here.");
   });

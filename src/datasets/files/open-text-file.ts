@@ -1,7 +1,7 @@
 import { commonest } from "../../core/lists.ts";
 import type { GridRow, NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
 import { checkIsData } from "./detect-format.ts";
-import { SAMPLE_LENGTH, readTypedQuestions } from "./plain-text-questions.ts";
+import { SAMPLE_LENGTH, readPlainTextQuestions } from "./plain-text-questions.ts";
 
 /**
  * The start of an object, or of a list of records, rows or strings. It must not match a CSV title like "[Draft] Quiz".
@@ -10,7 +10,7 @@ const JSON_START = /^(\s|\/\/.*\n|\/\*([^*]|\*(?!\/))*\*\/)*(\{\s*(["'}/]|$)|\[\
 /** JSON Lines whose first line or two are something else. */
 const LATE_JSON_START = /^(.*\n){1,3}\{\s*"[^"\n]+"\s*:.*\}\s*(\n|$)/;
 
-/** Opens JSON, JSON Lines, typed questions or delimited text. */
+/** Opens JSON, JSON Lines, plain-text questions or delimited text. */
 export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: TextSettings): Promise<Sheet[]> {
   const decoded = isUtf8
     ? { text: new TextDecoder().decode(bytes), notes: [] }
@@ -24,15 +24,15 @@ export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: Te
   return sheets.map(({ name, read }) => ({ name, read: async () => withNotes(await read()) }));
 }
 
-/** Typed questions if the text has no columns and fits one of their layouts, and otherwise delimited text. */
+/** Plain-text questions if the text has no columns and fits one of their layouts, and otherwise delimited text. */
 async function openLines(name: string, text: string, delimiter?: string): Promise<Sheet> {
   const { readDelimited } = await import("./csv/read-csv.ts");
   const isTable =
     delimiter !== undefined ||
     /\.[ct]sv$/i.test(name) ||
     (!/\.(ya?ml|gift)$/i.test(name) && hasColumns(readDelimited(text.slice(0, SAMPLE_LENGTH))));
-  const typed = isTable ? null : readTypedQuestions(text);
-  return { name: null, read: () => typed ?? { kind: "grid", rows: readDelimited(text, delimiter), notes: [] } };
+  const questions = isTable ? null : readPlainTextQuestions(text);
+  return { name: null, read: () => questions ?? { kind: "grid", rows: readDelimited(text, delimiter), notes: [] } };
 }
 
 /** Whether nearly all rows have the same number of cells. Prose that merely contains commas does not. */

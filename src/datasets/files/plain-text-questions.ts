@@ -60,7 +60,7 @@ const LAYOUTS: Layout[] = [
 ];
 
 /** Null if the text fits no layout. Throws for GIFT and YAML, which are recognised but not supported. */
-export function readTypedQuestions(whole: string): Table | null {
+export function readPlainTextQuestions(whole: string): Table | null {
   const sample = withTrimmedLines(whole.slice(0, SAMPLE_LENGTH));
   const layout = LAYOUTS.find(({ between, fields }) => {
     const blocks = [...splitBlocks(sample, between)];

@@ -17,7 +17,7 @@ import type { ColumnMapping } from "./mapping.ts";
 const PADDING = "N/A";
 
 type Fault = Omit<LeftOutRow, "place">;
-type Answered = Pick<Question, "options" | "gold" | "goldText" | "rationale"> & { padded?: boolean };
+type OptionsAndAnswer = Pick<Question, "options" | "gold" | "goldText" | "rationale"> & { padded?: boolean };
 
 export function buildQuestions(
   frame: DataFrame,
@@ -43,7 +43,7 @@ export function buildQuestions(
     const stem = [...passages.map((get) => get(row)), asked].filter(Boolean).join("\n\n");
     const isBlank = stem === "" && choices.every(({ text }) => text === "") && textOf(readAnswer(answer, row)) === "";
 
-    let read: Answered | Fault;
+    let read: OptionsAndAnswer | Fault;
     if (row.fault !== undefined) read = { reason: row.fault };
     else if (isBlank && !hasOtherText(row)) continue;
     else if (row.short !== undefined && needed.some(({ get }) => get(row) === undefined)) read = { reason: row.short };
@@ -95,8 +95,8 @@ function questionText(
   const closing = inCell && !inCell.hasLead && inCell.stem !== "" ? `\n\n${inCell.stem}` : "";
 
   const texts = choices.map(({ text }) => text.toLowerCase()).filter(Boolean);
-  const small = written.toLowerCase();
-  const repeated = texts.length > 1 && texts.every((text) => small.includes(text)) ? splitOptions(written) : null;
+  const lowerCase = written.toLowerCase();
+  const repeated = texts.length > 1 && texts.every((text) => lowerCase.includes(text)) ? splitOptions(written) : null;
   const listed = repeated?.options.map(({ text }) => text.toLowerCase()) ?? [];
   // In "He (A) go (B) home", the options are the sentence.
   const isList = repeated?.hasLead && (written.includes("\n") || /[?.:？。：]$/.test(repeated.stem));
@@ -114,7 +114,7 @@ function resolveAnswer(
   choices: Choice[],
   columns: Column[],
   form: ColumnMapping["answerAs"],
-): Answered | Fault {
+): OptionsAndAnswer | Fault {
   const answer = readAnswer(columns, row);
   const text = textOf(answer);
   if (form === "open-ended") {
@@ -142,7 +142,7 @@ function resolveAnswer(
 }
 
 /** Removes blank options and trailing padding, and updates the right answer's index. */
-function cleanOptions(choices: readonly Choice[], gold: number | null): Answered | Fault {
+function cleanOptions(choices: readonly Choice[], gold: number | null): OptionsAndAnswer | Fault {
   const right = gold === null ? undefined : choices[gold];
   const filled = choices.filter(({ text }) => text !== "");
   if (filled.length < 2) return { reason: "it has fewer than two options" };

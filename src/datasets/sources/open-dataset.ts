@@ -18,7 +18,7 @@ import { rawFileUrl, fileNameOfUrl, HUB_PREFIX, sourceKind } from "./parse-sourc
 import {
   chooseSplit,
   type ChosenSplit,
-  filesOfSet,
+  selectDatasetFiles,
   groupBySplit,
   pickName,
   type DatasetRole,
@@ -58,7 +58,7 @@ export function openLocal(
   all: readonly LocalFile[],
   network: Network,
 ): Promise<OpenedDataset> {
-  const files = filesOfSet(all);
+  const files = selectDatasetFiles(all);
   return openPreferringLabelled(given, role, async (reference) => {
     if (reference.config !== undefined)
       throw new InputError("it has no configs. A part of a file is chosen with --sheet.");
@@ -85,7 +85,7 @@ export function openRemote(given: DatasetReference, role: DatasetRole, network: 
   const { source } = given;
   const set = catalogueSet(source);
   return openPreferringLabelled(given, role, async (reference) => {
-    if (set) return openCatalogued(set, reference, role, network);
+    if (set) return openFromCatalogue(set, reference, role, network);
     const hub = sourceKind(source) === "hub" ? await import("./hugging-face.ts") : null;
     const chosen =
       hub && chooseSplit(await hub.listHubFiles(source.slice(HUB_PREFIX.length), network), reference, role);
@@ -146,7 +146,7 @@ export function chooseCatalogueSplit(
   set: CatalogueSet,
   wanted: DatasetReference,
   role: DatasetRole,
-): Omit<ChosenSplit<Mirror>, "config"> & { config?: string } {
+): ChosenSplit<Mirror> {
   const configs = [...(set.configs ?? [])];
   if (wanted.config !== undefined && configs.length === 0) throw new InputError("it has no configs to choose from.");
   const config = configs.length > 0 ? pickName("config", wanted.config, configs, { configs }) : undefined;
@@ -157,7 +157,7 @@ export function chooseCatalogueSplit(
   return { config, split, files: bySplit[split] ?? [], demos: set.demos === split ? null : set.demos, configs, splits };
 }
 
-async function openCatalogued(
+async function openFromCatalogue(
   set: CatalogueSet,
   reference: DatasetReference,
   role: DatasetRole,

@@ -11,7 +11,8 @@ export type DatasetRole = "questions" | "demos";
 export type SplitListing<File> = Map<string, Map<string, File[]>>;
 
 export interface ChosenSplit<File> {
-  config: string;
+  /** Absent for a catalogue dataset that has no configs. */
+  config?: string;
   split: string;
   files: File[];
   /** The split that examples come from, if the dataset has a suitable one other than `split`. */
@@ -35,7 +36,7 @@ export function isPartFolder(name: string): boolean {
 }
 
 /** Selects a folder's dataset files by relative path. Subfolders count only if no top-level file names a split. */
-export function filesOfSet<File extends { name: string }>(files: readonly File[]): File[] {
+export function selectDatasetFiles<File extends { name: string }>(files: readonly File[]): File[] {
   const top = files.filter(({ name }) => !name.includes("/"));
   const splits = groupBySplit(top, ({ name }) => name).get("default");
   const hasSplits = [...(splits?.keys() ?? [])].some((split) => split !== "all");

@@ -1,5 +1,5 @@
 import { unpackTar } from "modern-tar";
-import type { ArchiveMember } from "./members.ts";
+import type { ArchiveMember } from "./open-archive.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
 import { limitCounter } from "../../../io/limit-counter.ts";
 import { checkMembers } from "../limits.ts";

@@ -1,6 +1,6 @@
 import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { InputError } from "../../../core/errors.ts";
-import type { ArchiveMember } from "./members.ts";
+import type { ArchiveMember } from "./open-archive.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
 import { type LimitCounter, limitCounter } from "../../../io/limit-counter.ts";
 import { checkMembers, checkUnpackedSize } from "../limits.ts";

@@ -26,15 +26,15 @@ export function readDelimited(whole: string, given?: string): GridRow[] {
   const dialect = detectDialect(sample, given ?? stated ?? guessDelimiter(sample));
   checkCells(occurrences(text, dialect.delimiter) + occurrences(text, "\n"));
 
-  const rows = split(text, dialect, dialect.delimiter !== "\t" || usesQuoting(text, dialect));
+  const rows = parseRows(text, dialect, dialect.delimiter !== "\t" || usesQuoting(text, dialect));
   const isRule = ({ cells }: GridRow): boolean => cells.every((cell) => MARKDOWN_RULE.test(cell));
   return dialect.delimiter === "|" ? rows.filter((row) => !isRule(row)) : rows;
 }
 
-function split(raw: string, dialect: Dialect, quoting = true): GridRow[] {
+function parseRows(raw: string, dialect: Dialect, quoting = true): GridRow[] {
   const { text, strays } = quoting ? normaliseQuotes(raw, dialect) : { text: raw, strays: [] };
   const rows: GridRow[] = [];
-  let [number, passed] = [0, 0];
+  let [number, straysSeen] = [0, 0];
   Papa.parse<string[]>(text, {
     delimiter: dialect.delimiter,
     newline: "\n",
@@ -42,9 +42,9 @@ function split(raw: string, dialect: Dialect, quoting = true): GridRow[] {
     fastMode: !quoting,
     step({ data: cells, meta }) {
       number++;
-      const before = passed;
-      while ((strays[passed] ?? Infinity) < meta.cursor) passed++;
-      if (passed > before) rows.push({ number, cells, fault: "it has a quote that is not closed" });
+      const before = straysSeen;
+      while ((strays[straysSeen] ?? Infinity) < meta.cursor) straysSeen++;
+      if (straysSeen > before) rows.push({ number, cells, fault: "it has a quote that is not closed" });
       else if (cells.some((cell) => cell.trim() !== "")) rows.push({ number, cells });
       checkRows(rows.length);
     },
@@ -58,7 +58,7 @@ function split(raw: string, dialect: Dialect, quoting = true): GridRow[] {
  */
 function guessDelimiter(sample: string): string {
   const scores = Object.entries(DELIMITERS).map(([delimiter, bonus]) => {
-    const fit = scoreSplit(split(sample, { delimiter }));
+    const fit = scoreSplit(parseRows(sample, { delimiter }));
     return { delimiter, score: fit > 0 ? fit + bonus : 0 };
   });
   return scores.reduce((best, other) => (other.score > best.score ? other : best)).delimiter;
@@ -66,15 +66,17 @@ function guessDelimiter(sample: string): string {
 
 /** Scores a split: rows should have several cells, equal widths, no leftover delimiters, and a plausible header. */
 function scoreSplit(rows: GridRow[]): number {
-  const cut = rows.filter(({ cells, fault }) => cells.length > 1 && fault === undefined);
-  if (cut.length === 0) return 0;
-  const usual = rowsOfCommonestWidth(cut);
+  const divided = rows.filter(({ cells, fault }) => cells.length > 1 && fault === undefined);
+  if (divided.length === 0) return 0;
+  const usual = rowsOfCommonestWidth(divided);
   const width = at(usual, 0).cells.length;
-  const clean = mean(cut.flatMap(({ cells }) => cells.map((cell) => Number(cell[0] !== " " && !LEFTOVER.test(cell)))));
+  const clean = mean(
+    divided.flatMap(({ cells }) => cells.map((cell) => Number(cell[0] !== " " && !LEFTOVER.test(cell)))),
+  );
   const isName = (cell: string): boolean => cell.length <= 40 && !/[,;|\t]/.test(cell);
   const top = rows.slice(0, 10).find(({ cells }) => cells.filter((cell) => cell !== "").length >= Math.min(width, 3));
   const headed = top?.cells.every(isName) ?? false;
-  return (cut.length + usual.length / 2) / rows.length + clean / 2 + Number(headed) + Math.min(width, 3) / 5;
+  return (divided.length + usual.length / 2) / rows.length + clean / 2 + Number(headed) + Math.min(width, 3) / 5;
 }
 
 /** The rows with the most common width. A tie goes to the wider. */
@@ -86,7 +88,7 @@ function rowsOfCommonestWidth(rows: GridRow[]): GridRow[] {
 
 function detectDialect(sample: string, delimiter: string): Dialect {
   const cells =
-    rowsOfCommonestWidth(split(sample, { delimiter }).filter((row) => row.cells.length > 1))[0]?.cells ?? [];
+    rowsOfCommonestWidth(parseRows(sample, { delimiter }).filter((row) => row.cells.length > 1))[0]?.cells ?? [];
   return { delimiter, width: cells.length, spaced: cells.slice(1).every((cell) => cell.startsWith(" ")) };
 }
 

@@ -78,7 +78,7 @@ export class JsonParser {
       const value = this.#value(depth + 1);
       if (value === undefined || !this.#endsEntry("]")) return undefined;
       checkRows(list.push(value));
-      this.#passUp(value, list);
+      this.#propagateRepeatedKey(value, list);
     }
     return list;
   }
@@ -92,11 +92,11 @@ export class JsonParser {
       if (key === undefined || !this.#take(":")) return undefined;
       const value = this.#value(depth + 1);
       if (value === undefined || !this.#endsEntry("}")) return undefined;
-      let free = key;
-      while (map.has(free)) free = `${key} (${++repeats})`;
-      if (free !== key) this.repeatedKeys.set(map, key);
-      checkRows(map.set(free, value).size);
-      this.#passUp(value, map);
+      let uniqueKey = key;
+      while (map.has(uniqueKey)) uniqueKey = `${key} (${++repeats})`;
+      if (uniqueKey !== key) this.repeatedKeys.set(map, key);
+      checkRows(map.set(uniqueKey, value).size);
+      this.#propagateRepeatedKey(value, map);
     }
     return map;
   }
@@ -116,7 +116,7 @@ export class JsonParser {
     return value;
   }
 
-  #passUp(value: Value, container: Value): void {
+  #propagateRepeatedKey(value: Value, container: Value): void {
     const key = typeof value === "object" ? this.repeatedKeys.get(value) : undefined;
     if (key !== undefined) this.repeatedKeys.set(container, key);
   }

@@ -1,7 +1,7 @@
 // Reads xlsx workbooks. The read-excel-file package is not enough: it drops number formats (25% becomes 0.25),
 // superscripts (10² becomes 102), merged cells, error cells and whether a sheet is hidden.
 import { InputError } from "../../../core/errors.ts";
-import type { ArchiveMember } from "../archives/members.ts";
+import type { ArchiveMember } from "../archives/open-archive.ts";
 import { createNumberFormatter, createTextCollector } from "./cell-text.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
 import { checkCells } from "../limits.ts";
@@ -10,12 +10,6 @@ import { readWorksheet, type WorkbookData } from "./worksheet.ts";
 import { visitXml } from "./xml.ts";
 
 const KIND = "workbook";
-
-interface Relationship {
-  /** Such as "worksheet" or "styles". */
-  type: string;
-  path: string;
-}
 
 /** The sheets in tab order. Each is unpacked only when it is read. `main` is the path of workbook.xml. */
 export function openWorkbook(main: string, members: ArchiveMember[]): Promise<Sheet[]> {
@@ -50,8 +44,9 @@ export function openWorkbook(main: string, members: ArchiveMember[]): Promise<Sh
   });
 }
 
-function parseRelationships(xml: Uint8Array): Map<string, Relationship> {
-  const links = new Map<string, Relationship>();
+/** The workbook's parts by id. `type` is, say, "worksheet" or "styles". */
+function parseRelationships(xml: Uint8Array): Map<string, { type: string; path: string }> {
+  const links: ReturnType<typeof parseRelationships> = new Map();
   visitXml(xml, {
     open(name, attribute) {
       if (name !== "Relationship") return;

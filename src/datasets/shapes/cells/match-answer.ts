@@ -32,8 +32,9 @@ export function matchAnswerLoosely(
   if (form === "flags") return indices;
   const asText = matchAnswer(answer, choices, "text");
   const text = bareLabel(textOf(answer));
-  // In a file of labels, "AB" is matched as text only if it cannot be several labels. "E" or "4" never is.
+  // "Bad" could be the labels B, A and D, but an option with that text wins. For "AB", in capitals, the labels win.
   if (indices.length > 0) return indices.length > 1 && asText.length === 1 && /\p{Ll}/u.test(text) ? asText : indices;
+  // In a file of labels or numbers, an unmatched "E" or "4" is a mistake, and is not tried as text.
   if (form !== "text" && (/^[a-z]$/i.test(text) || isNumber(text))) return [];
   return asText.length > 0 ? asText : matchAnswer(answer, choices, "label");
 }

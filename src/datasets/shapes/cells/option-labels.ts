@@ -94,9 +94,9 @@ export function splitOptions(whole: string): StemAndOptions | null {
 
 /** Splits at the labels that run from `first`. Each starts a line, unless `isInline`. `key` is the right label. */
 function splitAtLabels(text: string, first: string, isInline: boolean, key?: string): StemAndOptions | null {
-  const ordered = orderedMarks(text, first, isInline ? "\\s" : "^|\\n");
+  const ordered = findOrderedLabels(text, first, isInline ? "\\s" : "^|\\n");
   const mayHaveMore = !isInline && text.includes(nthLabel(first, ordered.length));
-  const shuffled = mayHaveMore ? shuffledMarks(text, first) : [];
+  const shuffled = mayHaveMore ? findShuffledLabels(text, first) : [];
   const marks = shuffled.length > ordered.length ? shuffled : ordered;
   if (marks.length < 2) return null;
   const options = marks.map(({ label, end }, index) => {
@@ -108,7 +108,7 @@ function splitAtLabels(text: string, first: string, isInline: boolean, key?: str
   if (options.filter((option) => option.text !== "").length < (isInline ? options.length : 2)) return null;
   const lead = text.slice(0, at(marks, 0).start).trim().replace(OPTIONS_CUE, "").trim();
   const last = at(options, options.length - 1);
-  const end = closingLineIn(last.text, options.slice(0, -1));
+  const end = findClosingLine(last.text, options.slice(0, -1));
   const after = end < 0 ? "" : last.text.slice(end).trim();
   if (end >= 0) last.text = last.text.slice(0, end).trim();
   const isInColumns = marks.some(({ start }) => start > 0 && text[start - 1] !== "\n");
@@ -117,7 +117,7 @@ function splitAtLabels(text: string, first: string, isInline: boolean, key?: str
 }
 
 /** The offset in the last option of a closing line that belongs to the question, or -1. */
-function closingLineIn(last: string, others: readonly LabelledText[]): number {
+function findClosingLine(last: string, others: readonly LabelledText[]): number {
   const isOneLineEach = others.every(({ text }) => !text.includes("\n"));
   const end = last.search(isOneLineEach ? /\n[ \t]*\n|\n[^\s\p{Ll})\]}]/u : /\n[ \t]*\n/);
   if (end < 0) return -1;
@@ -128,7 +128,7 @@ function closingLineIn(last: string, others: readonly LabelledText[]): number {
   return INSTRUCTION.test(rest) || (isWhole && SENTENCE_END.test(rest)) ? end : -1;
 }
 
-function marksIn(text: string, first: string, before: string): LabelMatch[] {
+function findLabels(text: string, first: string, before: string): LabelMatch[] {
   const label = { A: "[A-Z]", a: "[a-z]" }[first] ?? "\\d{1,2}";
   const pattern = new RegExp(`(?<=^|${before})[ \\t]{0,8}([(（[]?)(${label})( ?[)）\\]、．]|[.:](?=\\s|$))`, "g");
   return Array.from(text.matchAll(pattern), ({ 0: mark, 1: open = "", 2: found = "", 3: close = "", index: start }) => {
@@ -137,10 +137,10 @@ function marksIn(text: string, first: string, before: string): LabelMatch[] {
 }
 
 /** The last run of labels that are in order and share their punctuation. */
-function orderedMarks(text: string, first: string, before: string): LabelMatch[] {
+function findOrderedLabels(text: string, first: string, before: string): LabelMatch[] {
   const runs = new Map<string, LabelMatch[]>();
   let last: LabelMatch[] = [];
-  for (const mark of marksIn(text, first, before)) {
+  for (const mark of findLabels(text, first, before)) {
     if (mark.label === first) runs.set(mark.style, []);
     const run = runs.get(mark.style);
     if (run && mark.label === nthLabel(first, run.length) && run.push(mark) > 1) last = run;
@@ -149,8 +149,8 @@ function orderedMarks(text: string, first: string, before: string): LabelMatch[]
 }
 
 /** A complete set of labels out of order, as in a two-column layout: A and C on one line, B and D on the next. */
-function shuffledMarks(text: string, first: string): LabelMatch[] {
-  const all = marksIn(text, first, String.raw`\n|\t|  |\s(?=\(?\w\))`);
+function findShuffledLabels(text: string, first: string): LabelMatch[] {
+  const all = findLabels(text, first, String.raw`\n|\t|  |\s(?=\(?\w\))`);
   const isInOrder = (run: LabelMatch[]): boolean => run.every(({ label }, index) => label === nthLabel(first, index));
   if (isInOrder(all)) return [];
   const style = all.findLast(({ label }) => label === first)?.style;

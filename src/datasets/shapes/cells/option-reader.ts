@@ -52,7 +52,7 @@ function createRawReader(columns: readonly Column[], question: Column | undefine
       labels: labelsOfName(column.name),
       ...(CALLED_RIGHT.test(column.name) && { right: true }),
     }));
-    return (row) => labelled.map(({ column, ...said }) => ({ ...parseChoice(column.get(row)), ...said }));
+    return (row) => labelled.map(({ column, ...fromName }) => ({ ...parseChoice(column.get(row)), ...fromName }));
   }
   const column = at(columns, 0);
   const split = column === question ? () => [] : createSplitter(column);

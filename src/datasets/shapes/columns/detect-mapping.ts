@@ -40,10 +40,10 @@ export function detectMapping(
   const taken = Object.values(specified).flatMap((columns) => columns ?? []);
   const { question, options, answer } = findMainColumns(frame, specified, taken, given.answerAs);
   taken.push(question, ...options, ...answer.columns);
-  const twin = frame.columns.find((other) => other !== question && other.name.endsWith(".question"));
-  if (twin && question.name.endsWith(".question") && !specified.question) {
+  const otherQuestion = frame.columns.find((other) => other !== question && other.name.endsWith(".question"));
+  if (otherQuestion && question.name.endsWith(".question") && !specified.question) {
     throw new AmbiguousDataError(
-      `each record holds several questions, such as ${quoted(question.name)} and ${quoted(twin.name)}.`,
+      `each record holds several questions, such as ${quoted(question.name)} and ${quoted(otherQuestion.name)}.`,
       "Give each question a record of its own, or choose with --question-column, --option-columns and --answer-column.",
     );
   }
@@ -127,6 +127,7 @@ function findMainColumns(
     if (answer.form) return { question, options, answer: { ...answer, notes: [...answer.notes, GUESSED_NOTE] } };
   }
 
+  // No layout has options, so the questions may be open-ended or true-or-false.
   const worked = free.find(
     ({ words, texts }) => answerRank(words) !== null && mostly(texts, (text) => finalAnswer(text) !== null),
   );

@@ -74,37 +74,36 @@ export function readAnswer(columns: readonly Column[], row: Row): Value | undefi
 }
 
 export function findAnswer({ frame, read, given, free, forms, optionsAreGuessed }: AnswerSearch): FoundAnswer {
-  const asked = frame.validRows
-    .map((row) => ({ row, choices: read(row) }))
-    .filter(({ choices }) => hasOptions(choices));
-  const judged = (columns: Column[]): Candidate => scoreCandidate(columns, asked, forms);
-  const isPlausible = (one: Candidate): boolean => !optionsAreGuessed || (fits(one) && reachesLast(one));
-  const among = (candidates: Candidate[], lesser: Candidate[] = []): FoundAnswer =>
-    pickCandidate(candidates.filter(isPlausible), lesser, asked.length);
-  if (given) return given.length > 0 ? among([judged(given)]) : NO_ANSWER;
+  const rows = frame.validRows.map((row) => ({ row, choices: read(row) })).filter(({ choices }) => hasOptions(choices));
+  const score = (columns: Column[]): Candidate => scoreCandidate(columns, rows, forms);
+  const isPlausible = (one: Candidate): boolean => !optionsAreGuessed || (fits(one) && usesLastOption(one));
+  const pick = (candidates: Candidate[], lesser: Candidate[] = []): FoundAnswer =>
+    pickCandidate(candidates.filter(isPlausible), lesser, rows.length);
+  if (given) return given.length > 0 ? pick([score(given)]) : NO_ANSWER;
 
   const ranked = groupBy(free, ({ words }) => answerRank(words));
-  const ofRank = (rank: number): Candidate[] => (ranked.get(rank) ?? []).map((column) => judged([column]));
+  const ofRank = (rank: number): Candidate[] => (ranked.get(rank) ?? []).map((column) => score([column]));
   const flagSeries = findSeries(free).filter(({ rest }) => hasWord(rest, "right"));
   const unnamed = (ranked.get(null) ?? []).filter((column) => !hasWord(column.words, "aside") && !isId(column));
-  const sample = asked.slice(0, frame.sample.length);
+  const sample = rows.slice(0, frame.sample.length);
 
   const byRank = ANSWER_RANKS.map(ofRank);
   const hasBetter = byRank.flat().some((candidate) => fits(candidate) && !isScore(candidate));
   const fitting = byRank.map((some) => some.filter((one) => fits(one) && !(hasBetter && isScore(one))));
-  const surest = fitting.find(({ length }) => length > 0);
+  const bestNamed = fitting.find(({ length }) => length > 0);
   // "answer" is preferred to "label", but a disagreement between the two is reported.
-  if (surest) return among(surest, surest === fitting[0] ? fitting[1] : []);
+  if (bestNamed) return pick(bestNamed, bestNamed === fitting[0] ? fitting[1] : []);
   const unfit = byRank.slice(0, 2).flat();
-  const flagged = [...flagSeries.map(({ members }) => members), []].map(judged).find(fits);
-  if (flagged) return among([flagged]);
-  if (unfit.length > 0) return among(unfit);
+  // The empty list of columns stands for flags on the options themselves.
+  const flagged = [...flagSeries.map(({ members }) => members), []].map(score).find(fits);
+  if (flagged) return pick([flagged]);
+  if (unfit.length > 0) return pick(unfit);
 
   const [likely, ...others] = unnamed
     .filter((column) => fits(scoreCandidate([column], sample, forms)))
-    .map((column) => judged([column]));
+    .map((column) => score([column]));
   if (!likely) return NO_ANSWER;
-  if (others.length === 0 && !likely.best.form.startsWith("from-")) return among([likely]);
+  if (others.length === 0 && !likely.best.form.startsWith("from-")) return pick([likely]);
   throw new AmbiguousDataError(
     `no column is named as the answer, though ${quoteColumns(likely)} could be it.`,
     "Name it with --answer-column, or give --answer-column none to run for predictions alone.",
@@ -124,8 +123,8 @@ function isScore({ columns, answered }: Candidate): boolean {
   return isBinary && answered.some(({ choices }) => choices.length > 2);
 }
 
-function scoreCandidate(columns: Column[], asked: readonly ParsedRow[], forms: readonly ReferringForm[]): Candidate {
-  const answered = asked.filter(
+function scoreCandidate(columns: Column[], rows: readonly ParsedRow[], forms: readonly ReferringForm[]): Candidate {
+  const answered = rows.filter(
     ({ row, choices }) => columns.length === 0 || !isUnanswered(readAnswer(columns, row), choices),
   );
   const attempts = forms.map((form) => tryForm(form, columns, answered)).sort(byFit);
@@ -165,7 +164,7 @@ function fits({ best, answered }: Candidate): boolean {
 }
 
 /** False if the last option is never right despite many rows, which suggests that its column is not an option. */
-function reachesLast({ best, answered }: Candidate): boolean {
+function usesLastOption({ best, answered }: Candidate): boolean {
   const count = answered[0]?.choices.length ?? 0;
   return answered.length < ROWS_PER_OPTION * count || [...best.golds.values()].some((gold) => gold >= count - 1);
 }

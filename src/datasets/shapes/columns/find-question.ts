@@ -32,7 +32,7 @@ export function likeliestQuestion(columns: readonly Column[]): Column | undefine
 /** Throws if an unrecognised column might be a passage, since dropping a passage changes the question. */
 export function findPassage(frame: DataFrame, question: Column, free: readonly Column[]): Column[] {
   // A passage may contain its question's text. Any other column that does is a full prompt, and is ignored.
-  const apart = free.filter(
+  const candidates = free.filter(
     (column) =>
       !isFixedInstruction(column) &&
       !isPartOf(frame, column, question) &&
@@ -40,19 +40,19 @@ export function findPassage(frame: DataFrame, question: Column, free: readonly C
   );
   // If every row has the same question, the content is in another column, even a short one.
   const isFixed = question.texts.length > 1 && !varies(question);
-  const sentences = apart.filter(
+  const sentences = candidates.filter(
     (column) =>
       (meanWords(column) >= MIN_SENTENCE_WORDS || (isFixed && varies(column) && isProseColumn(column))) &&
       (isTextColumn(column) || isListOfText(column)),
   );
   const named = new Set([
-    ...filterByName("passage", apart).filter((column) => isProseColumn(column) || !isTextColumn(column)),
+    ...filterByName("passage", candidates).filter((column) => isProseColumn(column) || !isTextColumn(column)),
     ...filterByName("perhapsPassage", sentences),
     ...sentences.filter(({ words }) => hasWord(words, "passage")),
-    ...apart.filter((column) => isInstruction(column) && isProseColumn(column)),
+    ...candidates.filter((column) => isInstruction(column) && isProseColumn(column)),
   ]);
   if (named.size > 0)
-    return apart.filter((column) => named.has(column) && !(column.parent && named.has(column.parent)));
+    return candidates.filter((column) => named.has(column) && !(column.parent && named.has(column.parent)));
 
   const likely = sentences.find((column) => meanWords(column) >= Math.max(MIN_PASSAGE_WORDS, meanWords(question)));
   if (!likely) return [];

@@ -11,10 +11,10 @@ const OPTIONS = "options";
 /** The layout is detected from this many leading rows. */
 const SEARCHED_ROWS = 200;
 
-export const GATHERED_NOTE = `It has a row for each option. Those of one question were gathered as "${OPTIONS}".`;
+export const MERGED_NOTE = `It has a row for each option. Those of one question were gathered as "${OPTIONS}".`;
 
 /** Merges each question's rows into one, with a list of options. Null for a table of any other layout. */
-export function gatherOptions(rows: readonly Row[], given: Mapping): Row[] | null {
+export function mergeOptionRows(rows: readonly Row[], given: Mapping): Row[] | null {
   if (given.options && given.options[0] !== OPTIONS) return null;
   const top = rows.slice(0, SEARCHED_ROWS);
   const columns = new DataFrame(top).without([]).filter(({ parent }) => !parent);

@@ -61,16 +61,16 @@ export async function joinPassages(rows: readonly Row[], otherTables: () => Prom
   }
 
   // A JSON record inherits the fields of enclosing objects, which may include a map of passages.
-  const [beside] = filterByName("passage", columns).filter((column) => !isTextColumn(column));
-  const own = beside?.values[0];
-  if (beside && !beside.values.every((value) => value === own)) return;
+  const [passageMap] = filterByName("passage", columns).filter((column) => !isTextColumn(column));
+  const own = passageMap?.values[0];
+  if (passageMap && !passageMap.values.every((value) => value === own)) return;
   const found =
     own instanceof Map && ids.texts.some((id) => own.has(id))
       ? new Map([...own].map(([id, text]) => [id, longestText(text)]))
       : (await otherTables()).map((table) => passagesById(table, ids)).find(Boolean);
   if (!found) {
     const hasOwnText = ofPassages.some((column) => !isNamedAsId(column) && meanWords(column) > 2);
-    const mustRefer = beside ? hasWord(ids.words, "passage") : PASSAGE_ID.test(ids.words.join(""));
+    const mustRefer = passageMap ? hasWord(ids.words, "passage") : PASSAGE_ID.test(ids.words.join(""));
     if (hasOwnText || !mustRefer) return;
     throw new AmbiguousDataError(
       `its column ${quoted(ids.name)} refers to passages, but no table in the file lists them by those ids.`,
@@ -80,7 +80,7 @@ export async function joinPassages(rows: readonly Row[], otherTables: () => Prom
   }
   for (const row of rows) {
     const id = ids.textAt(row);
-    if (beside) row.fields.delete(beside.name);
+    if (passageMap) row.fields.delete(passageMap.name);
     row.fields.delete(ids.name);
     row.fields.set("passage", found.get(id) ?? "");
     if (id !== "" && !found.get(id)) row.fault ??= "its passage is not in the file";

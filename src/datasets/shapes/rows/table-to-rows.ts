@@ -9,17 +9,12 @@ import type { Row } from "../data-frame.ts";
 import { chatFields } from "./chat-messages.ts";
 import { findTableStart } from "./find-header.ts";
 
-interface Rows {
-  rows: Row[];
-  /** A grid's header row number, or 0 for none. Undefined for records. */
-  header?: number;
-}
-
-export function tableToRows(table: Table, header?: number): Rows {
+/** The returned `header` is a grid's header row number, or 0 for none. It is undefined for records. */
+export function tableToRows(table: Table, header?: number): { rows: Row[]; header?: number } {
   return table.kind === "grid" ? gridToRows(table.rows, header) : { rows: table.rows.flatMap(recordToRows) };
 }
 
-function gridToRows(grid: readonly GridRow[], wanted: number | undefined): Rows {
+function gridToRows(grid: readonly GridRow[], wanted: number | undefined): { rows: Row[]; header?: number } {
   if (grid.length === 0) return { rows: [] };
   const { index, isHeader } = wanted
     ? { index: grid.findIndex(({ number }) => number === wanted), isHeader: true }

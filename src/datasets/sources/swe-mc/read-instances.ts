@@ -7,8 +7,8 @@ import { AmbiguousDataError } from "../../errors.ts";
 import { DownloadError } from "../../../io/download.ts";
 import { fetchBytes, type Network } from "../fetch-file.ts";
 
-const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"] as const;
-const PAPERS_COUNT = 114;
+const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"];
+const QUESTIONS_IN_PAPER = 114;
 const INSTRUCTION =
   "The following are issues from software projects, each with chunks of code as its options. Choose the chunk that " +
   "must change to resolve the issue. Your output should only include options, and nothing else.";
@@ -28,12 +28,9 @@ export async function readInstances(frame: DataFrame, mapping: Mapping, network:
   }
   const instances = frame.validRows.map(({ fields }) => {
     // Not normalised, because spaces and line ends matter in a patch.
-    const field = (name: (typeof FIELDS)[number]): string => {
-      const value = fields.get(name);
-      return typeof value === "string" ? value : "";
-    };
-    const [id, repo, commit] = [field("instance_id"), field("repo"), field("base_commit")];
-    return { id, repo, commit, patch: field("patch"), statement: field("problem_statement") };
+    const texts = FIELDS.map((name) => fields.get(name)).map((value) => (typeof value === "string" ? value : ""));
+    const [id = "", repo = "", commit = "", patch = "", statement = ""] = texts;
+    return { id, repo, commit, patch, statement };
   });
   const { buildSweMc } = await import("./build-questions.ts");
   const { questions, leftOut } = await buildSweMc(instances, mapping.chunks, {
@@ -49,7 +46,7 @@ export async function readInstances(frame: DataFrame, mapping: Mapping, network:
       ...leftOut.map(({ id, reason }) => ({ place: id, reason })),
     ],
     notes: [
-      `${questions.length} of ${counted(frame.rows.length, "instance")} gave a question. The SEDE paper's own set has ${PAPERS_COUNT}.`,
+      `${questions.length} of ${counted(frame.rows.length, "instance")} gave a question. The SEDE paper's own set has ${QUESTIONS_IN_PAPER}.`,
     ],
     instruction: INSTRUCTION,
   };
