@@ -87,6 +87,12 @@ describe("decoding", () => {
     });
   });
 
+  it("reads ASCII with a terminal's colour codes without a note", () => {
+    const coloured = "\x1b[32mWhich metal is liquid?\x1b[0m,Iron,Mercury,B\n";
+    const text = coloured + "What is the capital of France?,Paris,Rome,A\n".repeat(30);
+    expect(decodeText(new TextEncoder().encode(text))).toEqual({ text, notes: [] });
+  });
+
   it("reads text that starts like a binary format", () => {
     expect(decodeText(Buffer.from("BMI is in what unit?,kg/m²,kg,A")).text).toBe("BMI is in what unit?,kg/m²,kg,A");
   });
