@@ -70,9 +70,8 @@ function scoreSplit(rows: GridRow[]): number {
   if (divided.length === 0) return 0;
   const usual = rowsOfCommonestWidth(divided);
   const width = at(usual, 0).cells.length;
-  const clean = mean(
-    divided.flatMap(({ cells }) => cells.map((cell) => Number(cell[0] !== " " && !LEFTOVER.test(cell)))),
-  );
+  const isClean = (cell: string): boolean => cell[0] !== " " && !LEFTOVER.test(cell);
+  const clean = mean(divided.flatMap(({ cells }) => cells.map(isClean).map(Number)));
   const isName = (cell: string): boolean => cell.length <= 40 && !/[,;|\t]/.test(cell);
   const top = rows.slice(0, 10).find(({ cells }) => cells.filter((cell) => cell !== "").length >= Math.min(width, 3));
   const headed = top?.cells.every(isName) ?? false;

@@ -222,9 +222,8 @@ function withRepeatFault(entry: Entry, repeatedKeys: Map<Value, string>): Entry 
 }
 
 function gridRow({ line, value, fault }: Entry): GridRow {
-  return fault === undefined
-    ? { number: line, cells: [value].flat().map(cellText) }
-    : { number: line, cells: [], fault };
+  if (fault !== undefined) return { number: line, cells: [], fault };
+  return { number: line, cells: [value].flat().map(cellText) };
 }
 
 function recordRow({ place, value, fault, inherited = [] }: Entry): RecordRow {

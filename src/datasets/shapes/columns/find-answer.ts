@@ -75,14 +75,14 @@ export function readAnswer(columns: readonly Column[], row: Row): Value | undefi
 
 export function findAnswer({ frame, read, given, free, forms, optionsAreGuessed }: AnswerSearch): FoundAnswer {
   const rows = frame.validRows.map((row) => ({ row, choices: read(row) })).filter(({ choices }) => hasOptions(choices));
-  const score = (columns: Column[]): Candidate => scoreCandidate(columns, rows, forms);
+  const toCandidate = (columns: Column[]): Candidate => scoreCandidate(columns, rows, forms);
   const isPlausible = (one: Candidate): boolean => !optionsAreGuessed || (fits(one) && usesLastOption(one));
   const pick = (candidates: Candidate[], lesser: Candidate[] = []): FoundAnswer =>
     pickCandidate(candidates.filter(isPlausible), lesser, rows.length);
-  if (given) return given.length > 0 ? pick([score(given)]) : NO_ANSWER;
+  if (given) return given.length > 0 ? pick([toCandidate(given)]) : NO_ANSWER;
 
   const ranked = groupBy(free, ({ words }) => answerRank(words));
-  const ofRank = (rank: number): Candidate[] => (ranked.get(rank) ?? []).map((column) => score([column]));
+  const ofRank = (rank: number): Candidate[] => (ranked.get(rank) ?? []).map((column) => toCandidate([column]));
   const flagSeries = findSeries(free).filter(({ rest }) => hasWord(rest, "right"));
   const unnamed = (ranked.get(null) ?? []).filter((column) => !hasWord(column.words, "aside") && !isId(column));
   const sample = rows.slice(0, frame.sample.length);
@@ -95,13 +95,13 @@ export function findAnswer({ frame, read, given, free, forms, optionsAreGuessed 
   if (bestNamed) return pick(bestNamed, bestNamed === fitting[0] ? fitting[1] : []);
   const unfit = byRank.slice(0, 2).flat();
   // The empty list of columns stands for flags on the options themselves.
-  const flagged = [...flagSeries.map(({ members }) => members), []].map(score).find(fits);
+  const flagged = [...flagSeries.map(({ members }) => members), []].map(toCandidate).find(fits);
   if (flagged) return pick([flagged]);
   if (unfit.length > 0) return pick(unfit);
 
   const [likely, ...others] = unnamed
     .filter((column) => fits(scoreCandidate([column], sample, forms)))
-    .map((column) => score([column]));
+    .map((column) => toCandidate([column]));
   if (!likely) return NO_ANSWER;
   if (others.length === 0 && !likely.best.form.startsWith("from-")) return pick([likely]);
   throw new AmbiguousDataError(

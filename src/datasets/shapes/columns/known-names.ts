@@ -92,6 +92,7 @@ export function hasWord(words: readonly string[], ...kinds: Word[]): boolean {
   return words.some((word) => kinds.some((kind) => KNOWN.get(kind)?.has(word)));
 }
 
+/** Every rank that `answerRank` returns, the likeliest first. */
 export const ANSWER_RANKS = [0, 1, 2];
 
 /** How likely a name means the answer: 0 for "correct answer", 1 for "label", 2 for "key", null for "student answer". */
