@@ -23,7 +23,9 @@ const PASS_LIMITS = { maxChunk: 1024, maxBatch: 32 };
 
 /** `counts` is filled in when the model is closed. With `replies`, methods get those in place of made-up ones. */
 export function countingEngine(counting: Counting, counts: Counts, replies?: ReadonlyMap<string, Reply>): Engine {
-  async function load(name: string, given: ModelDescription, { context, reuse }: LoadOptions): Promise<LoadedModel> {
+  async function load(name: string, given: ModelDescription, options: LoadOptions): Promise<LoadedModel> {
+    const { context, reuse, onProgress } = options;
+    onProgress?.({ stage: "loading" });
     const files = counting.tokenizer ? { ...given, ...(await fetchTokenizer(counting.tokenizer)) } : given;
     const tools = await loadTextTools(files);
     const { vocab } = files.tokenizerFile.model as { vocab: object };

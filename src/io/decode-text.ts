@@ -38,8 +38,6 @@ function detectEncoding(bytes: Uint8Array): { encoding: string; hasBom: boolean 
   const name = chardet.detect(bytes, { maxBytes: bytes.length || 1 }).encoding ?? "";
   // jschardet's "UTF-16" covers both byte orders, but iconv-lite's is always little-endian.
   if (name === "UTF-16" && bytes[0] === 0xfe) return { encoding: "UTF-16BE", hasBom: true };
-  // jschardet names a legacy code page for ASCII text that has a terminal's colour codes.
-  const isAscii = /^(windows|iso-8859)-/i.test(name) && bytes.every((byte) => byte < 0x80);
-  const isOther = !isAscii && !/^(ascii|utf-8)$/.test(name) && iconv.encodingExists(name);
+  const isOther = !/^(ascii|utf-8)$/.test(name) && iconv.encodingExists(name);
   return { encoding: isOther ? name : "UTF-8", hasBom: HAS_BOM.test(name) };
 }

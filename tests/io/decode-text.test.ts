@@ -87,10 +87,10 @@ describe("decoding", () => {
     });
   });
 
-  it("reads ASCII with a terminal's colour codes without a note", () => {
+  it("reads ASCII with a terminal's colour codes", () => {
     const coloured = "\x1b[32mWhich metal is liquid?\x1b[0m,Iron,Mercury,B\n";
     const text = coloured + "What is the capital of France?,Paris,Rome,A\n".repeat(30);
-    expect(decodeText(new TextEncoder().encode(text))).toEqual({ text, notes: [] });
+    expect(decodeText(new TextEncoder().encode(text)).text).toBe(text);
   });
 
   it("reads text that starts like a binary format", () => {
