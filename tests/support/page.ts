@@ -35,7 +35,7 @@ export function servedPage(options = {}) {
       await context.close();
       expect(errors).toEqual([]);
     });
-    context.setDefaultTimeout(120_000);
+    context.setDefaultTimeout(60_000);
     const page = await context.newPage();
     await page.goto(server.output.stdout.match(/http\S+/)[0]);
     return page;

@@ -1,5 +1,6 @@
 // All that a page can ask of a worker. Each subject is a module, loaded when it is first called.
 import { expose } from "comlink";
+import { getOrMake } from "../../core/lists.ts";
 import type { Engine } from "../../engines/engine.ts";
 import type { Site } from "../../io/download.ts";
 import { type Beat, Heartbeat } from "../../recovery/heartbeat.ts";
@@ -54,11 +55,13 @@ export function exposeService(
   const heartbeat = new Heartbeat();
   const shared = { engines, pauses, heartbeat, signal: stopping.signal };
   let opening: Promise<Store> | undefined;
+  // Calls to one subject must start in the order made, and two imports of a module can finish in either order.
+  const modules = new Map<Subject, Promise<object>>();
 
   const api: WorkerApi = {
     async call(subject, name, site, ...args) {
       const [module, store] = await Promise.all([
-        (replaced[subject] ?? SUBJECTS[subject])(),
+        getOrMake(modules, subject, replaced[subject] ?? SUBJECTS[subject]),
         (opening ??= Store.open()),
       ]);
       const action = Reflect.get(module, name) as (context: ServiceContext, ...args: unknown[]) => unknown;
