@@ -9,7 +9,9 @@ import { distanceBetween, expectAtMost } from "../support/reference.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const scratch = scratchFolder();
-const run = runnerIn(scratch);
+// The tests that only the full suite has need real weights in storage.
+const engine = ALL ? "webllm" : "scripted";
+const run = runnerIn(scratch, engine);
 const JOB = ["--shots", "1", "--limit", "40"];
 const OFFICIAL = "Qwen2.5-0.5B-Instruct-q4f32_1-MLC";
 // A terminal is told of every answer, and a log only now and then.
@@ -21,7 +23,7 @@ const clean = (profile, ...flags) => winnow(["clean", "--profile", profile, ...f
 
 let undisturbed;
 beforeAll(async () => {
-  await start(["run", ...JOB, "--profile", scratch("calm"), "--out", scratch("calm.json")]).ended;
+  await start(["run", ...JOB, "--profile", scratch("calm"), "--out", scratch("calm.json")], { engine }).ended;
   undisturbed = fileAt(scratch("calm.json"));
 });
 
@@ -35,6 +37,7 @@ async function expectToGoOn(what, profile, cut) {
 test("goes on from a Ctrl-C in mid-run to the undisturbed result, and clean then empties the profile", async () => {
   const [profile, out] = [scratch("interrupted"), scratch("interrupted.json")];
   const { child, output, ended } = start(["run", ...JOB, "--profile", profile, "--out", out], {
+    engine,
     env: { NODE_OPTIONS: AS_TERMINAL },
   });
   onTestFinished(() => void child.kill());
@@ -57,7 +60,7 @@ test.runIf(ALL)("on full storage it writes what it has, says why, and goes on on
   const pool = Math.round((model + 600_000) / 0.75);
   const env = { WINNOW_BROWSER_FLAGS: `--enable-features=StorageQuotaSettings:PoolSizeBytes/${pool}` };
 
-  const { code, stderr } = await winnow(["run", ...JOB, "--profile", profile, "--out", out], { env });
+  const { code, stderr } = await winnow(["run", ...JOB, "--profile", profile, "--out", out], { engine, env });
   expect(code).toBe(1);
   expect(stderr).toMatch(/storage for Winnow is full.*run the same command/);
   expect(fileAt(out).status).toBe("stopped");

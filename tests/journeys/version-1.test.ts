@@ -16,7 +16,7 @@ test("its link reproduces, answer for answer", async () => {
 
 test("its run file shows the examples that it showed", async () => {
   const path = "tests/fixtures/run-file-v1.json";
-  const { stderr, run: file } = await run([path]);
+  const { stderr, run: file } = await run([path], { engine: "webllm" });
   expect(new Set(file.demonstrationSets)).toEqual(new Set(JSON.parse(readFileSync(path, "utf8")).demonstrationSets));
   expect(stderr).not.toMatch(/correction/);
 });
