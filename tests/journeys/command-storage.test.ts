@@ -12,7 +12,8 @@ const scratch = scratchFolder();
 // The tests that only the full suite has need real weights in storage.
 const engine = ALL ? "webllm" : "scripted";
 const run = runnerIn(scratch, engine);
-const JOB = ["--shots", "1", "--limit", "40"];
+/** Long enough to be interrupted. */
+const JOB = ["--shots", "1", "--limit", ALL ? "40" : "all"];
 const OFFICIAL = "Qwen2.5-0.5B-Instruct-q4f32_1-MLC";
 // A terminal is told of every answer, and a log only now and then.
 const AS_TERMINAL =
