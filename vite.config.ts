@@ -1,6 +1,6 @@
 import { defineConfig, type Plugin } from "vite";
-import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 import { licences } from "./src/site/licences-plugin.ts";
+import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 
 const { collect: collectLicences, write: writeLicences } = licences();
 

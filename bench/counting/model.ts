@@ -2,18 +2,18 @@
 import { at, range } from "../../src/core/lists.ts";
 import type { LabelsRequest, Model, Prompt } from "../../src/core/model.ts";
 import { seededRandom } from "../../src/core/random.ts";
+import { compareIds, concatenate } from "../../src/core/token-ids.ts";
 import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
+import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
+import { ChunkSizer } from "../../src/engines/webllm/inference/chunk-sizer.ts";
+import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
+import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import type { ChatTemplate } from "../../src/engines/webllm/tokenizer/chat-template.ts";
 import type { TextTools } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
-import type { TokenTrie } from "../../src/estimate/token-trie.ts";
-import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
-import { ChunkSizer } from "../../src/engines/webllm/inference/chunk-sizer.ts";
 import { type EncodedLabels, PromptEncoder } from "../../src/engines/webllm/tokenizer/prompt-encoder.ts";
-import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
-import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
-import { compareIds, concatenate } from "../../src/core/token-ids.ts";
 import type { Tokenizer } from "../../src/engines/webllm/tokenizer/tokenizer.ts";
 import type { Vocabulary } from "../../src/engines/webllm/tokenizer/vocabulary.ts";
+import type { TokenTrie } from "../../src/estimate/token-trie.ts";
 import { CountingBackend, type Limits } from "./backend.ts";
 
 /** The model generates these words in random order. Whole words are tokenised again exactly as they were generated. */

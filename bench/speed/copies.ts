@@ -1,10 +1,10 @@
 // Finding repeated questions and near copies, in a large set with a file of examples.
-import { resolveMethod } from "../../src/methods/registry.ts";
 import { times } from "../../src/core/lists.ts";
 import type { Question } from "../../src/core/question.ts";
 import { nearCopyFinder, withoutRepeats } from "../../src/datasets/duplicates.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import type { Table } from "../../src/results/report/table.ts";
 
 const [SCORED, EXAMPLES] = [100_000, 10_000];

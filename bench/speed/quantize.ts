@@ -1,13 +1,13 @@
 // Quantising SmolLM2-1.7B's checkpoint in the browser, from a copy on disk so that the network plays no part.
-import { callDriver } from "../../src/cli/browser/headless.ts";
 import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { whole } from "../../src/benchmark/tables.ts";
+import { callDriver } from "../../src/cli/browser/headless.ts";
 import { createProxyFetch } from "../../src/cli/download.ts";
-import { sum } from "../../src/core/lists.ts";
 import { megabytes } from "../../src/core/format-text.ts";
+import { sum } from "../../src/core/lists.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../src/engines/catalogue/built-in-models.ts";
 import { QUANTIZATIONS } from "../../src/engines/quantization.ts";
 import type { Table } from "../../src/results/report/table.ts";

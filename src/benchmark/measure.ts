@@ -1,11 +1,11 @@
 // Times a run on its usual way through the worker, in a database of its own.
-import type { RunRecord } from "../results/run-record.ts";
 import { deleteDB } from "idb";
 import { at } from "../core/lists.ts";
 import { isAnswer, type Model, type Reply } from "../core/model.ts";
 import { softmax } from "../core/probability.ts";
 import type { Engine, LoadedModel, LoadOptions, ResolvedModel } from "../engines/engine.ts";
 import { sha256 } from "../io/hash.ts";
+import type { RunRecord } from "../results/run-record.ts";
 import type { RunContext } from "../session/context.ts";
 import { runExperiment } from "../session/run.ts";
 import { Store } from "../storage/store.ts";

@@ -2,10 +2,10 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { EnvHttpProxyAgent, fetch } from "undici";
-import type { Progress } from "../session/progress-text.ts";
 import { messageOf } from "../core/errors.ts";
 import type { Network } from "../datasets/sources/fetch-file.ts";
 import { download } from "../io/download.ts";
+import type { Progress } from "../session/progress-text.ts";
 
 export type Fetch = (url: string, signal?: AbortSignal | null, headers?: Record<string, string>) => Promise<Response>;
 

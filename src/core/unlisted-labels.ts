@@ -14,8 +14,8 @@ export function distributionOf({ shown, probabilities, missing, ceiling }: AskSt
 export function upperBounds(distribution: Distribution): number[] {
   const { missing = [], ceiling = 0 } = distribution;
   // Averaged over chains, the ceiling can exceed every listed probability. A missing label must not rank first.
-  const standIn = Math.min(ceiling, Math.max(...distribution.values()));
-  return Array.from(distribution, ([option, probability]) => (missing.includes(option) ? standIn : probability));
+  const substitute = Math.min(ceiling, Math.max(...distribution.values()));
+  return Array.from(distribution, ([option, probability]) => (missing.includes(option) ? substitute : probability));
 }
 
 /** Throws an `ItemError` if the server listed none of these options' labels. */

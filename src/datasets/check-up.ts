@@ -1,13 +1,13 @@
 // The check-up: statistics and warnings about a dataset, shown before it is run.
+import { counted } from "../core/format-text.ts";
 import { groupBy, sum, times } from "../core/lists.ts";
 import { hasAnswer, isLabelled, type LabelledQuestion, longestScore, type Question } from "../core/question.ts";
-import { counted } from "../core/format-text.ts";
 import { duplicateKey } from "./duplicates.ts";
-import type { ParsedDataset, LeftOutRow, DatasetReference } from "./dataset.ts";
+import type { ParsedDataset, LeftOutRow, DatasetReference } from "./parsed-dataset.ts";
+import { joinFirst, quoteList } from "./quote-for-messages.ts";
 import { refersToOthers } from "./referring-options.ts";
 import { ANSWER_FORM_TITLES } from "./shapes/answer-forms.ts";
 import type { Mapping } from "./shapes/mapping.ts";
-import { joinFirst, quoteList } from "./quote-names.ts";
 
 /** Each finding names at most this many rows or questions, and counts the rest. */
 const NAMED_ROWS = 50;

@@ -1,7 +1,7 @@
 // Finds questions that repeat each other, and examples that would give a question's answer away.
 import { getOrMake, groupBy, sum } from "../core/lists.ts";
 import { hasAnswer, type Question } from "../core/question.ts";
-import { textHash } from "./normalised-hash.ts";
+import { textHash } from "./normalised-text-hash.ts";
 
 /** "12. ", "(3) ", "1.2. ", "12 - What", "Q7:", "Problem 4 - ", "#5 ". A bare number may be part of the question. */
 const LEADING_NUMBER =

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
-import { quoteList, quoted } from "./quote-names.ts";
+import { quoteList, quoted } from "./quote-for-messages.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 
 /** The first rows of a table, shown in the column mapper. */

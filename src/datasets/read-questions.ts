@@ -2,11 +2,11 @@
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { formatLeftOut } from "./check-up.ts";
-import type { ParsedDataset } from "./dataset.ts";
 import { AmbiguousDataError, type TablePreview, unknownNameError, withErrorPrefix, withFindings } from "./errors.ts";
 import { openFile } from "./files/open-file.ts";
 import type { NamedBytes, Sheet } from "./files/table.ts";
-import { quoted, quoteList } from "./quote-names.ts";
+import type { ParsedDataset } from "./parsed-dataset.ts";
+import { quoted, quoteList } from "./quote-for-messages.ts";
 import { buildQuestions } from "./shapes/build-questions.ts";
 import { isScalar } from "./shapes/cells/values.ts";
 import { detectMapping, hasQuestions } from "./shapes/columns/detect-mapping.ts";

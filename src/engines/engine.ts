@@ -1,4 +1,4 @@
-// The engine port: all that the rest of Winnow knows of the code that runs a model.
+// The interface that every engine implements: all that the rest of Winnow knows of the code that runs a model.
 import type { Model, Prompt } from "../core/model.ts";
 import type { Site } from "../io/download.ts";
 import type { EngineReport } from "./report.ts";

@@ -6,8 +6,8 @@ import type { Arm } from "../experiment/arms.ts";
 import type { DatasetPlan, LoadedDataset } from "../experiment/dataset-plan.ts";
 import { makePlan, type Plan } from "../experiment/plan.ts";
 import { memoryCache } from "../runner/answer-cache.ts";
-import { cohortsOf } from "../runner/schedule.ts";
 import { runModel } from "../runner/runner.ts";
+import { cohortsOf } from "../runner/schedule.ts";
 import { createDryRunModel, type Scenario } from "./dry-run-model.ts";
 
 /** A dry run makes about `calls` calls, on between `least` and `most` questions. */

@@ -1,9 +1,9 @@
 // Describes a run's estimate in sentences.
-import { describeAxes, HEADING_AXES, notableAxes } from "../core/axes.ts";
-import { groupBy } from "../core/lists.ts";
 import { counted, duration, megabytes } from "../core/format-text.ts";
-import type { CostEstimate, Bounds } from "./dry-run.ts";
+import { describeAxes, HEADING_AXES, notableAxes } from "../core/grid-axes.ts";
+import { groupBy } from "../core/lists.ts";
 import { resolvable } from "../stats/power.ts";
+import type { CostEstimate, Bounds } from "./dry-run.ts";
 
 export interface ModelEstimate extends CostEstimate {
   name: string;

@@ -1,7 +1,7 @@
 // Checks before a run that its file will be small enough to write and read back.
 import { InputError } from "../core/errors.ts";
-import { sum } from "../core/lists.ts";
 import { megabytes } from "../core/format-text.ts";
+import { sum } from "../core/lists.ts";
 import type { CostEstimate } from "./dry-run.ts";
 
 /** A run file is read whole, into a heap of about 4 GB. Steps take several times their JSON size there. */

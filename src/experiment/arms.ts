@@ -1,14 +1,14 @@
 // Expands an experiment into its arms: one for each group, method and repeat.
 import type { z } from "zod";
-import type { armSchema } from "./plan-schema.ts";
-import { AS_GIVEN, countGroups, listGroups } from "../core/axes.ts";
 import { InputError } from "../core/errors.ts";
-import { at, range } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
+import { AS_GIVEN, countGroups, listGroups } from "../core/grid-axes.ts";
+import { at, range } from "../core/lists.ts";
 import { methodInfo } from "../methods/registry.ts";
-import { LETTERS } from "../readings/prompts/labels.ts";
 import type { PromptStyle } from "../readings/prompts/build-prompt.ts";
+import { LETTERS } from "../readings/prompts/labels.ts";
 import { READINGS } from "../readings/registry.ts";
+import type { armSchema } from "./plan-schema.ts";
 import { exampleKindOf } from "./reading-compatibility.ts";
 import { type Experiment, type MethodSpec, settingsOf, withSettings } from "./schema.ts";
 

@@ -12,10 +12,10 @@ import type { MethodResolver } from "../methods/method.ts";
 import { methodInfo } from "../methods/registry.ts";
 import { OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
 import { changesOptionCount, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
-import type { Correction } from "./corrections.ts";
-import { assignDraws } from "./example-draws.ts";
+import { assignDraws } from "./assign-example-draws.ts";
 import { ExampleSampler, type ExampleSetKey, isNumeric } from "./example-sampler.ts";
 import { exampleKindOf } from "./reading-compatibility.ts";
+import type { Correction } from "./rules-since-v1.ts";
 import { type Experiment, hasUsualInstruction } from "./schema.ts";
 
 /** Fitting uses this share of the number of scored questions, and at least `least`. */

@@ -1,5 +1,5 @@
+import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
-import type { DatasetReference } from "../datasets/dataset.ts";
 import type { DatasetRole } from "../datasets/sources/splits.ts";
 import type { Experiment } from "./schema.ts";
 

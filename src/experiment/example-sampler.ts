@@ -6,8 +6,8 @@ import { refersToOthers } from "../datasets/referring-options.ts";
 import { contentKey, type OptionPool } from "../datasets/resize-options.ts";
 import { byMostSteps, usableRationale } from "../readings/prompts/rationale.ts";
 import type { Reading } from "../readings/reading.ts";
-import type { Correction } from "./corrections.ts";
 import { ExampleSet, type Example } from "./example-set.ts";
+import type { Correction } from "./rules-since-v1.ts";
 import type { Experiment } from "./schema.ts";
 
 /** The offset between repeats' held-out examples, so that with the default five shots each repeat gets new ones. */

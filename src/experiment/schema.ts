@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
-import type { DatasetReference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/parsed-dataset.ts";
+import { quoteList } from "../datasets/quote-for-messages.ts";
 import { mappingSchema } from "../datasets/shapes/mapping.ts";
-import { quoteList } from "../datasets/quote-names.ts";
 import { datasetName, parseSource } from "../datasets/sources/parse-source.ts";
 import { isPractice } from "../engines/catalogue/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/servers/access.ts";

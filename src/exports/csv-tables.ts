@@ -1,5 +1,5 @@
 // A run as CSV, with a row for each answer or a row for each arm.
-import { AS_GIVEN, HEADING_AXES } from "../core/axes.ts";
+import { AS_GIVEN, HEADING_AXES } from "../core/grid-axes.ts";
 import { type Cost, isRight, type Item } from "../core/item.ts";
 import { at, sum } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";

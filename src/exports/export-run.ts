@@ -1,15 +1,15 @@
-import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { nearest } from "../core/format-text.ts";
-import { EXPORT_FORMATS, type ExportedFile, type ExportFormat, type ExportOptions, fileStem } from "./formats.ts";
-import { lmEvalFiles, type TemplateLoader } from "./lm-eval.ts";
-import { toLatex } from "./latex.ts";
-import { toMarkdown } from "./markdown.ts";
-import { armsCsv, questionsCsv } from "./csv-tables.ts";
-import { createWriteUp } from "./write-up.ts";
 import { toJsonFile } from "../io/large-json.ts";
+import { resolveMethod } from "../methods/registry.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
+import { armsCsv, questionsCsv } from "./csv-tables.ts";
+import { EXPORT_FORMATS, type ExportedFile, type ExportFormat, type ExportOptions, fileStem } from "./formats.ts";
+import { toLatex } from "./latex.ts";
+import { lmEvalFiles, type TemplateLoader } from "./lm-eval.ts";
+import { toMarkdown } from "./markdown.ts";
+import { createWriteUp } from "./write-up.ts";
 
 /** Returns one file, or several for `lm-eval`. Without `templateOf`, unrecorded prompts are written as messages. */
 export async function exportRun(

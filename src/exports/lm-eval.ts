@@ -1,12 +1,12 @@
 // A run as lm-evaluation-harness would have written it: a folder for each model, and a task for each arm.
-import { promptStyleOf } from "../experiment/arms.ts";
-import type { MethodResolver } from "../methods/method.ts";
-import { AS_GIVEN } from "../core/axes.ts";
-import { asMessages } from "../core/messages-as-text.ts";
+import { AS_GIVEN } from "../core/grid-axes.ts";
 import { at, mean, sum, uniqueNames } from "../core/lists.ts";
+import { asMessages } from "../core/messages-as-text.ts";
 import type { Prompt } from "../core/model.ts";
+import { promptStyleOf } from "../experiment/arms.ts";
 import type { Experiment, ModelSpec } from "../experiment/schema.ts";
 import { sha256 } from "../io/hash.ts";
+import type { MethodResolver } from "../methods/method.ts";
 import { type RunFile, samplePositions } from "../results/run-file/run-file.ts";
 import { stepPrompts } from "../results/step-prompts.ts";
 import type { ExportedFile } from "./formats.ts";

@@ -1,7 +1,7 @@
 import { paperTables } from "../presets/paper-tables.ts";
-import type { RunRecord } from "../results/run-record.ts";
 import { costLine, createReport } from "../results/report/report.ts";
 import type { Table } from "../results/report/table.ts";
+import type { RunRecord } from "../results/run-record.ts";
 
 /** The run page's tables as plain text, to be formatted as Markdown or LaTeX. */
 export interface WriteUp {

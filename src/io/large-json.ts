@@ -2,8 +2,8 @@
 import { parseChunked, stringifyChunked } from "@discoveryjs/json-ext";
 import { InputError, messageOf } from "../core/errors.ts";
 import { megabytes, printable } from "../core/format-text.ts";
-import { limitCounter } from "./limit-counter.ts";
 import { gunzipTo } from "./gzip.ts";
+import { limitCounter } from "./limit-counter.ts";
 
 /** Well above the limit on a run file's estimated size, since the estimate can be low. */
 const MAX_BYTES = 2000e6;

@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 import { isPractice } from "../engines/catalogue/built-in-models.ts";
 import { findF32Variant, findGpuProblem } from "../engines/catalogue/gpu-requirements.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
-import { isCustomName } from "../engines/custom-source.ts";
+import { isCustomName } from "../engines/custom-model-source.ts";
 import type { Gpu } from "../engines/gpu.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 import { findModelEntry } from "./models.ts";

@@ -7,6 +7,7 @@ import { hasPrivateAddresses, withoutPrivateAddresses } from "../results/private
 import { amount } from "../results/report/format-numbers.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { isNearTie } from "../runner/near-tie.ts";
+import { modelNoise, summarisePlatform } from "./browser-and-gpu.ts";
 import {
   choiceCode,
   countAnswers,
@@ -16,10 +17,9 @@ import {
   packAnswers,
   packUnsound,
 } from "./encoding/packed-answers.ts";
-import { packFigures } from "./encoding/packed-figures.ts";
 import { packQuestions } from "./encoding/packed-questions.ts";
+import { packFigures } from "./encoding/packed-results.ts";
 import { pack } from "./encoding/url-hash.ts";
-import { modelNoise, summarisePlatform } from "./platform.ts";
 import { type LinkContents, readLink } from "./read-link.ts";
 
 /** The most characters that answers may add to a link (8,000 answers or more). Mail and chat break longer links. */

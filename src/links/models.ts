@@ -1,8 +1,8 @@
 // The models that a link names.
+import { PinMismatchError } from "../core/check-pin.ts";
 import { InputError } from "../core/errors.ts";
-import { PinMismatchError } from "../core/pin.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
-import { isCustomName, parseCustomSource } from "../engines/custom-source.ts";
+import { isCustomName, parseCustomSource } from "../engines/custom-model-source.ts";
 import type { ModelSpec } from "../experiment/schema.ts";
 
 /** Custom weights are matched by their pin, whatever they are called. */

@@ -7,17 +7,17 @@ import type { Question } from "../core/question.ts";
 import { count } from "../core/schema-parts.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
 import { hasPassword } from "../datasets/sources/secret-urls.ts";
-import { parseCustomSource } from "../engines/custom-source.ts";
+import { parseCustomSource } from "../engines/custom-model-source.ts";
 import { checkGrid, countArms, expandArms } from "../experiment/arms.ts";
 import { type DatasetUse, listDatasetUses } from "../experiment/dataset-uses.ts";
 import { type Experiment, parseExperiment } from "../experiment/schema.ts";
 import { checkNesting, validate } from "../experiment/validation.ts";
 import { STATUSES } from "../results/run-file/schema.ts";
+import { platformSchema } from "./browser-and-gpu.ts";
 import { migrateLink } from "./encoding/migrate.ts";
-import { type Figures, packedRow, unpackFigures } from "./encoding/packed-figures.ts";
 import { packedQuestionsSchema, unpackQuestions } from "./encoding/packed-questions.ts";
+import { type Figures, packedRow, unpackFigures } from "./encoding/packed-results.ts";
 import { findLink, linkVersion, unpack } from "./encoding/url-hash.ts";
-import { platformSchema } from "./platform.ts";
 
 const shortHash = z.string().max(64);
 

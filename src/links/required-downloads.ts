@@ -1,12 +1,12 @@
 // Lists what running a link would download, and from where, without contacting any host.
 import { counted, megabytes } from "../core/format-text.ts";
-import type { DatasetReference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import { datasetName, rawFileUrl, sourceKind } from "../datasets/sources/parse-source.ts";
 import { createUnopenedEntry } from "../engines/catalogue/custom-models.ts";
 import { downloadOrigins } from "../engines/catalogue/download-hosts.ts";
 import type { ModelEntry } from "../engines/catalogue/model-entry.ts";
-import { isCustomName } from "../engines/custom-source.ts";
+import { isCustomName } from "../engines/custom-model-source.ts";
 import { splitQuantization } from "../engines/quantization.ts";
 import { isWithheld } from "../engines/servers/access.ts";
 import { type DatasetUse, isFile, listDatasetUses } from "../experiment/dataset-uses.ts";

@@ -1,12 +1,12 @@
 // The sender's results, laid out as a run's are.
-import { at, sum } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
+import { at, sum } from "../core/lists.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import { BUILT_IN_MODELS } from "../engines/catalogue/built-in-models.ts";
 import { methodResults } from "../results/method-result.ts";
 import { describeChance } from "../results/report/notes.ts";
 import { createReport, type ReportSection } from "../results/report/report.ts";
-import { describePlatform } from "./platform.ts";
+import { describePlatform } from "./browser-and-gpu.ts";
 import type { Link } from "./read-link.ts";
 
 export const UNVERIFIED_NOTICE =

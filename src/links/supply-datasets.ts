@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
 import { checkUp } from "../datasets/check-up.ts";
-import type { DatasetReference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import type { OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import type { DatasetUse } from "../experiment/dataset-uses.ts";
 import type { Link } from "./read-link.ts";

@@ -1,8 +1,8 @@
 // The loop of Exclusion of Thought, shared by `eot` and `eot-open`.
 import { z } from "zod";
 import { at } from "../core/lists.ts";
-import { upperBounds } from "../core/unlisted-labels.ts";
 import type { OptionId } from "../core/question.ts";
+import { upperBounds } from "../core/unlisted-labels.ts";
 import { likeliest, type Tools } from "./method.ts";
 
 const share = z.number().min(0).max(1);

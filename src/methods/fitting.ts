@@ -1,7 +1,7 @@
 // Adapts a method's fitting step to the runner and to replay.
 import { addCost, type Cost, type Item, noCost } from "../core/item.ts";
-import type { MethodTask } from "./run-method.ts";
 import type { Fitting, Method } from "./method.ts";
+import type { MethodTask } from "./run-method.ts";
 
 /** What fitting found, with the number of questions studied and their cost. */
 export type FitResult = Record<string, unknown> & { questions: number; cost: Cost };

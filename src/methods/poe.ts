@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { mean, sum } from "../core/lists.ts";
-import { checkSomeListed, upperBounds } from "../core/unlisted-labels.ts";
 import { finiteLog } from "../core/probability.ts";
+import { checkSomeListed, upperBounds } from "../core/unlisted-labels.ts";
 import { defineMethod, likeliest } from "./method.ts";
 
 /** Rounding can put the mean of equal numbers just above them. */

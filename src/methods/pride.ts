@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { at, groupBy, mean, times } from "../core/lists.ts";
-import { upperBounds } from "../core/unlisted-labels.ts";
 import { finiteLog, softmax } from "../core/probability.ts";
+import { upperBounds } from "../core/unlisted-labels.ts";
 import { askRotations, meanProbabilities } from "./cyclic.ts";
 import { defineMethod, type Fitting, likeliest } from "./method.ts";
 

@@ -49,7 +49,7 @@ export function settingsSchema(name: string): Method["settings"] {
   return find(name).method.settings;
 }
 
-/** The `MethodResolver` for built-in and registered methods. Only entry points import it. */
+/** The `MethodResolver` for built-in and registered methods. */
 export function resolveMethod(name: string): Method {
   return find(name).method;
 }

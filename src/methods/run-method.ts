@@ -2,8 +2,8 @@
 import { ItemError, messageOf } from "../core/errors.ts";
 import type { Item } from "../core/item.ts";
 import type { BlindQuestion } from "../core/question.ts";
+import { createTools, type ToolSources } from "./create-tools.ts";
 import type { Decision, Method, Tools } from "./method.ts";
-import { createTools, type ToolSources } from "./tools.ts";
 
 export type ItemResult = Pick<Item, "outcome" | "answer" | "answerText" | "confidence" | "error" | "trace">;
 

@@ -1,13 +1,13 @@
 // Results laid out as in the Exclusion of Thought paper.
-import { reusesPrefixes } from "../engines/report-warnings.ts";
 import { times } from "../core/lists.ts";
-import type { RunRecord } from "../results/run-record.ts";
+import { reusesPrefixes } from "../engines/report-warnings.ts";
 import { signed, span } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./table-cells.ts";
+import type { RunRecord } from "../results/run-record.ts";
+import type { GridResult } from "./grid-results.ts";
 import { type Pivot, pivot, splitIntoTables } from "./pivot.ts";
 import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published-figures.ts";
-import type { GridResult } from "./grid-results.ts";
+import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./table-cells.ts";
 
 const PROMPTS: Partial<Record<string, string>> = {
   "zero-shot-cot": "Zero-shot CoT",

@@ -1,5 +1,5 @@
 // A run's rows, each with its place in the experiment's grid.
-import { coordinatesAsText, HEADING_AXES, type Axis as GridAxis } from "../core/axes.ts";
+import { coordinatesAsText, HEADING_AXES, type Axis as GridAxis } from "../core/grid-axes.ts";
 import { type MethodResult, methodResults } from "../results/method-result.ts";
 import type { RunRecord } from "../results/run-record.ts";
 

@@ -1,14 +1,14 @@
 // Picks the table layout for a run's preset, and adds notes to the captions.
 import { ownShotsOf } from "../experiment/arms.ts";
-import type { RunRecord } from "../results/run-record.ts";
 import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
+import type { RunRecord } from "../results/run-record.ts";
 import { contestSizeTables, positionBiasTables } from "./cost-tables.ts";
 import * as eot from "./eot-tables.ts";
-import { PUBLISHED } from "./pivot.ts";
 import { type GridResult, gridResults } from "./grid-results.ts";
+import { PUBLISHED } from "./pivot.ts";
 import { longOptionTables, optionCountTables } from "./sede-tables.ts";
+import { NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
 
 const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], record: RunRecord) => Table[]>([
   ["position-bias", positionBiasTables],

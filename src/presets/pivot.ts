@@ -1,5 +1,5 @@
 // Pivot tables. Axes that are neither rows nor columns split the results into tables, so a cell has one result.
-import { AXES, notableAxes } from "../core/axes.ts";
+import { AXES, notableAxes } from "../core/grid-axes.ts";
 import { at, groupBy } from "../core/lists.ts";
 import type { Table } from "../results/report/table.ts";
 import { type Axis, keyOn, type GridResult, RESULT_AXES } from "./grid-results.ts";

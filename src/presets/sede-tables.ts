@@ -2,10 +2,10 @@
 import { counted } from "../core/format-text.ts";
 import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
-import { cellOf } from "./table-cells.ts";
+import type { GridResult } from "./grid-results.ts";
 import { pivot } from "./pivot.ts";
 import { sedeTable1 } from "./published-figures.ts";
-import type { GridResult } from "./grid-results.ts";
+import { cellOf } from "./table-cells.ts";
 
 export function optionCountTables(title: string, results: readonly GridResult[]): Table[] {
   const repeats = results[0]?.arms.length ?? 1;

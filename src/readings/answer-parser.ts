@@ -1,6 +1,6 @@
 // Finds the answer in a written reply, and returns none rather than guess.
-import { LETTERS, takeLabels } from "./prompts/labels.ts";
 import * as patterns from "./answer-patterns.ts";
+import { LETTERS, takeLabels } from "./prompts/labels.ts";
 
 /** How many characters on either side of a label are examined. */
 const CONTEXT = 200;

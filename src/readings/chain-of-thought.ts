@@ -2,10 +2,10 @@ import { z } from "zod";
 import { times } from "../core/lists.ts";
 import type { Prompt } from "../core/model.ts";
 import { maxTokens, SAMPLING_TEMPERATURE } from "../core/sampling-settings.ts";
-import { afterChainPrompt, chainRequest } from "./prompts/reasoning.ts";
-import type { PromptParts } from "./prompts/build-prompt.ts";
 import { direct } from "./direct.ts";
 import { meanOfReads } from "./label-probabilities.ts";
+import type { PromptParts } from "./prompts/build-prompt.ts";
+import { afterChainPrompt, chainRequest } from "./prompts/reasoning.ts";
 import { defineReading, type LabelProbabilities, type ReadingTools } from "./reading.ts";
 
 export const cot = defineReading({

@@ -1,7 +1,7 @@
 import type { Writing } from "../core/ask.ts";
 import type { GenerateRequest } from "../core/model.ts";
-import { afterChainPrompt, chainRequest, CUE_RESERVE } from "./prompts/reasoning.ts";
 import { buildPrompt, type PromptParts, stopsFor } from "./prompts/build-prompt.ts";
+import { afterChainPrompt, chainRequest, CUE_RESERVE } from "./prompts/reasoning.ts";
 import { promptPartsFor, type ItemContext, type StepSlots, createReadingTools } from "./read-showing.ts";
 
 /** Implements a method's `generate` tool, and records the text in `steps`. */

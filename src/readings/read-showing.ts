@@ -1,15 +1,15 @@
 import type { Showing } from "../core/ask.ts";
 import type { AskStep, Flag, GenerateStep, Step } from "../core/item.ts";
 import { at } from "../core/lists.ts";
-import { checkSomeListed } from "../core/unlisted-labels.ts";
 import type { AnswerTo, Generated, Prompt, Request } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import { takeLabels } from "./prompts/labels.ts";
-import { fillInstruction } from "./prompts/reasoning.ts";
-import { MASK, type PromptParts, type PromptStyle, type ShownExample } from "./prompts/build-prompt.ts";
+import { checkSomeListed } from "../core/unlisted-labels.ts";
 import { parseAnswer } from "./answer-parser.ts";
 import { direct } from "./direct.ts";
 import { labelProbabilities } from "./label-probabilities.ts";
+import { MASK, type PromptParts, type PromptStyle, type ShownExample } from "./prompts/build-prompt.ts";
+import { takeLabels } from "./prompts/labels.ts";
+import { fillInstruction } from "./prompts/reasoning.ts";
 import type { Reading, ReadingTools } from "./reading.ts";
 
 /** What all the showings of one item share. */

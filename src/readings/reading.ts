@@ -1,7 +1,7 @@
 // A reading turns one showing of a question into a probability for each option.
 import type { z } from "zod";
-import type { Flag } from "../core/item.ts";
 import type { Missing } from "../core/ask.ts";
+import type { Flag } from "../core/item.ts";
 import type { ContinuationScore, Generated, GenerateRequest, Prompt } from "../core/model.ts";
 import type { PromptParts } from "./prompts/build-prompt.ts";
 
@@ -12,7 +12,7 @@ export interface LabelProbabilities extends Missing {
   labelMass: number;
 }
 
-/** Each call is one request to the model, and rejects with an `ItemError` where the model cannot take it. */
+/** Each async tool makes one request to the model, and rejects with an `ItemError` if the model cannot take it. */
 export interface ReadingTools {
   /** Reads the labels' probabilities at the end of a prompt, and records them on the `after` generation, if given. */
   labels: (prompt: Prompt, after?: Generated) => Promise<LabelProbabilities>;

@@ -2,7 +2,7 @@ import { complexCot, cot, cotSc, zeroShotCot } from "./chain-of-thought.ts";
 import { cloze } from "./cloze.ts";
 import { direct } from "./direct.ts";
 import type { Reading } from "./reading.ts";
-import { text } from "./text.ts";
+import { text } from "./written-answer.ts";
 
 const BY_NAME = { direct, "zero-shot-cot": zeroShotCot, cot, "complex-cot": complexCot, "cot-sc": cotSc, cloze, text };
 

@@ -1,6 +1,6 @@
 // Whether a failed run is restarted, with what settings, and what the user is told.
-import { groupBy } from "../core/lists.ts";
 import { counted } from "../core/format-text.ts";
+import { groupBy } from "../core/lists.ts";
 import { FIRST_CHUNK } from "../engines/engine.ts";
 import type { Restart } from "../results/run-record.ts";
 

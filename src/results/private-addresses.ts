@@ -1,10 +1,10 @@
 // Takes private addresses and paths out of a run, before it goes into a link, a run file or an export.
-import { listModelAliases } from "../engines/report.ts";
 import { at, uniqueNames } from "../core/lists.ts";
 import { fileNameOfUrl, sourceKind, sourceOfFile } from "../datasets/sources/parse-source.ts";
 import { hasPassword, isSigned } from "../datasets/sources/secret-urls.ts";
-import { folderModelName } from "../engines/custom-source.ts";
+import { folderModelName } from "../engines/custom-model-source.ts";
 import { splitQuantization, withQuantization } from "../engines/quantization.ts";
+import { listModelAliases } from "../engines/report.ts";
 import { isLocal, isServed, isWithheld, withheldAddress, withoutFolders } from "../engines/servers/access.ts";
 import { listDatasetUses } from "../experiment/dataset-uses.ts";
 import type { RunFile } from "./run-file/run-file.ts";

@@ -1,16 +1,16 @@
 import { addCost, type Item, noCost } from "../core/item.ts";
 import { at, getOrMake, sum } from "../core/lists.ts";
-import { Marks } from "../stats/marks.ts";
-import { type DrawOf, drawsIn, summarise, type Summary } from "../stats/summary.ts";
-import { Tally } from "../stats/tally.ts";
-import type { FitResult } from "../methods/fitting.ts";
-import { toTallyEntry } from "./tally-entry.ts";
 import type { Arm } from "../experiment/arms.ts";
 import type { Plan } from "../experiment/plan.ts";
-import type { Environment, RunRecord, ShownExamples, Status } from "./run-record.ts";
+import type { FitResult } from "../methods/fitting.ts";
+import type { WrittenExamples } from "../runner/generate-worked-examples.ts";
 import type { PlacedItem, RunnerOptions } from "../runner/runner.ts";
+import { Marks } from "../stats/correctness-marks.ts";
+import { type DrawOf, drawsIn, summarise, type Summary } from "../stats/summary.ts";
+import { Tally } from "../stats/tally.ts";
+import type { Environment, RunRecord, ShownExamples, Status } from "./run-record.ts";
+import { toTallyEntry } from "./tally-entry.ts";
 import { writtenExamplesWarning, runWarnings } from "./warnings/run.ts";
-import type { WrittenExamples } from "../runner/write-examples.ts";
 
 export interface StoredItem extends PlacedItem {
   /** The item counts in the run's figures once more cohorts than this have finished. */

@@ -5,9 +5,9 @@ import type { Question } from "../core/question.ts";
 import { type Arm, promptStyleOf } from "../experiment/arms.ts";
 import { instructionOf } from "../experiment/dataset-plan.ts";
 import { exampleSetKey } from "../experiment/plan.ts";
-import type { RunRecord, ShownExamples } from "./run-record.ts";
-import { createDecideTask } from "../methods/run-method.ts";
 import type { MethodResolver } from "../methods/method.ts";
+import { createDecideTask } from "../methods/run-method.ts";
+import type { RunRecord, ShownExamples } from "./run-record.ts";
 import { replayPartially } from "./verify/replay.ts";
 
 /** Rebuilds the prompt of each of an item's steps by replaying the item. Null for a step with no prompt. */

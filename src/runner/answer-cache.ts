@@ -1,6 +1,6 @@
+import { contextNeeded } from "../core/context-needed.ts";
 import { at, getOrMake, groupBy } from "../core/lists.ts";
 import { type Answer, isAnswer, type Model, type Request } from "../core/model.ts";
-import { contextNeeded } from "../core/context-needed.ts";
 import { sha256 } from "../io/hash.ts";
 import { WriteBehind } from "./write-behind.ts";
 

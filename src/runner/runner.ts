@@ -1,21 +1,21 @@
 import { InputError } from "../core/errors.ts";
+import { counted } from "../core/format-text.ts";
 import { type Item, removeCalls } from "../core/item.ts";
 import { at, groupBy, range } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
-import { counted } from "../core/format-text.ts";
+import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
+import { type FitResult, bindFitting } from "../methods/fitting.ts";
 import { createDecideTask } from "../methods/run-method.ts";
 import { takeLabels } from "../readings/prompts/labels.ts";
 import { READINGS } from "../readings/registry.ts";
-import { type CostTracking, withCostTracking } from "./cost-tracking.ts";
 import { type AnswerCache, createHasher, withJournal } from "./answer-cache.ts";
+import { type CostTracking, withCostTracking } from "./cost-tracking.ts";
+import { writeExamples, type WrittenExamples } from "./generate-worked-examples.ts";
 import { createItemRun, type ItemRun, type PendingItem } from "./item-run.ts";
-import { withTiming } from "./timing.ts";
-import { fullSchedule, type Schedule } from "./schedule.ts";
-import { type FitResult, bindFitting } from "../methods/fitting.ts";
 import { withNearTieFlag } from "./near-tie.ts";
-import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
+import { fullSchedule, type Schedule } from "./schedule.ts";
+import { withTiming } from "./timing.ts";
 import { runInWaves, type Task } from "./waves.ts";
-import { writeExamples, type WrittenExamples } from "./write-examples.ts";
 
 /** An item and its place in a run. */
 export interface PlacedItem {

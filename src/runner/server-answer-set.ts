@@ -1,5 +1,5 @@
-// A server may be given new weights under an old name, and tell nothing of it. So each run caches a server's answers
-// apart from all others, and a run that continues it gets them only if a sample of its prompts is answered as before.
+// A server's weights can change while its model's name stays the same. So each run has its own cache of a server's
+// answers, and a later run uses that cache only if the server still gives the same answers to a sample of its prompts.
 import { at, mean } from "../core/lists.ts";
 import { type Answer, isAnswer, type Model, type Reply, type Request } from "../core/model.ts";
 import { hashOf } from "./answer-cache.ts";

@@ -1,18 +1,18 @@
 import { z } from "zod";
-import { resolveMethod } from "../methods/registry.ts";
+import { version } from "../../package.json";
 import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
-import { type AnswerCache, memoryCache } from "../runner/answer-cache.ts";
-import { type StoredItem, RunAggregator } from "../results/run-aggregator.ts";
 import { makePlan } from "../experiment/plan.ts";
-import { runModel } from "../runner/runner.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../experiment/schema.ts";
 import type { SettingKey } from "../experiment/settings.ts";
 import { validate } from "../experiment/validation.ts";
-import { version } from "../../package.json";
+import { resolveMethod } from "../methods/registry.ts";
+import { type StoredItem, RunAggregator } from "../results/run-aggregator.ts";
 import { type RunFile, toRunFile } from "../results/run-file/run-file.ts";
+import { type AnswerCache, memoryCache } from "../runner/answer-cache.ts";
+import { runModel } from "../runner/runner.ts";
 
 export type GivenQuestion = Pick<Question, "stem" | "options"> & Partial<Question>;
 

@@ -1,7 +1,8 @@
 // Finds a dataset in the browser's storage, or else reads it from its source and stores it.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
-import type { DatasetReference } from "../datasets/dataset.ts";
+import { withSourceName } from "../datasets/errors.ts";
+import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import { catalogueSet } from "../datasets/sources/catalogue.ts";
 import type { Network } from "../datasets/sources/fetch-file.ts";
 import {
@@ -14,9 +15,8 @@ import {
   withOwnDemos,
 } from "../datasets/sources/open-dataset.ts";
 import { sourceKind } from "../datasets/sources/parse-source.ts";
-import type { DatasetRole } from "../datasets/sources/splits.ts";
 import { isRelayedDataset } from "../datasets/sources/relayed-addresses.ts";
-import { withSourceName } from "../datasets/errors.ts";
+import type { DatasetRole } from "../datasets/sources/splits.ts";
 import { download } from "../io/download.ts";
 import type { RunContext } from "./context.ts";
 

@@ -1,11 +1,11 @@
 // What a run does when nothing more can be stored.
 import { toJsonFile } from "../io/large-json.ts";
+import { QuotaGuard, STORAGE_IS_FULL } from "../recovery/quota-guard.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
 import { toRunFile } from "../results/run-file/run-file.ts";
 import type { Store } from "../storage/store.ts";
-import type { Recorder } from "./recorder.ts";
 import type { RunContext } from "./context.ts";
-import { QuotaGuard, STORAGE_IS_FULL } from "../recovery/quota-guard.ts";
+import type { Recorder } from "./recorder.ts";
 
 export function createQuotaGuard(context: RunContext, id: string, recorder?: () => Recorder): QuotaGuard {
   return new QuotaGuard(

@@ -1,5 +1,4 @@
 // Pins an experiment's datasets and models, and makes every check that can be made before weights are downloaded.
-import { resolveMethod } from "../methods/registry.ts";
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { formatCheckUp } from "../datasets/check-up.ts";
@@ -9,6 +8,7 @@ import type { LoadedDataset } from "../experiment/dataset-plan.ts";
 import { capabilityNotes, missingCapabilities } from "../experiment/model-compatibility.ts";
 import { makePlan, type Plan } from "../experiment/plan.ts";
 import { hasUsualInstruction, parseExperiment } from "../experiment/schema.ts";
+import { resolveMethod } from "../methods/registry.ts";
 import type { RunContext } from "./context.ts";
 import { pinDataset } from "./pin-dataset.ts";
 

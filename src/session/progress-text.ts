@@ -1,8 +1,8 @@
 import { counted, duration, megabytes } from "../core/format-text.ts";
 import { splitQuantization } from "../engines/quantization.ts";
 import { hasReadyModel } from "../engines/report.ts";
-import type { RunRecord } from "../results/run-record.ts";
 import { restartMessage } from "../recovery/restarts.ts";
+import type { RunRecord } from "../results/run-record.ts";
 import type { RunEvent } from "./context.ts";
 
 export interface Progress {

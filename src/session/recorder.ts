@@ -1,8 +1,8 @@
+import type { QuotaGuard } from "../recovery/quota-guard.ts";
 import type { StoredItem, RunAggregator } from "../results/run-aggregator.ts";
 import type { RunRecord, Status } from "../results/run-record.ts";
 import { withoutExamples } from "../storage/examples.ts";
 import type { Store } from "../storage/store.ts";
-import type { QuotaGuard } from "../recovery/quota-guard.ts";
 
 /** Within a wave. The end of a wave is always saved. */
 const SAVE_INTERVAL_MS = 250;

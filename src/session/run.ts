@@ -16,11 +16,11 @@ import { runModels } from "./run-models.ts";
 export async function runExperiment(given: unknown, options: RunOptions, context: RunContext): Promise<RunRecord> {
   const { store } = context;
   const { resumes = crypto.randomUUID(), access } = options;
-  const named = await store.getRecord(resumes);
+  const requested = await store.getRecord(resumes);
 
   const prepared = await createQuotaGuard(context, resumes).retry(async () => {
-    const planned = await planRun(named?.experiment ?? given, context, { access });
-    if (!named && (options.writesFile ?? true)) await checkFileFits(planned, options.withPrompts);
+    const planned = await planRun(requested?.experiment ?? given, context, { access });
+    if (!requested && (options.writesFile ?? true)) await checkFileFits(planned, options.withPrompts);
     return resolveModels(planned, context, { access });
   });
   if (options.showEstimate && !options.restarts?.length) {
@@ -32,15 +32,17 @@ export async function runExperiment(given: unknown, options: RunOptions, context
   }
 
   const { experiment } = prepared.plan;
-  const matched = !named && options.resumeLatest && findUnfinishedRun(await store.listRuns(), experiment, options);
+  const matched = !requested && options.resumeLatest && findUnfinishedRun(await store.listRuns(), experiment, options);
   const id = matched ? matched.id : resumes;
   async function begin(): Promise<RunRecord> {
     const resumed = await loadRunToResume(store, id, prepared.plan);
     // Another tab finished the run, or a worker that died before it could say so.
     if (resumed?.status === "finished") return resumed;
     const extended = options.extends === undefined ? undefined : await store.getRecord(options.extends);
-    // `named` keeps its use of the cache even if it had to be deleted.
-    const asked = named ? { ...options, reuse: named.environment.reuse, fresh: named.environment.fresh } : options;
+    // Take the cache settings from the requested run, even if `loadRunToResume` has just deleted it.
+    const asked = requested
+      ? { ...options, reuse: requested.environment.reuse, fresh: requested.environment.fresh }
+      : options;
     const settings = decideSettings({ experiment, options: asked, resumed, extended, isResumedByMatch: !!matched });
     return runModels(prepared, { ...options, ...settings, id, resumed }, context);
   }

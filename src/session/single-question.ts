@@ -1,7 +1,7 @@
 // Runs one question that the user has typed, and stores neither a run nor a dataset.
 import type { Question } from "../core/question.ts";
 import { checkUp } from "../datasets/check-up.ts";
-import { computePin } from "../datasets/dataset.ts";
+import { computePin } from "../datasets/parsed-dataset.ts";
 import type { StoredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunContext, RunOptions } from "./context.ts";

@@ -1,11 +1,11 @@
 // Breakdowns of accuracy: position bias, calibration, survival by round, subjects, and the no-skill baselines.
 import type { z } from "zod";
-import type { detailsSchema } from "./summary-schema.ts";
 import type { AskStep, Item } from "../core/item.ts";
 import { at, commonest, getOrMake, sum, times } from "../core/lists.ts";
 import { longestScore, type OptionId, type Question } from "../core/question.ts";
 import { variance } from "./intervals.ts";
 import { RunningMeans } from "./running-means.ts";
+import type { detailsSchema } from "./summary-schema.ts";
 
 const CALIBRATION_BINS = 10;
 

@@ -1,14 +1,14 @@
 // Compares two sides question by question, on the questions that both answered soundly (see `isSound`).
 import type { z } from "zod";
-import type { comparisonSchema } from "./summary-schema.ts";
 import { at, mean } from "../core/lists.ts";
 import { seeds } from "../core/random.ts";
+import type { Mark } from "./correctness-marks.ts";
 import { designEffect } from "./design-effect.ts";
 import { differenceInterval, type Interval } from "./intervals.ts";
-import type { Mark } from "./marks.ts";
 import { pFromZ, zFromP } from "./normal-distribution.ts";
 import { questionsToTell } from "./power.ts";
 import { holm, mcNemar, signFlip } from "./significance.ts";
+import type { comparisonSchema } from "./summary-schema.ts";
 
 export const ALPHA = 0.05;
 

@@ -1,12 +1,12 @@
 // Turns the arms' tallies into a run's rows and comparisons.
 import type { z } from "zod";
-import type { summarySchema } from "./summary-schema.ts";
-import { AS_GIVEN, type Axis, type Coordinates, keyAlong } from "../core/axes.ts";
+import { AS_GIVEN, type Axis, type Coordinates, keyAlong } from "../core/grid-axes.ts";
 import { addCost, noCost } from "../core/item.ts";
 import { at, getOrMake, groupBy, mean, sum } from "../core/lists.ts";
 import { detailsOf } from "./accuracy-details.ts";
 import { accuracyInterval } from "./intervals.ts";
 import { type Answers, compareFamily, evidenceOf, type Pair, shareOf, soundPairs } from "./paired-comparison.ts";
+import type { summarySchema } from "./summary-schema.ts";
 import type { Tally } from "./tally.ts";
 
 export interface TalliedArm extends Coordinates {

@@ -1,6 +1,6 @@
 import { addCost, type Flag, noCost, type Outcome } from "../core/item.ts";
 import { DetailTally, type TallyEntry } from "./accuracy-details.ts";
-import { markOf, Marks } from "./marks.ts";
+import { markOf, Marks } from "./correctness-marks.ts";
 
 export const LOW_LABEL_MASS = 0.5;
 

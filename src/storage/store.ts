@@ -1,6 +1,6 @@
 import { groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
-import type { DatasetReference } from "../datasets/dataset.ts";
+import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import type { DatasetSummary, OpenedDataset } from "../datasets/sources/open-dataset.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
 import type { StoredItem } from "../results/run-aggregator.ts";

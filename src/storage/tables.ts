@@ -2,8 +2,8 @@ import type { DBSchema } from "idb";
 import type { Answer } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
-import type { StoredItem } from "../results/run-aggregator.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
+import type { StoredItem } from "../results/run-aggregator.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { ExampleKey, StoredExample } from "./examples.ts";
 

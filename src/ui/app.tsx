@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Alert } from "./components/alert.tsx";
-import { NewRunForm } from "./new-run/new-run-form.tsx";
 import { lazyComponent } from "./components/lazy-component.tsx";
+import { NewRunForm } from "./new-run/new-run-form.tsx";
 import { RecoveryBanner } from "./run/recovery-banner.tsx";
 import { globalError } from "./state/library.ts";
 import { routeToHash, type Route, route } from "./state/route.ts";

@@ -1,7 +1,7 @@
 // Keeps an error's class and fields on its way from a worker to the page, and from the page to the command.
 import { type TransferHandler, transferHandlers } from "comlink";
+import { PinMismatchError } from "../core/check-pin.ts";
 import { InputError, messageOf } from "../core/errors.ts";
-import { PinMismatchError } from "../core/pin.ts";
 import { AmbiguousDataError } from "../datasets/errors.ts";
 import { GpuFault } from "../engines/errors.ts";
 

@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { splitIntoChunks } from "../../src/datasets/sources/swe-mc/python-chunks.ts";
 import { splitLines } from "../../src/datasets/sources/swe-mc/parse-patch.ts";
+import { splitIntoChunks } from "../../src/datasets/sources/swe-mc/python-chunks.ts";
 import { parseJsonLines } from "../support/json-lines.ts";
 
 /** Set PYTHON_SOURCES to a folder to compare its files instead. */

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { times } from "../../src/core/lists.ts";
 import { seededRandom } from "../../src/core/random.ts";
-import { nearCopyFinder, withoutRepeats } from "../../src/datasets/duplicates.ts";
 import { hasUnevenAnswers } from "../../src/datasets/answer-positions.ts";
+import { nearCopyFinder, withoutRepeats } from "../../src/datasets/duplicates.ts";
 
 /** The first option is right. */
 const question = (stem, options = "iron oak ash elm", gold = 0) => ({

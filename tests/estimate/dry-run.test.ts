@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { resolveMethod } from "../../src/methods/registry.ts";
 import { estimateCost } from "../../src/estimate/dry-run.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { questions, textOf } from "../support/runs.ts";
 
 /** A token is a character. */

@@ -1,17 +1,17 @@
 // Checks that verdicts reflect the methods alone, in runs where something else could decide them.
 import { describe, expect, test } from "vitest";
-import { resolveMethod } from "../../src/methods/registry.ts";
 import { groupBy, range, sum } from "../../src/core/lists.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { armsCsv } from "../../src/exports/csv-tables.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed } from "../../src/presets/registry.ts";
 import { compareRuns } from "../../src/results/compare/compare-runs.ts";
-import { evaluate } from "../../src/session/evaluate.ts";
-import { armsCsv } from "../../src/exports/csv-tables.ts";
 import { QuestionIndex } from "../../src/results/question-index.ts";
 import { createReport } from "../../src/results/report/report.ts";
 import { stepPrompts } from "../../src/results/step-prompts.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
+import { evaluate } from "../../src/session/evaluate.ts";
 import { fakeModel, optionsIn, questions, textOf } from "../support/runs.ts";
 
 const DEMOS = questions(60, { prefix: "t" });

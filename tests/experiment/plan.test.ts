@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cohortsOf } from "../../src/runner/schedule.ts";
-import { resolveMethod } from "../../src/methods/registry.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
+import { cohortsOf } from "../../src/runner/schedule.ts";
 import { holds } from "../support/property.ts";
 import { planOf, questions } from "../support/runs.ts";
 

@@ -6,9 +6,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { runnerIn, winnow } from "../support/command.ts";
 import { parseJsonLines, toJsonLines } from "../support/json-lines.ts";
 import { sharedRun, textInside } from "../support/links.ts";
+import { refusal, mockServer } from "../support/mock-server.ts";
 import { questions } from "../support/runs.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { refusal, standIn } from "../support/stand-in.ts";
 
 const scratch = scratchFolder();
 const command = runnerIn(scratch);
@@ -21,7 +21,7 @@ const runFile = (name, run) =>
 const read = (path) => readFileSync(path, "utf8");
 
 test("a run that fails goes beside the finished file at --out, which is replaced once it finishes", async () => {
-  const server = await standIn();
+  const server = await mockServer();
   const { out } = await command(on(server));
   const finished = read(out);
 
@@ -44,7 +44,7 @@ test("a run that fails goes beside the finished file at --out, which is replaced
 
 test("a run whose file cannot be written is saved from the profile, with no new request", async () => {
   const out = scratch("blocked.json");
-  const server = await standIn({ fault: () => void mkdirSync(out, { recursive: true }) });
+  const server = await mockServer({ fault: () => void mkdirSync(out, { recursive: true }) });
   const { code, stderr } = await command([...on(server), "--out", out]);
   expect(code).toBe(1);
   const advised = /"winnow (export .*)" saves it/.exec(stderr)[1].split(" ");
@@ -68,7 +68,7 @@ test("no output replaces the question file that a run was made from", async () =
 });
 
 test("a server that only a file names gets nothing until the user agrees", async () => {
-  const server = await standIn();
+  const server = await mockServer();
   const models = [{ name: "practice", servedAs: "big", endpoint: server.url }];
   const theirs = [scratch("theirs.json", JSON.stringify({ models })), ...SMALL];
   for (const flags of [[], ["--model", "practice"]]) {
@@ -124,7 +124,7 @@ test("no command prints a control character that came from a file or a link", as
 });
 
 test("a server's address, its model's path and a signed query are shared only if asked, and the run can go on", async () => {
-  const server = await standIn({ path: "/t0ken", model: "/home/alice/checkpoint" });
+  const server = await mockServer({ path: "/t0ken", model: "/home/alice/checkpoint" });
   const files = createServer((_, response) => response.end(content)).listen(0, "127.0.0.1");
   await once(files, "listening");
   onTestFinished(() => files.close().closeAllConnections());

@@ -2,14 +2,14 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
+import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { runnerIn } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";
+import { failingOnce, FAULTS, refusal, mockServer } from "../support/mock-server.ts";
 import { expectAccessible, exportRun, servedPage } from "../support/page.ts";
 import { questions } from "../support/runs.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { failingOnce, FAULTS, refusal, standIn } from "../support/stand-in.ts";
 
 const KEY = "sk-Zq7wX9mK2vLp4Rt8";
 const scratch = scratchFolder();
@@ -40,7 +40,7 @@ test.skipIf(process.platform === "win32")(
   "the command loses nothing, and neither it nor its browser keeps the key",
   async () => {
     const faults = Object.values(FAULTS);
-    const server = await standIn({ key: KEY, top: 5, weigh, fault: failingOnce(faults, faults.length) });
+    const server = await mockServer({ key: KEY, top: 5, weigh, fault: failingOnce(faults, faults.length) });
     const script = `#!/bin/sh\nenv > "${scratch("browser.env")}"\nexec "${await findOrInstallBrowser()}" "$@"\n`;
     writeFileSync(scratch("browser"), script, { mode: 0o755 });
     const flags = ["--endpoint", server.url, "--model", "big", "--timeout", "1", "--concurrency", "8"];
@@ -62,7 +62,7 @@ test.skipIf(process.platform === "win32")(
 );
 
 test("the page needs no GPU, asks before it resumes, and forgets the key", async () => {
-  const server = await standIn({ key: KEY, top: 5, weigh });
+  const server = await mockServer({ key: KEY, top: 5, weigh });
   // The browser resolves no other name.
   server.url = server.url.replace("127.0.0.1", "localhost");
   const [flaky, answered] = [failingOnce([FAULTS.limited, FAULTS.cut], 2), new Set()];
@@ -126,7 +126,7 @@ test("the page needs no GPU, asks before it resumes, and forgets the key", async
 });
 
 test("the page asks for an address that a link leaves out, and before a key travels unencrypted", async () => {
-  const server = await standIn({ path: "/t0ken", model: "/home/alice/big" });
+  const server = await mockServer({ path: "/t0ken", model: "/home/alice/big" });
   const flags = ["--endpoint", server.url, "--model", "/home/alice/big", "--methods", "standard", "--shots", "0"];
   const { stderr } = await command([...flags, "--dataset", dataset, "--link-questions"]);
   const page = await visit(["--disable-gpu", "--disable-software-rasterizer"]);

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { ALL } from "../support/all.ts";
 import { winnow } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";
+import { mockServer } from "../support/mock-server.ts";
 import { servedPage } from "../support/page.ts";
 import { questions } from "../support/runs.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { standIn } from "../support/stand-in.ts";
 
 const scratch = scratchFolder();
 const visit = servedPage();
@@ -15,7 +15,7 @@ const out = scratch("run.json");
 
 /** Each of its 60 repeats records one prompt of 50 KB for each question. The quotation mark makes a string two bytes wide. */
 async function runWith(count) {
-  const server = await standIn();
+  const server = await mockServer();
   const experiment = {
     datasets: [scratch("set.jsonl", toJsonLines(questions(count)))],
     methods: ["standard"],

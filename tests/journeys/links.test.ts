@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { METHODS } from "../../src/methods/registry.ts";
 import { readLink } from "../../src/links/read-link.ts";
+import { METHODS } from "../../src/methods/registry.ts";
 import { runnerIn } from "../support/command.ts";
 import { toJsonLines } from "../support/json-lines.ts";
 import { expectAccessible, servedPage } from "../support/page.ts";

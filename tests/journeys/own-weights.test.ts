@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { openHeadless } from "../../src/cli/browser/headless.ts";
 import { locateModels } from "../../src/cli/inputs/locate-models.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { ALL } from "../support/all.ts";
 import {
   mlcConfigOf,
   mlcFolder,
@@ -14,7 +15,6 @@ import {
   safetensorsFolder,
   writeFolder,
 } from "../support/own-models.ts";
-import { ALL } from "../support/all.ts";
 import { expectAccessible, servedPage } from "../support/page.ts";
 import { RANDOM_MODEL } from "../support/random-model.ts";
 import { distanceBetween, distanceFromTransformers, expectAtMost, experimentOf } from "../support/reference.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
+import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { expectAccessible, exportRun, servedPage } from "../support/page.ts";
 import { publishers } from "../support/publishers.ts";
 import { expectAtMost } from "../support/reference.ts";

@@ -2,11 +2,11 @@ import { statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUILT_IN_CHECKPOINTS } from "../../src/engines/catalogue/built-in-models.ts";
 import { allModels } from "../../src/engines/catalogue/catalogue.ts";
-import { isNearTie } from "../../src/runner/near-tie.ts";
-import { BUILT_IN_MEGABYTES, listRequiredDownloads } from "../../src/links/required-downloads.ts";
+import { findFallbackModel } from "../../src/links/fallback-model.ts";
 import { readLink } from "../../src/links/read-link.ts";
 import { compareWithLink } from "../../src/links/reproduction/compare-with-link.ts";
-import { findFallbackModel } from "../../src/links/fallback-model.ts";
+import { BUILT_IN_MEGABYTES, listRequiredDownloads } from "../../src/links/required-downloads.ts";
+import { isNearTie } from "../../src/runner/near-tie.ts";
 import { edited, sharedRun } from "../support/links.ts";
 import { fakeModel, questions } from "../support/runs.ts";
 

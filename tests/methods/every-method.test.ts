@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { fieldsOf } from "../../src/methods/setting-fields.ts";
 import { resolveMethod, METHODS } from "../../src/methods/registry.ts";
+import { fieldsOf } from "../../src/methods/setting-fields.ts";
 import { alwaysA, decide } from "../support/methods.ts";
 import { holds } from "../support/property.ts";
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { resolveMethod } from "../../src/methods/registry.ts";
-import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
-import { runModel } from "../../src/runner/runner.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed, PRESETS } from "../../src/presets/registry.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
+import { runModel } from "../../src/runner/runner.ts";
 import { ENVIRONMENT, fakeModel, memoryCache, optionsIn, questions } from "../support/runs.ts";
 
 const PAPER = "Paper (full precision)";

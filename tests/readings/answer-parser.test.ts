@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { LETTERS, takeLabels } from "../../src/readings/prompts/labels.ts";
 import { parseAnswer } from "../../src/readings/answer-parser.ts";
+import { LETTERS, takeLabels } from "../../src/readings/prompts/labels.ts";
 
 const OPTIONS = ["Oak", "Iron", "Wool", "Glass", "Clay", "Cork", "Silk", "Wax", "Straw", "1.5 kg"];
 

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Heartbeat } from "../../src/recovery/heartbeat.ts";
-import { Supervisor, WorkerLost } from "../../src/recovery/supervisor.ts";
 import { runWithRelaunch, BrowserQuitError } from "../../src/cli/browser/relaunch.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { GpuFault } from "../../src/engines/errors.ts";
+import { Heartbeat } from "../../src/recovery/heartbeat.ts";
+import { Supervisor, WorkerLost } from "../../src/recovery/supervisor.ts";
 
 const MINUTE = 60_000;
 const never = () => new Promise(() => undefined);

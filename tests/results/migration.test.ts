@@ -3,10 +3,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseExperiment } from "../../src/experiment/schema.ts";
-import { compareRuns } from "../../src/results/compare/compare-runs.ts";
 import { makeLink } from "../../src/links/make-link.ts";
 import { readLink } from "../../src/links/read-link.ts";
 import { compareWithLink } from "../../src/links/reproduction/compare-with-link.ts";
+import { compareRuns } from "../../src/results/compare/compare-runs.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { sharedRun } from "../support/links.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { formatResults } from "../../src/cli/output/format-results.ts";
-import { describeVerdicts } from "../../src/results/report/verdicts.ts";
 import { createReport } from "../../src/results/report/report.ts";
+import { describeVerdicts } from "../../src/results/report/verdicts.ts";
 import { fakeModel, planOf, questions, runOf } from "../support/runs.ts";
 
 const methods = ["standard", { name: "eot", threshold: "fit" }, "sede", "debias", "cyclic", "pride"];

@@ -3,10 +3,10 @@ import { InputError } from "../../src/core/errors.ts";
 import { range } from "../../src/core/lists.ts";
 import { seededRandom } from "../../src/core/random.ts";
 import { compareRuns } from "../../src/results/compare/compare-runs.ts";
-import { evaluate } from "../../src/session/evaluate.ts";
-import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { costLine, createReport } from "../../src/results/report/report.ts";
+import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
+import { evaluate } from "../../src/session/evaluate.ts";
 import { placesIn } from "../support/property.ts";
 import { fakeModel, questions } from "../support/runs.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { createReport } from "../../src/results/report/report.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { ENVIRONMENT, planOf } from "../support/runs.ts";
 
 /** Each arm's marks are a string: 1 is right, 0 wrong, and x too long. */

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { resolveMethod } from "../../src/methods/registry.ts";
-import { createRenderer } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
 import { tokenizerConfig, tokenizerFile } from "../../src/engines/webllm/formats/model-config.ts";
+import { createRenderer } from "../../src/engines/webllm/tokenizer/load-tokenizer.ts";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { resolveMethod } from "../../src/methods/registry.ts";
 import { stepPrompts } from "../../src/results/step-prompts.ts";
 import { fakeModel, planOf, questions, runOf, textOf } from "../support/runs.ts";
 import { CHATML, encoderFor, RANDOM_FILES } from "../support/tokenizers.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { withTiming } from "../../src/runner/timing.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
+import { withTiming } from "../../src/runner/timing.ts";
 import { fakeModel, memoryCache, optionsIn, planOf, questions, runOf } from "../support/runs.ts";
 
 const TIMED = { methods: ["standard", "sede", "eot"], shots: 1, timed: true };

@@ -1,8 +1,8 @@
 import "fake-indexeddb/auto";
 import { IDBFactory } from "fake-indexeddb";
 import { beforeEach, expect, test } from "vitest";
-import { createRunAnswerCache } from "../../src/session/run-answer-cache.ts";
 import { QuotaGuard } from "../../src/recovery/quota-guard.ts";
+import { createRunAnswerCache } from "../../src/session/run-answer-cache.ts";
 import { Store } from "../../src/storage/store.ts";
 import { fakeModel, planOf, runOf } from "../support/runs.ts";
 

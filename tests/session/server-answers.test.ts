@@ -1,14 +1,14 @@
 // Which of a server's answers a run reuses, through the real run path and store.
 import "fake-indexeddb/auto";
 import { expect, test, vi } from "vitest";
-import { runExperiment } from "../../src/session/run.ts";
 import { seededRandom } from "../../src/core/random.ts";
 import { checkUp } from "../../src/datasets/check-up.ts";
-import { computePin } from "../../src/datasets/dataset.ts";
+import { computePin } from "../../src/datasets/parsed-dataset.ts";
 import { ENGINES } from "../../src/engines/registry.ts";
+import { runExperiment } from "../../src/session/run.ts";
 import { Store } from "../../src/storage/store.ts";
+import { refusal, mockServer } from "../support/mock-server.ts";
 import { questions } from "../support/runs.ts";
-import { refusal, standIn } from "../support/stand-in.ts";
 
 vi.stubGlobal("navigator", { userAgent: "test" });
 
@@ -17,7 +17,7 @@ const GOOD = (text) => (text.startsWith("right") ? 1.1 : 1);
 const BAD = (text) => (text.startsWith("right") ? 0.9 : 1);
 
 async function setUp(method = "standard") {
-  const [server, store] = [await standIn({ weigh: GOOD }), await Store.open(crypto.randomUUID())];
+  const [server, store] = [await mockServer({ weigh: GOOD }), await Store.open(crypto.randomUUID())];
   const set = questions(40);
   const reference = { source: "set.jsonl", pin: await computePin(set) };
   const summary = {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
 import { createCommandNetwork } from "../../src/cli/download.ts";
+import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
 import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
 import { times } from "../../src/core/lists.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";

@@ -2,9 +2,9 @@
 import { expect } from "vitest";
 import { sum } from "../../src/core/lists.ts";
 import { BatchScheduler } from "../../src/engines/webllm/inference/batch-scheduler.ts";
-import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
-import { ChunkSizer } from "../../src/engines/webllm/inference/chunk-sizer.ts";
 import { CachedSequence } from "../../src/engines/webllm/inference/cached-sequence.ts";
+import { ChunkSizer } from "../../src/engines/webllm/inference/chunk-sizer.ts";
+import { WebLLMModel } from "../../src/engines/webllm/inference/model.ts";
 import { SerialScheduler } from "../../src/engines/webllm/inference/serial-scheduler.ts";
 import { logitsAfter } from "./fake-backend.ts";
 

@@ -1,9 +1,9 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import { seededRandom } from "../../src/core/random.ts";
-import { computePin } from "../../src/datasets/dataset.ts";
-import { evaluate } from "../../src/session/evaluate.ts";
-import { makeLink } from "../../src/links/make-link.ts";
+import { computePin } from "../../src/datasets/parsed-dataset.ts";
 import { expandAbbreviations } from "../../src/links/encoding/abbreviations.ts";
+import { makeLink } from "../../src/links/make-link.ts";
+import { evaluate } from "../../src/session/evaluate.ts";
 import { fakeModel, questions, textOf } from "./runs.ts";
 
 const selfCheck = { pieces: 0, rewind: 0, tolerance: 0.02, passed: true };

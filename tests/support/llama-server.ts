@@ -1,8 +1,8 @@
 // A real llama-server with SmolLM2-135M. It needs micromamba, python3 and huggingface.co.
 import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdir, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
-import { once } from "node:events";
 import { promisify } from "node:util";
 import { onTestFinished, vi } from "vitest";
 import { createProxyFetch } from "../../src/cli/download.ts";

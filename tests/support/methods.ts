@@ -1,6 +1,6 @@
 import { range } from "../../src/core/lists.ts";
 import { seeds } from "../../src/core/random.ts";
-import { createTools } from "../../src/methods/tools.ts";
+import { createTools } from "../../src/methods/create-tools.ts";
 
 /** Runs a method against `weigh`, which gives the shown options' weights. They are normalised unless `raw`. */
 export async function decide(method, { count, weigh, settings = {}, seed = 1, id = "q", raw = false }) {

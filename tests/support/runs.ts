@@ -1,9 +1,9 @@
+import { makePlan } from "../../src/experiment/plan.ts";
+import { parseExperiment } from "../../src/experiment/schema.ts";
 import { resolveMethod } from "../../src/methods/registry.ts";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
-import { makePlan } from "../../src/experiment/plan.ts";
-import { runModel } from "../../src/runner/runner.ts";
-import { parseExperiment } from "../../src/experiment/schema.ts";
 import { toRunFile } from "../../src/results/run-file/run-file.ts";
+import { runModel } from "../../src/runner/runner.ts";
 
 /** The right option's text starts with "right". */
 export function questions(count, { prefix = "q", options = 4, subject = () => null } = {}) {

@@ -69,7 +69,7 @@ export function standIns(records) {
   for (const { repo, base_commit, patch } of records) {
     const [{ oldFileName, hunks }, ...others] = parsePatch(patch);
     if (others.length > 0 || hunks.length !== 1 || !/^a\/.*\.py$/.test(oldFileName)) continue;
-    const lines = standIn(hunks[0]);
+    const lines = mockServer(hunks[0]);
     if (lines) sources.set(sourceAddress(repo, base_commit, oldFileName.slice(2)), textOf(lines));
   }
   return sources;
@@ -79,7 +79,7 @@ export function standIns(records) {
 const OPENERS = [[], ['"""'], ["call("], ["["], ["{"], ["call(call("]];
 const CLOSERS = [[], ["    pass"], ['"""'], [")"], ["]"], ["}"], ["):", "    pass"], ["def decorated(): pass"]];
 
-function standIn({ oldStart, lines }) {
+function mockServer({ oldStart, lines }) {
   const quoted = lines.filter((line) => /^[ -]|^$/.test(line)).map((line) => line.slice(1));
   const indentOf = (line = "") => line.match(/^ */)[0];
   const code = quoted.filter((line) => line.trim() !== "");

@@ -1,10 +1,10 @@
 import "fake-indexeddb/auto";
 import { expect, test } from "vitest";
-import { page, prompts } from "../../src/worker/service/explorer.ts";
+import { ENGINES } from "../../src/engines/registry.ts";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { runModel } from "../../src/runner/runner.ts";
-import { ENGINES } from "../../src/engines/registry.ts";
 import { Store } from "../../src/storage/store.ts";
+import { page, prompts } from "../../src/worker/service/explorer.ts";
 import { ENVIRONMENT, fakeModel, optionsIn, planOf, questions } from "../support/runs.ts";
 
 const ALL = { filter: "all", search: "", page: 0 };

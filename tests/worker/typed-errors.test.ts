@@ -1,7 +1,7 @@
 import { expose, wrap } from "comlink";
 import { expect, onTestFinished, test } from "vitest";
+import { PinMismatchError } from "../../src/core/check-pin.ts";
 import { InputError } from "../../src/core/errors.ts";
-import { PinMismatchError } from "../../src/core/pin.ts";
 import { AmbiguousDataError } from "../../src/datasets/errors.ts";
 import { GpuFault } from "../../src/engines/errors.ts";
 import { transferTypedErrors } from "../../src/worker/typed-errors.ts";

@@ -1,20 +1,20 @@
 // Serves the built page, opens it in a headless browser, and calls its driver (`window.winnow`).
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import type { BrowserContext, Page } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { Forward } from "../../engines/servers/forwarding.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
+import { HEADLESS_HOST } from "../../io/download.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
 import type { Commands, Job } from "../../worker/driver/driver.ts";
 import { deserializeError } from "../../worker/typed-errors.ts";
-import { HEADLESS_HOST } from "../../io/download.ts";
 import { type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
 import { BrowserQuitError, runWithRelaunch } from "./relaunch.ts";
-import { createWriteStream } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import type { BrowserContext, Page } from "playwright-core";
 
 interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   profile: string;

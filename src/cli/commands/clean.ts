@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
 import { Command } from "commander";
-import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
 import { counted, megabytes } from "../../core/format-text.ts";
 import { builtInModel } from "../../engines/catalogue/built-in-models.ts";
-import { folderModelName } from "../../engines/custom-source.ts";
+import { folderModelName } from "../../engines/custom-model-source.ts";
 import { QUANTIZATIONS } from "../../engines/quantization.ts";
+import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
 import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
 import { profileFolder } from "../browser/profile.ts";
 

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { compareRuns } from "../../results/compare/compare-runs.ts";
-import { readRunFile } from "../inputs/read-run-or-experiment.ts";
+import { readRunFile } from "../inputs/read-run-source.ts";
 import { formatComparison } from "../output/format-results.ts";
 
 export function compareCommand(): Command {

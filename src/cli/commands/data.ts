@@ -3,10 +3,10 @@ import { Command } from "commander";
 import { groupsOf } from "../../core/lists.ts";
 import { formatCheckUp } from "../../datasets/check-up.ts";
 import { datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
-import { type DataFlags, dataOptions, withDataFlags } from "../flags/data-flags.ts";
 import { createCommandNetwork } from "../download.ts";
-import { createProgressPrinter } from "../output/progress-printer.ts";
+import { type DataFlags, dataOptions, withDataFlags } from "../flags/data-flags.ts";
 import { openDataset } from "../inputs/read-datasets.ts";
+import { createProgressPrinter } from "../output/progress-printer.ts";
 
 const LINES_PER_WRITE = 1000;
 

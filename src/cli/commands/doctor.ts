@@ -7,8 +7,8 @@ import { findOrInstallBrowser } from "../browser/find-or-install.ts";
 import { detectMachine } from "../browser/gpu-flags.ts";
 import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
 import { profileFolder } from "../browser/profile.ts";
-import { diagnoseAdapter, diagnoseSelfCheck, type Finding, formatFinding } from "../output/doctor-findings.ts";
 import { locateModels } from "../inputs/locate-models.ts";
+import { diagnoseAdapter, diagnoseSelfCheck, type Finding, formatFinding } from "../output/doctor-findings.ts";
 import { createProgressPrinter } from "../output/progress-printer.ts";
 
 /** The self-check runs when a model loads, and a model loads only for a question. */

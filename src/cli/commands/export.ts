@@ -4,14 +4,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
-import { exportRun, parseFormat } from "../../exports/export-run.ts";
 import { InputError } from "../../core/errors.ts";
+import { exportRun, parseFormat } from "../../exports/export-run.ts";
 import { EXPORT_FORMATS, type ExportOptions } from "../../exports/formats.ts";
 import { hasPrompts } from "../../exports/lm-eval.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openHeadless } from "../browser/headless.ts";
 import { profileFolder } from "../browser/profile.ts";
-import { readRunFile } from "../inputs/read-run-or-experiment.ts";
+import { readRunFile } from "../inputs/read-run-source.ts";
 import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
 
 const RUN_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;

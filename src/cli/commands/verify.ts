@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { counted } from "../../core/format-text.ts";
 import { verifyRun } from "../../results/verify/verify-run.ts";
-import { readRunJson } from "../inputs/read-run-or-experiment.ts";
+import { readRunJson } from "../inputs/read-run-source.ts";
 
 export function verifyCommand(): Command {
   return new Command("verify")

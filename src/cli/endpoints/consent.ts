@@ -3,8 +3,8 @@ import { InputError } from "../../core/errors.ts";
 import { isUnencrypted } from "../../engines/servers/access.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { type EndpointFlags, typedEndpoint } from "../flags/endpoint-flags.ts";
-import { API_KEY } from "./forward-requests.ts";
 import { type Prompter, isYes, terminalPrompter } from "../output/terminal.ts";
+import { API_KEY } from "./forward-requests.ts";
 
 type Flags = EndpointFlags & { yes?: boolean };
 

@@ -1,10 +1,10 @@
 // The flags that say which part of a dataset to read, and how.
 import { Option } from "commander";
-import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { ANSWER_FORMS } from "../../datasets/shapes/answer-forms.ts";
 import { type Mapping, mappingSchema } from "../../datasets/shapes/mapping.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
-import { withoutPin } from "../../experiment/pins.ts";
+import { withoutPin } from "../../experiment/reselect-source.ts";
 import { validate } from "../../experiment/validation.ts";
 
 const NONE = "none";

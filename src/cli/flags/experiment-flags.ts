@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { Option } from "commander";
-import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { sourceKind, datasetName, parseSource } from "../../datasets/sources/parse-source.ts";
-import { hasOwnDemos } from "../../experiment/pins.ts";
 import { withReading } from "../../experiment/reading-compatibility.ts";
+import { hasOwnDemos } from "../../experiment/reselect-source.ts";
 import { type DatasetSpec, type Experiment, type MethodSpec, parseExperiment } from "../../experiment/schema.ts";
 import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";

@@ -1,8 +1,8 @@
 // The flags for running a link, and for the link that is printed after every run.
 import { Option } from "commander";
 import { messageOf } from "../../core/errors.ts";
-import { publicAddress } from "../../links/public-address.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
+import { publicAddress } from "../../links/public-address.ts";
 import { DEFAULT_PORT } from "../commands/serve.ts";
 
 export interface LinkFlags {

@@ -2,8 +2,8 @@
 import { Option } from "commander";
 import { InputError } from "../../core/errors.ts";
 import type { MethodSpec } from "../../experiment/schema.ts";
-import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";
+import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import { READINGS } from "../../readings/registry.ts";
 
 interface SettingFlag {

@@ -4,7 +4,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
 import { findListedModel, getModelEntry } from "../../engines/catalogue/catalogue.ts";
-import { folderModelName, parseCustomSource } from "../../engines/custom-source.ts";
+import { folderModelName, parseCustomSource } from "../../engines/custom-model-source.ts";
 import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import type { CustomModelLocation } from "../server/custom-model-relay.ts";

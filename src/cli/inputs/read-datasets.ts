@@ -4,7 +4,8 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/format-text.ts";
-import type { DatasetReference } from "../../datasets/dataset.ts";
+import { AmbiguousDataError } from "../../datasets/errors.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { CATALOGUE } from "../../datasets/sources/catalogue.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import {
@@ -16,7 +17,6 @@ import {
 } from "../../datasets/sources/open-dataset.ts";
 import { HUB_PREFIX, isHubId, sourceKind, sourceOfFile } from "../../datasets/sources/parse-source.ts";
 import { isPartFolder, type DatasetRole } from "../../datasets/sources/splits.ts";
-import { AmbiguousDataError } from "../../datasets/errors.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import { DownloadError } from "../../io/download.ts";
 import { readInput } from "./read-file.ts";

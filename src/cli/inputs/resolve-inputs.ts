@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { at } from "../../core/lists.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
-import { hasOwnDemos, withoutPin } from "../../experiment/pins.ts";
+import { hasOwnDemos, withoutPin } from "../../experiment/reselect-source.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { ExperimentFlags } from "../flags/experiment-flags.ts";
 import type { CustomModelLocation } from "../server/custom-model-relay.ts";

@@ -1,10 +1,10 @@
-import { at } from "../../core/lists.ts";
 import { printable } from "../../core/format-text.ts";
-import type { RunRecord } from "../../results/run-record.ts";
-import type { RunComparison } from "../../results/compare/compare-runs.ts";
+import { at } from "../../core/lists.ts";
 import type { Reproduction } from "../../links/reproduction/compare-with-link.ts";
+import type { RunComparison } from "../../results/compare/compare-runs.ts";
 import { costLine, createReport, type ReportSection } from "../../results/report/report.ts";
 import type { Table } from "../../results/report/table.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 
 export function formatResults(record: RunRecord, { details: showDetails = false } = {}): string {
   const sections = createReport(record).map((section) => {

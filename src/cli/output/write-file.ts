@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../../core/errors.ts";
 import { isFile, listDatasetUses } from "../../experiment/dataset-uses.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
-import { readRunJson } from "../inputs/read-run-or-experiment.ts";
+import { readRunJson } from "../inputs/read-run-source.ts";
 
 /** Throws before the run if its file could not be written afterwards. Creates the file's folder. */
 export async function checkOutput(path: string, inputs: readonly string[], experiment: Experiment): Promise<void> {

@@ -6,7 +6,7 @@ import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../core/errors.ts";
-import { type CustomSource, HUB, isPlainFileName } from "../../engines/custom-source.ts";
+import { type CustomSource, HUB, isPlainFileName } from "../../engines/custom-model-source.ts";
 import type { Fetch } from "../download.ts";
 import { proxyDownload } from "./download-relay.ts";
 

@@ -4,8 +4,8 @@ import type { AddressInfo } from "node:net";
 import { HEADLESS_HOST } from "../../io/download.ts";
 import { type Fetch, createProxyFetch } from "../download.ts";
 import { type CustomModelLocation, relayCustomModelFile } from "./custom-model-relay.ts";
-import { createPageReader } from "./page-files.ts";
 import { relayCatalogueFile } from "./download-relay.ts";
+import { createPageReader } from "./page-files.ts";
 
 export interface ServerOptions {
   /** The folder of the built page. */

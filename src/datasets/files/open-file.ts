@@ -1,8 +1,8 @@
-import { type ArchiveMember, openArchive } from "./archives/open-archive.ts";
-import { type LimitCounter, limitCounter } from "../../io/limit-counter.ts";
-import { checkArchiveDepth, checkSize, checkUnpackedSize } from "./limits.ts";
-import { detectFormat } from "./detect-format.ts";
 import { gunzip } from "../../io/gzip.ts";
+import { type LimitCounter, limitCounter } from "../../io/limit-counter.ts";
+import { type ArchiveMember, openArchive } from "./archives/open-archive.ts";
+import { detectFormat } from "./detect-format.ts";
+import { checkArchiveDepth, checkSize, checkUnpackedSize } from "./limits.ts";
 import type { NamedBytes, Sheet, TextSettings } from "./table.ts";
 
 const WORKBOOK_PATH = /^xl\/workbook\d*\.xml$/i;

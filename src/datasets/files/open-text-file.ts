@@ -1,7 +1,7 @@
 import { commonest } from "../../core/lists.ts";
-import type { GridRow, NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
 import { checkIsData } from "./detect-format.ts";
 import { SAMPLE_LENGTH, readPlainTextQuestions } from "./plain-text-questions.ts";
+import type { GridRow, NamedBytes, Sheet, Table, TextSettings } from "./table.ts";
 
 /**
  * The start of an object, or of a list of records, rows or strings. It must not match a CSV title like "[Draft] Quiz".

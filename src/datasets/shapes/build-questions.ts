@@ -2,8 +2,8 @@
 import { counted } from "../../core/format-text.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
-import type { LeftOutRow } from "../dataset.ts";
-import { quoted } from "../quote-names.ts";
+import type { LeftOutRow } from "../parsed-dataset.ts";
+import { quoted } from "../quote-for-messages.ts";
 import { finalAnswer, solutionSteps } from "./cells/gsm8k-solution.ts";
 import { isUnanswered, matchAnswerLoosely } from "./cells/match-answer.ts";
 import { splitOptions } from "./cells/option-labels.ts";

@@ -1,17 +1,17 @@
 // Opens a dataset reference from any source, and returns its questions and their pin.
+import { checkPin } from "../../core/check-pin.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
-import { at, sum } from "../../core/lists.ts";
-import { checkPin } from "../../core/pin.ts";
-import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
+import { at, sum } from "../../core/lists.ts";
+import type { Question } from "../../core/question.ts";
 import { DownloadError } from "../../io/download.ts";
 import { checkUp, type CheckUp } from "../check-up.ts";
-import { type ParsedDataset, computePin, type DatasetReference } from "../dataset.ts";
+import { type Findings, withSourceName, AmbiguousDataError, withFindings } from "../errors.ts";
 import { checkSize } from "../files/limits.ts";
 import type { NamedBytes } from "../files/table.ts";
+import { type ParsedDataset, computePin, type DatasetReference } from "../parsed-dataset.ts";
+import { quoteList, quoted } from "../quote-for-messages.ts";
 import { readQuestions } from "../read-questions.ts";
-import { quoteList, quoted } from "../quote-names.ts";
-import { type Findings, withSourceName, AmbiguousDataError, withFindings } from "../errors.ts";
 import { type CatalogueSet, catalogueSet, type Mirror } from "./catalogue.ts";
 import { fetchBytes, fetchUserUrl, type Network } from "./fetch-file.ts";
 import { rawFileUrl, fileNameOfUrl, HUB_PREFIX, sourceKind } from "./parse-source.ts";

@@ -1,5 +1,5 @@
 // Parses, classifies and names a dataset's `source`: a catalogue name, `hf:owner/name`, a URL or a file.
-import type { DatasetReference } from "../dataset.ts";
+import type { DatasetReference } from "../parsed-dataset.ts";
 import { catalogueSet } from "./catalogue.ts";
 
 export const HUB_PREFIX = "hf:";

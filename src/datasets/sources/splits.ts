@@ -1,8 +1,8 @@
 // Groups a dataset's files by config and split, and chooses among them.
 import { at, getOrMake, groupBy } from "../../core/lists.ts";
-import type { DatasetReference } from "../dataset.ts";
-import { quoteList } from "../quote-names.ts";
 import { AmbiguousDataError, type Findings, unknownNameError } from "../errors.ts";
+import type { DatasetReference } from "../parsed-dataset.ts";
+import { quoteList } from "../quote-for-messages.ts";
 
 /** Whether the questions are scored or used as examples. */
 export type DatasetRole = "questions" | "demos";

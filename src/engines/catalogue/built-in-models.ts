@@ -1,6 +1,6 @@
 import type { FileDigest } from "../files/model-store.ts";
-import type { ModelEntry } from "./model-entry.ts";
 import { type Quantization, QUANTIZATIONS, splitQuantization } from "../quantization.ts";
+import type { ModelEntry } from "./model-entry.ts";
 
 /** The weights of a built-in model, which is available in each quantisation. */
 export interface BuiltInCheckpoint extends Pick<ModelEntry, "title" | "note" | "folder"> {

@@ -1,12 +1,12 @@
 import type { ModelRecord } from "@mlc-ai/web-llm";
 import { InputError } from "../../core/errors.ts";
 import { nearest } from "../../core/format-text.ts";
-import { BUILT_IN_MODELS, builtInModel } from "./built-in-models.ts";
+import { isPlainFileName, parseCustomSource } from "../custom-model-source.ts";
 import { listModelRecords } from "../files/model-store.ts";
+import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../quantization.ts";
+import { BUILT_IN_MODELS, builtInModel } from "./built-in-models.ts";
 import { createCustomEntry, createUnopenedEntry } from "./custom-models.ts";
 import { EXTRA_BYTES, libraryConfigUrls, type ModelEntry } from "./model-entry.ts";
-import { isPlainFileName, parseCustomSource } from "../custom-source.ts";
-import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../quantization.ts";
 
 const LIBRARY_COMMIT = "00fe7a40e57e5e8eb9fef87526a4bf28ad5846c0";
 /** Most of WebLLM's records name this context to save memory; a smaller one is the model's real limit. */

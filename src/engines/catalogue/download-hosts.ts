@@ -1,6 +1,6 @@
 // The hosts that a model is downloaded from, as far as its name tells.
+import { HUB, parseCustomSource } from "../custom-model-source.ts";
 import type { ModelEntry } from "./model-entry.ts";
-import { HUB, parseCustomSource } from "../custom-source.ts";
 
 /** The hosts of WebLLM's configs and libraries, which are needed to match weights that have no library yet. */
 const OFFICIAL = [HUB, "https://raw.githubusercontent.com"];

@@ -1,8 +1,8 @@
 // Model files in the Cache API. Each is stored with its hash, so that a file damaged on disk is detected.
-import type { DownloadOptions } from "../../io/download.ts";
 import { messageOf } from "../../core/errors.ts";
-import { WEBLLM_CACHES } from "./cache-names.ts";
+import type { DownloadOptions } from "../../io/download.ts";
 import { sha256 } from "../../io/hash.ts";
+import { WEBLLM_CACHES } from "./cache-names.ts";
 
 const HASH = "X-Winnow-Hash";
 /** Files are hashed in slices, since a file can be larger than the largest ArrayBuffer. */

@@ -4,7 +4,7 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { download, DownloadError } from "../../io/download.ts";
-import { HUB, type HubSource } from "../custom-source.ts";
+import { HUB, type HubSource } from "../custom-model-source.ts";
 import type { Transfer } from "../engine.ts";
 import type { ModelFolder } from "./model-folder.ts";
 import { parseJson } from "./parse-json.ts";

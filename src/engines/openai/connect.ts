@@ -1,15 +1,15 @@
 import { z } from "zod";
+import { checkPin } from "../../core/check-pin.ts";
 import { InputError } from "../../core/errors.ts";
-import { checkPin } from "../../core/pin.ts";
 import { nearest } from "../../core/format-text.ts";
 import { sha256 } from "../../io/hash.ts";
 import type { ModelSource } from "../engine.ts";
+import type { Abilities, EndpointReport } from "../report.ts";
 import { withoutFolders } from "../servers/access.ts";
 import type { Client } from "./client.ts";
 import { EndpointError } from "./errors.ts";
 import type { EndpointParts } from "./model.ts";
 import { isMissingOperation, probe } from "./probe.ts";
-import type { Abilities, EndpointReport } from "../report.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
 const REVISION = 1;

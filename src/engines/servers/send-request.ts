@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 import { type Access, DEFAULT_TIMEOUT } from "./access.ts";
-import { parseRetryAfter } from "./retry-after.ts";
 import { maskKeyInAnswer, validateKey, maskKeyInError } from "./api-key.ts";
+import { parseRetryAfter } from "./retry-after.ts";
 
 export const OPERATIONS = ["models", "chat/completions", "completions"] as const;
 export type Operation = (typeof OPERATIONS)[number];

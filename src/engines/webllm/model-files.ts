@@ -4,8 +4,8 @@ import type { ModelEntry } from "../catalogue/model-entry.ts";
 import type { DownloadProgress, Transfer } from "../engine.ts";
 import { WEBLLM_CACHES } from "../files/cache-names.ts";
 import { fetchCached, type FileRequest } from "../files/fetch-cached.ts";
-import { mlcConfig } from "./formats/compiled-settings.ts";
 import { checkJson, fetchShards, modelFile } from "./downloads/libraries-and-shards.ts";
+import { mlcConfig } from "./formats/compiled-settings.ts";
 import * as formats from "./formats/model-config.ts";
 
 export async function describeModel(entry: ModelEntry, transfer: Transfer): Promise<formats.ModelDescription> {

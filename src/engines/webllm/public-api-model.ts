@@ -1,6 +1,6 @@
 import type { MLCEngine } from "@mlc-ai/web-llm";
-import { logSumExp } from "../../core/probability.ts";
 import type { Model } from "../../core/model.ts";
+import { logSumExp } from "../../core/probability.ts";
 
 /** The most top log-probabilities that the API returns. */
 const TOP = 5;

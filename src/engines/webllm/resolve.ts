@@ -1,9 +1,9 @@
 // From a model's name to its pinned files, and a library that fits them.
 import { devDependencies } from "../../../package.json";
+import { checkPin } from "../../core/check-pin.ts";
 import { InputError } from "../../core/errors.ts";
 import { megabytes } from "../../core/format-text.ts";
 import { sum } from "../../core/lists.ts";
-import { checkPin } from "../../core/pin.ts";
 import { DownloadError } from "../../io/download.ts";
 import { isOutOfSpace } from "../../io/out-of-space.ts";
 import { allModels, findCustomEntry, getModelEntry } from "../catalogue/catalogue.ts";
@@ -17,11 +17,11 @@ import { type Gpu, probeGpu } from "../gpu.ts";
 import type { OpenOptions } from "./custom-models/open.ts";
 import { fetchLibrary } from "./downloads/libraries-and-shards.ts";
 import { measureStored } from "./downloads/stored-models.ts";
+import { resolveContext } from "./formats/context-limit.ts";
 import type { ModelDescription } from "./formats/model-config.ts";
 import { withFittingLibrary } from "./libraries/match.ts";
 import { publishedLibraries } from "./libraries/published.ts";
 import { describeModel, fetchWeights } from "./model-files.ts";
-import { resolveContext } from "./formats/context-limit.ts";
 
 export async function resolveModel({ name, pin }: ModelSource, host: Host): Promise<ResolvedModel> {
   const { site, signal, onStatus } = host;

@@ -7,7 +7,7 @@ import { validate } from "../../experiment/validation.ts";
 import { Z } from "../../stats/intervals.ts";
 import { compareFamily, type Evidence } from "../../stats/paired-comparison.ts";
 import { mcNemar } from "../../stats/significance.ts";
-import { packComparison, packedComparison, packedRow } from "./packed-figures.ts";
+import { packComparison, packedComparison, packedRow } from "./packed-results.ts";
 
 // Version 1's tuples are prefixes of today's.
 const [questions, fixed, broken, difference, interval, toTell, p, verdict] = packedComparison.def.items;

@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
-import { computePin, type DatasetReference } from "../../datasets/dataset.ts";
-import { isFile } from "../../experiment/dataset-uses.ts";
 import { count } from "../../core/schema-parts.ts";
+import { computePin, type DatasetReference } from "../../datasets/parsed-dataset.ts";
+import { isFile } from "../../experiment/dataset-uses.ts";
 
 const text = z.string();
 

@@ -1,9 +1,9 @@
 // A link's outer form: `#/link/VERSION/LENGTH/DATA`, where DATA is gzipped JSON in base64url.
 import { InputError } from "../../core/errors.ts";
 import { counted } from "../../core/format-text.ts";
-import { limitCounter } from "../../io/limit-counter.ts";
-import { gunzip } from "../../io/gzip.ts";
 import { refuseNewer } from "../../experiment/validation.ts";
+import { gunzip } from "../../io/gzip.ts";
+import { limitCounter } from "../../io/limit-counter.ts";
 import { abbreviate, expandAbbreviations } from "./abbreviations.ts";
 
 const LINK_VERSION = 2;

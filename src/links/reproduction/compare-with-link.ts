@@ -1,16 +1,17 @@
 // Compares a visitor's run with the link that it was made from, question by question.
-import { AXES, AXIS_NAMES, describeAxes } from "../../core/axes.ts";
+import { counted, printable } from "../../core/format-text.ts";
+import { AXES, AXIS_NAMES, describeAxes } from "../../core/grid-axes.ts";
 import type { Item } from "../../core/item.ts";
 import { at, groupsOf } from "../../core/lists.ts";
-import { counted, printable } from "../../core/format-text.ts";
 import type { Arm } from "../../experiment/arms.ts";
-import { describeCorrections } from "../../experiment/corrections.ts";
+import { describeCorrections } from "../../experiment/rules-since-v1.ts";
+import { amount, percent } from "../../results/report/format-numbers.ts";
+import type { Table } from "../../results/report/table.ts";
+import type { RunFile } from "../../results/run-file/run-file.ts";
+import { isNearTie } from "../../runner/near-tie.ts";
 import { drawsIn, summarise, type Summary } from "../../stats/summary.ts";
 import { Tally } from "../../stats/tally.ts";
-import { isNearTie } from "../../runner/near-tie.ts";
-import { amount, percent } from "../../results/report/format-numbers.ts";
-import type { RunFile } from "../../results/run-file/run-file.ts";
-import type { Table } from "../../results/report/table.ts";
+import { modelNoise, summarisePlatform } from "../browser-and-gpu.ts";
 import {
   choiceCode,
   hashAnswers,
@@ -20,10 +21,9 @@ import {
   type PackedAnswer,
   unpackAnswer,
 } from "../encoding/packed-answers.ts";
-import { thousandths } from "../encoding/packed-figures.ts";
-import { experimentChanges, platformChanges } from "./differences.ts";
-import { modelNoise, summarisePlatform } from "../platform.ts";
+import { thousandths } from "../encoding/packed-results.ts";
 import type { Link } from "../read-link.ts";
+import { experimentChanges, platformChanges } from "./differences.ts";
 
 const MAX_LISTED = 50;
 

@@ -1,10 +1,10 @@
 // Lists how a visitor's run differs from the sender's.
+import { isCustomName } from "../../engines/custom-model-source.ts";
 import { isWithheld } from "../../engines/servers/access.ts";
-import { isCustomName } from "../../engines/custom-source.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import { listChanges } from "../../results/compare/changed-settings.ts";
-import { summarisePlatform } from "../platform.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { summarisePlatform } from "../browser-and-gpu.ts";
 import type { Link } from "../read-link.ts";
 
 const SIDES = ["in the link", "here"] as const;

@@ -1,7 +1,7 @@
-import { NOISY_FIELD } from "../../engines/report.ts";
-import { isRecord } from "../verify/diff.ts";
 import { uniqueNames } from "../../core/lists.ts";
+import { NOISY_FIELD } from "../../engines/report.ts";
 import type { RunRecord } from "../run-record.ts";
+import { isRecord } from "../verify/diff.ts";
 
 /** The link that a run came from is not a setting, and a changed model name is already listed for the experiment. */
 const IGNORED_PATHS = ["environment.reproduces", "environment.models.name"];

@@ -1,15 +1,15 @@
 // Compares two runs. The first is A, the baseline, and the second is B.
-import { describeAxes, differingAxes } from "../../core/axes.ts";
 import { InputError } from "../../core/errors.ts";
+import { describeAxes, differingAxes } from "../../core/grid-axes.ts";
 import { at, mean } from "../../core/lists.ts";
-import { describeCorrections } from "../../experiment/corrections.ts";
+import { describeCorrections } from "../../experiment/rules-since-v1.ts";
 import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired-comparison.ts";
-import { changedSettings } from "./changed-settings.ts";
 import { amount, DASH, percent, signedWithInterval } from "../report/format-numbers.ts";
-import { describeVerdicts, describeOneSided } from "../report/verdicts.ts";
-import { matchSides, type Side, listSides } from "./match-arms.ts";
-import type { RunFile } from "../run-file/run-file.ts";
 import type { Table } from "../report/table.ts";
+import { describeVerdicts, describeOneSided } from "../report/verdicts.ts";
+import type { RunFile } from "../run-file/run-file.ts";
+import { changedSettings } from "./changed-settings.ts";
+import { matchSides, type Side, listSides } from "./match-arms.ts";
 
 export interface RunComparison {
   /** What differed in the settings and the environment. */

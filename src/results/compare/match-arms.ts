@@ -1,8 +1,8 @@
 // Which methods of two runs to compare, and on which questions.
-import { AXIS_NAMES } from "../../core/axes.ts";
+import { AXIS_NAMES } from "../../core/grid-axes.ts";
 import { at, getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
-import { markOf } from "../../stats/marks.ts";
+import { markOf } from "../../stats/correctness-marks.ts";
 import type { Answers, Pair } from "../../stats/paired-comparison.ts";
 import { methodResults } from "../method-result.ts";
 import type { RunFile } from "../run-file/run-file.ts";

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { costSchema } from "../../core/item-schema.ts";
 import { armSchema } from "../../experiment/plan-schema.ts";
@@ -5,7 +6,6 @@ import { checkNesting, refuseNewer, validate } from "../../experiment/validation
 import { comparisonSchema } from "../../stats/summary-schema.ts";
 import { RUN_FILE_VERSION, verifiableItemSchema, verifiableRunSchema } from "../run-file/schema.ts";
 import { migrateRun, type RunWithItems } from "./run.ts";
-import { z } from "zod";
 
 /** The fields that the migration reads. The rest is checked afterwards, as in any run file. */
 const version1 = verifiableRunSchema.pick({ status: true, questions: true, rows: true }).extend({

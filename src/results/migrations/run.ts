@@ -1,15 +1,15 @@
 // Upgrades a version 1 run, from a file or from the browser's database.
+import { counted } from "../../core/format-text.ts";
 import { type Cost, type Item, removeCalls } from "../../core/item.ts";
 import { getOrMake } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
-import { counted } from "../../core/format-text.ts";
 import { duplicateKey } from "../../datasets/duplicates.ts";
-import { type Comparison, drawsIn, summarise } from "../../stats/summary.ts";
-import { Tally } from "../../stats/tally.ts";
 import { migrateExperiment } from "../../experiment/migrate.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
-import type { ArmResult, RunRecord } from "../run-record.ts";
 import type { Experiment } from "../../experiment/schema.ts";
+import { type Comparison, drawsIn, summarise } from "../../stats/summary.ts";
+import { Tally } from "../../stats/tally.ts";
+import type { ArmResult, RunRecord } from "../run-record.ts";
 
 /** A record with its questions and scored items. In version 1 it lacks the fields that the migration adds. */
 export interface RunWithItems extends RunRecord {

@@ -2,8 +2,8 @@
 import { range } from "../../core/lists.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
-import { amount, percent, perItem, points } from "./format-numbers.ts";
 import { readFitted, type MethodResult } from "../method-result.ts";
+import { amount, percent, perItem, points } from "./format-numbers.ts";
 import type { Table } from "./table.ts";
 
 type Methods = readonly MethodResult[];

@@ -1,10 +1,10 @@
 // The sentences that follow a group's verdicts.
-import { sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import type { ArmResult } from "../run-record.ts";
+import { sum } from "../../core/lists.ts";
 import { methodInfo } from "../../methods/registry.ts";
-import { amount, percent } from "./format-numbers.ts";
 import { readFitted, type MethodResult } from "../method-result.ts";
+import type { ArmResult } from "../run-record.ts";
+import { amount, percent } from "./format-numbers.ts";
 
 export function createNotes(methods: readonly MethodResult[]): string[] {
   return [

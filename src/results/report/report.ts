@@ -1,15 +1,15 @@
 // A run's results in words and figures, ready for the page or a terminal to lay out.
-import { groupHeading } from "../../core/axes.ts";
-import { at, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
-import type { RunRecord } from "../run-record.ts";
+import { groupHeading } from "../../core/grid-axes.ts";
+import { at, sum } from "../../core/lists.ts";
 import type { Interval } from "../../stats/intervals.ts";
+import { type MethodResult, methodResults } from "../method-result.ts";
+import type { RunRecord } from "../run-record.ts";
 import { detailTables, overviewTable } from "./detail-tables.ts";
 import { percent, perItem, points, signedWithInterval, span } from "./format-numbers.ts";
-import { describeVerdicts, describeOneSided } from "./verdicts.ts";
-import { type MethodResult, methodResults } from "../method-result.ts";
 import { createNotes } from "./notes.ts";
 import type { Table } from "./table.ts";
+import { describeVerdicts, describeOneSided } from "./verdicts.ts";
 
 const UNFINISHED =
   "No verdict until the run finishes. Questions count in batches, once every method has answered them.";

@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Item } from "../../core/item.ts";
 import { getOrMake, groupBy } from "../../core/lists.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
@@ -5,7 +6,6 @@ import type { PendingItem } from "../../runner/item-run.ts";
 import type { StoredItem } from "../run-aggregator.ts";
 import type { RunRecord } from "../run-record.ts";
 import { RUN_FILE_VERSION, type runFileSchema } from "./schema.ts";
-import type { z } from "zod";
 
 /** A whole run, as outside scripts read it. Fields may be added. Any other change takes a new version, and a migration. */
 export type RunFile = Omit<RunRecord, "arms"> & Pick<z.output<typeof runFileSchema>, "version" | "questions" | "arms">;

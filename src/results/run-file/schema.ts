@@ -3,13 +3,13 @@ import { z } from "zod";
 import { costSchema, FLAGS, itemSchema, OUTCOMES } from "../../core/item-schema.ts";
 import { count, lenient, openObject } from "../../core/schema-parts.ts";
 import { engineReportSchema } from "../../engines/report-schema.ts";
-import { type Correction, CORRECTIONS } from "../../experiment/corrections.ts";
 import {
   armSchema,
   askedQuestionSchema,
   resizedQuestionSchema,
   writtenExamplesSchema,
 } from "../../experiment/plan-schema.ts";
+import { type Correction, CORRECTIONS } from "../../experiment/rules-since-v1.ts";
 import { summarySchema } from "../../stats/summary-schema.ts";
 
 export const RUN_FILE_VERSION = 2;

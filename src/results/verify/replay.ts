@@ -1,18 +1,18 @@
 import type { Ask, Distribution, Showing, Writing } from "../../core/ask.ts";
+import { counted } from "../../core/format-text.ts";
 import type { Flag, Step } from "../../core/item.ts";
 import { at, sum } from "../../core/lists.ts";
-import { distributionOf } from "../../core/unlisted-labels.ts";
 import { blind, type Question } from "../../core/question.ts";
 import { seeds } from "../../core/random.ts";
-import { counted } from "../../core/format-text.ts";
+import { distributionOf } from "../../core/unlisted-labels.ts";
 import { type Arm, promptStyleOf } from "../../experiment/arms.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { runMethod, type ItemResult, type MethodTask } from "../../methods/run-method.ts";
 import { methodInfo } from "../../methods/registry.ts";
+import { runMethod, type ItemResult, type MethodTask } from "../../methods/run-method.ts";
 import { parseAnswer } from "../../readings/answer-parser.ts";
+import { generateText } from "../../readings/generate-text.ts";
 import { readShowing, type ItemContext, type StepSlots } from "../../readings/read-showing.ts";
 import { READINGS } from "../../readings/registry.ts";
-import { generateText } from "../../readings/generate-text.ts";
 import { RecordedShowing } from "./recorded-showing.ts";
 
 type Wording = Pick<ItemContext, "style" | "examplesFor" | "render">;

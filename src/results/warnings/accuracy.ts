@@ -1,12 +1,12 @@
 // Signs that an accuracy measures something other than what the model knows.
-import { describeAxes, differingAxes } from "../../core/axes.ts";
-import { at, groupBy, sum } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
+import { describeAxes, differingAxes } from "../../core/grid-axes.ts";
+import { at, groupBy, sum } from "../../core/lists.ts";
+import type { Arm } from "../../experiment/arms.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
-import type { MethodResult } from "../method-result.ts";
 import type { Row, TalliedArm } from "../../stats/summary.ts";
 import { LOW_LABEL_MASS } from "../../stats/tally.ts";
-import type { Arm } from "../../experiment/arms.ts";
+import type { MethodResult } from "../method-result.ts";
 
 /** On fewer questions, a healthy model can favour a letter or fail to beat chance by luck. */
 const MIN_QUESTIONS = 20;

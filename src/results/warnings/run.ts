@@ -5,7 +5,7 @@ import { groupBy, sum } from "../../core/lists.ts";
 import { deviceWarnings, engineWarnings } from "../../engines/report-warnings.ts";
 import { findModelCheck } from "../../engines/report.ts";
 import type { Arm } from "../../experiment/arms.ts";
-import type { WrittenExamples } from "../../runner/write-examples.ts";
+import type { WrittenExamples } from "../../runner/generate-worked-examples.ts";
 import type { Summary, TalliedArm } from "../../stats/summary.ts";
 import type { Tally } from "../../stats/tally.ts";
 import { methodResults } from "../method-result.ts";

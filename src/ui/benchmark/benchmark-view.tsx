@@ -3,12 +3,12 @@ import type { VNode } from "preact";
 import { toMarkdown } from "../../exports/markdown.ts";
 import { Alert } from "../components/alert.tsx";
 import { bind, ChoiceInput, NumberInput } from "../components/inputs.tsx";
+import { TableView } from "../components/table-view.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { ModelPicker } from "../new-run/model-picker.tsx";
 import { chosenModel, usableModel } from "../state/draft.ts";
 import { gpuProblem } from "../state/library.ts";
 import { findServerModel } from "../state/server-models.ts";
-import { TableView } from "../components/table-view.tsx";
-import { useAction } from "../hooks/use-action.ts";
 import { report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
 
 const DATASETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };

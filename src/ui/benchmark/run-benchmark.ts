@@ -1,4 +1,5 @@
 // Runs the benchmark on this device: the same workload in each mode, one after another.
+import { signal } from "@preact/signals";
 import { type Measurement, type Way, WAYS } from "../../benchmark/measurement.ts";
 import { clockTable } from "../../benchmark/tables.ts";
 import { messageOf } from "../../core/errors.ts";
@@ -9,7 +10,6 @@ import { createProgressFormatter } from "../../session/progress-text.ts";
 import { inNewWorker } from "../../worker/client.ts";
 import { draft } from "../state/draft.ts";
 import { acquireWakeLock } from "../state/wake-lock.ts";
-import { signal } from "@preact/signals";
 
 export const status = signal<string | null>(null);
 export const report = signal<{ table: Table; notes: string[] } | null>(null);

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
-import type { RunRecord } from "../../results/run-record.ts";
 import { withPublicModelNames } from "../../results/private-addresses.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { query, setQuery } from "../state/route.ts";
 import "./charts.css";
+import { ChoiceInput } from "../components/inputs.tsx";
 import { FigureView } from "./figure-view.tsx";
 import { type ChartSelection, selectChart } from "./select-chart.ts";
-import { ChoiceInput } from "../components/inputs.tsx";
 
 /** Prefixes the selectors' keys in the URL, so that they do not clash with the explorer's. */
 const PREFIX = "chart-";

@@ -2,12 +2,12 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { saveFile } from "../../io/save-file.ts";
-import { useAction } from "../hooks/use-action.ts";
 import { Alert } from "../components/alert.tsx";
 import { TableView } from "../components/table-view.tsx";
-import { type Format, exportImage } from "./svg/export-image.ts";
-import { drawFigure } from "./svg/draw-figure.ts";
+import { useAction } from "../hooks/use-action.ts";
 import type { Figure } from "./figure-types.ts";
+import { drawFigure } from "./svg/draw-figure.ts";
+import { type Format, exportImage } from "./svg/export-image.ts";
 
 interface Props {
   figure: Figure;

@@ -1,7 +1,7 @@
 // Groups a run's results for the charts: one group for each cell of the grid.
-import { type Axis, coordinatesAsText, groupHeading, HEADING_AXES } from "../../core/axes.ts";
-import { at, groupBy } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
+import { type Axis, coordinatesAsText, groupHeading, HEADING_AXES } from "../../core/grid-axes.ts";
+import { at, groupBy } from "../../core/lists.ts";
 import type { ArmResult, RunRecord } from "../../results/run-record.ts";
 import type { Comparison, Row } from "../../stats/summary.ts";
 import type { Series } from "./figure-types.ts";

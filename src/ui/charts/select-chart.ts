@@ -1,17 +1,17 @@
-import { AXES, type Axis, HEADING_AXES } from "../../core/axes.ts";
+import { AXES, type Axis, HEADING_AXES } from "../../core/grid-axes.ts";
 import { at } from "../../core/lists.ts";
 import type { RunRecord } from "../../results/run-record.ts";
+import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
 import { accuracyChart } from "./definitions/accuracy.ts";
 import { calibrationChart } from "./definitions/calibration.ts";
 import type { ChartDefinition, Choose } from "./definitions/chart-definition.ts";
 import { costChart } from "./definitions/cost.ts";
-import type { Figure } from "./figure-types.ts";
-import { groupResults, describeScope } from "./result-groups.ts";
 import { optionCountChart } from "./definitions/option-count.ts";
 import { positionChart } from "./definitions/position-bias.ts";
-import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
 import { survivalChart } from "./definitions/survival-by-round.ts";
 import { thresholdChart } from "./definitions/threshold.ts";
+import type { Figure } from "./figure-types.ts";
+import { groupResults, describeScope } from "./result-groups.ts";
 
 const CHARTS: readonly ChartDefinition[] = [
   accuracyChart,

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
+import type { Question } from "../../core/question.ts";
 import { type CheckUp, formatFigures, formatMapping } from "../../datasets/check-up.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
 import { NoteList } from "../components/note-list.tsx";

@@ -5,11 +5,11 @@ import { CATALOGUE, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import { FileButton } from "../components/file-button.tsx";
+import { bind, ChoiceInput, ExpandButton, OptionGroup, TextInput } from "../components/inputs.tsx";
+import { datasetTitle } from "../library/run-and-dataset-titles.ts";
 import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { datasets } from "../state/library.ts";
 import { DatasetStatus } from "./dataset-status.tsx";
-import { bind, ChoiceInput, ExpandButton, OptionGroup, TextInput } from "../components/inputs.tsx";
-import { datasetTitle } from "../library/run-and-dataset-titles.ts";
 
 interface Props {
   label: string;

@@ -1,14 +1,14 @@
-import type { DatasetReference } from "../../datasets/dataset.ts";
 import type { VNode } from "preact";
+import type { Findings } from "../../datasets/errors.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { describeCatalogueSet, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
-import type { Findings } from "../../datasets/errors.ts";
 import { Alert } from "../components/alert.tsx";
+import { CancellableStatus } from "../components/cancellable-status.tsx";
 import { ChoiceInput } from "../components/inputs.tsx";
 import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { CheckUpView } from "./check-up-view.tsx";
 import { ColumnMapper } from "./column-mapper.tsx";
-import { CancellableStatus } from "../components/cancellable-status.tsx";
 
 /** The state of the chosen dataset: its progress, an error, the choices needed to read it, or its check-up. */
 export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | null {
@@ -35,7 +35,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
           )}
         </>
       );
-    case "unsettled":
+    case "ambiguous":
       return (
         <>
           <Alert message={state.problem} />

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
-import type { Columns } from "../../worker/service/explorer.ts";
 import { at } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
+import type { Columns } from "../../worker/service/explorer.ts";
 import { Alert } from "../components/alert.tsx";
-import { service } from "../state/library.ts";
-import { DecisionView } from "../method-decision/decision-view.tsx";
 import { useAsync } from "../hooks/use-async.ts";
+import { DecisionView } from "../method-decision/decision-view.tsx";
+import { service } from "../state/library.ts";
 
 export interface ColumnProps {
   columns: Columns;

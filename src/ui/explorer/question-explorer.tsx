@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { at } from "../../core/lists.ts";
 import { counted } from "../../core/format-text.ts";
+import { at } from "../../core/lists.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
+import { useAsync } from "../hooks/use-async.ts";
 import { service } from "../state/library.ts";
 import { query } from "../state/route.ts";
-import { QuestionFilters } from "./question-filters.tsx";
 import { Pagination } from "./pagination.tsx";
-import { parseExplorerState } from "./url-state.ts";
+import { QuestionFilters } from "./question-filters.tsx";
 import { QuestionList } from "./question-list.tsx";
-import { useAsync } from "../hooks/use-async.ts";
+import { parseExplorerState } from "./url-state.ts";
 import "./explorer.css";
 
 export function QuestionExplorer({ record }: { record: RunRecord }): VNode {

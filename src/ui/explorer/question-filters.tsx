@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { at, times } from "../../core/lists.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import { filtersFor, type QuestionPage } from "../../results/question-index.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { ChoiceInput } from "../components/inputs.tsx";
 import { setQuery } from "../state/route.ts";
 import { filterTitle, groupTitles, type ExplorerState } from "./url-state.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
 import type { QuestionRow } from "../../results/question-index.ts";
-import { setQuery } from "../state/route.ts";
 import { AnswerMarkView } from "../method-decision/answer-mark.tsx";
+import { setQuery } from "../state/route.ts";
 import { type ColumnProps, QuestionDetail } from "./question-detail.tsx";
 
 /** With more methods or longer labels, the list has no columns and each row labels its own marks. */

@@ -1,5 +1,5 @@
 // The explorer's state, which is kept in the URL, and the titles of its choices.
-import { AS_GIVEN, AXES, type Axis, AXIS_NAMES } from "../../core/axes.ts";
+import { AS_GIVEN, AXES, type Axis, AXIS_NAMES } from "../../core/grid-axes.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { type Filter, filtersFor, type Selection } from "../../results/question-index.ts";

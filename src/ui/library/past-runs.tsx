@@ -3,6 +3,7 @@ import { at } from "../../core/lists.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { runs } from "../state/library.ts";
 import { routeToHash, query, setQuery } from "../state/route.ts";
 import {
@@ -15,7 +16,6 @@ import {
   describeStatus,
 } from "../state/run-actions.ts";
 import { hasGpuFor } from "../state/server-models.ts";
-import { useAction } from "../hooks/use-action.ts";
 import { formatStartTime, runTitle } from "./run-and-dataset-titles.ts";
 
 export function PastRuns(): VNode | null {

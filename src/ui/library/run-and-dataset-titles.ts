@@ -1,5 +1,5 @@
 // How the page names stored runs and datasets.
-import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 
 export function runTitle({ experiment }: RunRecord): string {

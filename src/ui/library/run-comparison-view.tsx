@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { Alert } from "../components/alert.tsx";
+import { NoteList } from "../components/note-list.tsx";
+import { TableView } from "../components/table-view.tsx";
+import { useAsync } from "../hooks/use-async.ts";
 import { service, runs } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
-import { TableView } from "../components/table-view.tsx";
 import { formatStartTime, runTitle } from "./run-and-dataset-titles.ts";
-import { NoteList } from "../components/note-list.tsx";
-import { useAsync } from "../hooks/use-async.ts";
 
 export function RunComparisonView({ ids }: { ids: [string, string] }): VNode {
   const { value: comparison, problem } = useAsync(() => service.runFiles.compare(ids), ids);

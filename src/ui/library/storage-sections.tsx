@@ -3,14 +3,14 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { counted, megabytes } from "../../core/format-text.ts";
-import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { catalogueSet } from "../../datasets/sources/catalogue.ts";
+import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { Alert } from "../components/alert.tsx";
-import { examples, questions } from "../state/dataset-choice.ts";
-import { deleteDownload, downloads } from "../state/model-downloads.ts";
-import { service, datasets, runs } from "../state/library.ts";
-import { activeRun, isWaitingForSpace } from "../state/run-actions.ts";
 import { useAction } from "../hooks/use-action.ts";
+import { examples, questions } from "../state/dataset-choice.ts";
+import { service, datasets, runs } from "../state/library.ts";
+import { deleteDownload, downloads } from "../state/model-downloads.ts";
+import { activeRun, isWaitingForSpace } from "../state/run-actions.ts";
 import { datasetTitle } from "./run-and-dataset-titles.ts";
 
 interface Entry {

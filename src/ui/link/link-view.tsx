@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
-import { senderSections, senderNotes, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
+import { senderSections, senderNotes, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
 import { Alert } from "../components/alert.tsx";
+import { NoteList } from "../components/note-list.tsx";
 import { useAsync } from "../hooks/use-async.ts";
 import { ResultTable } from "../run/result-table.tsx";
 import { OpenLinkForm } from "./open-link-form.tsx";
 import { ReproduceSection } from "./reproduce-section.tsx";
-import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
 /** `hash` is null until the user has given a link. */

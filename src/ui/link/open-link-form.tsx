@@ -4,8 +4,8 @@ import { at } from "../../core/lists.ts";
 import { findLink } from "../../links/encoding/url-hash.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
-import { openRunFile } from "../state/run-actions.ts";
 import { useAction } from "../hooks/use-action.ts";
+import { openRunFile } from "../state/run-actions.ts";
 
 /** Accepts a link from any origin, such as somebody else's localhost. */
 export function OpenLinkForm(): VNode {

@@ -2,16 +2,16 @@
 import { InputError } from "../../core/errors.ts";
 import { findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
 import { splitQuantization } from "../../engines/quantization.ts";
-import { withoutPin } from "../../experiment/pins.ts";
 import type { DatasetUse } from "../../experiment/dataset-uses.ts";
+import { withoutPin } from "../../experiment/reselect-source.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import { findFallbackModel } from "../../links/fallback-model.ts";
 import { findModelEntry, isFolder, withVisitorsAdvice } from "../../links/models.ts";
 import type { Link } from "../../links/read-link.ts";
 import { datasetsToSupply, listRequiredDownloads, type RequiredDownload } from "../../links/required-downloads.ts";
-import { downloads, isDownloaded } from "../state/model-downloads.ts";
-import { datasets, gpu, gpuProblem, models, service } from "../state/library.ts";
 import { addModelFolder } from "../state/custom-models.ts";
+import { datasets, gpu, gpuProblem, models, service } from "../state/library.ts";
+import { downloads, isDownloaded } from "../state/model-downloads.ts";
 import { startRun } from "../state/run-actions.ts";
 
 /** For each of a link's models: a replacement's name, `AS_SENT` or `AS_NOW`. Undefined selects the default. */

@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import type { Link } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
 import { ChoiceInput } from "../components/inputs.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { formatStartTime } from "../library/run-and-dataset-titles.ts";
 import { libraryLoaded, runs } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
 import { activeRun, describeStatus, stopRun } from "../state/run-actions.ts";
-import { useAction } from "../hooks/use-action.ts";
 import { MissingFilesPrompt } from "./missing-files-prompt.tsx";
 import { type ModelSelections, planReproduction, reproduce, supplyDataset, supplyFolder } from "./reproduce-link.ts";
 

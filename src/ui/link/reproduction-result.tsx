@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
+import { NoteList } from "../components/note-list.tsx";
+import { TableView } from "../components/table-view.tsx";
 import { useAsync } from "../hooks/use-async.ts";
 import { service } from "../state/library.ts";
-import { TableView } from "../components/table-view.tsx";
-import { NoteList } from "../components/note-list.tsx";
 import "./link.css";
 
 /** Compares a run that was started from a link with the link's results. Renders nothing for other runs. */

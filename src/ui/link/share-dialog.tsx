@@ -4,11 +4,11 @@ import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import { Alert } from "../components/alert.tsx";
-import { useAsync } from "../hooks/use-async.ts";
 import { bindField, CheckInput, TextInput } from "../components/inputs.tsx";
+import { ModalDialog } from "../components/modal-dialog.tsx";
+import { useAsync } from "../hooks/use-async.ts";
 import { service } from "../state/library.ts";
 import { pageAddress, setAddress, typedAddress, linkBaseAddress } from "./public-address.ts";
-import { ModalDialog } from "../components/modal-dialog.tsx";
 import "./link.css";
 
 export function ShareButton({ id }: { id: string }): VNode {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
+import type { Outcome } from "../../core/item.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
 import type { AnswerMark } from "../../results/question-index.ts";
-import type { Outcome } from "../../core/item.ts";
 
 export const OUTCOME_TEXT: Record<Outcome, string> = {
   answered: "Answered",

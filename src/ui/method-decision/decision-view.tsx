@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
-import type { Prompts } from "../../worker/service/explorer.ts";
-import type { Question } from "../../core/question.ts";
 import { counted } from "../../core/format-text.ts";
+import type { Flag } from "../../core/item.ts";
+import type { Question } from "../../core/question.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { toAnswerMark } from "../../results/question-index.ts";
+import type { Prompts } from "../../worker/service/explorer.ts";
+import { AnswerMarkView, OUTCOME_TEXT } from "./answer-mark.tsx";
+import { type StepGroup, groupSteps, type ShownItem, optionsOf } from "./figure-data.ts";
 import { BracketFigure } from "./figures/bracket-figure.tsx";
 import { ExclusionFigure } from "./figures/exclusion-figure.tsx";
 import type { FigureProps } from "./figures/figure-props.ts";
-import { AnswerMarkView, OUTCOME_TEXT } from "./answer-mark.tsx";
 import { OpenEndedFigure } from "./figures/open-ended-figure.tsx";
-import { type Showing, groupSteps, type ShownItem, optionsOf } from "./read-item.ts";
-import { StepDialog } from "./step-dialog.tsx";
 import { StepsFigure } from "./figures/steps-figure.tsx";
 import { VoteTallyFigure } from "./figures/vote-tally-figure.tsx";
-import type { Flag } from "../../core/item.ts";
+import { StepDialog } from "./step-dialog.tsx";
 import "./decision.css";
 
 const FLAG_TEXT: Record<Flag, string> = {
@@ -38,10 +38,10 @@ interface DecisionProps {
 
 /** How one method decided one question, or its steps so far. */
 export function DecisionView({ arm: { method, label }, question, item, prompts, description }: DecisionProps): VNode {
-  const [open, setOpen] = useState<{ showing: Showing; title: string } | null>(null);
+  const [open, setOpen] = useState<{ showing: StepGroup; title: string } | null>(null);
   const showings = groupSteps(item);
   const options = optionsOf(question, item);
-  const onOpen = (showing: Showing, title: string): void => setOpen({ showing, title: `${label}: ${title}` });
+  const onOpen = (showing: StepGroup, title: string): void => setOpen({ showing, title: `${label}: ${title}` });
   const { outcome, answer, cost } = item;
 
   return (

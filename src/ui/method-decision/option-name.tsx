@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { letterOf } from "../../readings/prompts/labels.ts";
 import type { OptionId } from "../../core/question.ts";
-import type { Options } from "./read-item.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
+import type { Options } from "./figure-data.ts";
 
 interface Props {
   option: OptionId;

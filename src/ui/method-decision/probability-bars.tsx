@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { letterOf } from "../../readings/prompts/labels.ts";
 import type { Distribution } from "../../core/ask.ts";
-import type { OptionId } from "../../core/question.ts";
-import type { Options } from "./read-item.ts";
-import { OptionName } from "./option-name.tsx";
 import { sum } from "../../core/lists.ts";
+import type { OptionId } from "../../core/question.ts";
+import { letterOf } from "../../readings/prompts/labels.ts";
 import { percent } from "../../results/report/format-numbers.ts";
+import type { Options } from "./figure-data.ts";
+import { OptionName } from "./option-name.tsx";
 
 interface BarsProps {
   shares: Distribution;

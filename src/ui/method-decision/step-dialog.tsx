@@ -1,20 +1,20 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Prompts } from "../../worker/service/explorer.ts";
+import { counted } from "../../core/format-text.ts";
 import type { GenerateStep } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
-import { counted } from "../../core/format-text.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
-import { Alert } from "../components/alert.tsx";
-import { ProbabilityBars } from "./probability-bars.tsx";
-import { leaderOf, sharesOf, type Showing, type Options } from "./read-item.ts";
-import { useAsync } from "../hooks/use-async.ts";
 import { percent } from "../../results/report/format-numbers.ts";
+import type { Prompts } from "../../worker/service/explorer.ts";
+import { Alert } from "../components/alert.tsx";
 import { ModalDialog } from "../components/modal-dialog.tsx";
+import { useAsync } from "../hooks/use-async.ts";
+import { leaderOf, sharesOf, type StepGroup, type Options } from "./figure-data.ts";
+import { ProbabilityBars } from "./probability-bars.tsx";
 
 interface StepDialogProps {
   title: string;
-  showing: Showing;
+  showing: StepGroup;
   options: Options;
   /** Loads the prompts of all the item's steps. */
   prompts: () => Promise<Prompts>;

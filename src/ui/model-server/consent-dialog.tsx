@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useAction } from "../hooks/use-action.ts";
 import { isWithheld } from "../../engines/servers/access.ts";
 import { Alert } from "../components/alert.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { allowServer } from "../state/server-models.ts";
 import { AccessFields, AddressField } from "./access-fields.tsx";
 import { parseAccess, initialAccessInput } from "./access-input.ts";

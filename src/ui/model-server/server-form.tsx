@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useAction } from "../hooks/use-action.ts";
 import type { ServedModel } from "../../engines/engine.ts";
 import { Alert } from "../components/alert.tsx";
 import { bind, TextInput } from "../components/inputs.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { AccessFields, AddressField } from "./access-fields.tsx";
 import { chooseServerModel, initialAccessInput } from "./access-input.ts";
 

@@ -3,11 +3,11 @@ import type { VNode } from "preact";
 import { megabytes } from "../../core/format-text.ts";
 import { QUANTIZATIONS, splitQuantization, withQuantization } from "../../engines/quantization.ts";
 import { Alert } from "../components/alert.tsx";
+import { CancellableStatus } from "../components/cancellable-status.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { bind, ChoiceInput, TextInput } from "../components/inputs.tsx";
-import { addModelFolder, addingModel, addCustomModel } from "../state/custom-models.ts";
 import { useAction } from "../hooks/use-action.ts";
-import { CancellableStatus } from "../components/cancellable-status.tsx";
+import { addModelFolder, addingModel, addCustomModel } from "../state/custom-models.ts";
 
 const QUANTIZATION_TITLES = {
   "": "If needed",

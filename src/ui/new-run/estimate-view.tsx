@@ -1,12 +1,12 @@
-import { inNewWorker } from "../../worker/client.ts";
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import { type RunEstimate, describeEstimate } from "../../estimate/estimate-text.ts";
+import { inNewWorker } from "../../worker/client.ts";
+import { NoteList } from "../components/note-list.tsx";
 import { datasetsAreReady, draft, experimentToEstimate, missingCustomModel } from "../state/draft.ts";
 import { activeRun } from "../state/run-actions.ts";
-import { NoteList } from "../components/note-list.tsx";
 
 /** How long the draft must stay unchanged before it is estimated. */
 const DEBOUNCE_MS = 700;

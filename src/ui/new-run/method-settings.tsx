@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { whyIncompatible, withReading } from "../../experiment/reading-compatibility.ts";
-import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
+import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import { READINGS } from "../../readings/registry.ts";
 import { CheckInput, ChoiceInput, NumberInput, type Binding } from "../components/inputs.tsx";
 import type { MethodDraft } from "../state/draft.ts";

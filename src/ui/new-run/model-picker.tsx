@@ -1,20 +1,20 @@
+import { useSignal } from "@preact/signals";
+import type { RenderableProps, VNode } from "preact";
 import { megabytes } from "../../core/format-text.ts";
 import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
+import { CancellableStatus } from "../components/cancellable-status.tsx";
 import { ChipList } from "../components/chip-list.tsx";
 import { bind, TextInput, ChoiceInput, ExpandButton, OptionGroup } from "../components/inputs.tsx";
 import { lazyComponent } from "../components/lazy-component.tsx";
-import { deleteDownload, download, downloading, isDownloaded } from "../state/model-downloads.ts";
-import { SettingInput } from "./setting-input.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { chooseModel, chosenModel, draft, whyUnusable, missingCustomModel } from "../state/draft.ts";
 import { gpu, models } from "../state/library.ts";
+import { deleteDownload, download, downloading, isDownloaded } from "../state/model-downloads.ts";
 import { activeRun } from "../state/run-actions.ts";
 import { serverModels, serverModelEntry, findServerModel } from "../state/server-models.ts";
-import { useAction } from "../hooks/use-action.ts";
-import { useSignal } from "@preact/signals";
-import type { RenderableProps, VNode } from "preact";
-import { CancellableStatus } from "../components/cancellable-status.tsx";
+import { SettingInput } from "./setting-input.tsx";
 
 const CustomModelForm = lazyComponent(async () => (await import("./custom-model-form.tsx")).CustomModelForm);
 const ServerForm = lazyComponent(async () => (await import("../model-server/server-form.tsx")).ServerForm);

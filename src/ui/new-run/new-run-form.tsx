@@ -2,18 +2,18 @@ import type { VNode } from "preact";
 import { counted } from "../../core/format-text.ts";
 import { Alert } from "../components/alert.tsx";
 import { QuestionsFieldset } from "../dataset-picker/questions-fieldset.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { questions } from "../state/dataset-choice.ts";
-import { downloading } from "../state/model-downloads.ts";
 import { chosenModel, datasetsAreReady, draft, draftExperiment, usableModel } from "../state/draft.ts";
 import { gpu, gpuProblem } from "../state/library.ts";
+import { downloading } from "../state/model-downloads.ts";
 import { activeRun, startRun, stopRun } from "../state/run-actions.ts";
 import { findServerModel } from "../state/server-models.ts";
-import { useAction } from "../hooks/use-action.ts";
+import { EstimateView } from "./estimate-view.tsx";
 import { MethodExplainer } from "./method-explainer.tsx";
 import { MethodPicker } from "./method-picker.tsx";
 import { ModelPicker, MoreModels } from "./model-picker.tsx";
 import { MoreSettings } from "./more-settings.tsx";
-import { EstimateView } from "./estimate-view.tsx";
 import { PresetPicker } from "./preset-picker.tsx";
 
 export function NewRunForm(): VNode {

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { deleteDownload } from "../state/model-downloads.ts";
 import { activeRun, canResume, resumeRun } from "../state/run-actions.ts";
-import { useAction } from "../hooks/use-action.ts";
 
 /** Offers to download the model again, for damage that no check detects, such as a file that arrived corrupt. */
 export function DamagedModelNotice({ record }: { record: RunRecord }): VNode | null {

@@ -1,11 +1,11 @@
 import { signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { RunRecord } from "../../results/run-record.ts";
 import { EXPORT_FORMATS, type ExportFormat } from "../../exports/formats.ts";
 import { hasPrivateAddresses } from "../../results/private-addresses.ts";
-import type { RunAction } from "../hooks/use-action.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { bind, CheckInput, ExpandButton } from "../components/inputs.tsx";
+import type { RunAction } from "../hooks/use-action.ts";
 import { exportRun } from "../state/run-actions.ts";
 import "./export-menu.css";
 

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
-import type { RunRecord } from "../../results/run-record.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
+import { useAction } from "../hooks/use-action.ts";
 import { ShareButton } from "../link/share-dialog.tsx";
 import { draft, loadExperiment } from "../state/draft.ts";
 import { routeToHash } from "../state/route.ts";
 import { activeRun, canResume, paused, resumeRun, setPaused, describeStatus, stopRun } from "../state/run-actions.ts";
 import { hasGpuFor } from "../state/server-models.ts";
-import { useAction } from "../hooks/use-action.ts";
 import { ExportMenu } from "./export-menu.tsx";
 
 export function RunControls({ record }: { record: RunRecord }): VNode {

@@ -1,18 +1,18 @@
 import type { VNode } from "preact";
 import { counted } from "../../core/format-text.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { costLine, createReport } from "../../results/report/report.ts";
-import { Alert } from "../components/alert.tsx";
+import type { RunRecord } from "../../results/run-record.ts";
 import { LazyCharts } from "../charts/lazy-charts.tsx";
+import { Alert } from "../components/alert.tsx";
+import { lazyComponent } from "../components/lazy-component.tsx";
+import { NoteList } from "../components/note-list.tsx";
+import { TableView } from "../components/table-view.tsx";
 import { ReproductionResult } from "../link/reproduction-result.tsx";
 import { runs } from "../state/library.ts";
-import { TableView } from "../components/table-view.tsx";
-import { RunControls } from "./run-controls.tsx";
-import { ResultTable } from "./result-table.tsx";
 import { DamagedModelNotice } from "./damaged-model-notice.tsx";
-import { NoteList } from "../components/note-list.tsx";
-import { lazyComponent } from "../components/lazy-component.tsx";
+import { ResultTable } from "./result-table.tsx";
+import { RunControls } from "./run-controls.tsx";
 
 const QuestionExplorer = lazyComponent(
   async () => (await import("../explorer/question-explorer.tsx")).QuestionExplorer,

@@ -1,16 +1,16 @@
 // The state of "Try one question". It survives a change of view, but not a reload.
 import { signal } from "@preact/signals";
-import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Question } from "../../core/question.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";
-import type { ShownItem } from "../method-decision/read-item.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
+import type { ShownItem } from "../method-decision/figure-data.ts";
+import { requestConsent } from "../model-server/request-consent.ts";
 import { draft } from "../state/draft.ts";
 import { client } from "../state/library.ts";
 import { findServerModel } from "../state/server-models.ts";
-import { requestConsent } from "../model-server/request-consent.ts";
 
 const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
 

@@ -1,14 +1,14 @@
 // Adds the user's own weights to the models on offer.
-import { inNewWorker } from "../../worker/client.ts";
 import { signal } from "@preact/signals";
-import { folderModelName } from "../../engines/custom-source.ts";
+import { folderModelName } from "../../engines/custom-model-source.ts";
 import { type Quantization, withQuantization } from "../../engines/quantization.ts";
-import { refreshDownloads } from "./model-downloads.ts";
+import { inNewWorker } from "../../worker/client.ts";
 import { chooseModel } from "./draft.ts";
-import { trackTransfer, type Transfer } from "./model-transfer.ts";
+import { refreshDownloads } from "./model-downloads.ts";
+import { trackTransfer, type TransferProgress } from "./transfer-progress.ts";
 
 /** The model that is being added. Its `total` is known only while it is being quantised. */
-export const addingModel = signal<Transfer | null>(null);
+export const addingModel = signal<TransferProgress | null>(null);
 
 /** `picked` is every file in the folder, at any depth. Only the top level is used. */
 export async function addModelFolder(picked: readonly File[], quantization?: Quantization): Promise<void> {

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
-import type { DatasetReference } from "../../datasets/dataset.ts";
 import { AmbiguousDataError, type Findings } from "../../datasets/errors.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { HUB_PREFIX, isHubId, sourceKind, parseSource, sourceOfFile } from "../../datasets/sources/parse-source.ts";
 import type { DatasetRole } from "../../datasets/sources/splits.ts";
@@ -12,7 +12,7 @@ export type DatasetState =
   | { kind: "none" }
   | { kind: "loading"; text: string; fraction: number | null }
   | { kind: "ready"; summary: DatasetSummary }
-  | { kind: "unsettled"; problem: string; findings: Findings }
+  | { kind: "ambiguous"; problem: string; findings: Findings }
   | { kind: "failed"; problem: string };
 
 /** The dataset chosen for the questions or for the examples, and its loading state. */
@@ -107,7 +107,7 @@ export class DatasetChoice {
       show({ kind: "ready", summary });
     } catch (error) {
       if (error instanceof AmbiguousDataError)
-        show({ kind: "unsettled", problem: error.problem, findings: error.findings });
+        show({ kind: "ambiguous", problem: error.problem, findings: error.findings });
       else show({ kind: "failed", problem: messageOf(error) });
     }
   }

@@ -1,13 +1,13 @@
+import { signal } from "@preact/signals";
 import type { StoredModel } from "../../engines/engine.ts";
 import { requestPersistence } from "../../recovery/quota-guard.ts";
 import { inNewWorker } from "../../worker/client.ts";
 import { models, service, showGlobalError } from "./library.ts";
-import { signal } from "@preact/signals";
-import { trackTransfer, type Transfer } from "./model-transfer.ts";
+import { trackTransfer, type TransferProgress } from "./transfer-progress.ts";
 
 /** The models that are stored in this browser, completely or in part. */
 export const downloads = signal<StoredModel[]>([]);
-export const downloading = signal<Transfer | null>(null);
+export const downloading = signal<TransferProgress | null>(null);
 
 export function isDownloaded(name: string): boolean {
   return downloads.value.some((download) => download.name === name && download.bytes === download.total);

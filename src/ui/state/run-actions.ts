@@ -6,13 +6,13 @@ import { restartMessage } from "../../recovery/restarts.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
-import { refreshDownloads } from "./model-downloads.ts";
+import { requestConsent } from "../model-server/request-consent.ts";
 import { draft } from "./draft.ts";
 import { client, datasets, globalError, runs, service, showGlobalError } from "./library.ts";
+import { refreshDownloads } from "./model-downloads.ts";
 import { runsInOtherTabs } from "./other-tabs.ts";
 import { routeToHash, route } from "./route.ts";
 import { acquireWakeLock } from "./wake-lock.ts";
-import { requestConsent } from "../model-server/request-consent.ts";
 
 /** The run that this tab is working on. Its id is null until its experiment has been validated. */
 export const activeRun = signal<{ id: string | null; progress: Progress | null } | null>(null);

@@ -1,4 +1,4 @@
-import type { DatasetReference } from "../../datasets/dataset.ts";
+import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
 import type { OpenedDataset, DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import type { DatasetRole } from "../../datasets/sources/splits.ts";

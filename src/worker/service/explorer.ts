@@ -1,14 +1,14 @@
 // The worker's side of the question explorer. A run's items stay here, and the page gets only what it shows.
-import { resolveMethod } from "../../methods/registry.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
 import { at } from "../../core/lists.ts";
+import { engineFor, type PromptRenderer } from "../../engines/engine.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
-import type { RunRecord } from "../../results/run-record.ts";
+import { resolveMethod } from "../../methods/registry.ts";
 import { QuestionIndex, type QuestionPage, type Selection } from "../../results/question-index.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { stepPrompts } from "../../results/step-prompts.ts";
 import type { Store } from "../../storage/store.ts";
-import { engineFor, type PromptRenderer } from "../../engines/engine.ts";
 import type { ServiceContext } from "./context.ts";
 
 /** The arms that are shown side by side: one repeat of one group. */

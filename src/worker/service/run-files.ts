@@ -1,18 +1,18 @@
+import { getOrMake } from "../../core/lists.ts";
+import { withErrorPrefix } from "../../datasets/errors.ts";
 import { engineFor } from "../../engines/engine.ts";
 import { asDownload } from "../../exports/as-download.ts";
 import { exportRun } from "../../exports/export-run.ts";
 import type { ExportedFile, ExportFormat, ExportOptions } from "../../exports/formats.ts";
 import type { TemplateLoader } from "../../exports/lm-eval.ts";
-import { storedRunFile } from "../../storage/stored-run-file.ts";
-import { getOrMake } from "../../core/lists.ts";
-import { withErrorPrefix } from "../../datasets/errors.ts";
-import type { StoredItem } from "../../results/run-aggregator.ts";
-import type { RunRecord } from "../../results/run-record.ts";
-import { compareRuns, type RunComparison } from "../../results/compare/compare-runs.ts";
 import { parseJsonObject, readJsonText } from "../../io/large-json.ts";
+import { compareRuns, type RunComparison } from "../../results/compare/compare-runs.ts";
+import type { StoredItem } from "../../results/run-aggregator.ts";
 import { parseRunFile } from "../../results/run-file/parse.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { verifyRun } from "../../results/verify/verify-run.ts";
+import { storedRunFile } from "../../storage/stored-run-file.ts";
 import type { ServiceContext } from "./context.ts";
 
 const PROBLEMS_KEPT = 10;

@@ -19,7 +19,7 @@ const SUBJECTS = {
   models: () => import("./models.ts"),
   runFiles: () => import("./run-files.ts"),
   runs: () => import("./runs.ts"),
-  session: () => import("./session.ts"),
+  session: () => import("./run-and-estimate.ts"),
 };
 
 export type Subject = keyof typeof SUBJECTS;

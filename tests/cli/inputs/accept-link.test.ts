@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { findDataset } from "../../../src/session/find-dataset.ts";
 import { formatLink } from "../../../src/cli/flags/link-flags.ts";
 import { acceptLink } from "../../../src/cli/inputs/accept-link.ts";
-import { readRunSource } from "../../../src/cli/inputs/read-run-or-experiment.ts";
 import { readDatasets } from "../../../src/cli/inputs/read-datasets.ts";
+import { readRunSource } from "../../../src/cli/inputs/read-run-source.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
-import { listRequiredDownloads } from "../../../src/links/required-downloads.ts";
 import { readLink } from "../../../src/links/read-link.ts";
+import { listRequiredDownloads } from "../../../src/links/required-downloads.ts";
+import { findDataset } from "../../../src/session/find-dataset.ts";
 import { toJsonLines } from "../../support/json-lines.ts";
 import { sharedRun } from "../../support/links.ts";
 import { questions } from "../../support/runs.ts";

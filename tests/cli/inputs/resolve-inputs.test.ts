@@ -1,7 +1,7 @@
 // What a flag names is read as it is now, whatever an earlier run's file has pinned.
 import { expect, test } from "vitest";
-import { resolveInputs } from "../../../src/cli/inputs/resolve-inputs.ts";
 import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
+import { resolveInputs } from "../../../src/cli/inputs/resolve-inputs.ts";
 import { toJsonLines } from "../../support/json-lines.ts";
 import { writeFolder } from "../../support/own-models.ts";
 import { scratchFolder } from "../../support/scratch.ts";

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
 import { locateModels } from "../../../src/cli/inputs/locate-models.ts";
 import { startServer } from "../../../src/cli/server/server.ts";
-import { parseCustomSource } from "../../../src/engines/custom-source.ts";
+import { parseCustomSource } from "../../../src/engines/custom-model-source.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
 import { writeFolder } from "../../support/own-models.ts";
 import { scratchFolder } from "../../support/scratch.ts";

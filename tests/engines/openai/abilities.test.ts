@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
+import { refusal, mockServer } from "../../support/mock-server.ts";
 import { questions } from "../../support/runs.ts";
 import { connectTo, itemsOf } from "../../support/served-runs.ts";
-import { refusal, standIn } from "../../support/stand-in.ts";
 
 const CHAT = { layout: "chat" };
 const CLOSED = { top: 0, silent: true, prefill: "never", strict: true, plain: false };
-const reportOf = async (habits, given = CHAT) => (await connectTo(await standIn(habits), given)).report;
+const reportOf = async (habits, given = CHAT) => (await connectTo(await mockServer(habits), given)).report;
 
 test.each([
   [
@@ -37,7 +37,7 @@ test("a cap on the top list is found whether or not the server reports it", asyn
 });
 
 test("what a server cannot do is refused before any question, with a workaround", async () => {
-  const server = await standIn(CLOSED);
+  const server = await mockServer(CLOSED);
   await expect(connectTo(server)).rejects.toMatchObject({
     name: "InputError",
     message: expect.stringMatching(/--layout chat.*no log-probabilities.*--reading text.*eot-prompt/s),
@@ -49,7 +49,7 @@ test("what a server cannot do is refused before any question, with a workaround"
 });
 
 test("the suggested workaround works on a server with no log-probabilities and no prefill", async () => {
-  const server = await standIn(CLOSED);
+  const server = await mockServer(CLOSED);
   const methods = ["standard", "eot-prompt", "sede", "debias"].map((name) => ({ name, reading: "text" }));
   const { run, notes } = await connectTo(server, { ...CHAT, methods });
   const file = await run();
@@ -64,7 +64,7 @@ test("the suggested workaround works on a server with no log-probabilities and n
 });
 
 test("a repeated prefill is no part of a chain of thought, and the instruction survives without a system role", async () => {
-  const server = await standIn({ prefill: "always", system: "dropped" });
+  const server = await mockServer({ prefill: "always", system: "dropped" });
   const file = await (await connectTo(server, { methods: [{ name: "standard", reading: "zero-shot-cot" }] })).run();
   expect(itemsOf(file).map(({ steps }) => steps[0].text)).toEqual(
     itemsOf(file).map(({ gold }) => ` The answer is ${"ABCD"[gold]}.`),
@@ -79,7 +79,11 @@ test("a repeated prefill is no part of a chain of thought, and the instruction s
 test("cloze sums the tokens of each option, and no others", async () => {
   const scored = [{ id: "q", stem: "Which?", options: ["red fox", "cat"], gold: 1, subject: null }];
   const methods = [{ name: "standard", reading: "cloze", normalise: "none" }];
-  const { run } = await connectTo(await standIn(), { methods, shots: 0 }, { data: { scored, training: questions(3) } });
+  const { run } = await connectTo(
+    await mockServer(),
+    { methods, shots: 0 },
+    { data: { scored, training: questions(3) } },
+  );
   const [{ steps, answer }] = itemsOf(await run());
   expect(steps[0]).toMatchObject({ logProbabilities: [-8, -4], optionTokens: [2, 1] });
   expect(answer).toBe(1);
@@ -91,7 +95,7 @@ test("a prompt that is too long, silently truncated or filtered ends its own ite
     q1: (response, reply) => response.end(JSON.stringify({ ...reply, usage: { prompt_tokens: 10 } })),
     q2: refusal(400, "The prompt triggered the content management policy."),
   };
-  const server = await standIn({ fault: ({ text }) => faults[text.match(/Stem of (q\d)/)?.[1]] });
+  const server = await mockServer({ fault: ({ text }) => faults[text.match(/Stem of (q\d)/)?.[1]] });
   const file = await (await connectTo(server, { methods: ["standard"] }, { data: { scored: questions(4) } })).run();
   expect(Object.fromEntries(itemsOf(file).map(({ id, outcome }) => [id, outcome]))).toEqual({
     q0: "too-long",
@@ -102,7 +106,7 @@ test("a prompt that is too long, silently truncated or filtered ends its own ite
 });
 
 test("a model that is not the pinned one is refused", async () => {
-  const server = await standIn();
+  const server = await mockServer();
   const { pin } = (await connectTo(server)).plan.experiment.models[0];
   server.habits.model = "bigger";
   await expect(connectTo(server, {}, { servedAs: "bigger", pin })).rejects.toThrow("has changed");

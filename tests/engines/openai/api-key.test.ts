@@ -3,8 +3,8 @@ import { createForwarding } from "../../../src/cli/endpoints/forward-requests.ts
 import { applyFlags } from "../../../src/cli/flags/experiment-flags.ts";
 import { maskKeyInError } from "../../../src/engines/servers/api-key.ts";
 import { parseExperiment } from "../../../src/experiment/schema.ts";
+import { failingOnce, FAULTS, refusal, mockServer } from "../../support/mock-server.ts";
 import { connectTo } from "../../support/served-runs.ts";
-import { failingOnce, FAULTS, refusal, standIn } from "../../support/stand-in.ts";
 
 const KEY = "sk-Zq7/wX9+mK2vLp4Rt8";
 const WITH_KEY = { access: { key: KEY } };
@@ -22,7 +22,7 @@ test("a key is sent with every request, and is in nothing that comes back", asyn
     reply.choices[0].message.content = `The answer is A, ${KEY}`;
     response.end(JSON.stringify(reply));
   };
-  const server = await standIn({ key: KEY, fault: failingOnce([FAULTS.broken, quoting]) });
+  const server = await mockServer({ key: KEY, fault: failingOnce([FAULTS.broken, quoting]) });
   const { run, told, report } = await connectTo(server, { methods: [{ name: "standard", reading: "text" }] }, WITH_KEY);
   const written = JSON.stringify([await run(), told, report]);
   expect(written).toContain("Failed for Bearer [key]");
@@ -44,14 +44,14 @@ test("a key that an error quotes in part, or escaped, is hidden", () => {
 });
 
 test("a redirect is not followed", async () => {
-  const other = await standIn();
-  const server = await standIn({ fault: () => refusal(307, "", { Location: `${other.url}/chat/completions` }) });
+  const other = await mockServer();
+  const server = await mockServer({ fault: () => refusal(307, "", { Location: `${other.url}/chat/completions` }) });
   await expect(connectTo(server, {}, WITH_KEY)).rejects.toThrow("follows no redirect");
   expect(other.requests).toEqual([]);
 });
 
 test("an endpoint that the user has not allowed is not contacted", async () => {
-  const [named, allowed] = [await standIn(), await standIn()];
+  const [named, allowed] = [await mockServer(), await mockServer()];
   await expect(connectTo(named, {}, { access: { endpoint: allowed.url, key: KEY } })).rejects.toThrow(
     "not been allowed",
   );
@@ -59,7 +59,7 @@ test("an endpoint that the user has not allowed is not contacted", async () => {
 });
 
 test("the command gives the key only to the endpoint that was typed, and forwards nowhere else", async () => {
-  const [typed, filed, unnamed] = [await standIn(), await standIn(), await standIn()];
+  const [typed, filed, unnamed] = [await mockServer(), await mockServer(), await mockServer()];
   const models = [typed, filed].map(({ url }, index) => ({ name: `m${index}`, endpoint: url }));
   const notes = [];
   const { forward, access } = createForwarding(

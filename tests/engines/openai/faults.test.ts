@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { Client } from "../../../src/engines/openai/client.ts";
 import { parseRetryAfter } from "../../../src/engines/servers/retry-after.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
-import { z } from "zod";
+import { failingOnce, FAULTS, refusal, mockServer } from "../../support/mock-server.ts";
 import { distanceBetween } from "../../support/reference.ts";
 import { fakeModel, memoryCache, planOf, runOf } from "../../support/runs.ts";
 import { connectTo, itemsOf } from "../../support/served-runs.ts";
-import { failingOnce, FAULTS, refusal, standIn } from "../../support/stand-in.ts";
 
 const STANDARD = { methods: ["standard"] };
 const weigh = (text, position) => (text.startsWith("right") ? 3 : 2) + position / 2.5;
@@ -22,7 +22,7 @@ async function expectAsWithNoServer(file) {
 test("when every request fails once, in every way, the four methods lose nothing", async () => {
   const { hang, ...quick } = FAULTS;
   const [hangOnce, others] = [failingOnce([hang], 1), failingOnce(Object.values(quick))];
-  const server = await standIn({ weigh, fault: (request) => hangOnce(request) ?? others(request) });
+  const server = await mockServer({ weigh, fault: (request) => hangOnce(request) ?? others(request) });
   const { run, told } = await connectTo(server, {}, { access: { timeout: 0.5 } });
   await expectAsWithNoServer(await run());
   for (const reason of ["429", "500", "no reply within", "cut short", "is not JSON", "lacks what was asked"]) {
@@ -31,7 +31,7 @@ test("when every request fails once, in every way, the four methods lose nothing
 });
 
 test("a server that stays broken ends the run, and resuming asks only for what is left", async () => {
-  const [server, cache] = [await standIn({ weigh }), memoryCache()];
+  const [server, cache] = [await mockServer({ weigh }), memoryCache()];
   const answered = new Set();
   server.habits.fault = ({ text, isQuestion }) =>
     answered.size < 10 ? void (isQuestion && answered.add(text)) : FAULTS.broken;
@@ -63,7 +63,7 @@ test.each([
 });
 
 test("Retry-After is waited out, unless it is for hours", async () => {
-  const server = await standIn({ fault: failingOnce([refusal(503, "Busy.", { "Retry-After": "42" })], 1) });
+  const server = await mockServer({ fault: failingOnce([refusal(503, "Busy.", { "Retry-After": "42" })], 1) });
   const { run, waits } = await connectTo(server, STANDARD);
   await run();
   expect(waits).toEqual([42]);
@@ -87,7 +87,7 @@ test("a rate limit holds back the other requests too", async () => {
 });
 
 test("requests go in prefix order, and no more at once than allowed", async () => {
-  const server = await standIn();
+  const server = await mockServer();
   await (await connectTo(server, { ...STANDARD, shots: [2, 0, 1] }, { access: { concurrency: 1 } })).run();
   const sent = server.questions().map(({ body }) => JSON.stringify(body.messages));
   expect(sent).toHaveLength(12);
@@ -107,7 +107,7 @@ test("requests go in prefix order, and no more at once than allowed", async () =
 });
 
 test("an outage while probing is not taken for something that the server cannot do", async () => {
-  const server = await standIn({ fault: ({ text }) => text.includes("Be brief") && FAULTS.dropped });
+  const server = await mockServer({ fault: ({ text }) => text.includes("Be brief") && FAULTS.dropped });
   await expect(connectTo(server)).rejects.toThrow("that the server is up");
 });
 
@@ -122,7 +122,7 @@ test.each([
     (...given) => (given[1].choices ? FAULTS.noLogprobs(...given) : FAULTS.broken(...given)),
   ],
 ])("%s, at any point of the probe, change nothing that a run would ask", async (_, length, fault) => {
-  const server = await standIn();
+  const server = await mockServer();
   const findings = async () => {
     const { report, plan } = await connectTo(server, { layout: "chat" });
     return { report, pin: plan.experiment.models[0].pin };
@@ -143,23 +143,23 @@ test.each([
 });
 
 test("a server that always answers a system message with a 500 has no system role", async () => {
-  const server = await standIn({ fault: ({ body }) => body.messages?.[0].role === "system" && FAULTS.broken });
+  const server = await mockServer({ fault: ({ body }) => body.messages?.[0].role === "system" && FAULTS.broken });
   expect((await connectTo(server)).report).toMatchObject({ systemRole: false, prefill: "continue-final-message" });
 });
 
 test("a cache that other requests have filled makes no prompt too long", async () => {
-  const server = await standIn({ fault: failingOnce([refusal(500, "Context size has been exceeded.")]) });
+  const server = await mockServer({ fault: failingOnce([refusal(500, "Context size has been exceeded.")]) });
   expect((await (await connectTo(server, STANDARD)).run()).arms[0].outcomes).toEqual({ answered: 4 });
 });
 
 test("stopping does not wait for a server that hangs", async () => {
   const stopping = new AbortController();
-  const server = await standIn({ fault: ({ isQuestion }) => isQuestion && (() => stopping.abort()) });
+  const server = await mockServer({ fault: ({ isQuestion }) => isQuestion && (() => stopping.abort()) });
   const { plan, model } = await connectTo(server, STANDARD);
   expect((await runOf(plan, model, { signal: stopping.signal })).status).toBe("stopped");
 });
 
 test("a server that changes its model during a run ends it", async () => {
   const fault = failingOnce([(response, reply) => response.end(JSON.stringify({ ...reply, model: "small" }))]);
-  await expect((await connectTo(await standIn({ fault }), STANDARD)).run()).rejects.toThrow("now answers as small");
+  await expect((await connectTo(await mockServer({ fault }), STANDARD)).run()).rejects.toThrow("now answers as small");
 });

@@ -1,19 +1,19 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../src/core/random.ts";
 import { readLabels } from "../../../src/engines/completions/replies.ts";
-import { runMethod, createDecideTask } from "../../../src/methods/run-method.ts";
 import { resolveMethod } from "../../../src/methods/registry.ts";
+import { runMethod, createDecideTask } from "../../../src/methods/run-method.ts";
 import { parseRunFile } from "../../../src/results/run-file/parse.ts";
 import { verifyRun } from "../../../src/results/verify/verify-run.ts";
+import { mockServer } from "../../support/mock-server.ts";
 import { questions } from "../../support/runs.ts";
 import { connectTo, itemsOf } from "../../support/served-runs.ts";
-import { standIn } from "../../support/stand-in.ts";
 
 const close = (numbers) => numbers.map((number) => expect.closeTo(number, 9));
 
 /** The server lists five tokens. `shares` are by position, in hundredths. */
 async function runWith(shares, others, methods, weigh = (_, position) => shares[position]) {
-  const server = await standIn({ top: 5, weigh, others });
+  const server = await mockServer({ top: 5, weigh, others });
   const data = { scored: questions(8, { options: shares.length }) };
   const file = JSON.parse(JSON.stringify(await (await connectTo(server, { methods, limit: 8 }, { data })).run()));
   expect((await verifyRun(file)).problems).toEqual([]);
@@ -80,7 +80,7 @@ test("PriDe is refused for a missing label, and PoE takes it at its ceiling, not
 test("PoE does not guess where only masked labels are listed", async () => {
   let masking = false;
   const weigh = (text, position) => (text === "[MASK]" ? 30 : masking ? 1 : [30, 20, 1][position]);
-  const server = await standIn({ top: 5, weigh, others: { w: 5, x: 5, y: 5, z: 5 } });
+  const server = await mockServer({ top: 5, weigh, others: { w: 5, x: 5, y: 5, z: 5 } });
   server.habits.fault = () => void (masking = server.questions().length > 0);
   const data = { scored: questions(1, { options: 3 }) };
   const [item] = itemsOf(await (await connectTo(server, { methods: ["poe"] }, { data })).run());

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { getModelEntry } from "../../../src/engines/catalogue/catalogue.ts";
 import { downloadOrigins } from "../../../src/engines/catalogue/download-hosts.ts";
+import { parseCustomSource } from "../../../src/engines/custom-model-source.ts";
+import { blobReader } from "../../../src/engines/files/model-folder.ts";
+import { hashWeights } from "../../../src/engines/webllm/custom-models/hash-weights.ts";
 import { hubConfig } from "../../../src/engines/webllm/formats/architectures.ts";
 import {
   checkVocabulary,
@@ -10,10 +13,7 @@ import {
   readTokens,
 } from "../../../src/engines/webllm/formats/config-files.ts";
 import { FLOAT_TYPES } from "../../../src/engines/webllm/formats/float-types.ts";
-import { blobReader } from "../../../src/engines/files/model-folder.ts";
 import { checkTiedHead, readCheckpoint } from "../../../src/engines/webllm/formats/safetensors.ts";
-import { parseCustomSource } from "../../../src/engines/custom-source.ts";
-import { hashWeights } from "../../../src/engines/webllm/custom-models/weight-files.ts";
 import {
   jsonAt,
   mlcFolder,

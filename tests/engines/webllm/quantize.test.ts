@@ -5,7 +5,7 @@ import { blobReader } from "../../../src/engines/files/model-folder.ts";
 import { storedModelFolder, readQuantizeProgress } from "../../../src/engines/files/model-store.ts";
 import { hubConfig } from "../../../src/engines/webllm/formats/architectures.ts";
 import { quantizeCheckpoint } from "../../../src/engines/webllm/quantize/quantize-checkpoint.ts";
-import { MODEL_TYPES, quantizeGroups } from "../../../src/engines/webllm/quantize/groups.ts";
+import { MODEL_TYPES, quantizeGroups } from "../../../src/engines/webllm/quantize/quantize-groups.ts";
 import { isOutOfSpace } from "../../../src/io/out-of-space.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
 import { jsonAt, QUANTIZED, safetensorsOf, tensorsIn } from "../../support/own-models.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
 import { getModelEntry } from "../../../src/engines/catalogue/catalogue.ts";
-import { openCustomModel } from "../../../src/engines/webllm/custom-models/open.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../../src/engines/files/cache-names.ts";
+import { openCustomModel } from "../../../src/engines/webllm/custom-models/open.ts";
 import { deleteStoredModel, listStoredModels } from "../../../src/engines/webllm/downloads/stored-models.ts";
 import { memoryCaches } from "../../support/memory-caches.ts";
 import { practiceTensors, safetensorsFolder } from "../../support/own-models.ts";

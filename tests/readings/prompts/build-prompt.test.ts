@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { LETTERS, takeLabels } from "../../../src/readings/prompts/labels.ts";
 import { buildPrompt, DEFAULT_INSTRUCTION } from "../../../src/readings/prompts/build-prompt.ts";
+import { LETTERS, takeLabels } from "../../../src/readings/prompts/labels.ts";
 
 const RULE = "Your output should only include options, and nothing else.";
 const parts = {

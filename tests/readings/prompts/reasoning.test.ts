@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { LETTERS } from "../../../src/readings/prompts/labels.ts";
-import { clozePrompt } from "../../../src/readings/prompts/cloze.ts";
-import { afterChainPrompt, answerPrompt, chainPrompt } from "../../../src/readings/prompts/reasoning.ts";
 import { DEFAULT_INSTRUCTION } from "../../../src/readings/prompts/build-prompt.ts";
+import { clozePrompt } from "../../../src/readings/prompts/cloze.ts";
+import { LETTERS } from "../../../src/readings/prompts/labels.ts";
+import { afterChainPrompt, answerPrompt, chainPrompt } from "../../../src/readings/prompts/reasoning.ts";
 
 const STEPS = "You should reason in a step-by-step manner as to get the right answer.";
 const CUE = "Given all of the above, the answer of the question is:";

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { groupSteps } from "../../../src/ui/method-decision/figure-data.ts";
 import { buildBracket } from "../../../src/ui/method-decision/figures/build-bracket.ts";
-import { groupSteps } from "../../../src/ui/method-decision/read-item.ts";
-import { topProbabilities } from "../../../src/ui/method-decision/probability-bars.tsx";
 import { tallyVotes } from "../../../src/ui/method-decision/figures/tally-votes.ts";
+import { topProbabilities } from "../../../src/ui/method-decision/probability-bars.tsx";
 import { fakeModel, planOf, questions, runOf } from "../../support/runs.ts";
 
 const ids = (count) => [...Array(count).keys()];
-const allOf = (contests) => contests.flatMap((contest) => [contest, ...allOf(contest.feeders)]);
+const allOf = (contests) => contests.flatMap((contest) => [contest, ...allOf(contest.children)]);
 const ask = (round, shown, probabilities) => ({ kind: "ask", round, shown, probabilities });
 
 async function itemOf(method, options, model) {
@@ -30,8 +30,8 @@ test.each([
     expect(contests.filter(({ showing }) => showing)).toHaveLength(calls);
     const first = contests.filter(({ round }) => round === 0).flatMap(({ options }) => options);
     expect(first.sort((a, b) => a - b)).toEqual(ids(count));
-    for (const { options, feeders } of contests.filter(({ round }) => round > 0))
-      expect(feeders.map(({ winner }) => winner)).toEqual(options);
+    for (const { options, children } of contests.filter(({ round }) => round > 0))
+      expect(children.map(({ winner }) => winner)).toEqual(options);
   },
 );
 

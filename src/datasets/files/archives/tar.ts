@@ -1,8 +1,8 @@
 import { unpackTar } from "modern-tar";
-import type { ArchiveMember } from "./open-archive.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
 import { limitCounter } from "../../../io/limit-counter.ts";
 import { checkMembers } from "../limits.ts";
+import type { ArchiveMember } from "./open-archive.ts";
 
 export async function listTarMembers(bytes: Uint8Array): Promise<ArchiveMember[]> {
   const count = limitCounter(checkMembers);

@@ -1,11 +1,11 @@
 import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { InputError } from "../../../core/errors.ts";
-import type { ArchiveMember } from "./open-archive.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
-import { type LimitCounter, limitCounter } from "../../../io/limit-counter.ts";
-import { checkMembers, checkUnpackedSize } from "../limits.ts";
-import { SAVE_AS_ADVICE } from "../detect-format.ts";
 import { collectBytes } from "../../../io/gzip.ts";
+import { type LimitCounter, limitCounter } from "../../../io/limit-counter.ts";
+import { SAVE_AS_ADVICE } from "../detect-format.ts";
+import { checkMembers, checkUnpackedSize } from "../limits.ts";
+import type { ArchiveMember } from "./open-archive.ts";
 
 const KIND = "zip archive or workbook";
 const STORED = 0;

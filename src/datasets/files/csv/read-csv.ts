@@ -2,8 +2,8 @@ import Papa from "papaparse";
 import { InputError } from "../../../core/errors.ts";
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import { checkCells, checkRows } from "../limits.ts";
-import { type Dialect, normaliseQuotes, usesQuoting } from "./normalise-quotes.ts";
 import type { GridRow } from "../table.ts";
+import { type Dialect, normaliseQuotes, usesQuoting } from "./normalise-quotes.ts";
 
 /** Each candidate's score bonus, which is larger for characters that are rare in prose. */
 const DELIMITERS = { ",": 0, ";": 0.02, "|": 0.01, "\t": 0.3 };

@@ -1,10 +1,10 @@
 import { InputError } from "../../../core/errors.ts";
 import { at, take } from "../../../core/lists.ts";
-import { type Entry, findJsonTables, listEntries, toTable } from "./find-tables.ts";
-import { type ParseFailure, JsonParser, type LocatedValue } from "./parser.ts";
 import { checkRows } from "../limits.ts";
 import { parseLiteral } from "../python-literal.ts";
 import type { Sheet, Table } from "../table.ts";
+import { type Entry, findJsonTables, listEntries, toTable } from "./find-tables.ts";
+import { type ParseFailure, JsonParser, type LocatedValue } from "./parser.ts";
 
 interface Part {
   line: number;

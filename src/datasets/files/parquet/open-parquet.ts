@@ -1,10 +1,10 @@
 import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetRead, parquetSchema } from "hyparquet";
+import { withDamagedFileError } from "../../../io/damaged-file.ts";
 import type { LimitCounter } from "../../../io/limit-counter.ts";
 import { checkRows } from "../limits.ts";
-import { withDamagedFileError } from "../../../io/damaged-file.ts";
-import { checkPages, checkSchemaDepth, COMPRESSORS } from "./pages.ts";
-import { PARSERS, withoutLossyTypes, createRowConverter } from "./convert-values.ts";
 import type { RecordRow, Sheet, Table } from "../table.ts";
+import { PARSERS, withoutLossyTypes, createRowConverter } from "./convert-values.ts";
+import { checkPages, checkSchemaDepth, COMPRESSORS } from "./pages.ts";
 
 const KIND = "Parquet file";
 

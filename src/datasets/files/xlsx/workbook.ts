@@ -1,11 +1,11 @@
 // Reads xlsx workbooks. The read-excel-file package is not enough: it drops number formats (25% becomes 0.25),
 // superscripts (10² becomes 102), merged cells, error cells and whether a sheet is hidden.
 import { InputError } from "../../../core/errors.ts";
-import type { ArchiveMember } from "../archives/open-archive.ts";
-import { createNumberFormatter, createTextCollector } from "./cell-text.ts";
 import { withDamagedFileError } from "../../../io/damaged-file.ts";
+import type { ArchiveMember } from "../archives/open-archive.ts";
 import { checkCells } from "../limits.ts";
 import type { Sheet } from "../table.ts";
+import { createNumberFormatter, createTextCollector } from "./cell-text.ts";
 import { readWorksheet, type WorkbookData } from "./worksheet.ts";
 import { visitXml } from "./xml.ts";
 

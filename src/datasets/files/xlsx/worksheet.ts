@@ -1,8 +1,8 @@
 import { at, range } from "../../../core/lists.ts";
-import { createTextCollector, DAYS_TO_1904, unescapeExcelText } from "./cell-text.ts";
 import { limitCounter } from "../../../io/limit-counter.ts";
 import { checkCells, checkRows, checkUnpackedSize } from "../limits.ts";
 import type { Table } from "../table.ts";
+import { createTextCollector, DAYS_TO_1904, unescapeExcelText } from "./cell-text.ts";
 import { visitXml } from "./xml.ts";
 
 /** The data that all sheets of a workbook share. */

@@ -1,17 +1,17 @@
 // Completes a mapping from the table's structure, or throws `AmbiguousDataError`.
 import { AmbiguousDataError, withFindings } from "../../errors.ts";
+import { quoteList, quoted } from "../../quote-for-messages.ts";
+import { type AnswerForm, needsNoOptions, REFERRING_FORMS } from "../answer-forms.ts";
+import { finalAnswer } from "../cells/gsm8k-solution.ts";
 import { isUnanswered } from "../cells/match-answer.ts";
+import { hasOptions, createOptionReader } from "../cells/option-reader.ts";
+import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
+import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
+import type { ColumnMapping, Mapping } from "../mapping.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
 import { type OptionLayout, candidateLayouts } from "./find-options.ts";
 import { findPassage, likeliestQuestion, namedQuestion } from "./find-question.ts";
-import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
-import type { ColumnMapping, Mapping } from "../mapping.ts";
 import { ANSWER_RANKS, answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
-import { hasOptions, createOptionReader } from "../cells/option-reader.ts";
-import { quoteList, quoted } from "../../quote-names.ts";
-import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
-import { finalAnswer } from "../cells/gsm8k-solution.ts";
-import { type AnswerForm, needsNoOptions, REFERRING_FORMS } from "../answer-forms.ts";
 
 const GUESSED_NOTE = "No column is named as the options, so they were found by where they stand and by the answers.";
 

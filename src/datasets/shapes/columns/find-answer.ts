@@ -2,7 +2,7 @@
 import { counted } from "../../../core/format-text.ts";
 import { at, groupBy } from "../../../core/lists.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import { quoted } from "../../quote-names.ts";
+import { quoted } from "../../quote-for-messages.ts";
 import type { AnswerForm, ReferringForm } from "../answer-forms.ts";
 import { isUnanswered, matchAnswer } from "../cells/match-answer.ts";
 import { hasOptions, type OptionReader } from "../cells/option-reader.ts";

@@ -1,13 +1,13 @@
 // Lists the places where a table's options might be, the most likely first.
 import { AmbiguousDataError } from "../../errors.ts";
+import { quoteList } from "../../quote-for-messages.ts";
+import { splitOptions } from "../cells/option-labels.ts";
 import { parseIfLiteral } from "../cells/option-reader.ts";
+import { parseFlag, isNumber, isScalar, mostly } from "../cells/values.ts";
 import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
 import { likeliestQuestion } from "./find-question.ts";
-import { splitOptions } from "../cells/option-labels.ts";
 import { answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
 import { isOptionSeries, positionInSeries, findSeries } from "./numbered-series.ts";
-import { quoteList } from "../../quote-names.ts";
-import { parseFlag, isNumber, isScalar, mostly } from "../cells/values.ts";
 
 export interface OptionLayout {
   options: Column[];

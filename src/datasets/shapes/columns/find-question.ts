@@ -1,10 +1,10 @@
 // Finds the question's column, and any passage that goes with it.
 import { AmbiguousDataError } from "../../errors.ts";
+import { quoted } from "../../quote-for-messages.ts";
+import { mostly } from "../cells/values.ts";
 import { type Column, type DataFrame, isTextColumn, meanWords } from "../data-frame.ts";
 import { answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
 import { findSeries } from "./numbered-series.ts";
-import { quoted } from "../../quote-names.ts";
-import { mostly } from "../cells/values.ts";
 
 /** Minimum lengths in words: of a sentence, and of a passage in a column with an unknown name. */
 const MIN_SENTENCE_WORDS = 4;

@@ -1,8 +1,8 @@
 import { at, commonest } from "../../../core/lists.ts";
 import type { GridRow } from "../../files/table.ts";
+import { mostly, wordCount } from "../cells/values.ts";
 import { answerRank, hasName, hasWord, filterByName, splitWords } from "../columns/known-names.ts";
 import { isOptionSeries, findSeries } from "../columns/numbered-series.ts";
-import { mostly, wordCount } from "../cells/values.ts";
 
 /** How many leading rows are searched. Titles, instructions and export details take fewer. */
 const SEARCHED_ROWS = 40;

@@ -1,7 +1,7 @@
 // Copies to each row a passage that the file has only once: above a group of questions, or elsewhere under an id.
 import { counted } from "../../../core/format-text.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import { quoted } from "../../quote-names.ts";
+import { quoted } from "../../quote-for-messages.ts";
 import { mostly, textOf, type Value, wordCount } from "../cells/values.ts";
 import { namedQuestion } from "../columns/find-question.ts";
 import { filterByName, hasName, hasWord } from "../columns/known-names.ts";

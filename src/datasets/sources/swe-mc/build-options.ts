@@ -1,7 +1,7 @@
 import { at } from "../../../core/lists.ts";
 import type { LabelledQuestion } from "../../../core/question.ts";
-import { splitIntoChunks, isBlank, type Chunk } from "./python-chunks.ts";
 import { applyEdit, matchesSource, splitLines, type Edit } from "./parse-patch.ts";
+import { splitIntoChunks, isBlank, type Chunk } from "./python-chunks.ts";
 import { REASONS, type Reason } from "./skip-reasons.ts";
 
 export type Options = Pick<LabelledQuestion, "options" | "gold">;

@@ -1,9 +1,9 @@
 import { at, getOrMake, times } from "../../../core/lists.ts";
 import type { Question } from "../../../core/question.ts";
-import { readEdit, type Edit } from "./parse-patch.ts";
 import { buildOptions, type Options } from "./build-options.ts";
-import { REASONS, type Reason } from "./skip-reasons.ts";
+import { readEdit, type Edit } from "./parse-patch.ts";
 import { isSourceAddress, REPOSITORIES, sourceAddress } from "./repositories.ts";
+import { REASONS, type Reason } from "./skip-reasons.ts";
 
 interface Instance {
   id: string;

@@ -1,10 +1,10 @@
 // Recognises SWE-bench records in a table, and builds SWE-MC questions from them.
 import { counted } from "../../../core/format-text.ts";
-import type { ParsedDataset } from "../../dataset.ts";
+import { DownloadError } from "../../../io/download.ts";
+import { AmbiguousDataError } from "../../errors.ts";
+import type { ParsedDataset } from "../../parsed-dataset.ts";
 import type { DataFrame } from "../../shapes/data-frame.ts";
 import type { Mapping } from "../../shapes/mapping.ts";
-import { AmbiguousDataError } from "../../errors.ts";
-import { DownloadError } from "../../../io/download.ts";
 import { fetchBytes, type Network } from "../fetch-file.ts";
 
 const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"];

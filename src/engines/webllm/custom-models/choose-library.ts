@@ -3,7 +3,9 @@ import { InputError, messageOf } from "../../../core/errors.ts";
 import { at } from "../../../core/lists.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
 import { type Quantization, QUANTIZATIONS } from "../../quantization.ts";
+import { type HubConfig, parametersOf, toMlcConfig } from "../formats/architectures.ts";
 import { UNQUANTIZED } from "../formats/compiled-settings.ts";
+import type { Layout } from "../formats/config-files.ts";
 import {
   findFitting,
   hasQuantization,
@@ -15,8 +17,6 @@ import {
   type Weights,
 } from "../libraries/match.ts";
 import { shardOf } from "../quantize/shards.ts";
-import { type HubConfig, parametersOf, toMlcConfig } from "../formats/architectures.ts";
-import type { Layout } from "../formats/config-files.ts";
 
 export interface Choice {
   /** The catalogue model whose library the weights run on. */

@@ -12,11 +12,11 @@ import { blobReader, type FileReader } from "../../files/model-folder.ts";
 import { storedModelFolder, fileKey, type CustomModel, readStoredFile } from "../../files/model-store.ts";
 import { customModelTransfer, webFolder } from "../../files/web-folder.ts";
 import { checkJson, fetchShards, modelFile } from "../downloads/libraries-and-shards.ts";
-import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
 import type { HubConfig } from "../formats/architectures.ts";
 import { type Layout, MLC_CONFIG, type Shard } from "../formats/config-files.ts";
-import { describeCustomModel, missingFileError } from "./describe.ts";
 import { checkTiedHead, readCheckpoint, type Tensor } from "../formats/safetensors.ts";
+import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
+import { describeCustomModel, missingFileError } from "./describe.ts";
 
 /** Also downloads or quantises any weights that are not stored yet. */
 export async function copyToWebLLMCache(

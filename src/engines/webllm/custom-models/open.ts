@@ -1,13 +1,12 @@
 // Turns the name of a custom model, or of a built-in model that is to be quantised, into an entry that can be loaded.
+import { checkPin } from "../../../core/check-pin.ts";
 import { InputError } from "../../../core/errors.ts";
-import { checkPin } from "../../../core/pin.ts";
 import { sha256 } from "../../../io/hash.ts";
 import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
 import { allModels, findCustomEntry } from "../../catalogue/catalogue.ts";
 import { createCustomEntry } from "../../catalogue/custom-models.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import { parseCustomSource } from "../../custom-source.ts";
-import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../quantization.ts";
+import { parseCustomSource } from "../../custom-model-source.ts";
 import type { AddProgress, Transfer } from "../../engine.ts";
 import { withModelName } from "../../files/errors.ts";
 import { hubFolder } from "../../files/hub-folder.ts";
@@ -22,10 +21,7 @@ import {
   deleteCustomModel,
 } from "../../files/model-store.ts";
 import { customModelTransfer, webFolder } from "../../files/web-folder.ts";
-import { publishedLibraries } from "../libraries/published.ts";
-import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
-import { builtInFolder } from "./built-in-folder.ts";
-import { chooseLibrary } from "./choose-library.ts";
+import { checkQuantizationSuffix, splitQuantization, withQuantization } from "../../quantization.ts";
 import {
   checkVocabulary,
   type Layout,
@@ -34,9 +30,13 @@ import {
   readLayout,
   readTokens,
 } from "../formats/config-files.ts";
-import { readStoredTensors, readStoredWeights } from "./copy-to-cache.ts";
 import { readCheckpoint } from "../formats/safetensors.ts";
-import { hashWeights } from "./weight-files.ts";
+import { publishedLibraries } from "../libraries/published.ts";
+import { quantizeCheckpoint } from "../quantize/quantize-checkpoint.ts";
+import { builtInFolder } from "./built-in-folder.ts";
+import { chooseLibrary } from "./choose-library.ts";
+import { readStoredTensors, readStoredWeights } from "./copy-to-cache.ts";
+import { hashWeights } from "./hash-weights.ts";
 
 export interface OpenOptions extends Transfer {
   /** The files of a folder that has just been chosen in the page. */

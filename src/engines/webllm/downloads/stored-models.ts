@@ -4,9 +4,9 @@ import type { Site } from "../../../io/download.ts";
 import { getModelEntry, listAvailableModels } from "../../catalogue/catalogue.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../catalogue/model-entry.ts";
 import type { StoredModel } from "../../engine.ts";
-import { fileKey, type CustomModel, readQuantizeProgress, deleteCustomModel } from "../../files/model-store.ts";
-import { deleteCachedFiles } from "../../files/checked-cache.ts";
 import { WEBLLM_CACHES, webLLMFolder } from "../../files/cache-names.ts";
+import { deleteCachedFiles } from "../../files/checked-cache.ts";
+import { fileKey, type CustomModel, readQuantizeProgress, deleteCustomModel } from "../../files/model-store.ts";
 
 export async function listStoredModels(site: Site): Promise<StoredModel[]> {
   return measureStored(await listAvailableModels(), site);

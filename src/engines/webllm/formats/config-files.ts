@@ -1,12 +1,12 @@
 // Reads and parses the config and tokenizer files in a model's folder.
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
-import { type MlcConfig, mlcConfig } from "./compiled-settings.ts";
-import * as formats from "./model-config.ts";
-import { type HubConfig, hubConfig } from "./architectures.ts";
+import { isPlainFileName } from "../../custom-model-source.ts";
 import type { ModelFolder } from "../../files/model-folder.ts";
 import { parseJson } from "../../files/parse-json.ts";
-import { isPlainFileName } from "../../custom-source.ts";
+import { type HubConfig, hubConfig } from "./architectures.ts";
+import { type MlcConfig, mlcConfig } from "./compiled-settings.ts";
+import * as formats from "./model-config.ts";
 
 export const MLC_CONFIG = "mlc-chat-config.json";
 export const HUB_CONFIG = "config.json";

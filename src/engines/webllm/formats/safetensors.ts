@@ -2,12 +2,12 @@
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
 import { ByteReader } from "../../../io/byte-reader.ts";
+import { lfsPointerError } from "../../files/errors.ts";
+import type { FileReader } from "../../files/model-folder.ts";
+import type { FileDigest } from "../../files/model-store.ts";
+import { parseJson } from "../../files/parse-json.ts";
 import { EMBEDDINGS, HEAD, type HubConfig, parametersOf } from "./architectures.ts";
 import { FLOAT_TYPES, type FloatType } from "./float-types.ts";
-import type { FileReader } from "../../files/model-folder.ts";
-import { parseJson } from "../../files/parse-json.ts";
-import { lfsPointerError } from "../../files/errors.ts";
-import type { FileDigest } from "../../files/model-store.ts";
 
 const LENGTH_BYTES = 8;
 /** The format's own limit. */

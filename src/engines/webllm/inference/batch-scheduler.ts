@@ -1,10 +1,10 @@
 import { at, sum } from "../../../core/lists.ts";
-import type { BatchBackend } from "./backend.ts";
-import type { ScheduledRequest, Scheduler } from "./scheduler.ts";
-import { checkLogits } from "./logits.ts";
-import type { ChunkSizer } from "./chunk-sizer.ts";
-import { PassPlanner, type PlannedPiece, type ActiveSequence } from "./pass-planner.ts";
 import { concatenate } from "../../../core/token-ids.ts";
+import type { BatchBackend } from "./backend.ts";
+import type { ChunkSizer } from "./chunk-sizer.ts";
+import { checkLogits } from "./logits.ts";
+import { PassPlanner, type PlannedPiece, type ActiveSequence } from "./pass-planner.ts";
+import type { ScheduledRequest, Scheduler } from "./scheduler.ts";
 
 /**
  * How many sequences the planner can choose from. Most of a question's prompts must wait for its first prompt's prefix,

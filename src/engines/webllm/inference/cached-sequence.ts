@@ -1,8 +1,8 @@
 import type { Work } from "../../../core/model.ts";
-import type { Backend } from "./backend.ts";
-import { checkLogits } from "./logits.ts";
-import { ChunkSizer } from "./chunk-sizer.ts";
 import { commonPrefixLength } from "../../../core/token-ids.ts";
+import type { Backend } from "./backend.ts";
+import { ChunkSizer } from "./chunk-sizer.ts";
+import { checkLogits } from "./logits.ts";
 
 export interface ComputeOptions {
   /** Keep the cached tokens that are a prefix of the prompt. */

@@ -1,8 +1,8 @@
 import { at } from "../../../core/lists.ts";
 import type { ContinuationScore } from "../../../core/model.ts";
 import { logSumExp } from "../../../core/probability.ts";
-import type { TokenSequence } from "./scheduler.ts";
 import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
+import type { TokenSequence } from "./scheduler.ts";
 
 /** Sequences that sum each continuation's log-probabilities into `scores`. A shared prefix is read only once. */
 export function createScoringSequences(

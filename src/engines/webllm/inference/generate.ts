@@ -1,9 +1,9 @@
 import { range } from "../../../core/lists.ts";
 import type { Generated, GenerateRequest } from "../../../core/model.ts";
 import { seededRandom } from "../../../core/random.ts";
-import type { TokenSequence } from "./scheduler.ts";
-import { sampleToken } from "./logits.ts";
 import type { Vocabulary } from "../tokenizer/vocabulary.ts";
+import { sampleToken } from "./logits.ts";
+import type { TokenSequence } from "./scheduler.ts";
 
 /** A character has four bytes at most, and a token can be a single byte. */
 const MOST_TOKENS_IN_A_CHARACTER = 4;

@@ -1,15 +1,15 @@
 // Implements `Model`: turns requests into token sequences for a scheduler, and their logits into replies.
+import { contextNeeded } from "../../../core/context-needed.ts";
+import { counted } from "../../../core/format-text.ts";
 import { at } from "../../../core/lists.ts";
 import type { Answer, LabelsRequest, Model, Prompt, Reply, Request, TooLong } from "../../../core/model.ts";
 import { inPrefixOrder } from "../../../core/prefix-order.ts";
-import { contextNeeded } from "../../../core/context-needed.ts";
-import { counted } from "../../../core/format-text.ts";
-import { createScoringSequences } from "./continuations.ts";
-import { createGeneratingSequence } from "./generate.ts";
-import type { ScheduledRequest, Scheduler } from "./scheduler.ts";
-import { labelLogMasses } from "./logits.ts";
 import type { PromptEncoder } from "../tokenizer/prompt-encoder.ts";
 import type { Vocabulary } from "../tokenizer/vocabulary.ts";
+import { createScoringSequences } from "./continuations.ts";
+import { createGeneratingSequence } from "./generate.ts";
+import { labelLogMasses } from "./logits.ts";
+import type { ScheduledRequest, Scheduler } from "./scheduler.ts";
 
 export interface ModelParts {
   identity: string;

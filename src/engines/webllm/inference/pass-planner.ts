@@ -1,7 +1,7 @@
 import { type BatchBackend, PAGE_SIZE, type Piece } from "./backend.ts";
 import { maxCachedTokens } from "./kv-cache-size.ts";
-import type { TokenSequence } from "./scheduler.ts";
 import { type Branch, type Match, type Page, pagesFor, PageTree, pathTo } from "./kv-page-tree.ts";
+import type { TokenSequence } from "./scheduler.ts";
 
 /** A sequence that the scheduler has taken and not yet finished. */
 export interface ActiveSequence {

@@ -1,7 +1,7 @@
 import { commonPrefixLength, concatenate, inTrieOrder } from "../../../core/token-ids.ts";
 import type { Strategy } from "../../report.ts";
-import type { ScheduledRequest, Scheduler, TokenSequence } from "./scheduler.ts";
 import type { CachedSequence } from "./cached-sequence.ts";
+import type { ScheduledRequest, Scheduler, TokenSequence } from "./scheduler.ts";
 
 /** Computes one request at a time, on a single cached sequence. */
 export class SerialScheduler implements Scheduler {

@@ -2,8 +2,8 @@
 import { InputError } from "../../../core/errors.ts";
 import { at, groupBy } from "../../../core/lists.ts";
 import type { ModelEntry } from "../../catalogue/model-entry.ts";
-import type { Shard } from "../formats/config-files.ts";
 import { differences, type MlcConfig, settingsOf } from "../formats/compiled-settings.ts";
+import type { Shard } from "../formats/config-files.ts";
 import { differencesFromLibrary, readLibraryMetadata, takesAnyVocabulary } from "./metadata.ts";
 
 const MOST_SHOWN = 8;

@@ -1,7 +1,7 @@
 // A compiled library's metadata. It is read from the library's bytes, so that no GPU or weights are needed.
 import { z } from "zod";
-import type { Shard } from "../formats/config-files.ts";
 import { differences, type MlcConfig } from "../formats/compiled-settings.ts";
+import type { Shard } from "../formats/config-files.ts";
 
 const metadata = z.object({
   model_type: z.string().optional(),
@@ -27,9 +27,9 @@ export function readLibraryMetadata(library: ArrayBuffer): LibraryMetadata | nul
   let [start, end] = [params, params];
   while (PRINTABLE.test(text.charAt(start - 1))) start--;
   while (PRINTABLE.test(text.charAt(end))) end++;
-  const run = text.slice(start, end);
+  const printable = text.slice(start, end);
   try {
-    return metadata.parse(JSON.parse(run.slice(run.indexOf('{"'), run.lastIndexOf("}") + 1)));
+    return metadata.parse(JSON.parse(printable.slice(printable.indexOf('{"'), printable.lastIndexOf("}") + 1)));
   } catch {
     return null;
   }
@@ -51,16 +51,16 @@ export function differencesFromLibrary(
       if (dtype !== undefined && dtype !== tensor.dtype) return `${name} is ${tensor.dtype}, not ${dtype}`;
       const fits =
         shape?.length === tensor.shape.length &&
-        shape.every((size, axis) => isFree(size) || size === tensor.shape[axis]);
+        shape.every((size, axis) => isSymbolic(size) || size === tensor.shape[axis]);
       return !shape || fits ? [] : `${name} is ${tensor.shape.join(" x ")}, not ${shape.join(" x ")}`;
     }),
   ];
 }
 
 export function takesAnyVocabulary({ params }: LibraryMetadata): boolean {
-  return params.some(({ shape }) => shape?.some(isFree));
+  return params.some(({ shape }) => shape?.some(isSymbolic));
 }
 
-function isFree(size: number | string): boolean {
+function isSymbolic(size: number | string): boolean {
   return typeof size === "string" || size < 0;
 }

@@ -1,9 +1,9 @@
 // The libraries of the catalogue's models, and what each was compiled for.
 import { BUILT_IN_CHECKPOINTS } from "../../catalogue/built-in-models.ts";
-import { splitQuantization } from "../../quantization.ts";
 import type { Transfer } from "../../engine.ts";
-import { hubConfig, toMlcConfig } from "../formats/architectures.ts";
+import { splitQuantization } from "../../quantization.ts";
 import { fetchLibrary, fetchLibraryConfig } from "../downloads/libraries-and-shards.ts";
+import { hubConfig, toMlcConfig } from "../formats/architectures.ts";
 import { mlcConfig, UNQUANTIZED } from "../formats/compiled-settings.ts";
 import type { Libraries } from "./match.ts";
 

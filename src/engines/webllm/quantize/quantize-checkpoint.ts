@@ -3,16 +3,16 @@
 import { InputError } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
 import { sha256 } from "../../../io/hash.ts";
-import type { Quantization } from "../../quantization.ts";
 import { WEBLLM_CACHES } from "../../files/cache-names.ts";
 import { cacheFile, deleteCachedFiles, readCachedFile } from "../../files/checked-cache.ts";
 import type { FileReader } from "../../files/model-folder.ts";
 import { storedModelFolder, progressKey, type CustomModel, readQuantizeProgress } from "../../files/model-store.ts";
+import type { Quantization } from "../../quantization.ts";
 import { EMBEDDINGS, HEAD, type HubConfig, type Parameter, parametersOf } from "../formats/architectures.ts";
 import type { Shard } from "../formats/config-files.ts";
 import { checkTiedHead, readCheckpoint } from "../formats/safetensors.ts";
-import { MODEL_TYPES } from "./groups.ts";
 import { quantizeFile } from "./quantize-file.ts";
+import { MODEL_TYPES } from "./quantize-groups.ts";
 import { codeBytesOf, shardOf } from "./shards.ts";
 
 const LABEL = "the quantised weights";

@@ -3,9 +3,9 @@ import { createSHA256 } from "hash-wasm";
 import { InputError } from "../../../core/errors.ts";
 import { ByteReader } from "../../../io/byte-reader.ts";
 import type { FileReader } from "../../files/model-folder.ts";
-import type { Tensor } from "../formats/safetensors.ts";
 import type { FileDigest, ReadPosition } from "../../files/model-store.ts";
-import { castAll, type ModelType, quantizeGroups } from "./groups.ts";
+import type { Tensor } from "../formats/safetensors.ts";
+import { castAll, type ModelType, quantizeGroups } from "./quantize-groups.ts";
 
 /** A whole number of groups, in any float type. */
 const PIECE_BYTES = 2 ** 21;

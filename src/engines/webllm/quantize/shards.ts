@@ -3,7 +3,7 @@ import { at, sum } from "../../../core/lists.ts";
 import type { Quantization } from "../../quantization.ts";
 import type { Parameter } from "../formats/architectures.ts";
 import type { Shard } from "../formats/config-files.ts";
-import { CODES_PER_WORD, GROUP_SIZE, MODEL_TYPES } from "./groups.ts";
+import { CODES_PER_WORD, GROUP_SIZE, MODEL_TYPES } from "./quantize-groups.ts";
 
 /** Matrices are quantised. Norms and biases, which have no columns, are only cast. */
 export function shardOf({ name, parts }: Parameter, quantization: Quantization): Shard {

@@ -3,11 +3,11 @@
 import type { ChatOptions, MLCEngine, ModelRecord } from "@mlc-ai/web-llm";
 import { messageOf } from "../../../core/errors.ts";
 import { times } from "../../../core/lists.ts";
-import { type Backend, type BatchBackend, PAGE_SIZE, type Piece } from "../inference/backend.ts";
 import { GpuFault } from "../../errors.ts";
-import { GpuHealth } from "./gpu-health.ts";
 import type { Windows } from "../formats/context-limit.ts";
+import { type Backend, type BatchBackend, PAGE_SIZE, type Piece } from "../inference/backend.ts";
 import type { RawTokenizer } from "../tokenizer/tokenizer.ts";
+import { GpuHealth } from "./gpu-health.ts";
 
 const SEQUENCE = 0;
 /** Libraries allow 80 or more, but each row of logits is copied to the CPU, and a row of Llama 3's is 0.5 MB. */

@@ -1,11 +1,11 @@
 // Tests at load whether this library, on this GPU, gives the same logits however a prompt is split, rewound or forked.
 import { at, mean, range } from "../../../core/lists.ts";
-import { type BatchBackend, PAGE_SIZE } from "../inference/backend.ts";
+import { concatenate } from "../../../core/token-ids.ts";
 import { FIRST_CHUNK } from "../../engine.ts";
 import type { SelfCheck } from "../../report.ts";
-import { checkLogits } from "../inference/logits.ts";
+import { type BatchBackend, PAGE_SIZE } from "../inference/backend.ts";
 import type { ComputeOptions, CachedSequence } from "../inference/cached-sequence.ts";
-import { concatenate } from "../../../core/token-ids.ts";
+import { checkLogits } from "../inference/logits.ts";
 import type { Tokenizer } from "../tokenizer/tokenizer.ts";
 
 const F32_TOLERANCE = 0.02;

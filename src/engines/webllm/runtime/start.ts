@@ -1,16 +1,16 @@
 import type { LoadOptions } from "../../engine.ts";
 import { type BarrierStatus, batchPassed, type SelfCheck, type Strategy } from "../../report.ts";
+import { layerWindowOf, type Windows } from "../formats/context-limit.ts";
 import { BatchScheduler } from "../inference/batch-scheduler.ts";
-import type { Scheduler } from "../inference/scheduler.ts";
-import { pagesToAllocate } from "../inference/kv-cache-size.ts";
-import { type ChunkOptions, ChunkSizer } from "../inference/chunk-sizer.ts";
 import { CachedSequence } from "../inference/cached-sequence.ts";
+import { type ChunkOptions, ChunkSizer } from "../inference/chunk-sizer.ts";
+import { pagesToAllocate } from "../inference/kv-cache-size.ts";
+import type { Scheduler } from "../inference/scheduler.ts";
 import { SerialScheduler } from "../inference/serial-scheduler.ts";
 import type { TextTools } from "../tokenizer/load-tokenizer.ts";
-import { isRaceFree } from "./merge-barrier.ts";
+import { isRaceFree } from "./attention-race-fix.ts";
 import type { WebLLMBackend } from "./pipeline.ts";
 import { selfCheck } from "./self-check.ts";
-import { layerWindowOf, type Windows } from "../formats/context-limit.ts";
 
 export interface Runtime extends TextTools {
   backend: WebLLMBackend;

@@ -1,8 +1,8 @@
-import type { ModelReport } from "../../report.ts";
 import type { Message } from "../../../core/model.ts";
+import type { ModelReport } from "../../report.ts";
+import type { ConvTemplate, TokenizerConfig } from "../formats/model-config.ts";
 import { renderConvTemplate } from "./conv-template.ts";
 import { compileJinja, type Render } from "./jinja-template.ts";
-import type { ConvTemplate, TokenizerConfig } from "../formats/model-config.ts";
 
 /** Marks where the prefill ends in the rendered text. Unicode reserves this code point for internal use. */
 const END_OF_PREFILL = "\uFDD2";

@@ -1,9 +1,9 @@
 import { InputError } from "../../../core/errors.ts";
 import { at, getOrMake } from "../../../core/lists.ts";
 import type { ContinuationsRequest, LabelsRequest, Prompt } from "../../../core/model.ts";
+import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
 import type { ChatTemplate } from "./chat-template.ts";
 import { PrefixTokenizer } from "./prefix-tokenizer.ts";
-import { commonPrefixLength, concatenate } from "../../../core/token-ids.ts";
 import type { Tokenizer } from "./tokenizer.ts";
 
 /** A label can be spelled with or without a space before it. */

@@ -1,9 +1,9 @@
-import { at, groupBy } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
-import { scoredEntries } from "../result-groups.ts";
-import { amount, shareAxis } from "./numbers-and-axes.ts";
+import { at, groupBy } from "../../../core/lists.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
+import { scoredEntries } from "../result-groups.ts";
+import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
+import { amount, shareAxis } from "./numbers-and-axes.ts";
 
 /** A column that was mistaken for the subject can have a value for every question. */
 const MAX_SUBJECTS = 80;

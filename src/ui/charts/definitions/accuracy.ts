@@ -1,9 +1,9 @@
 import { at } from "../../../core/lists.ts";
-import type { ChartDefinition } from "./chart-definition.ts";
+import { percent, span } from "../../../results/report/format-numbers.ts";
 import type { RowsPanel } from "../figure-types.ts";
 import { type Scored, scoredEntries } from "../result-groups.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import { paddedDomain, withInterval, signedPoints, shareAxis } from "./numbers-and-axes.ts";
-import { percent, span } from "../../../results/report/format-numbers.ts";
 
 export const accuracyChart: ChartDefinition = {
   id: "accuracy",

@@ -1,10 +1,10 @@
 import { counted } from "../../../core/format-text.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 import type { Details } from "../../../stats/accuracy-details.ts";
-import type { ChartDefinition } from "./chart-definition.ts";
 import type { Series } from "../figure-types.ts";
 import { type Group } from "../result-groups.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import { amount } from "./numbers-and-axes.ts";
-import { percent } from "../../../results/report/format-numbers.ts";
 
 export const calibrationChart: ChartDefinition = {
   id: "calibration",

@@ -1,4 +1,4 @@
-import type { Axis } from "../../../core/axes.ts";
+import type { Axis } from "../../../core/grid-axes.ts";
 import { at } from "../../../core/lists.ts";
 import type { Figure, Series } from "../figure-types.ts";
 import type { Group } from "../result-groups.ts";

@@ -1,7 +1,7 @@
 import { at } from "../../../core/lists.ts";
-import type { ChartDefinition } from "./chart-definition.ts";
 import type { Axis } from "../figure-types.ts";
 import { type Scored, scoredEntries } from "../result-groups.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import { amount, withInterval, shareAxis } from "./numbers-and-axes.ts";
 
 const MEASURES = {

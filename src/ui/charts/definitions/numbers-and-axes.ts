@@ -1,7 +1,7 @@
 // Number formats and axis ranges for the charts.
+import { percent, span } from "../../../results/report/format-numbers.ts";
 import type { Interval } from "../../../stats/intervals.ts";
 import type { Axis } from "../figure-types.ts";
-import { percent, span } from "../../../results/report/format-numbers.ts";
 
 /** A difference of two shares in percentage points, with its sign. */
 export function signedPoints(difference: number): string {

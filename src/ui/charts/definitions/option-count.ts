@@ -1,10 +1,10 @@
-import { keyAlong } from "../../../core/axes.ts";
+import { keyAlong } from "../../../core/grid-axes.ts";
 import { at, groupBy } from "../../../core/lists.ts";
-import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 import type { Trace } from "../figure-types.ts";
 import { type Group, scoredEntries } from "../result-groups.ts";
+import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
 import { withInterval, shareAxis } from "./numbers-and-axes.ts";
-import { percent } from "../../../results/report/format-numbers.ts";
 
 export const optionCountChart: ChartDefinition = {
   id: "options",

@@ -1,11 +1,11 @@
-import { at, groupBy, mean } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
+import { at, groupBy, mean } from "../../../core/lists.ts";
 import { letterOf } from "../../../readings/prompts/labels.ts";
-import type { ChartDefinition, Choose, FigureContent } from "./chart-definition.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 import type { Axis, XyPanel } from "../figure-types.ts";
 import { type Entry, type Group } from "../result-groups.ts";
+import type { ChartDefinition, Choose, FigureContent } from "./chart-definition.ts";
 import { amount, shareAxis } from "./numbers-and-axes.ts";
-import { percent } from "../../../results/report/format-numbers.ts";
 
 /** One method's share at each position, and the share expected with no bias (`fair`). */
 interface Profile {

@@ -1,10 +1,10 @@
-import { times } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import type { ChartDefinition } from "./chart-definition.ts";
+import { times } from "../../../core/lists.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 import type { Axis } from "../figure-types.ts";
 import { type Entry, type Group } from "../result-groups.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import { amount } from "./numbers-and-axes.ts";
-import { percent } from "../../../results/report/format-numbers.ts";
 
 export const survivalChart: ChartDefinition = {
   id: "rounds",

@@ -1,10 +1,10 @@
 import { at, groupBy, mean } from "../../../core/lists.ts";
 import type { FittedThreshold } from "../../../methods/eot.ts";
-import type { ChartDefinition } from "./chart-definition.ts";
+import { percent } from "../../../results/report/format-numbers.ts";
 import type { Axis, Series, Trace, XyPanel } from "../figure-types.ts";
 import { type Group, type Scored, scoredEntries } from "../result-groups.ts";
+import type { ChartDefinition } from "./chart-definition.ts";
 import { amount, withInterval, shareAxis } from "./numbers-and-axes.ts";
-import { percent } from "../../../results/report/format-numbers.ts";
 
 /** Arms that differ only in threshold, sorted by threshold. */
 interface Sweep {

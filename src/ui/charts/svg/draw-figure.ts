@@ -1,9 +1,9 @@
 // Lays out a figure as one SVG: its text, legend and panels.
 import { groupsOf } from "../../../core/lists.ts";
 import type { Figure } from "../figure-types.ts";
+import { type Block, element, FONT, textMeasurer, TEXT_SIZE } from "./elements.ts";
 import { drawLegend } from "./legend.ts";
 import { drawRows } from "./rows-panel.ts";
-import { type Block, element, FONT, textMeasurer, TEXT_SIZE } from "./elements.ts";
 import { printable, wrap } from "./wrap-text.ts";
 import { drawXy } from "./xy-panel.ts";
 

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure, Series } from "../figure-types.ts";
-import { dashesOf, guideStyle, colourOf, plotBlock, symbolOf } from "./plot-styles.ts";
 import { type Block, element, textMeasurer } from "./elements.ts";
+import { dashesOf, guideStyle, colourOf, plotBlock, symbolOf } from "./plot-styles.ts";
 import { wrap } from "./wrap-text.ts";
 
 const LINE = 18;

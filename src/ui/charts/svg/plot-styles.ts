@@ -2,8 +2,8 @@
 import * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Axis, Guide, Series, Trace } from "../figure-types.ts";
-import { thinTicks } from "./label-layout.ts";
 import { type Block, element, textMeasurer } from "./elements.ts";
+import { thinTicks } from "./label-layout.ts";
 
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"] as const;
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4"];

@@ -2,8 +2,8 @@
 import * as Plot from "@observablehq/plot";
 import { at, groupBy, range } from "../../../core/lists.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { AXIS, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { type Block, textMeasurer } from "./elements.ts";
+import { AXIS, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { printable, wrap } from "./wrap-text.ts";
 
 const LINE = 13;

@@ -2,8 +2,8 @@
 import type * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Point, Trace } from "../figure-types.ts";
-import { LINE, placeLabels, spreadLabels } from "./label-layout.ts";
 import { element, textMeasurer } from "./elements.ts";
+import { LINE, placeLabels, spreadLabels } from "./label-layout.ts";
 
 export function labelPoints(traces: readonly Trace[]): Plot.RenderFunction {
   const named = traces.filter(({ name }) => name);

@@ -1,9 +1,9 @@
 // A panel with two numeric axes.
 import * as Plot from "@observablehq/plot";
 import type { Point, Trace, XyPanel } from "../figure-types.ts";
+import { type Block, textMeasurer } from "./elements.ts";
 import { AXIS, dashesOf, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
 import { labelPoints, labelLineEnds } from "./series-labels.ts";
-import { type Block, textMeasurer } from "./elements.ts";
 
 /** The horizontal offset between series at the same x, so that their intervals do not hide each other. */
 const STAGGER = 4;

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { range } from "../../../core/lists.ts";
+import { sharesOf } from "../figure-data.ts";
+import { OptionName } from "../option-name.tsx";
 import { buildBracket, type Contest } from "./build-bracket.ts";
 import type { FigureProps } from "./figure-props.ts";
-import { OptionName } from "../option-name.tsx";
-import { sharesOf } from "../read-item.ts";
 
 export function BracketFigure({ item, showings, options, onOpen }: FigureProps): VNode {
   const roots = buildBracket(item, showings, range(options.texts.length));
@@ -28,7 +28,7 @@ export function BracketFigure({ item, showings, options, onOpen }: FigureProps):
 }
 
 function Branch({ contest, options, onOpen }: { contest: Contest } & Pick<FigureProps, "options" | "onOpen">): VNode {
-  const { round, showing, winner, feeders } = contest;
+  const { round, showing, winner, children } = contest;
   const shares = showing && sharesOf(showing);
   const describeShare = (option: number): string => {
     if (shares?.missing?.includes(option)) return "missing";
@@ -45,10 +45,10 @@ function Branch({ contest, options, onOpen }: { contest: Contest } & Pick<Figure
   ));
   return (
     <div class="branch">
-      {feeders.length > 0 && (
-        <div class="feeders">
-          {feeders.map((feeder) => (
-            <Branch key={feeder.options.join()} contest={feeder} {...{ options, onOpen }} />
+      {children.length > 0 && (
+        <div class="children">
+          {children.map((child) => (
+            <Branch key={child.options.join()} contest={child} {...{ options, onOpen }} />
           ))}
         </div>
       )}

@@ -1,20 +1,24 @@
 import { at, groupBy } from "../../../core/lists.ts";
 import type { OptionId } from "../../../core/question.ts";
-import { leaderOf, type Showing, type ShownItem, traceOf } from "../read-item.ts";
+import { leaderOf, type StepGroup, type ShownItem, traceOf } from "../figure-data.ts";
 
 export interface Contest {
   round: number;
   /** In the order shown. */
   options: OptionId[];
   /** Null for a bye, and for a contest that never took place. */
-  showing: Showing | null;
+  showing: StepGroup | null;
   winner: OptionId | undefined;
   /** The contests that these options won, in the options' order so that no lines cross. */
-  feeders: Contest[];
+  children: Contest[];
 }
 
 /** Returns SEDE's final, as the root of a tree of contests. An unfinished tournament has several roots. */
-export function buildBracket(item: ShownItem, showings: readonly Showing[], optionIds: readonly OptionId[]): Contest[] {
+export function buildBracket(
+  item: ShownItem,
+  showings: readonly StepGroup[],
+  optionIds: readonly OptionId[],
+): Contest[] {
   const { rounds = [] } = traceOf(item);
   let survivors = optionIds;
   let roots: Contest[] = [];
@@ -23,9 +27,9 @@ export function buildBracket(item: ShownItem, showings: readonly Showing[], opti
     const winners = traced && "winners" in traced ? traced.winners : [];
     const later = new Set(showings.flatMap((showing) => (showing.round > round ? showing.shown : [])));
     const earlier = roots;
-    const contest = (options: OptionId[], showing: Showing | null, winner: OptionId | undefined): Contest => {
-      const feeders = options.flatMap((option) => earlier.filter((feeder) => feeder.winner === option));
-      return { round, options, showing, winner, feeders };
+    const contest = (options: OptionId[], showing: StepGroup | null, winner: OptionId | undefined): Contest => {
+      const children = options.flatMap((option) => earlier.filter((child) => child.winner === option));
+      return { round, options, showing, winner, children };
     };
 
     roots = asked.map((showing, index) => {

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { letterOf } from "../../../readings/prompts/labels.ts";
+import { percent, points } from "../../../results/report/format-numbers.ts";
 import { type ExclusionRound, listExclusionRounds, isShownCollapsed } from "./exclusion-rounds.ts";
 import type { FigureProps } from "./figure-props.ts";
 import { StepCard } from "./step-card.tsx";
-import { percent, points } from "../../../results/report/format-numbers.ts";
 
 const MAX_BARS = 6;
 

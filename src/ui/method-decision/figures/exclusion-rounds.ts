@@ -1,8 +1,8 @@
 import type { OptionId } from "../../../core/question.ts";
-import { type Showing, type ShownItem, traceOf } from "../read-item.ts";
+import { type StepGroup, type ShownItem, traceOf } from "../figure-data.ts";
 
 export interface ExclusionRound {
-  showing: Showing;
+  showing: StepGroup;
   excluded: OptionId | null;
   /** Null until the item has ended. */
   lead: { gap: number; need: number; scale: number } | null;
@@ -20,7 +20,7 @@ export function isShownCollapsed(rounds: readonly ExclusionRound[], index: numbe
 }
 
 /** `showings` must be only those that have options. */
-export function listExclusionRounds(item: ShownItem, showings: readonly Showing[]): ExclusionRound[] {
+export function listExclusionRounds(item: ShownItem, showings: readonly StepGroup[]): ExclusionRound[] {
   const { rounds = [] } = traceOf(item);
   return showings.map((showing, index) => {
     const round = rounds[index];

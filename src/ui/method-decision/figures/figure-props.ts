@@ -1,9 +1,9 @@
-import type { Showing, ShownItem, Options } from "../read-item.ts";
+import type { StepGroup, ShownItem, Options } from "../figure-data.ts";
 
 /** The props of every figure that draws a decision. */
 export interface FigureProps {
   item: ShownItem;
-  showings: Showing[];
+  showings: StepGroup[];
   options: Options;
-  onOpen: (showing: Showing, title: string) => void;
+  onOpen: (showing: StepGroup, title: string) => void;
 }

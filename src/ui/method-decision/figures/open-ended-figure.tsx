@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { counted } from "../../../core/format-text.ts";
+import { traceOf } from "../figure-data.ts";
 import { ExclusionFigure } from "./exclusion-figure.tsx";
 import type { FigureProps } from "./figure-props.ts";
-import { traceOf } from "../read-item.ts";
 import { StepCard } from "./step-card.tsx";
 import { StepsFigure } from "./steps-figure.tsx";
 

@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { OptionId } from "../../../core/question.ts";
+import { leaderOf, sharesOf, type StepGroup } from "../figure-data.ts";
 import { ProbabilityBars } from "../probability-bars.tsx";
 import type { FigureProps } from "./figure-props.ts";
-import { leaderOf, sharesOf, type Showing } from "../read-item.ts";
-import type { OptionId } from "../../../core/question.ts";
 
 interface Props extends Pick<FigureProps, "options" | "onOpen"> {
   title: string;
-  showing: Showing;
+  showing: StepGroup;
   /** Defaults to the most probable option. */
   chosen?: OptionId | null;
   excluded?: readonly OptionId[];

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { counted } from "../../../core/format-text.ts";
+import { traceOf } from "../figure-data.ts";
 import { ProbabilityBars } from "../probability-bars.tsx";
 import type { FigureProps } from "./figure-props.ts";
-import { traceOf } from "../read-item.ts";
 import { StepCard } from "./step-card.tsx";
 
 const MAX_BARS = 12;

@@ -1,18 +1,18 @@
 import { mean } from "../../../core/lists.ts";
 import type { OptionId } from "../../../core/question.ts";
-import { leaderOf, sharesOf, type Showing, type ShownItem, traceOf } from "../read-item.ts";
+import { leaderOf, sharesOf, type StepGroup, type ShownItem, traceOf } from "../figure-data.ts";
 
 export interface TallyLine {
   option: OptionId;
   /** `number` is the position among the item's showings, from 1. */
-  votes: { number: number; showing: Showing }[];
+  votes: { number: number; showing: StepGroup }[];
   meanProbability: number;
 }
 
 /** One line for each option, in the question's order. Showings that cast no vote are `abstentions`. */
 export function tallyVotes(
   item: ShownItem,
-  showings: readonly Showing[],
+  showings: readonly StepGroup[],
   optionIds: readonly OptionId[],
 ): { lines: TallyLine[]; abstentions: TallyLine["votes"] } {
   const { votes } = traceOf(item);

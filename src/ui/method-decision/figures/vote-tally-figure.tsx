@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { range } from "../../../core/lists.ts";
 import { counted } from "../../../core/format-text.ts";
-import type { FigureProps } from "./figure-props.ts";
-import { OptionName } from "../option-name.tsx";
-import { type TallyLine, tallyVotes } from "./tally-votes.ts";
+import { range } from "../../../core/lists.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
+import { OptionName } from "../option-name.tsx";
+import type { FigureProps } from "./figure-props.ts";
+import { type TallyLine, tallyVotes } from "./tally-votes.ts";
 
 /** With more options than this, those without a vote are merged into one line. */
 const MAX_LINES = 8;

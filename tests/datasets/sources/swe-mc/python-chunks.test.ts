@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { splitIntoChunks } from "../../../../src/datasets/sources/swe-mc/python-chunks.ts";
 import { splitLines } from "../../../../src/datasets/sources/swe-mc/parse-patch.ts";
+import { splitIntoChunks } from "../../../../src/datasets/sources/swe-mc/python-chunks.ts";
 
 const textsOf = (source) => splitIntoChunks(splitLines(source))?.map(({ text }) => text) ?? null;
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { getModelEntry } from "../../../../src/engines/catalogue/catalogue.ts";
-import { describeCustomModel } from "../../../../src/engines/webllm/custom-models/describe.ts";
 import { storeFile } from "../../../../src/engines/files/model-folder.ts";
+import { describeCustomModel } from "../../../../src/engines/webllm/custom-models/describe.ts";
 import { resolveContext } from "../../../../src/engines/webllm/formats/context-limit.ts";
 import { memoryCaches } from "../../../support/memory-caches.ts";
 import { jsonAt, mlcConfigOf, mlcFolder, PRACTICE, safetensorsFolder } from "../../../support/own-models.ts";

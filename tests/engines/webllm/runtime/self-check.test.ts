@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../../src/core/random.ts";
-import { ChunkSizer } from "../../../../src/engines/webllm/inference/chunk-sizer.ts";
-import { chooseStrategy } from "../../../../src/engines/webllm/runtime/start.ts";
-import { selfCheck } from "../../../../src/engines/webllm/runtime/self-check.ts";
 import { CachedSequence } from "../../../../src/engines/webllm/inference/cached-sequence.ts";
+import { ChunkSizer } from "../../../../src/engines/webllm/inference/chunk-sizer.ts";
+import { selfCheck } from "../../../../src/engines/webllm/runtime/self-check.ts";
+import { chooseStrategy } from "../../../../src/engines/webllm/runtime/start.ts";
 import { fakeBackend, fakeBatches } from "../../../support/fake-backend.ts";
 import { holds } from "../../../support/property.ts";
 import { encoderFor, RANDOM_FILES } from "../../../support/tokenizers.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { PrefixTokenizer } from "../../../../src/engines/webllm/tokenizer/prefix-tokenizer.ts";
-import { LETTERS, takeLabels } from "../../../../src/readings/prompts/labels.ts";
 import { buildPrompt, DEFAULT_INSTRUCTION } from "../../../../src/readings/prompts/build-prompt.ts";
+import { LETTERS, takeLabels } from "../../../../src/readings/prompts/labels.ts";
 import cases from "../../../fixtures/tokenizers/cases.json";
 import { readJsonLines } from "../../../support/json-lines.ts";
 import { TOKENIZER_FILES } from "../../../support/tokenizer-files.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { ItemError } from "../core/errors.ts";
 import { maxTokens } from "../core/sampling-settings.ts";
-import { answerPrompt } from "./prompts/reasoning.ts";
 import { stopsFor } from "./prompts/build-prompt.ts";
+import { answerPrompt } from "./prompts/reasoning.ts";
 import { defineReading } from "./reading.ts";
 
 /** After the cue only a label is needed, though it may be wrapped, as in `$\boxed{\text{B}}$`. */

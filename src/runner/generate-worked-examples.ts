@@ -1,16 +1,16 @@
 // Has the model write worked examples for a dataset that has no rationales.
 import type { z } from "zod";
-import type { writtenExamplesSchema } from "../experiment/plan-schema.ts";
 import { addCost, noCost } from "../core/item.ts";
 import { at, groupsOf } from "../core/lists.ts";
 import type { Question } from "../core/question.ts";
+import { mostComplexFirst } from "../experiment/example-sampler.ts";
+import type { Example } from "../experiment/example-set.ts";
+import type { writtenExamplesSchema } from "../experiment/plan-schema.ts";
+import { type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import { createDecideTask } from "../methods/run-method.ts";
 import { standard } from "../methods/standard.ts";
 import { usableRationale } from "../readings/prompts/rationale.ts";
 import { createItemRun } from "./item-run.ts";
-import type { Example } from "../experiment/example-set.ts";
-import { mostComplexFirst } from "../experiment/example-sampler.ts";
-import { type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
 import type { Task } from "./waves.ts";
 
 /** `complex-cot` writes this many times the examples that it needs, and keeps the longest. */

@@ -1,7 +1,7 @@
 // tools/reference/merge_kernels.py has TVM compile the two kernels, without and with its later correction.
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { prepareMergeBarrier } from "../../../../src/engines/webllm/runtime/merge-barrier.ts";
+import { prepareMergeBarrier } from "../../../../src/engines/webllm/runtime/attention-race-fix.ts";
 
 const [RACY, CORRECTED] = ["racy", "corrected"].map((name) =>
   readFileSync(`tests/fixtures/merge-kernels/${name}.wgsl`, "utf8"),

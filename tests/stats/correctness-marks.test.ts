@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Marks } from "../../src/stats/marks.ts";
+import { Marks } from "../../src/stats/correctness-marks.ts";
 
 test("marks that share an index of questions each behave like a Map", () => {
   const mark = fc

@@ -2,13 +2,13 @@
 import { z } from "zod";
 import { InputError } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
+import type { HashOptions, ModelFolder } from "../../files/model-folder.ts";
+import type { FileDigest } from "../../files/model-store.ts";
+import { parseJson } from "../../files/parse-json.ts";
 import { inParallel } from "../downloads/libraries-and-shards.ts";
 import { fileName, type Layout } from "../formats/config-files.ts";
-import type { HashOptions, ModelFolder } from "../../files/model-folder.ts";
-import { parseJson } from "../../files/parse-json.ts";
-import type { FileDigest } from "../../files/model-store.ts";
 
-const WHOLE = "model.safetensors";
+const SINGLE_FILE = "model.safetensors";
 const INDEX = "model.safetensors.index.json";
 const index = z.object({ weight_map: z.record(z.string(), fileName) });
 
@@ -27,8 +27,8 @@ export async function hashWeights(
     return folder.hashFile(file, { store, onProgress: onBytes });
   }
 
-  const whole = layout.format === "safetensors" && (await hashFile(WHOLE));
-  if (whole) return { [WHOLE]: whole };
+  const whole = layout.format === "safetensors" && (await hashFile(SINGLE_FILE));
+  if (whole) return { [SINGLE_FILE]: whole };
   const wanted = layout.format === "mlc" ? layout.shards : await shardsInIndex(folder);
   const weights = new Map<string, FileDigest>();
   await inParallel<{ dataPath: string; nbytes?: number }>(wanted, async ({ dataPath, nbytes }) => {
@@ -48,7 +48,9 @@ export async function hashWeights(
 async function shardsInIndex(folder: ModelFolder): Promise<{ dataPath: string }[]> {
   const text = await (await folder.read(INDEX))?.text();
   if (text === undefined) {
-    throw new InputError(`It has no ${WHOLE} or ${INDEX}. save_pretrained, in a current transformers, writes them.`);
+    throw new InputError(
+      `It has no ${SINGLE_FILE} or ${INDEX}. save_pretrained, in a current transformers, writes them.`,
+    );
   }
   return [...new Set(Object.values(parseJson(INDEX, text, index).weight_map))].map((dataPath) => ({ dataPath }));
 }

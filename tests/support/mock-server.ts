@@ -39,7 +39,7 @@ export const refusal =
  * `weigh` gives an option's share of the next token, in hundredths; `others` are the shares of tokens that are no label.
  * `fault` is given each request, and returns a way of failing, if this one is to. `habits` can be changed while it runs.
  */
-export async function standIn(given = {}) {
+export async function mockServer(given = {}) {
   const habits = {
     model: "big",
     /** What comes before `/v1` in its address. */

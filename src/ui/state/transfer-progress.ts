@@ -1,7 +1,7 @@
 // Progress and cancelling for a model that is being downloaded, copied or quantised.
 import type { Signal } from "@preact/signals";
 
-export interface Transfer {
+export interface TransferProgress {
   name: string;
   bytes: number;
   /** 0 while unknown. */
@@ -12,7 +12,7 @@ export interface Transfer {
 type Job = (onProgress: (bytes: number, total?: number) => void, signal: AbortSignal) => Promise<unknown>;
 
 /** Shows the job's progress in `current`, and cancels the transfer that it replaces. Cancelling is not an error. */
-export async function trackTransfer(current: Signal<Transfer | null>, name: string, job: Job): Promise<void> {
+export async function trackTransfer(current: Signal<TransferProgress | null>, name: string, job: Job): Promise<void> {
   current.value?.cancel();
   const controller = new AbortController();
   const cancel = (): void => controller.abort();

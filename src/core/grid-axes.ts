@@ -77,7 +77,7 @@ export function keyAlong(axis: Axis, one: Located): string {
   return JSON.stringify(AXIS_NAMES.map((other) => (other === axis ? null : one[other])));
 }
 
-/** Without the option count if that is as given, which goes without saying. */
+/** Leaves out the option count if it is the dataset's own. */
 export function notableAxes<Name extends string>(one: Located, axes: readonly Name[]): Name[] {
   return axes.filter((axis) => axis !== "options" || one.options !== AS_GIVEN);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countGroups, describeAxes, differingAxes, groupHeading, listGroups } from "../../src/core/axes.ts";
+import { countGroups, describeAxes, differingAxes, groupHeading, listGroups } from "../../src/core/grid-axes.ts";
 import { compareAlong, poolRepeats } from "../../src/stats/summary.ts";
 import { Tally } from "../../src/stats/tally.ts";
 

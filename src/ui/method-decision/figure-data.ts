@@ -2,16 +2,16 @@
 import type { Distribution } from "../../core/ask.ts";
 import type { AskStep, GenerateStep } from "../../core/item.ts";
 import { at, groupBy } from "../../core/lists.ts";
-import { distributionOf } from "../../core/unlisted-labels.ts";
 import { isSameAnswer } from "../../core/open-answer.ts";
 import type { OptionId, Question } from "../../core/question.ts";
+import { distributionOf } from "../../core/unlisted-labels.ts";
 import type { StoredItem } from "../../results/run-aggregator.ts";
 
 /** A finished or pending item. */
 export type ShownItem = StoredItem["item"];
 
 /** One presentation of the question, with anything that the model wrote for it. */
-export interface Showing {
+export interface StepGroup {
   round: number;
   shown: OptionId[];
   masked: OptionId[];
@@ -22,8 +22,8 @@ export interface Showing {
   read: AskStep | null;
 }
 
-export function groupSteps({ steps, outcome }: ShownItem): Showing[] {
-  const showings: Showing[] = [];
+export function groupSteps({ steps, outcome }: ShownItem): StepGroup[] {
+  const showings: StepGroup[] = [];
   for (const [index, step] of steps.entries()) {
     const { round, shown, masked = [] } = step;
     const last = showings.at(-1);
@@ -39,7 +39,7 @@ export function groupSteps({ steps, outcome }: ShownItem): Showing[] {
 }
 
 /** In an open-ended round, all chains of thought come first and then their answers. This pairs them up. */
-function withAnswersJoined(showings: readonly Showing[]): Showing[] {
+function withAnswersJoined(showings: readonly StepGroup[]): StepGroup[] {
   return [...groupBy(showings, ({ round }) => round).values()].flatMap((round) => {
     if (round.length % 2 === 1 || round.some(({ shown }) => shown.length > 0)) return round;
     return round.slice(0, round.length / 2).map((chain, index) => {
@@ -50,12 +50,12 @@ function withAnswersJoined(showings: readonly Showing[]): Showing[] {
 }
 
 /** The showing's probabilities, in the order in which the options were shown. */
-export function sharesOf({ read }: Showing): Distribution {
+export function sharesOf({ read }: StepGroup): Distribution {
   return read ? distributionOf(read) : new Map();
 }
 
 /** The most probable option. Undefined if there are no probabilities or the top two tie. */
-export function leaderOf(showing: Showing): OptionId | undefined {
+export function leaderOf(showing: StepGroup): OptionId | undefined {
   const [first, second] = [...sharesOf(showing)].sort(([, a], [, b]) => b - a);
   return first?.[1] === second?.[1] ? undefined : first?.[0];
 }
