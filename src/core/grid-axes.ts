@@ -1,6 +1,6 @@
 // The axes of an experiment's grid. One value on each axis makes a group, in which the methods are compared.
 import { counted } from "./format-text.ts";
-import { at } from "./lists.ts";
+import { at, groupBy } from "./lists.ts";
 
 /** Where a group, or one of its arms, is in the grid. */
 export interface Coordinates {
@@ -86,9 +86,20 @@ export function describeAxes(one: Located, axes: readonly Axis[]): string[] {
   return axes.map((axis) => AXES[axis].describe(one[axis]));
 }
 
-/** "practice · sample · 40 questions · 5 examples · 3 repeats", with `questions` as given. */
-export function groupHeading(group: Located, questions: string, repeats: number, axes = HEADING_AXES): string {
-  const shown = notableAxes(group, axes);
-  const parts = describeAxes(group, shown).toSpliced(shown.indexOf("dataset") + 1, 0, questions);
-  return [...parts, ...(repeats > 1 ? [counted(repeats, "repeat")] : [])].join(" · ");
+/** Only the number of examples can differ between the arms of a group: "0 or 5 examples". */
+export function describeGroupAxis(arms: readonly Located[], axis: Axis): string {
+  const values = [...new Set(arms.map((arm) => arm[axis]))];
+  if (axis !== "shots" || values.length === 1) return AXES[axis].describe(at(values, 0));
+  const counts = values.map(Number).sort((a, b) => a - b);
+  return `${counts.slice(0, -1).join(", ")} or ${at(counts, counts.length - 1)} examples`;
+}
+
+/** The commonest number, then the exceptions: "5 examples, but 0 for Standard (zero-shot-cot)". */
+export function describeShotsByMethod(methods: readonly { label: string; shots: string | number }[]): string {
+  const byCount = [...groupBy(methods, ({ shots }) => shots)].sort(([, a], [, b]) => b.length - a.length);
+  const exceptions = byCount.slice(1).map(([shots, same]) => {
+    const count = shots === "options" ? "one per option" : shots;
+    return `${count} for ${[...new Set(same.map(({ label }) => label))].join(" and ")}`;
+  });
+  return AXES.shots.describe(at(byCount, 0)[0]) + (exceptions.length > 0 ? `, but ${exceptions.join("; ")}` : "");
 }

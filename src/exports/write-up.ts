@@ -1,3 +1,4 @@
+import { withoutDirectionMarks } from "../core/text-direction.ts";
 import { paperTables } from "../presets/paper-tables.ts";
 import { costLine, createReport } from "../results/report/report.ts";
 import type { Table } from "../results/report/table.ts";
@@ -24,9 +25,11 @@ export function createWriteUp(run: RunRecord, withDetails = false): WriteUp {
   return { tables: [...paperTables(run), ...tables], notes: [costLine(run), ...failure, ...run.warnings] };
 }
 
-/** A line break would end a cell, a heading or a comment. */
+/** A line break would end a cell, a heading or a comment, and a direction mark would turn the rest of it round. */
 export function onOneLine(text: string): string {
-  return text.replaceAll(/[\s\p{Cc}]+/gu, " ").trim();
+  return withoutDirectionMarks(text)
+    .replaceAll(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 }
 
 /** Aligns cells, so that the source also reads as a table: the first column left, the others right. */

@@ -1,5 +1,7 @@
 // A run's rows, each with its place in the experiment's grid.
 import { coordinatesAsText, HEADING_AXES, type Axis as GridAxis } from "../core/grid-axes.ts";
+import { at } from "../core/lists.ts";
+import { methodsOf, ownShotsOf } from "../experiment/arms.ts";
 import { type MethodResult, methodResults } from "../results/method-result.ts";
 import type { RunRecord } from "../results/run-record.ts";
 
@@ -11,15 +13,20 @@ export type Axis = GridAxis | "method";
 export interface GridResult extends Record<Axis, string>, Pick<MethodResult, "row" | "arm" | "arms"> {
   /** The dataset's name in the catalogue. Null for a non-default split, or a file that merely has the same name. */
   benchmark: string | null;
+  /** The number of examples to show with the result: the grid's `shots`, unless the method has its own. */
+  statedShots: string;
 }
 
 export function gridResults(run: RunRecord): GridResult[] {
   const results = methodResults(run).flat();
-  return results.map((result) => {
+  const specs = methodsOf(run.experiment);
+  return results.map((result, index) => {
     const { arm, label } = result;
     const isBenchmark = run.experiment.datasets.some(({ name, source }) => name === arm.dataset && source === name);
     const benchmark = isBenchmark ? arm.dataset : null;
-    return { ...result, ...coordinatesAsText(arm, run.experiment), method: label, benchmark };
+    const coordinates = coordinatesAsText(arm, run.experiment);
+    const statedShots = ownShotsOf(at(specs, index % specs.length)) === null ? coordinates.shots : String(arm.shots);
+    return { ...result, ...coordinates, method: label, benchmark, statedShots };
   });
 }
 

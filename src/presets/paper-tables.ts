@@ -1,5 +1,4 @@
 // Picks the table layout for a run's preset, and adds notes to the captions.
-import { ownShotsOf } from "../experiment/arms.ts";
 import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
 import type { RunRecord } from "../results/run-record.ts";
@@ -28,8 +27,10 @@ const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], rec
 
 /** Empty if the run has no preset, or its preset has no table layout. */
 export function paperTables(record: RunRecord): Table[] {
+  const layout = LAYOUTS.get(record.experiment.preset);
+  if (!layout) return [];
   const results = gridResults(record);
-  const tables = LAYOUTS.get(record.experiment.preset)?.(results, record) ?? [];
+  const tables = layout(results, record);
   const ofRun = runNotes(record, results);
   return tables.map((table) => ({ ...table, caption: [table.caption, ...signNotes(table), ...ofRun].join(" ") }));
 }
@@ -48,13 +49,9 @@ function signNotes({ rows }: Table): string[] {
   return notes.filter((note) => note !== false);
 }
 
-function runNotes({ status, experiment }: RunRecord, results: readonly GridResult[]): string[] {
-  const takesGridShots = ({ arm }: GridResult): boolean =>
-    experiment.methods.some(
-      (spec) => spec.name === arm.method && spec.reading === arm.reading && ownShotsOf(spec) === null,
-    );
+function runNotes({ status }: RunRecord, results: readonly GridResult[]): string[] {
   const notes = [
-    results.some((result) => takesGridShots(result) && result.arm.shots < Number(result.shots)) &&
+    results.some(({ arm, statedShots }) => arm.shots < Number(statedShots)) &&
       "Some prompts had fewer examples than stated, because the set has too few.",
     status !== "finished" && "The run is unfinished, so these figures are of the questions that it has counted.",
   ];

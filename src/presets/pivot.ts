@@ -1,5 +1,5 @@
 // Pivot tables. Axes that are neither rows nor columns split the results into tables, so a cell has one result.
-import { AXES, notableAxes } from "../core/grid-axes.ts";
+import { AXES, describeShotsByMethod, notableAxes } from "../core/grid-axes.ts";
 import { at, groupBy } from "../core/lists.ts";
 import type { Table } from "../results/report/table.ts";
 import { type Axis, keyOn, type GridResult, RESULT_AXES } from "./grid-results.ts";
@@ -54,7 +54,11 @@ export function splitIntoTables(
   const apart = RESULT_AXES.filter((axis) => !within.includes(axis));
   return Array.from(groupBy(results, keyOn(apart)).values(), (part) => {
     const first = at(part, 0);
-    const describe = (axis: Axis): string => (axis === "method" ? first.method : AXES[axis].describe(first[axis]));
+    const describe = (axis: Axis): string => {
+      if (axis === "method") return first.method;
+      if (axis !== "shots") return AXES[axis].describe(first[axis]);
+      return describeShotsByMethod(part.map(({ method, statedShots }) => ({ label: method, shots: statedShots })));
+    };
     return { title: [title, ...notableAxes(first, apart).map(describe)].join(" · "), caption, ...fill(part) };
   });
 }

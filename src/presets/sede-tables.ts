@@ -27,6 +27,7 @@ export function longOptionTables(title: string, results: readonly GridResult[]):
     title,
     caption: `Accuracy, from 0 to 1. The paper calls Standard ICL.${whichModel}`,
     down: { Method: "method", Examples: "shots" },
+    names: { Method: ({ method }) => method, Examples: ({ statedShots }) => statedShots },
     across: "dataset",
     cell: (result) => cellOf(result, result.row.accuracy?.toFixed(2) ?? null),
     published(result) {

@@ -16,7 +16,9 @@ async function save(page, format) {
     page.waitForEvent("download"),
     page.getByRole("button", { name: `Save ${format}` }).click(),
   ]);
-  expect(download.suggestedFilename()).toBe(`winnow-subjects.${format.toLowerCase()}`);
+  expect(download.suggestedFilename()).toMatch(
+    new RegExp(`-subjects-practice-set-order_accuracy.${format.toLowerCase()}$`),
+  );
   return readFileSync(await download.path());
 }
 

@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { countGroups, describeAxes, differingAxes, groupHeading, listGroups } from "../../src/core/grid-axes.ts";
+import {
+  countGroups,
+  describeAxes,
+  describeGroupAxis,
+  describeShotsByMethod,
+  differingAxes,
+  listGroups,
+} from "../../src/core/grid-axes.ts";
 import { compareAlong, poolRepeats } from "../../src/stats/summary.ts";
 import { Tally } from "../../src/stats/tally.ts";
 
@@ -18,10 +25,16 @@ test("a group is named by the axes on which it differs from others", () => {
   expect(describeAxes(groups[3], differingAxes(groups[3], groups.slice(0, 4)))).toEqual(["5 options", "1 example"]);
 });
 
-test("a heading omits an unchanged option count and a single repeat", () => {
-  const groups = listGroups(grid);
-  expect(groupHeading(groups[0], "9 questions", 1)).toBe("m · d · 9 questions · 0 examples");
-  expect(groupHeading(groups[7], "9 questions", 2)).toBe("n · d · 9 questions · 1 example · 5 options · 2 repeats");
+test("a group whose methods have different numbers of examples states every number", () => {
+  const [group] = listGroups(grid);
+  const arms = Object.entries({ A: 10, B: 5, C: 0, D: 5, E: 5, F: 0 }).map(([label, shots]) => ({
+    ...group,
+    label,
+    shots,
+  }));
+  expect(describeGroupAxis(arms, "shots")).toBe("0, 5 or 10 examples");
+  expect(describeShotsByMethod(arms)).toBe("5 examples, but 0 for C and F; 10 for A");
+  expect(describeShotsByMethod(arms.slice(3, 5))).toBe("5 examples");
 });
 
 test("along the model axis, each group is compared with the first model's counterpart", () => {

@@ -159,6 +159,19 @@ test("an unfinished run says so, and distinguishes unreached cells from those th
   expect(table.caption).toMatch(/not reached.*unfinished/);
 });
 
+test("a method with its own number of examples is not given the grid's", async () => {
+  const changes = {
+    models: ["a"],
+    datasets: ["x"],
+    methods: ["standard", "sede", { name: "sede", shots: 0 }],
+    shots: [2],
+  };
+  const [byMethod] = await tablesOf("eot-table-2", changes);
+  expect(byMethod.title).toBe("EoT Table 2 · 2 examples, but 0 for SEDE (shots 0)");
+  const [byExamples] = await tablesOf("sede-table-1", changes);
+  expect(byExamples.rows.map(([, examples]) => examples)).toEqual(["2", "2", "0"]);
+});
+
 test("a set too small for the examples asked for says so", async () => {
   const [table] = await tablesOf("sede-swe-mc", { shots: [20], methods: ["standard"] });
   expect(table.caption).toMatch(/fewer examples than stated/);

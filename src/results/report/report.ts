@@ -1,12 +1,12 @@
 // A run's results in words and figures, ready for the page or a terminal to lay out.
 import { counted } from "../../core/format-text.ts";
-import { groupHeading } from "../../core/grid-axes.ts";
 import { at, sum } from "../../core/lists.ts";
 import type { Interval } from "../../stats/intervals.ts";
 import { type MethodResult, methodResults } from "../method-result.ts";
 import type { RunRecord } from "../run-record.ts";
 import { detailTables, overviewTable } from "./detail-tables.ts";
 import { percent, perItem, points, signedWithInterval, span } from "./format-numbers.ts";
+import { headingParts, joinHeading } from "./heading.ts";
 import { createNotes } from "./notes.ts";
 import type { Table } from "./table.ts";
 import { describeVerdicts, describeOneSided } from "./verdicts.ts";
@@ -49,7 +49,7 @@ export function createReport(run: Reported): ReportSection[] {
       comparison ? [{ paired: comparison, subject: label, against: baseline.label }] : [],
     );
     return {
-      heading: sectionHeading(methods, experiment.repeats),
+      heading: joinHeading(headingParts(methods, experiment.repeats)),
       findings: [
         ...(status === "finished" ? [] : [UNFINISHED]),
         ...describeVerdicts(named),
@@ -86,6 +86,7 @@ function columnsFor(methods: readonly MethodResult[]): Column[] {
     sum(arms.map(({ outcomes }) => outcomes.unparsed ?? 0)) / (row.items || 1);
   const compares = methods.length > 1;
   const columns: (Column | false)[] = [
+    new Set(methods.map(({ arm }) => arm.shots)).size > 1 && ["Examples", ({ arm }) => String(arm.shots)],
     ["Accuracy", ({ row }) => percent(row.accuracy)],
     ["95% interval", ({ row }) => (row.interval ? span(row.interval, points) : "")],
     methods.some(({ row }) => row.range) && ["Over repeats", ({ row }) => (row.range ? span(row.range, points) : "")],
@@ -104,10 +105,4 @@ function columnsFor(methods: readonly MethodResult[]): Column[] {
 
 function hasUnanswered({ row }: MethodResult): boolean {
   return row.unanswered > 0;
-}
-
-function sectionHeading(methods: readonly MethodResult[], repeats: number): string {
-  const { arm } = at(methods, 0);
-  const asked = Math.ceil(Math.max(...methods.map(({ row }) => row.items)) / repeats);
-  return groupHeading(arm, `${asked < arm.size ? `${asked} of ` : ""}${counted(arm.size, "question")}`, repeats);
 }

@@ -1,6 +1,6 @@
 // Signs that an accuracy measures something other than what the model knows.
 import { counted } from "../../core/format-text.ts";
-import { describeAxes, differingAxes } from "../../core/grid-axes.ts";
+import { AXIS_NAMES, describeGroupAxis } from "../../core/grid-axes.ts";
 import { at, groupBy, sum } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
@@ -125,9 +125,13 @@ function manyTooLong(methods: Group): string | null {
 
 /** Names the axes that distinguish a group from the model's other groups. */
 function describeGroup(group: Group, groups: readonly Group[]): string {
-  const [own, others] = [at(group, 0).arm, groups.map((other) => at(other, 0).arm)];
-  const axes = differingAxes(own, others);
-  return axes.length > 0 ? `${describeAxes(own, axes).join(", ")}: ` : "";
+  const describe = (methods: Group): string[] => {
+    const arms = methods.map(({ arm }) => arm);
+    return AXIS_NAMES.map((axis) => describeGroupAxis(arms, axis));
+  };
+  const others = groups.map(describe);
+  const parts = describe(group).filter((part, axis) => others.some((other) => other[axis] !== part));
+  return parts.length > 0 ? `${parts.join(", ")}: ` : "";
 }
 
 function partOf(part: number, whole: number, noun: string): string {

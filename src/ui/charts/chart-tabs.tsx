@@ -27,7 +27,7 @@ export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
     <section class="charts" aria-label="Charts">
       <TabStrip view={view} id={id} />
       <div role="tabpanel" id={id} aria-labelledby={`${id}-${view.chosen}`}>
-        <FigureView figure={view.figure} name={`winnow-${view.chosen}`}>
+        <FigureView figure={view.figure} name={view.fileName}>
           {view.selectors.map(({ key, choices, ...input }) => (
             <ChoiceInput
               key={key}

@@ -63,11 +63,18 @@ export interface RowMark {
 
 export interface RowsPanel {
   kind: "rows";
+  /** Shown above the panel. */
+  note?: string;
   x: Axis;
   /** A long label is truncated; its note never is. */
   rows: { label: string; note?: string; marks: RowMark[] }[];
   guides?: (Guide & { value: number })[];
 }
+
+export type Panel = (XyPanel | RowsPanel) & {
+  /** In a figure of several models or datasets: the ones that this panel shows. */
+  facet?: string;
+};
 
 export interface Figure {
   title: string;
@@ -75,9 +82,11 @@ export interface Figure {
   scope: string;
   /** How to read the figure, in one line. */
   caption: string;
-  /** `multiples` are small panels, one for each method. The default is `whole`. */
-  layout?: "whole" | "multiples";
-  panels: (XyPanel | RowsPanel)[];
+  /** `multiples` has a small panel for each method, and `facets` for each model and dataset. The default is `whole`. */
+  layout?: "whole" | "multiples" | "facets";
+  /** The number of panels that belong in one row, such as a model's datasets. */
+  rowLength?: number;
+  panels: Panel[];
   /** The series that no row label or panel title identifies. */
   legend?: Series[];
   /** The same data as text. */

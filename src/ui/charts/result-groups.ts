@@ -1,7 +1,7 @@
 // Groups a run's results for the charts: one group for each cell of the grid.
-import { counted } from "../../core/format-text.ts";
-import { type Axis, coordinatesAsText, groupHeading, HEADING_AXES } from "../../core/grid-axes.ts";
+import { type Axis, coordinatesAsText, describeShotsByMethod } from "../../core/grid-axes.ts";
 import { at, groupBy } from "../../core/lists.ts";
+import { type HeadingPart, headingParts } from "../../results/report/heading.ts";
 import type { ArmResult, RunRecord } from "../../results/run-record.ts";
 import type { Comparison, Row } from "../../stats/summary.ts";
 import type { Series } from "./figure-types.ts";
@@ -44,10 +44,10 @@ export function scoredEntries({ entries }: Group): Scored[] {
   return entries.flatMap((entry) => (entry.row.accuracy === null ? [] : [{ ...entry, accuracy: entry.row.accuracy }]));
 }
 
-export function describeScope({ entries }: Group, without?: Axis): string {
-  const { arm, repeats } = at(entries, 0);
-  const asked = Math.ceil(Math.max(...entries.map(({ row }) => row.items)) / repeats.length);
-  const questions = `${asked < arm.size ? `${asked.toLocaleString("en-US")} of ` : ""}${counted(arm.size, "question")}`;
-  const axes = HEADING_AXES.filter((axis) => axis !== without);
-  return groupHeading(arm, questions, repeats.length, axes);
+/** The group's heading. A chart has no column of examples, so the heading says which method had how many. */
+export function scopeOf({ entries }: Group, without?: Axis): HeadingPart[] {
+  const shots = describeShotsByMethod(entries.map(({ arm }) => arm));
+  return headingParts(entries, at(entries, 0).repeats.length)
+    .filter(([about]) => about !== without)
+    .map(([about, text]) => [about, about === "shots" ? shots : text]);
 }

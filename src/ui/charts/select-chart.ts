@@ -1,6 +1,8 @@
 import { AXES, type Axis, HEADING_AXES } from "../../core/grid-axes.ts";
-import { at } from "../../core/lists.ts";
+import { at, groupBy, uniqueNames } from "../../core/lists.ts";
+import { fileStem } from "../../exports/formats.ts";
 import type { RunRecord } from "../../results/run-record.ts";
+import { combineFacets } from "./combine-facets.ts";
 import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
 import { accuracyChart } from "./definitions/accuracy.ts";
 import { calibrationChart } from "./definitions/calibration.ts";
@@ -11,7 +13,7 @@ import { positionChart } from "./definitions/position-bias.ts";
 import { survivalChart } from "./definitions/survival-by-round.ts";
 import { thresholdChart } from "./definitions/threshold.ts";
 import type { Figure } from "./figure-types.ts";
-import { groupResults, describeScope } from "./result-groups.ts";
+import { groupResults, scopeOf } from "./result-groups.ts";
 
 const CHARTS: readonly ChartDefinition[] = [
   accuracyChart,
@@ -23,6 +25,14 @@ const CHARTS: readonly ChartDefinition[] = [
   calibrationChart,
   subjectsChart,
 ];
+
+/** The axes whose values can be shown side by side, and the choice that does so. No model or dataset has an empty name. */
+const FACET_AXES: readonly Axis[] = ["model", "dataset"];
+const ALL = "";
+/** With more models and datasets than this, a chart opens on one of them. */
+const MAX_INITIAL_FACETS = 12;
+/** Keeps a file's name within the 255 bytes that file systems allow. */
+const MAX_NAME_PART = 32;
 
 interface Selector {
   key: string;
@@ -36,6 +46,8 @@ export interface ChartSelection {
   chosen: string;
   selectors: Selector[];
   figure: Figure;
+  /** For a saved image, without its extension. It differs for each run, chart and selection. */
+  fileName: string;
 }
 
 /** Builds the tabs and the selected chart. A selection with no data is ignored. Null if no chart has data. */
@@ -45,24 +57,61 @@ export function selectChart(record: RunRecord, wanted: Record<string, string>): 
   const chart = charts.find(({ id }) => id === wanted.chart) ?? charts[0];
   if (!chart) return null;
 
-  const selectors: Selector[] = [];
+  // Each facet asks for the chart's own selectors, and they are shown once, with every facet's choices.
+  const selectors = new Map<string, Selector>();
   const choose: Choose = (key, label, choices) => {
-    const [value] = choices.find(([choice]) => choice === wanted[key]) ?? at(choices, 0);
-    if (choices.length > 1) selectors.push({ key, label, value, choices });
-    return value;
+    const merged = [...new Map([...(selectors.get(key)?.choices ?? []), ...choices])];
+    if (choices.length > 1) selectors.set(key, { key, label, value: valueOf(merged, wanted[key]), choices: merged });
+    return valueOf(choices, wanted[key]);
   };
 
   let groups = all.filter((group) => chart.hasData(group, all));
+  const valuesOn = (axis: Axis): string[] => [...new Set(groups.map(({ coordinates }) => coordinates[axis]))];
   for (const axis of HEADING_AXES) {
     if (axis === chart.spans) continue;
-    const values = new Set(groups.map(({ coordinates }) => coordinates[axis]));
-    const choices = Array.from(values, (value): [string, string] => [value, titleOf(axis, value)]);
+    const choices = valuesOn(axis).map((value): [string, string] => [value, titleOf(axis, value)]);
+    if (FACET_AXES.includes(axis) && choices.length > 1) {
+      const fitsAll = valuesOn("model").length * valuesOn("dataset").length <= MAX_INITIAL_FACETS;
+      choices.splice(fitsAll ? 0 : choices.length, 0, [ALL, "All, in panels"]);
+    }
     const chosen = choose(axis, AXES[axis].title, choices);
-    groups = groups.filter(({ coordinates }) => coordinates[axis] === chosen);
+    if (chosen !== ALL) groups = groups.filter(({ coordinates }) => coordinates[axis] === chosen);
   }
-  const group = at(groups, 0);
-  const figure = { ...chart.build(group, choose, all), scope: describeScope(group, chart.spans) };
-  return { tabs: charts.map(({ id, tab }) => ({ id, tab })), chosen: chart.id, selectors, figure };
+
+  const cells = groupBy(groups, ({ coordinates }) => JSON.stringify(FACET_AXES.map((axis) => coordinates[axis])));
+  const facets = Array.from(cells.values(), (cell) => ({
+    scope: scopeOf(at(cell, 0), chart.spans),
+    content: chart.build(at(cell, 0), choose, all),
+  }));
+  const figure = combineFacets(facets, valuesOn("dataset").length, choose);
+  const subjects = FACET_AXES.filter((axis) => !selectors.has(axis)).flatMap((axis) => valuesOn(axis).map(toNamePart));
+  return {
+    tabs: charts.map(({ id, tab }) => ({ id, tab })),
+    chosen: chart.id,
+    selectors: [...selectors.values()],
+    figure,
+    fileName: [fileStem(record), chart.id, ...subjects, ...Array.from(selectors.values(), selectionAsName)].join("-"),
+  };
+}
+
+function valueOf<Value extends string>(choices: readonly [Value, string][], wanted: string | undefined): Value {
+  return (choices.find(([value]) => value === wanted) ?? at(choices, 0))[0];
+}
+
+/** "shots_5", "all_models", or a name. Values that become equal when shortened are numbered. */
+function selectionAsName({ key, value, choices }: Selector): string {
+  if (value === ALL) return `all_${key}s`;
+  const parts = uniqueNames(choices.map(([choice]) => toNamePart(choice)));
+  const part = at(
+    parts,
+    choices.findIndex(([choice]) => choice === value),
+  ).replace("#", "_");
+  return FACET_AXES.some((axis) => axis === key) ? part : `${key}_${part}`;
+}
+
+function toNamePart(text: string): string {
+  const words = text.match(/[\p{L}\p{N}.+-]+/gu) ?? ["unnamed"];
+  return Array.from(words.join("_")).slice(0, MAX_NAME_PART).join("");
 }
 
 function titleOf(axis: Axis, value: string): string {

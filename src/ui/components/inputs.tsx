@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { RenderableProps, VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 
 export interface Binding<T> {
   value: T;
@@ -64,7 +65,7 @@ export function toOptions(choices: Choices): VNode[] {
   if (Array.isArray(choices)) return toOptions(new Map(choices.map((choice: string) => [choice, choice])));
   return Array.from(choices instanceof Map ? choices : Object.entries(choices), ([value, title]) => (
     <option key={value} value={value}>
-      {title}
+      {leftToRight(title)}
     </option>
   ));
 }

@@ -1,5 +1,5 @@
 // The explorer's state, which is kept in the URL, and the titles of its choices.
-import { AS_GIVEN, AXES, type Axis, AXIS_NAMES } from "../../core/grid-axes.ts";
+import { AS_GIVEN, type Axis, AXIS_NAMES, describeGroupAxis } from "../../core/grid-axes.ts";
 import { at, groupBy } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { type Filter, filtersFor, type Selection } from "../../results/question-index.ts";
@@ -32,12 +32,8 @@ export function parseExplorerState(query: Record<string, string>, all: readonly 
 
 /** Titles by group number, from 1. A title lists only what differs between the groups. */
 export function groupTitles(arms: readonly Arm[]): Record<string, string> {
-  const describe = (axis: Axis, group: readonly Arm[]): string => {
-    // Only the number of examples can differ between the methods of a group.
-    const values = [...new Set(group.map((arm) => arm[axis]))];
-    if (values.length > 1) return `${values.join(" or ")} examples`;
-    return axis === "options" && values[0] === AS_GIVEN ? "options as given" : AXES[axis].describe(at(values, 0));
-  };
+  const describe = (axis: Axis, group: readonly Arm[]): string =>
+    axis === "options" && at(group, 0).options === AS_GIVEN ? "options as given" : describeGroupAxis(group, axis);
   const groups = Array.from(groupBy(arms, ({ group }) => group).values(), (group) =>
     AXIS_NAMES.map((axis) => describe(axis, group)),
   );

@@ -1,10 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { ReportLine, ReportSection } from "../../results/report/report.ts";
-import { TableView, dataCell, headerCell, ScrollingTable } from "../components/table-view.tsx";
+import { dataCells, FittedTable, headerCell, TableView } from "../components/table-view.tsx";
 
 export function ResultTable({ section, isTitle }: { section: ReportSection; isTitle: boolean }): VNode {
-  const { heading, findings, columns, lines, notes, overview, details } = section;
+  const heading = leftToRight(section.heading);
+  const { findings, columns, lines, notes, overview, details } = section;
   const open = useSignal(false);
   const head = (
     <>
@@ -23,17 +25,17 @@ export function ResultTable({ section, isTitle }: { section: ReportSection; isTi
     <section>
       {isTitle ? <h1>{heading}</h1> : <h2>{heading}</h2>}
       {findings.length > 0 && <p class="lead">{findings.join(" ")}</p>}
-      <ScrollingTable label="Results" head={head}>
+      <FittedTable label="Results" head={head}>
         {lines.map(({ method, label, estimate, cells }) => (
           <tr key={label} data-method={method}>
             <th scope="row">{label}</th>
             <td class="scale" aria-hidden="true">
               {estimate && <IntervalPlot {...estimate} />}
             </td>
-            {cells.map(dataCell)}
+            {dataCells(cells, columns)}
           </tr>
         ))}
-      </ScrollingTable>
+      </FittedTable>
       {notes.length > 0 && <p class="hint">{notes.join(" ")}</p>}
       {details.length > 0 && (
         <details onToggle={({ currentTarget }) => (open.value = currentTarget.open)}>

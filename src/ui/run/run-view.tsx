@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { counted } from "../../core/format-text.ts";
+import { leftToRight } from "../../core/text-direction.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { costLine, createReport } from "../../results/report/report.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -58,8 +59,8 @@ function Verification({ file, problems, count }: NonNullable<RunRecord["opened"]
   if (count === 0) {
     return (
       <p class="hint">
-        Opened from {file}. Its answers and figures follow from its probabilities; only running it again can check
-        those.
+        Opened from {leftToRight(file)}. Its answers and figures follow from its probabilities; only running it again
+        can check those.
       </p>
     );
   }

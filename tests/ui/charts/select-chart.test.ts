@@ -1,4 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { makePlan } from "../../../src/experiment/plan.ts";
+import { parseExperiment } from "../../../src/experiment/schema.ts";
+import { resolveMethod } from "../../../src/methods/registry.ts";
 import { selectChart } from "../../../src/ui/charts/select-chart.ts";
 import { fakeModel, planOf, questions, runOf } from "../../support/runs.ts";
 
@@ -46,6 +49,51 @@ describe("the tabs and selectors", () => {
     const view = selectChart(record, { model: "smollm2-135m" });
     expect(view.selectors).toEqual([]);
     expect(view.figure.scope).toMatch(/^practice/);
+  });
+});
+
+describe("several sets", () => {
+  /** Each set has one question more than the last. The model always picks A, which is right in the first set alone. */
+  function runOn(names) {
+    const experiment = parseExperiment({ datasets: names, methods: ["standard", "sede"], shots: [0] });
+    const sets = names.map((name, index) => ({
+      name,
+      questions: questions(10 + index).map((question) => ({ ...question, gold: index === 0 ? 0 : 1 })),
+      training: null,
+      shuffle: false,
+    }));
+    return runOf(makePlan(experiment, sets, resolveMethod), alwaysFirst());
+  }
+
+  test("each is a panel on one scale, named by what the figure's scope cannot say for all", async () => {
+    const { figure } = selectChart(await runOn(["easy", "hard"]), {});
+    expect(figure.scope).toBe("practice · 0 examples");
+    expect(figure.panels.map(({ facet, x, rows }) => [facet, x.domain, rows[0].marks[0].value])).toEqual([
+      ["easy · 10 questions", [0, 1], 1],
+      ["hard · 11 questions", [0, 1], 0],
+    ]);
+    expect(figure.table.rows.map((row) => row.slice(0, 2))).toContainEqual(["hard · 11 questions", "SEDE"]);
+  });
+
+  test("the panels show the chosen measure, and one set alone shows both", async () => {
+    const record = await runOn(["easy", "hard"]);
+    const labels = (wanted) => selectChart(record, wanted).figure.panels.map(({ x }) => x.label);
+    expect(labels({ panel: "2" })).toEqual(["Points against Standard", "Points against Standard"]);
+    expect(labels({ dataset: "hard" })).toEqual(["Accuracy", "Points against Standard"]);
+  });
+
+  test("more than twelve are panels only on request", async () => {
+    const record = await runOn([..."abcdefghijklm"]);
+    expect(selectorsOf(selectChart(record, {}))).toEqual(["dataset=a"]);
+    expect(selectChart(record, { dataset: "" }).figure.panels).toHaveLength(13);
+  });
+
+  test("names that differ only in their end or their punctuation give different files", async () => {
+    const names = ["a b", "a_b", `${"long".repeat(50)}1`, `${"long".repeat(50)}2`];
+    const record = await runOn(names);
+    const files = names.map((dataset) => selectChart(record, { dataset }).fileName);
+    expect(new Set(files).size).toBe(4);
+    for (const file of files) expect(file).toMatch(/^[\w-]{1,100}$/);
   });
 });
 
@@ -212,12 +260,12 @@ describe("subjects", () => {
     ]);
   });
 
-  test("with too many subjects, the largest are kept and the title says so", async () => {
+  test("with too many subjects, the largest are kept and a note says so", async () => {
     const many = questions(100, { subject: (index) => (index < 95 ? `s${index}` : "the largest") });
     const { figure } = selectChart(await run({ methods: ["standard"], limit: 100 }, { scored: many }), {
       chart: "subjects",
     });
-    expect(figure.title).toBe("Accuracy by subject: the 80 largest of 96");
+    expect(figure.panels[0].note).toBe("The 80 largest subjects of 96");
     expect(figure.table.rows).toContainEqual(["the largest", "5", "100.0%"]);
   });
 });

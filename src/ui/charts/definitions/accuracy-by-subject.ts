@@ -34,14 +34,16 @@ export const subjectsChart: ChartDefinition = {
       .sort((a, b) => b.questions - a.questions)
       .slice(0, MAX_SUBJECTS)
       .sort((a, b) => (order === "accuracy" ? b.accuracy - a.accuracy : 0) || a.subject.localeCompare(b.subject, "en"));
-    const cut = all.length > subjects.length ? `: the ${subjects.length} largest of ${amount(all.length)}` : "";
+    const cut =
+      all.length > subjects.length ? `The ${subjects.length} largest subjects of ${amount(all.length)}` : undefined;
 
     return {
-      title: `Accuracy by subject${cut}`,
+      title: "Accuracy by subject",
       caption: "The number of questions is in brackets: with few of them, a wide gap between methods may be luck.",
       panels: [
         {
           kind: "rows",
+          note: cut,
           x: shareAxis(subjects.flatMap(({ marks }) => marks.map(({ accuracy }) => accuracy))),
           rows: subjects.map(({ subject, questions, marks }) => ({
             label: subject,

@@ -1,6 +1,6 @@
 // Lays out a figure as one SVG: its text, legend and panels.
-import { groupsOf } from "../../../core/lists.ts";
-import type { Figure } from "../figure-types.ts";
+import { groupsOf, range } from "../../../core/lists.ts";
+import type { Figure, Panel } from "../figure-types.ts";
 import { type Block, element, FONT, textMeasurer, TEXT_SIZE } from "./elements.ts";
 import { drawLegend } from "./legend.ts";
 import { drawRows } from "./rows-panel.ts";
@@ -8,19 +8,25 @@ import { printable, wrap } from "./wrap-text.ts";
 import { drawXy } from "./xy-panel.ts";
 
 const GUTTER = 14;
-const PANEL_WIDTHS = { whole: { min: 380, max: Infinity }, multiples: { min: 150, max: 470 } };
+const PANEL_WIDTHS = {
+  whole: { min: 380, max: Infinity },
+  multiples: { min: 150, max: 470 },
+  facets: { min: 200, max: 520 },
+};
 const MAX_COLUMNS = 4;
 /** The panel width that each labelled tick needs. */
 const TICK_WIDTH = 13;
+/** A panel with named rows needs room for the names too. */
+const MIN_ROWS_WIDTH = 270;
 
-/** On the page, the title and caption are HTML. A `standalone` SVG includes them, and a background. */
-export function drawFigure(figure: Figure, width: number, { standalone = false } = {}): SVGElement {
-  const margin = standalone ? 20 : 0;
+/** On the page, the title and caption are HTML. A `standalone` SVG has a background, and can include them. */
+export function drawFigure(figure: Figure, width: number, { standalone = false, withText = false } = {}): SVGElement {
+  const margin = withText ? 20 : standalone ? 4 : 0;
   const inner = width - 2 * margin;
   const muted = { fill: "var(--muted)" };
   const above = [paragraph(figure.title, inner, { size: 16, weight: 600 }), paragraph(figure.scope, inner, muted)];
   const body = [drawLegend(figure, inner), ...drawPanels(figure, inner)].filter(({ height }) => height > 0);
-  const content = stack(standalone ? [stack(above, 2), ...body, paragraph(figure.caption, inner, muted)] : body, 10);
+  const content = stack(withText ? [stack(above, 2), ...body, paragraph(figure.caption, inner, muted)] : body, 10);
   const height = Math.ceil(content.height) + 2 * margin;
   content.node.setAttribute("transform", `translate(${margin},${margin})`);
 
@@ -39,21 +45,20 @@ export function drawFigure(figure: Figure, width: number, { standalone = false }
   return svg;
 }
 
-function drawPanels({ panels, layout = "whole" }: Figure, width: number): Block[] {
+function drawPanels({ panels, layout = "whole", rowLength = 1 }: Figure, width: number): Block[] {
   const { min, max } = PANEL_WIDTHS[layout];
-  const neededWidth = Math.max(min, ...panels.map(({ x }) => Math.min(max, (x.ticks?.length ?? 0) * TICK_WIDTH)));
+  const needs = ({ kind, x }: Panel): number =>
+    kind === "rows" ? MIN_ROWS_WIDTH : Math.min(max, (x.ticks?.length ?? 0) * TICK_WIDTH);
+  const neededWidth = Math.max(min, ...panels.map(needs));
   const fitting = Math.floor((width + GUTTER) / (neededWidth + GUTTER));
-  const columns = Math.max(1, Math.min(panels.length, MAX_COLUMNS, fitting));
+  const most = Math.max(1, Math.min(panels.length, MAX_COLUMNS, fitting));
+  // If the columns divide `rowLength`, panels that belong together start on a new row.
+  const columns = range(most + 1).findLast((count) => count > 1 && rowLength % count === 0) ?? most;
   const panelWidth = Math.floor(Math.min(max, (width + GUTTER) / columns - GUTTER));
   const height = layout === "whole" ? Math.max(280, Math.min(340, panelWidth * 0.7)) : Math.max(190, panelWidth * 0.58);
 
   return groupsOf(panels, columns).map((row) => {
-    const titles = row.map((panel) => {
-      if (panel.kind === "rows" || !panel.title) return stack([], 0);
-      const title = paragraph(panel.title, panelWidth, { weight: 600, fill: "var(--method)" });
-      title.node.setAttribute("data-method", panel.traces[0]?.series.method ?? "");
-      return stack([title, ...(panel.note ? [paragraph(panel.note, panelWidth, {})] : [])], 0);
-    });
+    const titles = row.map((panel) => drawPanelTitle(panel, panelWidth));
     // Panels in a row start at the same height, however their titles wrap.
     const titleHeight = Math.max(...titles.map((title) => title.height));
     const cells = row.map((panel, column) => {
@@ -67,6 +72,16 @@ function drawPanels({ panels, layout = "whole" }: Figure, width: number): Block[
       height: Math.max(...cells.map((cell) => cell.height)),
     };
   });
+}
+
+function drawPanelTitle(panel: Panel, width: number): Block {
+  const lines = panel.facet ? [paragraph(panel.facet, width, { weight: 600 })] : [];
+  if (panel.kind === "xy" && panel.title) {
+    const title = paragraph(panel.title, width, { weight: 600, fill: "var(--method)" });
+    title.node.setAttribute("data-method", panel.traces[0]?.series.method ?? "");
+    lines.push(title);
+  }
+  return stack(panel.note ? [...lines, paragraph(panel.note, width, {})] : lines, 0);
 }
 
 function paragraph(text: string, width: number, { size = TEXT_SIZE, weight = 400, fill = "var(--ink)" }): Block {

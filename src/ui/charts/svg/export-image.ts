@@ -7,17 +7,25 @@ export type Format = "svg" | "png";
 const WIDTH = 900;
 const PNG_SCALE = 2;
 
-/** The chart as a self-contained image, in the current theme's colours. */
-export async function exportImage(figure: Figure, format: Format): Promise<Blob> {
-  const drawing = drawFigure(figure, WIDTH, { standalone: true });
-  inlineColours(drawing);
+interface ImageStyle {
+  /** The light theme's colours on pure white. Otherwise the image has the current theme's. */
+  onWhite: boolean;
+  /** Whether the image includes the title, scope and caption. */
+  withText: boolean;
+}
+
+/** The chart as a self-contained image. */
+export async function exportImage(figure: Figure, format: Format, { onWhite, withText }: ImageStyle): Promise<Blob> {
+  const drawing = drawFigure(figure, WIDTH, { standalone: true, withText });
+  inlineColours(drawing, onWhite);
   const svg = new Blob([new XMLSerializer().serializeToString(drawing)], { type: "image/svg+xml" });
   return format === "svg" ? svg : toPng(svg);
 }
 
 /** Replaces CSS variables with their values, which can be computed only while the SVG is in the document. */
-function inlineColours(drawing: SVGElement): void {
+function inlineColours(drawing: SVGElement, onWhite: boolean): void {
   const container = Object.assign(document.createElement("div"), { hidden: true });
+  container.classList.toggle("on-white", onWhite);
   container.append(drawing);
   document.body.append(container);
   const colours = [drawing, ...drawing.querySelectorAll("*")].flatMap((node) =>

@@ -18,7 +18,7 @@ export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Bl
   const labels = rows.map(({ label, note }) => {
     const suffix = note ? ` ${note}` : "";
     const lines = wrap(label, labelWidth - measure(suffix), measure, note ? 2 : 4);
-    return lines.with(-1, at(lines, lines.length - 1) + suffix);
+    return lines.with(-1, printable(at(lines, lines.length - 1) + suffix));
   });
   const maxMarks = Math.max(...rows.map(({ marks }) => marks.length));
   const step = Math.max(
@@ -28,7 +28,8 @@ export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Bl
   );
   const long = rows.length > MAX_ROWS_ONE_AXIS;
   const marginLeft = Math.max(...labels.flat().map(measure)) + 14;
-  const margins = { marginLeft, marginRight: 18, marginTop: long ? 22 : 4, marginBottom: 42 };
+  const axisLabel = wrap(x.label, width - 18, measure);
+  const margins = { marginLeft, marginRight: 18, marginTop: long ? 22 : 4, marginBottom: 29 + LINE * axisLabel.length };
   const ticks = ticksOf(x, width - margins.marginLeft - margins.marginRight, 62);
   const placed = rows.flatMap(({ marks }, row) =>
     marks.map((mark, index) => ({ ...mark, y: row + ((index - (marks.length - 1) / 2) * STAGGER) / step })),
@@ -50,7 +51,11 @@ export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Bl
       Plot.gridX({ ...GRID, ticks: ticks.ticks }),
       Plot.axisX({ ...AXIS, ...ticks, label: null }),
       long && Plot.axisX({ ...AXIS, ...ticks, anchor: "top", label: null }),
-      Plot.text([printable(x.label)], { frameAnchor: "bottom-right", dy: 36, fill: "var(--muted)" }),
+      Plot.text([axisLabel.join("\n")], {
+        frameAnchor: "bottom-right",
+        dy: margins.marginBottom - 6,
+        fill: "var(--muted)",
+      }),
       Plot.text(labels, {
         y: (_, row: number) => row,
         text: (lines: string[]) => lines.join("\n"),

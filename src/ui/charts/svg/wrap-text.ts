@@ -1,11 +1,12 @@
 // Wraps and truncates text, which SVG does not do itself.
+import { leftToRight } from "../../../core/text-direction.ts";
 
 /** The width of a text in pixels. */
 export type Measure = (text: string) => number;
 
 /** Collapses text to one line, without the characters that XML forbids: they would corrupt a saved SVG. */
 export function printable(text: string): string {
-  return text
+  return leftToRight(text)
     .toWellFormed()
     .replace(/[\s\p{Cc}\uFFFE\uFFFF]+/gu, " ")
     .trim();

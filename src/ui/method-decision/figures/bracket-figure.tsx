@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { range } from "../../../core/lists.ts";
+import { useFittedLayout } from "../../hooks/use-fitted-layout.ts";
 import { sharesOf } from "../figure-data.ts";
 import { OptionName } from "../option-name.tsx";
 import { buildBracket, type Contest } from "./build-bracket.ts";
@@ -8,9 +9,10 @@ import type { FigureProps } from "./figure-props.ts";
 export function BracketFigure({ item, showings, options, onOpen }: FigureProps): VNode {
   const roots = buildBracket(item, showings, range(options.texts.length));
   const rounds = 1 + (showings.at(-1)?.round ?? 0);
+  const container = useFittedLayout(["columns", "outline"]);
   return (
     <>
-      <div class="bracket" style={{ "--rounds": rounds }}>
+      <div class="bracket" ref={container} style={{ "--rounds": rounds }}>
         <div class="bracket-rounds" aria-hidden="true">
           {range(rounds).map((round) => (
             <span key={round}>
@@ -54,7 +56,7 @@ function Branch({ contest, options, onOpen }: { contest: Contest } & Pick<Figure
       )}
       {showing ? (
         <button class="contest" aria-haspopup="dialog" onClick={() => onOpen(showing, `Round ${round + 1}`)}>
-          <span class="visually-hidden">Round {round + 1}: </span>
+          <span class="contest-round visually-hidden">Round {round + 1}: </span>
           {lines}
         </button>
       ) : (
