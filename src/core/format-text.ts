@@ -28,3 +28,11 @@ export function duration(seconds: number): string {
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, " ");
 }
+
+/**
+ * Removes the advice that only the command's users can follow. A message that the page may show gives a flag or a
+ * command only in brackets, as in "Use fewer examples (--shots).", and is complete without them.
+ */
+export function withoutFlagHints(message: string): string {
+  return message.replace(/ \((--[a-z]|"winnow )[^()]*\)/g, "");
+}

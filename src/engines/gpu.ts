@@ -1,10 +1,6 @@
 /** WebLLM does not start on an adapter with lower limits. */
 const REQUIRED_LIMITS = { maxStorageBuffersPerShaderStage: 10, maxComputeWorkgroupStorageSize: 32 * 1024 };
 
-const WHAT_TO_DO =
-  "Use a current Chrome or Edge with hardware acceleration on. On Linux, or with no GPU, start it with " +
-  "--enable-unsafe-webgpu (and --enable-features=Vulkan to use a Linux GPU).";
-
 export interface Gpu {
   vendor: string;
   architecture: string;
@@ -21,14 +17,14 @@ export async function probeGpu(): Promise<Gpu> {
     throw new Error("WebGPU is only available on https:// and localhost pages. Open Winnow from such an address.");
   }
   const { gpu } = navigator as Partial<Navigator>;
-  if (!gpu) throw new Error(`This browser has no WebGPU, which Winnow needs to run a model. ${WHAT_TO_DO}`);
+  if (!gpu) throw new Error(`This browser has no WebGPU, which Winnow needs to run a model. ${whatToDo()}`);
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) throw new Error(`WebGPU is switched off in this browser, or finds no GPU. ${WHAT_TO_DO}`);
+  if (!adapter) throw new Error(`WebGPU is switched off in this browser, or finds no GPU. ${whatToDo()}`);
 
   for (const [limit, required] of Object.entries(REQUIRED_LIMITS)) {
     const offered = adapter.limits[limit as keyof typeof REQUIRED_LIMITS];
     if (offered < required) {
-      throw new Error(`This browser's WebGPU has ${limit} = ${offered}, and WebLLM needs ${required}. ${WHAT_TO_DO}`);
+      throw new Error(`This browser's WebGPU has ${limit} = ${offered}, and WebLLM needs ${required}. ${whatToDo()}`);
     }
   }
   const { vendor, architecture, description } = adapter.info;
@@ -40,6 +36,16 @@ export async function probeGpu(): Promise<Gpu> {
     f16: adapter.features.has("shader-f16"),
     maxBufferBytes: adapter.limits.maxStorageBufferBindingSize,
   };
+}
+
+function whatToDo(): string {
+  const { userAgent } = navigator;
+  if (/Android|iPhone|iPad|Mobile/.test(userAgent))
+    return "On a phone or tablet, update the system and the browser, or open this page on a laptop.";
+  const advice = "Use a current Chrome or Edge with hardware acceleration on.";
+  return userAgent.includes("Linux")
+    ? `${advice} On Linux, also enable "Unsafe WebGPU Support" and "Vulkan" at chrome://flags.`
+    : advice;
 }
 
 /** Older browsers lack `isFallbackAdapter`. WARP is Windows' software adapter. */

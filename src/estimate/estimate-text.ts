@@ -17,8 +17,8 @@ export interface ModelEstimate extends CostEstimate {
 
 export interface RunEstimate {
   models: ModelEstimate[];
-  /** `marked` is how many of the scored questions have a right answer. */
-  datasets: { name: string; marked: number }[];
+  /** `marked` is how many of the `questions` that are asked have a right answer. */
+  datasets: { name: string; questions: number; marked: number }[];
   /** Whether there is more than one method. */
   compares: boolean;
   notes: string[];

@@ -109,7 +109,9 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   const fittable = excluding(forFitting, examples).filter((question) => !skipReferring || !refersToOthers(question));
   const spare = fits ? spareQuestions(unused, fittable, experiment) : [];
   if (fits && spare.length === 0)
-    throw new InputError(`${name} has no labelled question to spare for fitting. Give --demos, or a threshold.`);
+    throw new InputError(
+      `${name} has no labelled question to spare for fitting. Give a file of examples (--demos), or a threshold.`,
+    );
   sampler.withhold(spare);
   const sample = excluding(unused, spare).slice(0, limit ?? undefined);
 

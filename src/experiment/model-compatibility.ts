@@ -5,8 +5,8 @@ import { READINGS } from "../readings/registry.ts";
 import type { Experiment } from "./schema.ts";
 
 const WRITTEN_ANSWERS =
-  "Use the text reading, which takes the answer that the model writes, with eot-prompt in place of eot: " +
-  "--reading text --methods standard,eot-prompt,sede,debias.";
+  "Use the text reading, which takes the answer that the model writes, with eot-prompt in place of eot " +
+  "(--reading text --methods standard,eot-prompt,sede,debias).";
 
 /** Each thing that the experiment needs and the model lacks, with advice. */
 export function missingCapabilities(can: Capabilities, { layout, methods }: Experiment): string[] {
@@ -21,13 +21,16 @@ export function missingCapabilities(can: Capabilities, { layout, methods }: Expe
   const [support, other] = layout === "plain" ? [can.plain, can.chat] : [can.chat, can.plain];
   const [kind, otherLayout] = layout === "plain" ? ["plain", "chat"] : ["chat", "plain"];
   if (!support) {
-    missing.push(`It answers no ${kind} completions. Use the ${otherLayout} layout: --layout ${otherLayout}.`);
+    missing.push(`It answers no ${kind} completions. Use the ${otherLayout} layout (--layout ${otherLayout}).`);
   } else if (layout === "prefill" && !can.prefill) {
-    missing.push("It does not go on from a reply that has begun. Use the chat layout: --layout chat.");
+    missing.push("It does not go on from a reply that has begun. Use the chat layout (--layout chat).");
   }
   const reading = laidOut.some((spec) => READINGS[spec.reading].givesProbabilities && !isOnlyWriting(spec.name));
   if (reading && (support ?? other)?.probabilities === false) {
-    const elsewhere = support && other?.probabilities ? ` Or use --layout ${otherLayout}, in which it gives them.` : "";
+    const elsewhere =
+      support && other?.probabilities
+        ? ` Or use the ${otherLayout} layout (--layout ${otherLayout}), in which it gives them.`
+        : "";
     missing.push(`It gives no log-probabilities. ${WRITTEN_ANSWERS}${elsewhere}`);
   }
   return missing;

@@ -75,7 +75,7 @@ export function makePlan(
     const offered = indicesFor(arm, fitting.on === "spare" ? "spare" : "sample").filter((index) => index !== null);
     if (offered.length === 0) {
       throw new InputError(
-        `${arm.dataset} has no question to spare for fitting that can have ${arm.options} options. Give other --demos, or a threshold.`,
+        `${arm.dataset} has no question to spare for fitting that can have ${arm.options} options. Give other examples (--demos), or a threshold.`,
       );
     }
     const indexOf = new Map(offered.map((index) => [blind(at(questions, index)), index]));

@@ -5,7 +5,7 @@ import { at, uniqueNames } from "../core/lists.ts";
 import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import { quoteList } from "../datasets/quote-for-messages.ts";
 import { mappingSchema } from "../datasets/shapes/mapping.ts";
-import { datasetName, parseSource } from "../datasets/sources/parse-source.ts";
+import { datasetName, parseSource, sourceKind } from "../datasets/sources/parse-source.ts";
 import { isPractice } from "../engines/catalogue/built-in-models.ts";
 import { addressProblem, baseAddress } from "../engines/servers/access.ts";
 import { methodInfo, settingsSchema } from "../methods/registry.ts";
@@ -14,7 +14,7 @@ import { READING_NAMES, READINGS } from "../readings/registry.ts";
 import { EXPERIMENT_VERSION, migrateExperiment } from "./migrate.ts";
 import { exampleKindOf, whyIncompatible } from "./reading-compatibility.ts";
 import { boundedList, SETTING_SCHEMAS, shotCount } from "./settings.ts";
-import { checkNesting, refuseNewer, validate } from "./validation.ts";
+import { checkNesting, refuseNewer, validate, ValidationError } from "./validation.ts";
 
 const name = z.string().min(1);
 const pin = name.nullable().default(null);
@@ -107,8 +107,10 @@ export function parseExperiment(value: unknown): Experiment {
 
   const nameOf = ({ name }: { name: string }): string => name;
   refuseDuplicates("models", parsed.models, nameOf);
-  // Files in different folders may have the same name.
-  refuseDuplicates("datasets", parsed.datasets, nameOf, ({ name, source }) => JSON.stringify([name, source]));
+  // Different files may have the same name.
+  const identityOf = ({ name, source, pin }: DatasetSpec): string =>
+    JSON.stringify([name, source, sourceKind(source) === "file" && pin]);
+  refuseDuplicates("datasets", parsed.datasets, nameOf, identityOf);
   const names = uniqueNames(parsed.datasets.map(nameOf));
   const datasets = parsed.datasets.map((spec, index) => ({ ...spec, name: at(names, index) }));
   refuseDuplicates("methods", methods, nameOf, JSON.stringify);
@@ -163,6 +165,7 @@ function refuseDuplicates<T>(
 ): void {
   const seen = new Set<string>();
   const repeated = values.find((value) => seen.size === seen.add(identityOf(value)).size);
-  if (repeated !== undefined)
-    throw new InputError(`${key} lists ${titleOf(repeated)} twice. Remove one, or make them differ.`);
+  if (repeated === undefined) return;
+  const message = `lists ${titleOf(repeated)} twice. Remove one, or make them differ.`;
+  throw new ValidationError([{ path: [key], message }]);
 }

@@ -64,6 +64,7 @@ export const SETTINGS = {
     input: "number",
     help: "times to run, each with new draws",
     label: "Repeats",
+    placeholder: "1",
   },
   limit: {
     schema: z.int().min(1).nullable().default(null),
@@ -72,7 +73,7 @@ export const SETTINGS = {
     label: "Questions to ask",
     placeholder: "all",
   },
-  seed: { schema: z.int().default(1), input: "number", help: "seeds every draw", label: "Seed" },
+  seed: { schema: z.int().default(1), input: "number", help: "seeds every draw", label: "Seed", placeholder: "1" },
   layout: {
     schema: z.enum(LAYOUTS).default("prefill"),
     input: "choice",
@@ -92,6 +93,7 @@ export const SETTINGS = {
     input: "text",
     help: "replaces the instruction; {subject} is filled in",
     label: "Instruction",
+    placeholder: DEFAULT_INSTRUCTION,
   },
   timed: {
     schema: z.boolean().default(false),

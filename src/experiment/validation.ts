@@ -7,6 +7,32 @@ const MAX_PROBLEMS = 10;
 /** A run file nests 10 levels deep. Copying or printing a far deeper value would overflow the stack. */
 const MAX_DEPTH = 64;
 
+interface Problem {
+  path: PropertyKey[];
+  /** Follows the name of the value at `path`, such as "must be at least 1, not 0." */
+  message: string;
+}
+
+export class ValidationError extends InputError {
+  readonly problems: Problem[];
+
+  /** By default a value is named by its path. */
+  constructor(problems: Problem[], labelOf: (path: PropertyKey[]) => string | undefined = () => undefined) {
+    const name = (path: PropertyKey[]): string => labelOf(path) ?? (z.core.toDotPath(path) || "The experiment");
+    super(problems.map(({ path, message }) => `${name(path)} ${message}`).join("\n"));
+    this.problems = problems;
+  }
+}
+
+/** For a form: any `ValidationError` that `parse` throws names the fields by their labels. */
+export function withFieldLabels<T>(parse: () => T, labelOf: (path: PropertyKey[]) => string | undefined): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof ValidationError ? new ValidationError(error.problems, labelOf) : error;
+  }
+}
+
 /** Parses a value, or throws an `InputError` that names each problem and suggests the nearest valid name. */
 export function validate<Schema extends z.ZodType>(
   schema: Schema,
@@ -15,10 +41,10 @@ export function validate<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(value, { error: explain });
   if (result.success) return result.data;
-  const problems = result.error.issues.slice(0, MAX_PROBLEMS).map(({ path, message }) => {
-    return `${z.core.toDotPath([...(where ? [where].flat() : []), ...path]) || "The experiment"} ${message}`;
-  });
-  throw new InputError(problems.join("\n"));
+  const prefix = where ? [where].flat() : [];
+  throw new ValidationError(
+    result.error.issues.slice(0, MAX_PROBLEMS).map(({ path, message }) => ({ path: [...prefix, ...path], message })),
+  );
 }
 
 /** Call this before validation, which would only complain of a newer version's unknown keys. */

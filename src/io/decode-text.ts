@@ -11,15 +11,15 @@ export function decodeText(bytes: Uint8Array, given?: string): { text: string; n
   const start = detectEncoding(bytes.subarray(0, 4));
   const encoding = start.hasBom ? start.encoding : (given ?? detectEncoding(bytes).encoding);
   if (!iconv.encodingExists(encoding))
-    throw new InputError(`"${given}" is not a known encoding. Give --encoding a name such as windows-1252 or gbk.`);
-  const guess = `The file is not UTF-8, and was read as ${encoding}. If letters look wrong, name its encoding with --encoding.`;
+    throw new InputError(`"${given}" is not a known encoding. Give a name such as windows-1252 or gbk (--encoding).`);
+  const guess = `The file is not UTF-8, and was read as ${encoding}. If letters look wrong, choose its encoding (--encoding).`;
   const notes = given !== undefined || start.hasBom || encoding === "UTF-8" ? [] : [guess];
   try {
     return { text: iconv.decode(bytes, encoding, { fatal: true }), notes };
   } catch {
     const text = iconv.decode(bytes, encoding);
     const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
-    const invalid = `Some bytes are not valid ${encoding} and were read as \uFFFD, first on line ${line}. Mend them, or name the encoding with --encoding.`;
+    const invalid = `Some bytes are not valid ${encoding} and were read as \uFFFD, first on line ${line}. Mend them, or choose the encoding (--encoding).`;
     return { text, notes: [...notes, invalid] };
   }
 }

@@ -67,7 +67,11 @@ export async function estimatePrepared(
       await withGpuLock(() => runSpeedTest(model, prepared, context));
     models.push({ name, served, ...expected, toDownload, tokensPerSecond: await speed() });
   }
-  const datasets = plan.datasets.map(({ name, sample }) => ({ name, marked: sample.filter(hasAnswer).length }));
+  const datasets = plan.datasets.map(({ name, sample }) => ({
+    name,
+    questions: sample.length,
+    marked: sample.filter(hasAnswer).length,
+  }));
   return { models, datasets, compares: methodsOf(plan.experiment).length > 1, notes: plan.notes };
 }
 

@@ -2,7 +2,6 @@ import { render } from "preact";
 import { App } from "./app.tsx";
 import { OfflineStatus } from "./offline-status.tsx";
 import { questions } from "./state/dataset-choice.ts";
-import { draft } from "./state/draft.ts";
 import { initializeDraft } from "./state/initialize-draft.ts";
 import { loadLibrary, showGlobalError } from "./state/library.ts";
 import { refreshDownloads } from "./state/model-downloads.ts";
@@ -41,6 +40,5 @@ for (const type of ["dragover", "drop"] as const) {
     event.preventDefault();
     if (type !== "drop" || route.value.view !== "new") return;
     questions.openFiles([...event.dataTransfer.files]);
-    draft.touched.value = true;
   });
 }

@@ -78,15 +78,15 @@ test("the page needs no GPU, asks before it resumes, and forgets the key", async
   await address.fill("http://localhost:1");
   await key.fill(KEY);
   await address.fill(server.url.replace("//", "//me:secret@"));
-  expect(await key.inputValue()).toBe("");
   await page.getByLabel("Its name for the model").fill("big");
-  await page.getByRole("button", { name: "Use this server" }).click();
   await page.getByText("The address cannot hold a user name").waitFor();
+  expect(await page.evaluate(() => JSON.stringify({ ...sessionStorage }))).not.toContain("secret");
   await address.fill(server.url);
-  await key.fill(KEY);
+  await page.getByRole("button", { name: "Start" }).click();
+  await page.getByRole("alert").getByText("The key was entered for http://localhost:1.").waitFor();
+  await page.getByRole("button", { name: "Use it for this address" }).click();
   await page.getByLabel("Requests at once").fill("1");
   await expectAccessible(page);
-  await page.getByRole("button", { name: "Use this server" }).click();
   await page.getByLabel("Questions from a file").setInputFiles(dataset);
   await page.getByLabel("Examples per prompt").fill("0");
   await page.getByLabel("The plan").getByText(server.url).waitFor();
@@ -140,6 +140,7 @@ test("the page asks for an address that a link leaves out, and before a key trav
   await expectAccessible(page);
 
   await page.getByLabel("Server address").fill(server.url.replace("127.0.0.1", "localhost"));
+  await page.getByRole("button", { name: "Use it for this address" }).click();
   await page.getByRole("button", { name: "Send them" }).click();
   await page.getByText("Reproduction: 3 of 3 answers match.").waitFor();
   expect(JSON.stringify(await exportRun(page))).not.toContain("t0ken");

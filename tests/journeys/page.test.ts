@@ -65,7 +65,7 @@ test("refuses a bad file and a bad setting by name, and keeps the form", async (
   expect(await page.getByRole("alert").innerText()).toMatch(/Cannot read empty.jsonl: it is empty/);
   await page.getByRole("combobox", { name: "Questions from" }).selectOption("sample");
   await startRun(page, { limit: 0, shots: 3 });
-  await page.getByRole("alert").getByText("limit must be at least 1, not 0.").waitFor();
+  await page.getByRole("alert").getByText("“Questions to ask” must be at least 1, not 0.").waitFor();
   expect(await page.getByLabel("Examples per prompt").inputValue()).toBe("3");
 });
 

@@ -92,9 +92,13 @@ test("a first visit is light, and goes to a verdict, an extension and a comparis
 
   // The extended run's examples were its set's own, and do not go with another.
   const examples = page.getByRole("combobox", { name: "Examples from" });
-  expect(await examples.inputValue()).toBe("practice");
+  expect(await examples.locator("option:checked").innerText()).toMatch(/^The set's own/);
   await page.getByRole("combobox", { name: "Questions from" }).selectOption("sample");
-  await expect.poll(() => examples.inputValue()).toBe("");
+  await button(page, "Start").click();
+  await finished(page);
+  expect((await exportRun(page)).experiment.datasets).toMatchObject([
+    { source: "sample", demos: { source: "sample" } },
+  ]);
 });
 
 test("without WebGPU it says what to do, and still opens and checks run files", async () => {
@@ -133,6 +137,7 @@ test("a preset fills the form, a method takes a reading, and the result is laid 
     "Llama-3.2-1B-Instruct-q4f32_1-MLC",
   );
   await page.getByLabel("Search").fill("practice");
+  await page.keyboard.press("Enter");
   await button(page, "Remove commonsenseqa").click();
   await page.getByRole("combobox", { name: "Questions from" }).selectOption("sample");
   await page.getByLabel("Questions to ask").fill("2");

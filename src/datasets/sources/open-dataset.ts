@@ -61,7 +61,7 @@ export function openLocal(
   const files = selectDatasetFiles(all);
   return openPreferringLabelled(given, role, async (reference) => {
     if (reference.config !== undefined)
-      throw new InputError("it has no configs. A part of a file is chosen with --sheet.");
+      throw new InputError("it has no configs. A part of a file is chosen as its sheet (--sheet).");
     const listing =
       files.length === 1 && reference.split === undefined ? null : groupBySplit(files, ({ name }) => name);
     if (listing?.size === 0)
@@ -199,7 +199,7 @@ async function openFromCatalogue(
   ];
   throw new Error(
     `Could not download ${set.title} (${chosen.split}).\n${failures.join("\n")}\n` +
-      `Fetch ${first.url} some other way, and drop it on the page as the ${role === "demos" ? "examples" : "questions"}, or give ${flags.join(" ")}.`,
+      `Fetch ${first.url} some other way, and open that file as the ${role === "demos" ? "examples" : "questions"} (${flags.join(" ")}).`,
   );
 }
 

@@ -11,7 +11,7 @@ export function findGpuProblem(model: ModelEntry, gpu: Gpu, f32Variant?: ModelEn
   if (model.f16 && !gpu.f16) {
     const customAdvice = model.quantization
       ? "Choose q4f32_1 if a library takes that, or else run it on a server."
-      : "Convert it with --quantization q4f32_1.";
+      : "Convert it again, to q4f32_1 (--quantization q4f32_1).";
     const otherwise = model.family === "custom" ? customAdvice : "Choose a model with f32 in its name.";
     const advice = f32Variant ? `Use ${f32Variant.name} instead.` : otherwise;
     return { problem: `${model.name} needs 16-bit shaders (shader-f16), which this GPU lacks.`, advice };

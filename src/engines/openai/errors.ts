@@ -43,7 +43,7 @@ function adviceFor({ status, retryAfter = 0 }: Failure): string {
   if (status === null) return "Check the address, and that the server is up. A slow one needs a longer timeout.";
   if (status < 400) return "Winnow follows no redirect, so that a key stays with its host. Give the final address.";
   if (status === 401 || status === 403) {
-    return "It wants a key, or another one. Give it in the page's key field, or in WINNOW_API_KEY with --endpoint.";
+    return "It wants a key, or another one. Give the server's key (--endpoint sends the one in WINNOW_API_KEY).";
   }
   if (status === 404) return "Check the model's name, and the address, which usually ends in /v1.";
   if (status === TOO_MANY_REQUESTS) return "Send fewer requests at once, or go on with the run later.";

@@ -34,7 +34,7 @@ export function addressProblem(typed: string): string | null {
   if (username || password || search || hash) {
     return (
       'cannot hold a user name, a password, or anything after "?" or "#", since Winnow stores and shows it. ' +
-      "Give a key in WINNOW_API_KEY, or in the page's key field."
+      "Give a key apart from the address (--endpoint sends the one in WINNOW_API_KEY)."
     );
   }
   return null;

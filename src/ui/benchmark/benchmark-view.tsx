@@ -6,9 +6,9 @@ import { bind, ChoiceInput, NumberInput } from "../components/inputs.tsx";
 import { TableView } from "../components/table-view.tsx";
 import { useAction } from "../hooks/use-action.ts";
 import { ModelPicker } from "../new-run/model-picker.tsx";
-import { chosenModel, usableModel } from "../state/draft.ts";
+import { chosenModel, usableModel } from "../state/draft-models.ts";
 import { gpuProblem } from "../state/library.ts";
-import { findServerModel } from "../state/server-models.ts";
+import { isServerId } from "../state/server-models.ts";
 import { report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
 
 const DATASETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };
@@ -18,7 +18,7 @@ export function BenchmarkView(): VNode {
   const dataset = useSignal("arc-challenge");
   const limit = useSignal<number | null>(20);
   const copied = useSignal<unknown>(null);
-  const obstacle = findServerModel(chosenModel.value?.name)
+  const obstacle = isServerId(chosenModel.value?.name)
     ? "The benchmark times this GPU. Choose a model that runs here."
     : gpuProblem.value;
   const model = usableModel.value;

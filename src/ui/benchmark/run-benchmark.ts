@@ -20,7 +20,7 @@ export function stopBenchmark(): void {
 }
 
 export async function runBenchmark(model: ModelEntry, dataset: string, limit: number | null): Promise<void> {
-  const context = draft.settings.value.context ?? undefined;
+  const context = draft.value.settings.context ?? undefined;
   // WebLLM's public API cannot prefill a reply, so every mode uses the chat layout.
   const experiment = { models: [model.name], datasets: [dataset], limit, context, layout: "chat" };
   const title = `${dataset}, ${limit ?? "all"} questions, four methods, 5 examples`;

@@ -16,7 +16,7 @@ export function ChipList({ label, names, choices, onAdd, onRemove }: Props): VNo
   return (
     <div class="chips">
       {names.map((name, index) => (
-        <button key={name} type="button" aria-label={`Remove ${name}`} onClick={() => onRemove(index)}>
+        <button key={index} type="button" aria-label={`Remove ${name}`} onClick={() => onRemove(index)}>
           {name} ×
         </button>
       ))}

@@ -1,5 +1,6 @@
 import type { Signal } from "@preact/signals";
 import type { RenderableProps, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { leftToRight } from "../../core/text-direction.ts";
 
 export interface Binding<T> {
@@ -21,6 +22,12 @@ export function bindField<T, Key extends keyof T>(signal: Signal<T>, key: Key): 
 
 /** A null `value` is an empty field, which shows `empty` as its placeholder. */
 export function NumberInput({ label, value, onChange, empty }: InputProps<number | null> & { empty?: string }): VNode {
+  const field = useRef<HTMLInputElement>(null);
+  const numberIn = (input: HTMLInputElement): number | null => (input.value === "" ? null : input.valueAsNumber);
+  // Not a `value` prop, which would rewrite "0.0" as "0" while the user types "0.05".
+  useLayoutEffect(() => {
+    if (field.current && numberIn(field.current) !== value) field.current.value = String(value ?? "");
+  });
   return (
     <label class="field">
       <span>{label}</span>
@@ -28,8 +35,8 @@ export function NumberInput({ label, value, onChange, empty }: InputProps<number
         type="number"
         step="any"
         placeholder={empty}
-        defaultValue={value ?? ""}
-        onInput={({ currentTarget: input }) => onChange(input.value === "" ? null : input.valueAsNumber)}
+        ref={field}
+        onInput={({ currentTarget }) => onChange(numberIn(currentTarget))}
       />
     </label>
   );
@@ -93,7 +100,7 @@ export function TextInput({ label, value, onChange, empty, spellcheck, onEnter }
       <input
         type="text"
         placeholder={empty}
-        defaultValue={value}
+        value={value}
         spellcheck={spellcheck}
         onInput={({ currentTarget }) => onChange(currentTarget.value)}
         onKeyDown={(event) => {

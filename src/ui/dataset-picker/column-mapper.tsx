@@ -6,6 +6,8 @@ import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
 import { type Binding, bindField, ChoiceInput, type Choices, NumberInput, toOptions } from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
+import { MAPPING_LABELS } from "../state/draft-experiment.ts";
+import { usePendingEdit } from "../state/pending-edits.ts";
 
 const ENCODINGS = [
   "utf-8",
@@ -23,12 +25,18 @@ const DELIMITERS = { ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar" };
 
 interface Props {
   findings: Findings;
-  onRead: (mapping: Mapping) => void;
+  onRead: (mapping: Mapping) => Promise<boolean>;
 }
 
 /** The table's first rows, with a drop-down over each column to choose its role. */
 export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRead }: Props): VNode | null {
   const edited = useSignal(mapping);
+  const json = JSON.stringify(edited.value);
+  usePendingEdit(json === JSON.stringify(mapping) ? null : json, {
+    description: "reads the file as you have changed it",
+    apply: () => onRead(edited.value),
+    discard: () => (edited.value = mapping),
+  });
   if (!preview) return null;
   const { encoding, delimiter, sheet, header } = edited.value;
   const needsChunks = chunks ?? mapping.chunks !== undefined;
@@ -36,17 +44,17 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
   // The encoding, delimiter and sheet determine the columns, so the roles are dropped and detected again.
   const bindLayout = (key: "encoding" | "delimiter" | "sheet"): Binding<string | undefined> => ({
     value: edited.value[key],
-    onChange: (value) => onRead({ encoding, delimiter, sheet, [key]: value }),
+    onChange: (value) => void onRead({ encoding, delimiter, sheet, [key]: value }),
   });
 
   return (
     <div
       class="column-mapper"
       onKeyDown={(event) => {
-        // Enter would otherwise submit the form and start the run with the previous mapping.
+        // Enter would otherwise submit the form and start the run.
         if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
         event.preventDefault();
-        onRead(edited.value);
+        void onRead(edited.value);
       }}
     >
       {hasColumns && <Columns preview={preview} edited={edited} />}
@@ -56,7 +64,7 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
         )}
         {needsChunks && (
           <NumberInput
-            label="Chunks of code per question"
+            label={MAPPING_LABELS.chunks}
             value={edited.value.chunks ?? null}
             onChange={(count) => (edited.value = { ...edited.value, chunks: count ?? undefined })}
           />
@@ -66,7 +74,7 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
         )}
         {mapping.header !== undefined && (
           <NumberInput
-            label="Header row (0 for none)"
+            label={MAPPING_LABELS.header}
             value={header ?? null}
             onChange={(row) => (edited.value = { encoding, delimiter, sheet, header: row ?? undefined })}
           />
@@ -79,7 +87,7 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
         )}
       </div>
       {(hasColumns || needsChunks) && (
-        <button type="button" onClick={() => onRead(edited.value)}>
+        <button type="button" onClick={() => void onRead(edited.value)}>
           Read it this way
         </button>
       )}

@@ -1,12 +1,14 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { counted } from "../../core/format-text.ts";
 import { CATALOGUE, catalogueSet } from "../../datasets/sources/catalogue.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
+import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { bind, ChoiceInput, ExpandButton, OptionGroup, TextInput } from "../components/inputs.tsx";
-import { datasetTitle } from "../library/run-and-dataset-titles.ts";
+import { useAction } from "../hooks/use-action.ts";
+import { useTypedSource } from "../hooks/use-typed-source.ts";
+import { datasetTitleAmong } from "../library/run-and-dataset-titles.ts";
 import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { datasets } from "../state/library.ts";
 import { DatasetStatus } from "./dataset-status.tsx";
@@ -54,27 +56,22 @@ export function DatasetPicker({ label, choice, none }: Props): VNode {
 function DatasetSelect({ label, choice, none }: Props): VNode {
   const keyOf = ({ source, pin }: DatasetSummary["reference"]): string => `${pin} ${source}`;
   const own = datasets.value.filter(({ reference }) => sourceKind(reference.source) !== "catalogue");
-  const source = choice.request.value?.reference.source ?? "";
+  const source = choice.wanted.value?.source ?? "";
   const state = choice.state.value;
   const current = state.kind === "ready" && !catalogueSet(source) ? keyOf(state.summary.reference) : source;
-  const isListed =
-    catalogueSet(source) !== undefined || state.kind === "ready" || (source === "" && none !== undefined);
+  const isListed = source === "" || catalogueSet(source) || own.some(({ reference }) => keyOf(reference) === current);
 
   function choose(key: string): void {
     const stored = own.find(({ reference }) => keyOf(reference) === key);
-    if (stored) choice.selectStored(stored);
-    else if (catalogueSet(key)) choice.open({ source: key, pin: null });
+    if (stored || catalogueSet(key)) void choice.open(stored?.reference ?? { source: key, pin: null });
     else choice.clear();
   }
 
-  const ownTitles = own.map(
-    ({ reference, checkUp }) =>
-      [keyOf(reference), `${datasetTitle(reference)} (${counted(checkUp.questions, "question")})`] as const,
-  );
+  const ownTitles = own.map((summary) => [keyOf(summary.reference), datasetTitleAmong(summary, own)] as const);
   return (
     <ChoiceInput label={label} value={current} onChange={choose}>
       {none !== undefined && <option value="">{none}</option>}
-      {!isListed && <option value={source}>{source || "Choose a set, or drop a file here"}</option>}
+      {!isListed && <option value={current}>{source}</option>}
       <OptionGroup label="Catalogue" choices={new Map(CATALOGUE.map(({ name, title }) => [name, title]))} />
       <OptionGroup label="Yours, in this browser" choices={new Map(ownTitles)} />
     </ChoiceInput>
@@ -82,20 +79,24 @@ function DatasetSelect({ label, choice, none }: Props): VNode {
 }
 
 function AddressField({ choice }: Pick<Props, "choice">): VNode {
-  const typed = useSignal("");
-  const load = (): void => choice.openTyped(typed.value);
+  const [problem, runAction] = useAction();
+  const address = useTypedSource("", JSON.stringify(choice.wanted.value), (text) => choice.openTyped(text));
+  const load = (): void => runAction(address.load);
   return (
-    <div class="field-row">
-      <TextInput
-        label="A file's address, a GitHub or Google Sheets page, or a Hugging Face dataset"
-        empty="https://… or owner/name"
-        spellcheck={false}
-        {...bind(typed)}
-        onEnter={load}
-      />
-      <button type="button" disabled={typed.value.trim() === ""} onClick={load}>
-        Load
-      </button>
-    </div>
+    <>
+      <div class="field-row">
+        <TextInput
+          label="A file's address, a GitHub or Google Sheets page, or a Hugging Face dataset"
+          empty="https://… or owner/name"
+          spellcheck={false}
+          {...bind(address.typed)}
+          onEnter={load}
+        />
+        <button type="button" disabled={address.typed.value.trim() === ""} onClick={load}>
+          Load
+        </button>
+      </div>
+      <Alert message={problem} />
+    </>
   );
 }

@@ -13,7 +13,7 @@ import { ColumnMapper } from "./column-mapper.tsx";
 /** The state of the chosen dataset: its progress, an error, the choices needed to read it, or its check-up. */
 export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | null {
   const state = choice.state.value;
-  const wanted = choice.request.value?.reference;
+  const wanted = choice.wanted.value ?? undefined;
   switch (state.kind) {
     case "none":
       return null;
@@ -29,7 +29,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
         <>
           <Alert message={state.problem} />
           {wanted && sourceKind(wanted.source) !== "file" && (
-            <button type="button" onClick={() => choice.reread({})}>
+            <button type="button" onClick={() => void choice.reread({})}>
               Try again
             </button>
           )}
@@ -93,7 +93,7 @@ function ConfigAndSplit({ choice, findings, reference }: ConfigAndSplitProps): V
           value={value}
           choices={names.includes(value) ? names : [value, ...names]}
           // Another config has other splits, and either may have other columns.
-          onChange={(name) => choice.reread({ split: undefined, mapping: undefined, [key]: name })}
+          onChange={(name) => void choice.reread({ split: undefined, mapping: undefined, [key]: name })}
         />
       ))}
     </div>

@@ -1,17 +1,17 @@
 import type { VNode } from "preact";
+import { at } from "../../core/lists.ts";
 import { CATALOGUE } from "../../datasets/sources/catalogue.ts";
 import { sourceKind, datasetName } from "../../datasets/sources/parse-source.ts";
-import { parseExperiment } from "../../experiment/schema.ts";
 import { ChipList } from "../components/chip-list.tsx";
+import { datasetTitleAmong } from "../library/run-and-dataset-titles.ts";
 import { SettingInput } from "../new-run/setting-input.tsx";
-import { examples, questions } from "../state/dataset-choice.ts";
-import { draft } from "../state/draft.ts";
+import { examples, isSameDataset, questions } from "../state/dataset-choice.ts";
+import { type DatasetDraft, draft, updateDraft } from "../state/draft.ts";
 import { datasets } from "../state/library.ts";
 import { DatasetPicker } from "./dataset-picker.tsx";
 
 export function QuestionsFieldset(): VNode {
-  const state = questions.state.value;
-  const own = state.kind === "ready" ? state.summary.demos : null;
+  const own = questions.wanted.value?.demos ?? questions.summary?.demos;
   return (
     <fieldset>
       <legend>Questions</legend>
@@ -31,23 +31,25 @@ export function QuestionsFieldset(): VNode {
 }
 
 function MoreDatasets(): VNode {
-  const more = draft.moreDatasets;
-  const taken = [questions.spec ? datasetName(questions.spec) : "", ...more.value.map(({ name }) => name)];
-  const offered = [
+  const { moreDatasets } = draft.value;
+  const own = datasets.value.filter(({ reference }) => sourceKind(reference.source) !== "catalogue");
+  const all = [
     ...CATALOGUE.map(({ name, title }) => ({ title, reference: { source: name, pin: null } })),
-    ...datasets.value.flatMap(({ reference }) =>
-      sourceKind(reference.source) === "catalogue" ? [] : { title: datasetName(reference), reference },
-    ),
-  ].filter(({ reference }) => !taken.includes(datasetName(reference)));
+    ...own.map((summary) => ({ title: datasetTitleAmong(summary, own), reference: summary.reference })),
+  ];
+  const taken = [questions.wanted.value, ...moreDatasets];
+  const offered = all.filter(({ reference }) => !taken.some((entry) => isSameDataset(reference, entry)));
+  function nameOf(entry: DatasetDraft): string {
+    const stored = own.find(({ reference }) => isSameDataset(reference, entry));
+    return stored ? datasetTitleAmong(stored, own) : (entry.name ?? datasetName(entry));
+  }
   return (
     <ChipList
       label="Add a set"
-      names={taken.slice(1)}
+      names={moreDatasets.map(nameOf)}
       choices={Object.fromEntries(offered.map(({ title }, index) => [index, title]))}
-      onAdd={(index) =>
-        (more.value = [...more.value, ...parseExperiment({ datasets: [offered[Number(index)]?.reference] }).datasets])
-      }
-      onRemove={(index) => (more.value = more.value.toSpliced(index, 1))}
+      onAdd={(index) => updateDraft({ moreDatasets: [...moreDatasets, at(offered, Number(index)).reference] })}
+      onRemove={(index) => updateDraft({ moreDatasets: moreDatasets.toSpliced(index, 1) })}
     />
   );
 }

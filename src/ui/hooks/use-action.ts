@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { messageOf } from "../../core/errors.ts";
+import { describeError } from "../describe-error.ts";
 
 /** Watches an action that is under way, or calls a function that may throw. */
 export type RunAction = (action: Promise<unknown> | (() => unknown)) => void;
@@ -10,7 +10,7 @@ export function useAction(): [problem: string | null, runAction: RunAction] {
   const runAction: RunAction = (action) => {
     problem.value = null;
     const done = new Promise((resolve) => resolve(typeof action === "function" ? action() : action));
-    done.catch((error: unknown) => (problem.value = messageOf(error)));
+    done.catch((error: unknown) => (problem.value = describeError(error)));
   };
   return [problem.value, runAction];
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { messageOf } from "../../core/errors.ts";
+import { describeError } from "../describe-error.ts";
 
 export interface AsyncValue<T> {
   /** The latest result. It is kept while the next loads, so that the layout does not jump. */
@@ -17,7 +17,7 @@ export function useAsync<T>(load: () => Promise<T>, inputs: unknown[]): AsyncVal
     let wanted = true;
     load().then(
       (value) => wanted && setLast({ key, value, problem: null }),
-      (error: unknown) => wanted && setLast({ key, value: null, problem: messageOf(error) }),
+      (error: unknown) => wanted && setLast({ key, value: null, problem: describeError(error) }),
     );
     return () => void (wanted = false);
   }, [key]);

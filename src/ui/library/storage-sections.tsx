@@ -126,6 +126,6 @@ async function deleteDataset(reference: DatasetSummary["reference"]): Promise<vo
       `A stored run was made on ${reference.source}, and needs it to be resumed or extended. Delete that run first.`,
     );
   }
-  for (const choice of [questions, examples]) if (choice.reference?.pin === reference.pin) choice.clear();
+  for (const choice of [questions, examples]) if (choice.wanted.value?.pin === reference.pin) choice.clear();
   datasets.value = await service.datasets.list();
 }

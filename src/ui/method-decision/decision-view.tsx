@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useErrorBoundary, useState } from "preact/hooks";
-import { counted } from "../../core/format-text.ts";
+import { counted, withoutFlagHints } from "../../core/format-text.ts";
 import type { Flag } from "../../core/item.ts";
 import type { Question } from "../../core/question.ts";
 import type { Arm } from "../../experiment/arms.ts";
@@ -61,7 +61,7 @@ export function DecisionView({ arm: { method, label }, question, item, prompts, 
       </div>
       <div class="decision-body">
         {description && <p class="method-summary">{description}</p>}
-        {item.error && <p class="alert">{item.error}</p>}
+        {item.error && <p class="alert">{withoutFlagHints(item.error)}</p>}
         {showings.length > 0 && (
           <Figure method={method} openEnded={question.options.length === 0} {...{ item, showings, options, onOpen }} />
         )}

@@ -1,18 +1,24 @@
-import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT } from "../../engines/servers/access.ts";
-import { bindField, CheckInput, NumberInput, TextInput } from "../components/inputs.tsx";
-import { exposesKey, withAddress, type AccessInput } from "./access-input.ts";
+import { type Binding, CheckInput, NumberInput, TextInput } from "../components/inputs.tsx";
+import { type AccessInput, exposesKey, isKeyForOtherHost, LIMIT_LABELS, originOf } from "./access-input.ts";
 import "./model-server.css";
 
-export function AddressField({ typed }: { typed: Signal<AccessInput> }): VNode {
-  const { address } = typed.value;
-  const change = (text: string): void => void (typed.value = withAddress(typed.value, text));
-  return <TextInput label="Server address" empty="http://localhost:8080/v1" value={address} onChange={change} />;
+export function AddressField(props: Binding<string>): VNode {
+  return <TextInput label="Server address" empty="http://localhost:8080/v1" spellcheck={false} {...props} />;
 }
 
-export function AccessFields({ typed }: { typed: Signal<AccessInput> }): VNode {
-  const { address, key } = typed.value;
+export function AccessFields({ address, value, onChange }: Binding<AccessInput> & { address: string }): VNode {
+  const origin = originOf(address);
+  const change = (changes: Partial<AccessInput>): void => onChange({ ...value, ...changes });
+  const limit = (key: keyof typeof LIMIT_LABELS, usual: number): VNode => (
+    <NumberInput
+      label={LIMIT_LABELS[key]}
+      empty={String(usual)}
+      value={value[key]}
+      onChange={(typed) => change({ [key]: typed })}
+    />
+  );
   return (
     <>
       <div class="field-row access-fields">
@@ -21,17 +27,26 @@ export function AccessFields({ typed }: { typed: Signal<AccessInput> }): VNode {
           <input
             type="password"
             autocomplete="off"
-            value={key}
-            onInput={({ currentTarget }) => (typed.value = { ...typed.value, key: currentTarget.value })}
+            value={value.key}
+            onInput={({ currentTarget }) => change({ key: currentTarget.value, keyOrigin: origin })}
           />
         </label>
-        <NumberInput label="Requests at once" empty={`${DEFAULT_CONCURRENCY}`} {...bindField(typed, "concurrency")} />
-        <NumberInput label="Timeout (seconds)" empty={`${DEFAULT_TIMEOUT}`} {...bindField(typed, "timeout")} />
+        {limit("concurrency", DEFAULT_CONCURRENCY)}
+        {limit("timeout", DEFAULT_TIMEOUT)}
       </div>
-      {exposesKey(address, key) && (
+      {isKeyForOtherHost(address, value) && (
+        <div class="controls compact">
+          <span class="hint">The key was entered for {value.keyOrigin}.</span>
+          <button type="button" class="small" onClick={() => change({ keyOrigin: origin })}>
+            Use it for this address
+          </button>
+        </div>
+      )}
+      {exposesKey(address, value) && (
         <CheckInput
           label="Send the key unencrypted: over http, others on the network can read it"
-          {...bindField(typed, "unencrypted")}
+          value={value.unencryptedOrigin === origin}
+          onChange={(agrees) => change({ unencryptedOrigin: agrees ? origin : null })}
         />
       )}
       <p class="hint">The key goes to this address alone, and is forgotten when the page is closed or reloaded.</p>

@@ -3,10 +3,10 @@ import { render, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isWithheld } from "../../engines/servers/access.ts";
 import { Alert } from "../components/alert.tsx";
+import { bind } from "../components/inputs.tsx";
 import { useAction } from "../hooks/use-action.ts";
-import { allowServer } from "../state/server-models.ts";
 import { AccessFields, AddressField } from "./access-fields.tsx";
-import { parseAccess, initialAccessInput } from "./access-input.ts";
+import { allowServer, initialAccessInput } from "./access-input.ts";
 
 /**
  * Asks whether questions may be sent to a server named by a link, a stored run or a saved draft. Returns the server's
@@ -25,16 +25,13 @@ export async function showConsentDialog(endpoint: string): Promise<string | null
 function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (address: string) => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const typed = useSignal(initialAccessInput(isWithheld(endpoint) ? "" : endpoint));
+  const address = useSignal(isWithheld(endpoint) ? "" : endpoint);
+  const access = useSignal(initialAccessInput(endpoint));
   const [problem, runAction] = useAction();
 
   function send(event: Event): void {
     event.preventDefault();
-    runAction(() => {
-      const access = parseAccess(typed.value);
-      allowServer(access);
-      dialog.current?.close(access.endpoint);
-    });
+    runAction(() => dialog.current?.close(allowServer(address.value, access.value)));
   }
 
   return (
@@ -50,7 +47,7 @@ function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (addr
           <>
             <p>The model of this run is on a server, whose address was left out when the run was shared.</p>
             <div class="field-row access-fields">
-              <AddressField typed={typed} />
+              <AddressField {...bind(address)} />
             </div>
           </>
         ) : (
@@ -58,7 +55,7 @@ function ConsentDialog({ endpoint, onClose }: { endpoint: string; onClose: (addr
             The model of this run is at <strong>{endpoint}</strong>
           </p>
         )}
-        <AccessFields typed={typed} />
+        <AccessFields address={address.value} {...bind(access)} />
         <Alert message={problem} />
         <div class="actions">
           <button class="primary">Send them</button>

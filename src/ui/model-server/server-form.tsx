@@ -1,24 +1,18 @@
-import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import type { ServedModel } from "../../engines/engine.ts";
-import { Alert } from "../components/alert.tsx";
-import { bind, TextInput } from "../components/inputs.tsx";
-import { useAction } from "../hooks/use-action.ts";
+import { TextInput } from "../components/inputs.tsx";
+import { changeServer, getServer } from "../state/server-models.ts";
 import { AccessFields, AddressField } from "./access-fields.tsx";
-import { chooseServerModel, initialAccessInput } from "./access-input.ts";
+import { getAccessInput, setAccessInput } from "./access-input.ts";
 
-/** `chosen` is the selected server model, if any, which prefills the fields. */
-export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: () => void }): VNode {
-  const name = useSignal(chosen?.servedAs ?? chosen?.name ?? "");
-  const typed = useSignal(initialAccessInput(chosen?.endpoint ?? ""));
-  const [problem, runAction] = useAction();
+/** The fields of one of the draft's servers. Each change applies at once. */
+export function ServerForm({ id }: { id: string }): VNode {
+  const { address, model } = getServer(id);
+  const access = getAccessInput(id);
 
-  function use(event: Event): void {
-    event.preventDefault();
-    runAction(() => {
-      chooseServerModel(name.value, typed.value);
-      onDone();
-    });
+  function changeAddress(typed: string): void {
+    // Typing an address is the user's consent to contact it.
+    setAccessInput(id, access);
+    changeServer(id, { address: typed });
   }
 
   return (
@@ -26,21 +20,22 @@ export function ServerForm({ chosen, onDone }: { chosen?: ServedModel; onDone: (
       class="server-form"
       role="group"
       aria-label="A server"
-      onKeyDown={(event) => event.key === "Enter" && use(event)}
+      // Enter would otherwise start the run, and send the questions, before the other fields are filled in.
+      onKeyDown={(event) => event.key === "Enter" && event.target instanceof HTMLInputElement && event.preventDefault()}
     >
       <p class="hint">
-        An OpenAI-compatible server, such as vLLM, SGLang or llama.cpp, runs the model in place of this browser. The
-        questions are sent to it when the run starts.
+        An OpenAI-compatible server, such as vLLM, SGLang or llama.cpp, runs the model in place of this browser.
       </p>
       <div class="field-row access-fields">
-        <AddressField typed={typed} />
-        <TextInput label="Its name for the model" {...bind(name)} />
+        <AddressField value={address} onChange={changeAddress} />
+        <TextInput
+          label="Its name for the model"
+          spellcheck={false}
+          value={model}
+          onChange={(typed) => changeServer(id, { model: typed, name: undefined })}
+        />
       </div>
-      <AccessFields typed={typed} />
-      <Alert message={problem} />
-      <button type="button" onClick={use}>
-        Use this server
-      </button>
+      <AccessFields address={address} value={access} onChange={(changed) => setAccessInput(id, changed)} />
     </div>
   );
 }

@@ -7,7 +7,9 @@ import { CancellableStatus } from "../components/cancellable-status.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { bind, ChoiceInput, TextInput } from "../components/inputs.tsx";
 import { useAction } from "../hooks/use-action.ts";
+import { useTypedSource } from "../hooks/use-typed-source.ts";
 import { addModelFolder, addingModel, addCustomModel } from "../state/custom-models.ts";
+import { modelIds } from "../state/draft-models.ts";
 
 const QUANTIZATION_TITLES = {
   "": "If needed",
@@ -17,12 +19,14 @@ const QUANTIZATION_TITLES = {
 
 /** `wanted` is a model that the draft names but this browser does not have. It prefills the fields. */
 export function CustomModelForm({ wanted = "" }: { wanted?: string }): VNode {
-  const typed = useSignal(wanted.startsWith("./") ? "" : splitQuantization(wanted).checkpoint);
   const quantization = useSignal(splitQuantization(wanted).quantization);
   const [problem, runAction] = useAction();
-  const name = typed.value.trim();
-  const load = (): unknown =>
-    name !== "" && runAction(addCustomModel(quantization.value ? withQuantization(name, quantization.value) : name));
+  const { typed, load } = useTypedSource(
+    wanted.startsWith("./") ? "" : splitQuantization(wanted).checkpoint,
+    modelIds.value[0] ?? "",
+    (name) => addCustomModel(quantization.value ? withQuantization(name, quantization.value) : name),
+    quantization.value,
+  );
   const task = addingModel.value;
   return (
     <div class="custom-model-form" role="group" aria-label="Your own weights">
@@ -32,7 +36,7 @@ export function CustomModelForm({ wanted = "" }: { wanted?: string }): VNode {
           empty="owner/name or https://…"
           spellcheck={false}
           {...bind(typed)}
-          onEnter={load}
+          onEnter={() => runAction(load)}
         />
         <ChoiceInput
           label="Quantisation"
@@ -40,13 +44,16 @@ export function CustomModelForm({ wanted = "" }: { wanted?: string }): VNode {
           value={quantization.value ?? ""}
           onChange={(chosen) => (quantization.value = QUANTIZATIONS.find((known) => known === chosen))}
         />
-        <button type="button" disabled={name === ""} onClick={load}>
+        <button type="button" disabled={typed.value.trim() === ""} onClick={() => runAction(load)}>
           Load the model
         </button>
         <FileButton
           text="Choose a folder…"
           picks="folder"
-          onFiles={(files) => runAction(addModelFolder(files, quantization.value))}
+          onFiles={(files) => {
+            typed.value = "";
+            runAction(addModelFolder(files, quantization.value));
+          }}
         />
       </div>
       {task ? (

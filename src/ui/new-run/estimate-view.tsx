@@ -1,57 +1,32 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { messageOf } from "../../core/errors.ts";
 import { type RunEstimate, describeEstimate } from "../../estimate/estimate-text.ts";
-import { inNewWorker } from "../../worker/client.ts";
 import { NoteList } from "../components/note-list.tsx";
-import { datasetsAreReady, draft, experimentToEstimate, missingCustomModel } from "../state/draft.ts";
-import { activeRun } from "../state/run-actions.ts";
+import { isTouched } from "../state/draft.ts";
+import { currentEstimate, estimateProblem, experimentToEstimate, startEstimate } from "./draft-estimate.ts";
 
-/** How long the draft must stay unchanged before it is estimated. */
-const DEBOUNCE_MS = 700;
-
-/** An estimate downloads the model's tokenizer, so it waits until the user changes the form or asks for it. */
 export function EstimateView(): VNode {
-  // The estimate, or a text that says why there is none yet.
-  const state = useSignal<RunEstimate | string | null>(null);
-  const experiment = JSON.stringify(experimentToEstimate());
-  const toMeasure = useSignal("");
+  const experiment = experimentToEstimate.value;
+  const toMeasure = useSignal<string | null>(null);
   const measuring = toMeasure.value === experiment;
-  const wanted = draft.touched.value && datasetsAreReady.value && !missingCustomModel.value && activeRun.value === null;
+  useEffect(() => (experiment === null ? undefined : startEstimate(experiment, measuring)), [experiment, measuring]);
 
-  useEffect(() => {
-    state.value = wanted ? (measuring ? "Timing the model…" : "Working it out…") : null;
-    if (!wanted) return undefined;
-    const outdated = new AbortController();
-    const show = (next: RunEstimate | string): void => {
-      if (!outdated.signal.aborted) state.value = next;
-    };
-    const timer = setTimeout(() => {
-      inNewWorker(
-        (service) => service.session.estimate(JSON.parse(experiment), { testSpeed: measuring }, () => undefined),
-        outdated.signal,
-      ).then(show, (error: unknown) => show(`There is no plan yet. ${messageOf(error)}`));
-    }, DEBOUNCE_MS);
-    return () => {
-      clearTimeout(timer);
-      outdated.abort();
-    };
-  }, [experiment, wanted, measuring]);
-
-  const shown = state.value;
+  const [estimate, problem] = [currentEstimate.value, estimateProblem.value];
+  const waiting = measuring ? "Timing the model…" : "Working it out…";
+  const status = problem ? `There is no plan yet. ${problem}` : waiting;
   return (
     <fieldset class="estimate">
       <legend>Before you start</legend>
-      {!draft.touched.value && (
-        <button type="button" onClick={() => (draft.touched.value = true)}>
+      {!isTouched.value && (
+        <button type="button" onClick={() => (isTouched.value = true)}>
           Show the plan and the first prompt
         </button>
       )}
       <div aria-live="polite">
-        {typeof shown === "string" ? <p class="hint">{shown}</p> : shown && <Plan estimate={shown} />}
+        {estimate ? <Plan estimate={estimate} /> : experiment !== null && <p class="hint">{status}</p>}
       </div>
-      {typeof shown === "object" && !measuring && shown?.models.some(canBeTimed) && (
+      {!measuring && estimate?.models.some(canBeTimed) && (
         <button type="button" class="small" onClick={() => (toMeasure.value = experiment)}>
           Measure its speed now
         </button>

@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import type { MethodInfo } from "../../methods/method-info.ts";
-import { METHOD_INFOS } from "../../methods/registry.ts";
-import { CheckInput } from "../components/inputs.tsx";
-import { draft, type MethodDraft } from "../state/draft.ts";
+import { METHOD_INFOS, methodInfo } from "../../methods/registry.ts";
+import { CheckInput, ChoiceInput } from "../components/inputs.tsx";
+import { draft, type MethodDraft, updateDraft } from "../state/draft.ts";
 import { MethodSettings } from "./method-settings.tsx";
 
 /** How many methods are listed before "More methods". */
 const MAIN_METHOD_COUNT = 4;
 
 export function MethodPicker(): VNode {
-  const variants = draft.methods.value;
+  const variants = draft.value.methods;
   const choice = (method: MethodInfo): VNode => <MethodChoice key={method.name} method={method} />;
   const others = METHOD_INFOS.slice(MAIN_METHOD_COUNT);
   return (
@@ -22,22 +22,37 @@ export function MethodPicker(): VNode {
         <p class="hint">For open-ended sets, such as GSM8K:</p>
         {others.filter(({ openEnded }) => openEnded).map(choice)}
       </details>
-      <p class="hint">The first one ticked is the baseline.</p>
+      {variants.length > 1 && <BaselineInput variants={variants} />}
     </fieldset>
   );
 }
 
+/** The baseline is the first method, so choosing another moves it to the front. */
+function BaselineInput({ variants }: { variants: MethodDraft[] }): VNode {
+  const titles = variants.map((variant, index): [string, string] => {
+    const { title, baselines: [brought] = [] } = methodInfo(variant.name);
+    const namesakes = variants.filter(({ name }) => name === variant.name);
+    const own = namesakes.length > 1 ? `${title}, variant ${namesakes.indexOf(variant) + 1}` : title;
+    return [String(index), brought ? `${methodInfo(brought).title}, which comes with ${own}` : own];
+  });
+  const moveToFront = (index: number): void =>
+    updateDraft({ methods: [...variants.slice(index, index + 1), ...variants.toSpliced(index, 1)] });
+  return (
+    <div class="field-row">
+      <ChoiceInput
+        label="Baseline, which the others are tested against"
+        choices={new Map(titles)}
+        value="0"
+        onChange={(index) => moveToFront(Number(index))}
+      />
+    </div>
+  );
+}
+
 function MethodChoice({ method }: { method: MethodInfo }): VNode {
-  const all = draft.methods.value;
+  const all = draft.value.methods;
   const variants = all.filter(({ name }) => name === method.name);
-  const rank = ({ name }: { name: string }): number => METHOD_INFOS.findIndex((known) => known.name === name);
-  const set = (next: MethodDraft[]): void => void (draft.methods.value = next);
-
-  function add(variant: MethodDraft): void {
-    const later = all.findIndex((other) => rank(other) > rank(method));
-    set(all.toSpliced(later < 0 ? all.length : later, 0, variant));
-  }
-
+  const set = (methods: MethodDraft[]): void => updateDraft({ methods });
   const [first] = variants;
   return (
     <div class="method" data-method={method.name}>
@@ -46,7 +61,7 @@ function MethodChoice({ method }: { method: MethodInfo }): VNode {
         value={first !== undefined}
         onChange={(chosen) =>
           chosen
-            ? add({ name: method.name, reading: "direct" })
+            ? set([...all, { name: method.name, reading: "direct" }])
             : set(all.filter((variant) => !variants.includes(variant)))
         }
       />
@@ -60,7 +75,7 @@ function MethodChoice({ method }: { method: MethodInfo }): VNode {
               : first.reading !== "direct" && ` (${first.reading})`}
           </summary>
           {variants.map((variant, index) => (
-            <div class="variant" key={`${variants.length} ${index}`}>
+            <div class="variant" key={index}>
               <MethodSettings
                 method={method}
                 variant={variant}
@@ -73,7 +88,13 @@ function MethodChoice({ method }: { method: MethodInfo }): VNode {
               )}
             </div>
           ))}
-          <button type="button" class="small" onClick={() => add({ ...first })}>
+          <button
+            type="button"
+            class="small"
+            onClick={() =>
+              set(all.toSpliced(all.findLastIndex(({ name }) => name === method.name) + 1, 0, { ...first }))
+            }
+          >
             Add a variant of {method.title}
           </button>
         </details>

@@ -4,6 +4,7 @@ import type { MethodInfo } from "../../methods/method-info.ts";
 import { type Field, fieldsOf } from "../../methods/setting-fields.ts";
 import { READINGS } from "../../readings/registry.ts";
 import { CheckInput, ChoiceInput, NumberInput, type Binding } from "../components/inputs.tsx";
+import { METHOD_SHOTS_LABEL } from "../state/draft-experiment.ts";
 import type { MethodDraft } from "../state/draft.ts";
 
 interface Props {
@@ -31,10 +32,18 @@ export function MethodSettings({ method, variant, onChange }: Props): VNode {
           <Setting
             key={`${reading.name} ${field.key}`}
             field={field}
-            value={variant[field.key] ?? field.initial}
+            value={field.key in variant ? variant[field.key] : field.initial}
             onChange={(value) => onChange({ ...variant, [field.key]: value ?? undefined })}
           />
         ))}
+        {reading.examples !== "none" && (
+          <NumberInput
+            label={METHOD_SHOTS_LABEL}
+            value={typeof variant.shots === "number" ? variant.shots : null}
+            empty={variant.shots === "options" ? "one for each option" : "as for the others"}
+            onChange={(shots) => onChange({ ...variant, shots })}
+          />
+        )}
       </div>
       {reading !== READINGS.direct && <p class="hint">{reading.summary}</p>}
     </>

@@ -1,7 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { RenderableProps, VNode } from "preact";
 import { megabytes } from "../../core/format-text.ts";
-import { findF32Variant } from "../../engines/catalogue/gpu-requirements.ts";
 import { type ModelEntry, shipsWithWinnow } from "../../engines/catalogue/model-entry.ts";
 import { Alert } from "../components/alert.tsx";
 import { CancellableStatus } from "../components/cancellable-status.tsx";
@@ -9,15 +8,28 @@ import { ChipList } from "../components/chip-list.tsx";
 import { bind, TextInput, ChoiceInput, ExpandButton, OptionGroup } from "../components/inputs.tsx";
 import { lazyComponent } from "../components/lazy-component.tsx";
 import { useAction } from "../hooks/use-action.ts";
-import { chooseModel, chosenModel, draft, whyUnusable, missingCustomModel } from "../state/draft.ts";
+import {
+  chooseModel,
+  chosenModel,
+  findModel,
+  missingCustomModel,
+  modelIds,
+  neededF32Variant,
+  setModels,
+  whyUnusable,
+} from "../state/draft-models.ts";
+import { draft, newServerId } from "../state/draft.ts";
 import { gpu, models } from "../state/library.ts";
 import { deleteDownload, download, downloading, isDownloaded } from "../state/model-downloads.ts";
 import { activeRun } from "../state/run-actions.ts";
-import { serverModels, serverModelEntry, findServerModel } from "../state/server-models.ts";
+import { changeServer, isServerId, serverModelEntry } from "../state/server-models.ts";
 import { SettingInput } from "./setting-input.tsx";
 
 const CustomModelForm = lazyComponent(async () => (await import("./custom-model-form.tsx")).CustomModelForm);
 const ServerForm = lazyComponent(async () => (await import("../model-server/server-form.tsx")).ServerForm);
+
+/** How many of a search's matches get a button. The drop-down has them all. */
+const MATCH_BUTTONS = 6;
 
 const FAMILIES: [ModelEntry["family"], string][] = [
   ["custom", "Your own"],
@@ -30,22 +42,22 @@ const FAMILIES: [ModelEntry["family"], string][] = [
 export function ModelPicker({ children, servers = true }: RenderableProps<{ servers?: boolean }>): VNode {
   const search = useSignal("");
   const addingCustom = useSignal(false);
-  const addingServer = useSignal(false);
   const chosen = chosenModel.value;
   const missingModel = missingCustomModel.value;
   const showsCustomForm = addingCustom.value || missingModel !== undefined;
   const obstacle = chosen && whyUnusable(missingModel ?? chosen);
-  const onServer = findServerModel(chosen?.name);
-  const f32Variant = chosen?.f16 && gpu.value?.f16 === false ? findF32Variant(chosen, models.value) : undefined;
+  const onServer = isServerId(chosen?.name);
+  const f32Variant = neededF32Variant(chosen);
   const found = searchModels(search.value);
   const listed = models.value.filter((model) => found.includes(model) || model === chosen);
   const listedIn = (family: string): ModelEntry[] => listed.filter((model) => model.family === family);
 
-  function find(text: string): void {
-    search.value = text;
-    const matches = searchModels(text);
-    const best = matches.find((model) => whyUnusable(model) === null) ?? matches[0];
-    if (best && chosen && !matches.includes(chosen)) chooseModel(best.name);
+  const usableFirst = found.toSorted((a, b) => Number(whyUnusable(a) !== null) - Number(whyUnusable(b) !== null));
+  const matches = search.value.trim() === "" ? [] : usableFirst.slice(0, MATCH_BUTTONS);
+
+  function chooseMatch({ name }: ModelEntry): void {
+    chooseModel(name);
+    search.value = "";
   }
 
   return (
@@ -59,25 +71,37 @@ export function ModelPicker({ children, servers = true }: RenderableProps<{ serv
           {FAMILIES.map(([family, title]) => (
             <OptionGroup key={family} label={title} choices={titlesByName(listedIn(family))} />
           ))}
-          <OptionGroup label="On a server" choices={serverModels.value.map(({ name }) => name)} />
+          <OptionGroup label="On a server" choices={titlesByName(serverEntries())} />
         </ChoiceInput>
         <TextInput
           label={search.value ? `Search (${found.length} found)` : "Search"}
-          onEnter={() => undefined}
+          onEnter={() => matches[0] && chooseMatch(matches[0])}
           empty="llama 3b"
-          value=""
-          onChange={find}
+          {...bind(search)}
         />
         <SettingInput name="context" />
       </div>
+      {matches.length > 0 && (
+        <div class="chips" role="group" aria-label="Models found">
+          {matches.map((model) => (
+            <button key={model.name} type="button" onClick={() => chooseMatch(model)}>
+              {describe(model)}
+            </button>
+          ))}
+        </div>
+      )}
       <div class="field-row">
         <ExpandButton {...bind(addingCustom)} value={showsCustomForm}>
           Your own weights…
         </ExpandButton>
-        {servers && <ExpandButton {...bind(addingServer)}>A server…</ExpandButton>}
+        {servers && (
+          <button type="button" onClick={addServer}>
+            A server…
+          </button>
+        )}
       </div>
       {showsCustomForm && <CustomModelForm key={missingModel?.name} wanted={missingModel?.name} />}
-      {addingServer.value && <ServerForm chosen={onServer} onDone={() => (addingServer.value = false)} />}
+      {servers && chosen && onServer && <ServerForm id={chosen.name} />}
       <p class="hint">
         {chosen?.note ?? "The size is the GPU memory that it needs; a browser cannot tell how much there is."}
         {gpu.value?.software && !onServer && " This browser has only a software GPU, so real models are very slow."}
@@ -88,26 +112,42 @@ export function ModelPicker({ children, servers = true }: RenderableProps<{ serv
           Use {f32Variant.title}
         </button>
       )}
-      {chosen && !obstacle && !shipsWithWinnow(chosen) && <DownloadState key={chosen.name} model={chosen} />}
+      {chosen && !obstacle && !onServer && !shipsWithWinnow(chosen) && (
+        <DownloadState key={chosen.name} model={chosen} />
+      )}
       {children}
     </fieldset>
   );
 }
 
 export function MoreModels(): VNode {
-  const all = [chosenModel.value?.name ?? "", ...draft.models.value.slice(1)];
-  const others = [...models.value, ...serverModels.value.flatMap(({ name }) => serverModelEntry(name) ?? [])].filter(
+  const all = modelIds.value;
+  const others = [...models.value, ...serverEntries()].filter(
     (model) => !all.includes(model.name) && whyUnusable(model) === null,
   );
   return (
-    <ChipList
-      label="Add a model"
-      names={all.slice(1)}
-      choices={titlesByName(others)}
-      onAdd={(name) => (draft.models.value = [...all, name])}
-      onRemove={(index) => (draft.models.value = all.toSpliced(index + 1, 1))}
-    />
+    <>
+      <ChipList
+        label="Add a model"
+        names={all.slice(1).map((id) => (isServerId(id) && findModel(id)?.title) || id)}
+        choices={titlesByName(others)}
+        onAdd={(id) => setModels([...all, id])}
+        onRemove={(index) => setModels(all.toSpliced(index + 1, 1))}
+      />
+      {all.slice(1).map((id) => isServerId(id) && <ServerForm key={id} id={id} />)}
+    </>
   );
+}
+
+function serverEntries(): ModelEntry[] {
+  return Object.keys(draft.value.servers).map(serverModelEntry);
+}
+
+/** Makes a new server the first model. Its fields are then shown. */
+function addServer(): void {
+  const id = newServerId();
+  changeServer(id, {});
+  chooseModel(id);
 }
 
 function DownloadState({ model: { name, family, quantization } }: { model: ModelEntry }): VNode {

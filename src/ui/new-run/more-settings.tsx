@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
 import { ChoiceInput } from "../components/inputs.tsx";
-import { draft } from "../state/draft.ts";
+import { draft, updateDraft } from "../state/draft.ts";
 import { SettingInput } from "./setting-input.tsx";
 
 /** The data picker and the model picker show these. */
@@ -22,8 +22,8 @@ export function MoreSettings(): VNode {
       <ChoiceInput
         label='Questions with an option like "none of the above"'
         choices={SKIP_REFERRING_TITLES}
-        value={JSON.stringify(draft.skipReferring.value)}
-        onChange={(json) => (draft.skipReferring.value = JSON.parse(json) as boolean | null)}
+        value={JSON.stringify(draft.value.skipReferring)}
+        onChange={(json) => updateDraft({ skipReferring: JSON.parse(json) as boolean | null })}
       />
       {inputsOfKind("switch")}
     </details>

@@ -4,7 +4,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { useAction } from "../hooks/use-action.ts";
 import { ShareButton } from "../link/share-dialog.tsx";
-import { draft, loadExperiment } from "../state/draft.ts";
+import { extendRun } from "../state/draft.ts";
 import { routeToHash } from "../state/route.ts";
 import { activeRun, canResume, paused, resumeRun, setPaused, describeStatus, stopRun } from "../state/run-actions.ts";
 import { hasGpuFor } from "../state/server-models.ts";
@@ -17,8 +17,7 @@ export function RunControls({ record }: { record: RunRecord }): VNode {
   const state = progress ? (paused.value ? "paused" : null) : describeStatus(record);
 
   function extend(): void {
-    loadExperiment(parseExperiment(record.experiment));
-    draft.extends.value = record.id;
+    extendRun(record.id, parseExperiment(record.experiment));
     location.hash = routeToHash({ view: "new" });
   }
 

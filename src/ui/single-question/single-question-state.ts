@@ -1,16 +1,20 @@
 // The state of "Try one question". It survives a change of view, but not a reload.
 import { signal } from "@preact/signals";
 import { messageOf } from "../../core/errors.ts";
+import { at } from "../../core/lists.ts";
 import type { Question } from "../../core/question.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { METHOD_INFOS } from "../../methods/registry.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import type { ShownItem } from "../method-decision/figure-data.ts";
+import { allowDraftServers } from "../model-server/access-input.ts";
 import { requestConsent } from "../model-server/request-consent.ts";
-import { draft } from "../state/draft.ts";
+import { addingModel } from "../state/custom-models.ts";
+import { modelSpec, parseFields, readSettings } from "../state/draft-experiment.ts";
+import { modelIds } from "../state/draft-models.ts";
 import { client } from "../state/library.ts";
-import { findServerModel } from "../state/server-models.ts";
+import { applyPendingEdits } from "../state/pending-edits.ts";
 
 const generates = ({ fields }: MethodInfo): boolean => fields.some(({ key }) => key === "maxTokens");
 
@@ -37,23 +41,22 @@ export const singleQuestionRun = signal<SingleQuestionRun | null>(null);
 export const progress = signal<Pick<Progress, "text" | "fraction"> | null>(null);
 export const problem = signal<string | null>(null);
 
-export async function askEveryMethod(model: string): Promise<void> {
+export async function askEveryMethod(): Promise<void> {
   const question = typedQuestion();
   problem.value =
     question.stem === "" ? "Type a question." : question.options.length < 2 ? "Give at least two options." : null;
   if (problem.value !== null) return;
 
-  let latest: SingleQuestionRun = { question, model, record: null, items: [] };
   singleQuestionRun.value = null;
   progress.value = { text: "Starting", fraction: null };
   try {
-    const experiment = {
-      models: [findServerModel(model) ?? model],
-      ...(findServerModel(model) && { layout: draft.settings.value.layout }),
-      context: draft.settings.value.context ?? undefined,
-      methods: METHODS.map(({ name }) => name),
-    };
-    const agreed = await requestConsent(experiment);
+    if (!(await applyPendingEdits())) return;
+    const id = at(modelIds.value, 0);
+    const methods = METHODS.map(({ name }) => name);
+    const model = modelSpec(id);
+    const experiment = parseFields({ models: [model], methods, ...readSettings(["layout", "context"]) });
+    let latest: SingleQuestionRun = { question, model: model.name, record: null, items: [] };
+    const agreed = await requestConsent(experiment, allowDraftServers([id]));
     if (!agreed) return;
     const formatProgress = createProgressFormatter();
     const record = await client.run(agreed, { singleQuestion: question }, (event) => {
@@ -71,7 +74,9 @@ export async function askEveryMethod(model: string): Promise<void> {
 }
 
 export function stopAsking(): void {
-  if (progress.value) client.stop();
+  if (!progress.value) return;
+  addingModel.value?.cancel();
+  client.stop();
 }
 
 /** Empty options are left out. */

@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { Alert } from "../components/alert.tsx";
 import { ModelPicker } from "../new-run/model-picker.tsx";
-import { usableModel } from "../state/draft.ts";
+import { SettingInput } from "../new-run/setting-input.tsx";
+import { usableModel } from "../state/draft-models.ts";
 import { OptionFields } from "./option-fields.tsx";
 import { SingleQuestionResult } from "./single-question-result.tsx";
 import { problem, progress, askEveryMethod, stem, stopAsking, singleQuestionRun } from "./single-question-state.ts";
@@ -16,7 +17,7 @@ export function SingleQuestionView(): VNode {
 
   function onSubmit(event: Event): void {
     event.preventDefault();
-    if (model && !running) void askEveryMethod(model.name);
+    if (model && !running) void askEveryMethod();
   }
   return (
     <>
@@ -33,7 +34,11 @@ export function SingleQuestionView(): VNode {
           />
         </label>
         <OptionFields />
-        <ModelPicker />
+        <ModelPicker>
+          <div class="field-row">
+            <SettingInput name="layout" />
+          </div>
+        </ModelPicker>
         <Alert message={problem.value} />
       </form>
       <div class="actions single-question-actions">

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { folderModelName } from "../../engines/custom-model-source.ts";
 import { type Quantization, withQuantization } from "../../engines/quantization.ts";
 import { inNewWorker } from "../../worker/client.ts";
-import { chooseModel } from "./draft.ts";
+import { chooseModel, modelIds } from "./draft-models.ts";
 import { refreshDownloads } from "./model-downloads.ts";
 import { trackTransfer, type TransferProgress } from "./transfer-progress.ts";
 
@@ -18,10 +18,14 @@ export async function addModelFolder(picked: readonly File[], quantization?: Qua
   await addCustomModel(withQuantization(folderModelName(folder), quantization), files);
 }
 
-export async function addCustomModel(name: string, files?: File[]): Promise<void> {
+/** Chooses the model too, unless the draft has it already. Resolves to false if it was cancelled. */
+export async function addCustomModel(name: string, files?: File[]): Promise<boolean> {
+  let isAdded = false;
   await trackTransfer(addingModel, name, async (onProgress, signal) => {
     const added = await inNewWorker((service) => service.models.add(name, files, onProgress), signal);
     await refreshDownloads();
-    chooseModel(added);
+    if (!modelIds.value.includes(added)) chooseModel(added);
+    isAdded = true;
   });
+  return isAdded;
 }

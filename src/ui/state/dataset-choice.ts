@@ -1,11 +1,14 @@
-import { signal } from "@preact/signals";
-import { messageOf } from "../../core/errors.ts";
+// Loads the datasets that the draft names for its questions and its examples.
+import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { InputError, messageOf } from "../../core/errors.ts";
 import { AmbiguousDataError, type Findings } from "../../datasets/errors.ts";
 import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { HUB_PREFIX, isHubId, sourceKind, parseSource, sourceOfFile } from "../../datasets/sources/parse-source.ts";
 import type { DatasetRole } from "../../datasets/sources/splits.ts";
-import type { DataRequest } from "../../worker/service/datasets.ts";
+import { isPractice } from "../../engines/catalogue/built-in-models.ts";
+import { modelIds } from "./draft-models.ts";
+import { type DatasetDraft, draft, updateDraft } from "./draft.ts";
 import { datasets, service, showGlobalError } from "./library.ts";
 
 export type DatasetState =
@@ -15,33 +18,60 @@ export type DatasetState =
   | { kind: "ambiguous"; problem: string; findings: Findings }
   | { kind: "failed"; problem: string };
 
-/** The dataset chosen for the questions or for the examples, and its loading state. */
+/** One of the draft's datasets, and its loading state. */
 export class DatasetChoice {
   readonly role: DatasetRole;
-  /** Null where nothing is chosen. */
-  readonly request = signal<DataRequest | null>(null);
-  readonly state = signal<DatasetState>({ kind: "none" });
+  /** The draft's entry. Null where nothing is chosen. */
+  readonly wanted: ReadonlySignal<DatasetDraft | null>;
+  readonly state = computed((): DatasetState => {
+    const state = this.#state.value;
+    if (state.kind !== "ready") return state;
+    const { source, pin } = state.summary.reference;
+    const isDeleted = sourceKind(source) === "file" && !datasets.value.some(({ reference }) => reference.pin === pin);
+    return isDeleted ? fileIsGone(source) : state;
+  });
+  readonly #setWanted: (entry: DatasetDraft | null) => void;
+  readonly #state = signal<DatasetState>({ kind: "none" });
+  /** What `#state` describes. `files` is empty unless the user has picked files since the page was loaded. */
+  #request: { reference: DatasetReference | null; files: File[] } = { reference: null, files: [] };
   /** A dataset that this choice was the first to store. Reading its source another way replaces it in storage. */
   #provisional: DatasetSummary["reference"] | null = null;
 
-  constructor(role: DatasetRole) {
+  constructor(role: DatasetRole, getWanted: () => DatasetDraft | null, setWanted: (to: DatasetDraft | null) => void) {
     this.role = role;
+    this.wanted = computed(getWanted);
+    this.#setWanted = setWanted;
   }
 
-  get reference(): DatasetReference | null {
-    return this.state.value.kind === "ready" ? this.state.value.summary.reference : null;
-  }
-
-  /** The experiment's entry. A catalogue dataset stays as requested, so that its name matches the command's. */
-  get spec(): DatasetReference | null {
-    const requested = this.request.value?.reference ?? null;
-    return requested && sourceKind(requested.source) === "catalogue" ? requested : this.reference;
+  get summary(): DatasetSummary | null {
+    return this.state.value.kind === "ready" ? this.state.value.summary : null;
   }
 
   /** False for a file picked in an earlier visit: its questions are stored, but the file is not. */
   get canReread(): boolean {
-    const request = this.request.value;
-    return request !== null && (request.files.length > 0 || sourceKind(request.reference.source) !== "file");
+    const { reference, files } = this.#request;
+    return reference !== null && (files.length > 0 || sourceKind(reference.source) !== "file");
+  }
+
+  /** From now on, loads the dataset whenever the draft names another, as after picking a preset. */
+  watch(): void {
+    effect(() => {
+      const reference = referenceOf(this.wanted.value);
+      if (JSON.stringify(reference) === JSON.stringify(this.#request.reference)) return;
+      this.#provisional = null;
+      untracked(() => void this.#load(reference, []));
+    });
+  }
+
+  /** Resolves to whether the dataset is ready and still chosen. */
+  open(reference: DatasetReference, files: File[] = []): Promise<boolean> {
+    this.#provisional = null;
+    return this.#choose(reference, files);
+  }
+
+  /** Returns to the default. */
+  clear(): void {
+    this.#setWanted(null);
   }
 
   openFiles(files: File[]): void {
@@ -49,61 +79,56 @@ export class DatasetChoice {
     if (!first) return;
     const [folder] = first.webkitRelativePath.split("/");
     const name = folder || (others.length > 0 ? `${first.name} and others` : first.name);
-    this.open({ source: sourceOfFile(name), pin: null }, files);
+    void this.open({ source: sourceOfFile(name), pin: null }, files);
   }
 
-  /** An address, a Hugging Face dataset or a name in the catalogue, as typed. */
-  openTyped(typed: string): void {
-    const text = typed.trim();
+  /** An address, a Hugging Face dataset or a name in the catalogue, as typed. Rejects if it is none of these. */
+  async openTyped(text: string): Promise<boolean> {
     const named = parseSource(isHubId(text.split(":")[0] ?? "") ? HUB_PREFIX + text : text);
-    if (sourceKind(named.source) !== "file") {
-      this.open({ ...named, pin: null });
-      return;
-    }
-    this.#set(null, {
-      kind: "failed",
-      problem: `"${text}" is neither an address (https://…) nor a Hugging Face dataset (owner/name).`,
-    });
-  }
-
-  open(reference: DatasetReference, files: File[] = []): void {
-    this.#provisional = null;
-    void this.#load({ reference, role: this.role, files });
+    if (sourceKind(named.source) === "file")
+      throw new InputError(`"${text}" is neither an address (https://…) nor a Hugging Face dataset (owner/name).`);
+    return this.open({ ...named, pin: null });
   }
 
   /** Reads the same source with another config, split or mapping. */
-  reread(changes: Pick<DatasetReference, "config" | "split" | "mapping">): void {
-    const request = this.request.value;
-    if (request) void this.#load({ ...request, reference: { ...request.reference, ...changes, pin: null } });
+  async reread(changes: Pick<DatasetReference, "config" | "split" | "mapping">): Promise<boolean> {
+    const { reference, files } = this.#request;
+    return reference !== null && this.#choose({ ...reference, ...changes, pin: null }, files);
   }
 
-  selectStored(summary: DatasetSummary): void {
-    this.#set({ reference: summary.reference, role: this.role, files: [] }, { kind: "ready", summary });
+  async #choose(reference: DatasetReference, files: File[]): Promise<boolean> {
+    // In this order, so that `watch` finds the dataset loading already.
+    const loading = this.#load(referenceOf(reference), files);
+    const request = this.#request;
+    this.#setWanted(reference);
+    await loading;
+    return this.#request === request && this.summary !== null;
   }
 
-  clear(): void {
-    this.#set(null, { kind: "none" });
-  }
-
-  #set(request: DataRequest | null, state: DatasetState): void {
-    service.datasets.cancelAdd(this.role).catch(showGlobalError);
-    this.#provisional = null;
-    this.request.value = request;
-    this.state.value = state;
-  }
-
-  async #load(request: DataRequest): Promise<void> {
+  async #load(reference: DatasetReference | null, files: File[]): Promise<void> {
+    const request = (this.#request = { reference, files });
     const show = (state: DatasetState): void => {
-      if (this.request.value === request && this.state.value.kind === "loading") this.state.value = state;
+      if (this.#request === request && this.#state.value.kind === "loading") this.#state.value = state;
     };
-    this.request.value = request;
-    this.state.value = { kind: "loading", text: `Opening ${request.reference.source}`, fraction: null };
+    const stored = reference?.pin && datasets.value.find((summary) => isSameDataset(summary.reference, reference));
+    if (!reference || stored || (reference.pin === null && !this.canReread)) {
+      service.datasets.cancelAdd(this.role).catch(showGlobalError);
+      if (stored) this.#state.value = { kind: "ready", summary: stored };
+      else this.#state.value = reference ? fileIsGone(reference.source) : { kind: "none" };
+      return;
+    }
+    this.#state.value = { kind: "loading", text: `Opening ${reference.source}`, fraction: null };
     try {
-      const summary = await service.datasets.add(request, (text, fraction) =>
+      const summary = await service.datasets.add({ reference, role: this.role, files }, (text, fraction) =>
         show({ kind: "loading", text, fraction }),
       );
-      if (this.request.value === request) await this.#replaceProvisional(summary.reference);
+      if (this.#request === request) await this.#replaceProvisional(summary.reference);
       datasets.value = await service.datasets.list();
+      // A catalogue dataset stays as requested, so that its name matches the command's.
+      if (this.#request === request && reference.pin === null && sourceKind(reference.source) !== "catalogue") {
+        request.reference = referenceOf(summary.reference);
+        this.#setWanted({ ...this.wanted.value, ...summary.reference });
+      }
       show({ kind: "ready", summary });
     } catch (error) {
       if (error instanceof AmbiguousDataError)
@@ -118,10 +143,44 @@ export class DatasetChoice {
     const isNew = !datasets.value.some((stored) => stored.reference.pin === reference.pin);
     this.#provisional = isNew ? reference : null;
     const isSamePart = earlier && earlier.config === reference.config && earlier.split === reference.split;
-    const inUse = [questions, examples].some((choice) => choice.reference?.pin === earlier?.pin);
+    const inUse = [questions, examples].some((choice) => choice.summary?.reference.pin === earlier?.pin);
     if (isSamePart && !inUse) await service.datasets.remove(earlier);
   }
 }
 
-export const questions = new DatasetChoice("questions");
-export const examples = new DatasetChoice("demos");
+export const questions = new DatasetChoice(
+  "questions",
+  // The practice model knows only the practice dataset, which says nothing about any other model.
+  () => draft.value.questions ?? { source: isPractice(modelIds.value[0] ?? "") ? "practice" : "sample", pin: null },
+  (entry) =>
+    updateDraft({
+      questions: entry,
+      moreDatasets: draft.value.moreDatasets.filter((other) => !isSameDataset(other, entry)),
+    }),
+);
+export const examples = new DatasetChoice(
+  "demos",
+  () => draft.value.examples,
+  (entry) => updateDraft({ examples: entry }),
+);
+
+export const datasetsAreReady = computed(
+  () => questions.state.value.kind === "ready" && ["ready", "none"].includes(examples.state.value.kind),
+);
+
+/** A catalogue dataset without a pin stands for any copy of it. */
+export function isSameDataset(a: DatasetReference, b: DatasetReference | null): boolean {
+  if (a.source !== b?.source || a.config !== b.config) return false;
+  return (a.pin === b.pin && a.split === b.split) || (sourceKind(a.source) === "catalogue" && !(a.pin && b.pin));
+}
+
+/** Only the keys that decide which questions are read, in a fixed order. */
+function referenceOf(entry: DatasetReference | null): DatasetReference | null {
+  if (!entry) return null;
+  const { source, pin, config, split, mapping } = entry;
+  return { source, pin, ...(config && { config }), ...(split && { split }), ...(mapping && { mapping }) };
+}
+
+function fileIsGone(source: string): DatasetState {
+  return { kind: "failed", problem: `The questions of "${source}" are not in this browser. Open that file again.` };
+}

@@ -1,46 +1,34 @@
-// Gives the draft its default dataset, saves the draft in sessionStorage, and restores it after a reload.
-import { computed, effect, untracked } from "@preact/signals";
-import { isPractice } from "../../engines/catalogue/built-in-models.ts";
-import { parseExperiment } from "../../experiment/schema.ts";
-import { questions } from "./dataset-choice.ts";
-import { chosenModel, datasetsAreReady, draft, draftExperiment, loadExperiment } from "./draft.ts";
+// Saves the draft in sessionStorage, restores it after a reload, and starts loading its datasets.
+import { effect } from "@preact/signals";
+import { addressProblem } from "../../engines/servers/access.ts";
+import { methodInfo } from "../../methods/registry.ts";
+import { examples, questions } from "./dataset-choice.ts";
+import { type Draft, draft, isTouched, updateDraft } from "./draft.ts";
 import { tryStorage } from "./try-storage.ts";
 
-const KEY = "winnow-draft";
-
-interface SavedDraft {
-  experiment: unknown;
-  size: string;
-  /** Whether the dataset is the model's default rather than the user's choice, and so changes with the model. */
-  follows: boolean;
-}
+/** Raise the number when `Draft` changes incompatibly. A tab that is reloaded into that release starts a new draft. */
+const KEY = "winnow-draft-2";
 
 export function initializeDraft(): void {
-  let defaultRequest = questions.request.value;
-  // Storage may be blocked, or hold a draft from another release. The form then starts with its defaults.
   tryStorage(() => {
-    const { experiment, size, follows } = JSON.parse(sessionStorage.getItem(KEY) ?? "") as SavedDraft;
-    loadExperiment(parseExperiment(experiment));
-    draft.size.value = size === "paper" ? size : "laptop";
-    if (follows) defaultRequest = questions.request.value;
+    const saved = JSON.parse(sessionStorage.getItem(KEY) ?? "") as Draft;
+    // Throws for a method that this release lacks.
+    for (const { name } of saved.methods) methodInfo(name);
+    // JSON leaves out a preset of undefined, and a later release may have more settings.
+    updateDraft({ preset: undefined, ...saved, settings: { ...draft.value.settings, ...saved.settings } });
   });
   effect(() => {
-    const [experiment, size] = [draftExperiment(), draft.size.value];
-    if (!draft.touched.value || !datasetsAreReady.value) return;
-    const follows = questions.request.value === defaultRequest;
-    tryStorage(() =>
-      sessionStorage.setItem(KEY, JSON.stringify({ experiment: parseExperiment(experiment), size, follows })),
-    );
+    const json = JSON.stringify(withoutSecrets(draft.value));
+    if (isTouched.value) tryStorage(() => sessionStorage.setItem(KEY, json));
   });
+  questions.watch();
+  examples.watch();
+}
 
-  // The practice model knows only the practice dataset, which says nothing about any other model.
-  const defaultSource = computed(() => (isPractice(chosenModel.value?.name ?? "") ? "practice" : "sample"));
-  effect(() => {
-    const source = defaultSource.value;
-    untracked(() => {
-      if (questions.request.value !== defaultRequest) return;
-      questions.open({ source, pin: null });
-      defaultRequest = questions.request.value;
-    });
-  });
+/** An invalid address may hold a password. */
+function withoutSecrets(current: Draft): Draft {
+  const servers = Object.entries(current.servers).map(
+    ([id, server]) => [id, addressProblem(server.address) === null ? server : { ...server, address: "" }] as const,
+  );
+  return { ...current, servers: Object.fromEntries(servers) };
 }

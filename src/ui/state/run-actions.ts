@@ -7,7 +7,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { requestConsent } from "../model-server/request-consent.ts";
-import { draft } from "./draft.ts";
+import { draft, updateDraft } from "./draft.ts";
 import { client, datasets, globalError, runs, service, showGlobalError } from "./library.ts";
 import { refreshDownloads } from "./model-downloads.ts";
 import { runsInOtherTabs } from "./other-tabs.ts";
@@ -28,9 +28,9 @@ export const recoveryNotice = signal<RecoveryNotice | null>(null);
 
 let releaseWakeLock = (): void => undefined;
 
-/** Opens the run's view once the run has begun. Rejects if it cannot begin. */
-export async function startRun(given: unknown, options: RunOptions): Promise<void> {
-  const experiment = await requestConsent(given);
+/** Opens the run's view once the run has begun. Rejects if it cannot begin. `allowed` are servers that need no consent. */
+export async function startRun(given: unknown, options: RunOptions, allowed?: string[]): Promise<void> {
+  const experiment = await requestConsent(given, allowed);
   if (!experiment) return;
   let id: string | null = null;
   function show(record: RunRecord): void {
@@ -42,7 +42,7 @@ export async function startRun(given: unknown, options: RunOptions): Promise<voi
     if (id === null && !location.hash.startsWith(address)) location.hash = address;
     id = record.id;
     // The extension has begun, so the form's next run is an independent one.
-    if (options.extends === draft.extends.peek()) draft.extends.value = undefined;
+    if (options.extends && options.extends === draft.value.extends) updateDraft({ extends: undefined });
   }
 
   const formatProgress = createProgressFormatter();

@@ -5,7 +5,7 @@ import type { DatasetRole } from "../../datasets/sources/splits.ts";
 import { importDataset } from "../../session/find-dataset.ts";
 import type { ServiceContext } from "./context.ts";
 
-export interface DataRequest {
+interface DataRequest {
   reference: DatasetReference;
   role: DatasetRole;
   /** Empty unless the source is the user's files. */

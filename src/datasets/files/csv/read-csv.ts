@@ -17,7 +17,9 @@ const MARKDOWN_RULE = /^\s*(:?-{3,}:?\s*)?$/;
 /** Reads CSV, TSV and similar text. Cells stay strings. Line ends must be LF. */
 export function readDelimited(whole: string, given?: string): GridRow[] {
   if (given !== undefined && (given === "" || /["\r\n]/.test(given))) {
-    throw new InputError("--delimiter cannot be empty, a quote or a line break. Give one such as , or ;");
+    throw new InputError(
+      "The separator (--delimiter) cannot be empty, a quote or a line break. Give one such as , or ;",
+    );
   }
   // Excel's "sep=" line is hidden in a spreadsheet, so it has no row number.
   const [sepLine = "", stated] = SEP_LINE.exec(whole) ?? [];

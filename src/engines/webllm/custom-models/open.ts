@@ -72,7 +72,7 @@ export async function openCustomModel(name: string, pin: string | null, options:
   }
   if (!folder) {
     throw new InputError(
-      `${name} is a folder that this browser does not have. Choose it under "Your own weights", or give its path to --model.`,
+      `${name} is a folder that this browser does not have. Choose it again as your own weights (--model PATH).`,
     );
   }
 

@@ -1,0 +1,80 @@
+// The experiment that the draft describes, or what is wrong with it in the form's own words.
+import { computed } from "@preact/signals";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { type Experiment, type ModelSpec, parseExperiment } from "../../experiment/schema.ts";
+import { SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
+import { withFieldLabels } from "../../experiment/validation.ts";
+import { METHOD_INFOS } from "../../methods/registry.ts";
+import { fieldsOf } from "../../methods/setting-fields.ts";
+import { READINGS } from "../../readings/registry.ts";
+import { examples, questions } from "./dataset-choice.ts";
+import { modelIds } from "./draft-models.ts";
+import { draft } from "./draft.ts";
+import { isServerId, serverSpec } from "./server-models.ts";
+
+export const METHOD_SHOTS_LABEL = "Examples for this method";
+export const MAPPING_LABELS: Record<string, string> & Record<"header" | "chunks", string> = {
+  header: "Header row (0 for none)",
+  chunks: "Chunks of code per question",
+};
+
+type Parsed = { experiment: Experiment; problem?: undefined } | { experiment?: undefined; problem: string };
+
+export const parsedDraft = computed((): Parsed => {
+  const { preset, moreDatasets, skipReferring, methods } = draft.value;
+  const first = questions.wanted.value;
+  const datasets = [{ ...first, demos: examples.wanted.value ?? first?.demos }, ...moreDatasets];
+  try {
+    if (methods.length === 0) throw new InputError("Tick at least one method.");
+    const experiment = parseFields({
+      ...readSettings(SETTING_KEYS),
+      preset,
+      models: modelIds.value.map(modelSpec),
+      datasets: datasets.map((dataset) => ({ ...dataset, skipReferring })),
+      methods,
+    });
+    return { experiment };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+});
+
+/** Like `parseExperiment`, but an error names the form's fields. */
+export function parseFields(fields: object): Experiment {
+  return withFieldLabels(() => parseExperiment(fields), labelOf);
+}
+
+export function modelSpec(id: string): ModelSpec {
+  return isServerId(id) ? serverSpec(id) : { name: id, pin: null };
+}
+
+/** The settings' values for an experiment. */
+export function readSettings(keys: readonly SettingKey[]): object {
+  return Object.fromEntries(keys.map((key) => [key, readField(key)]));
+}
+
+/** Undefined selects the setting's default. */
+function readField(key: SettingKey): unknown {
+  const value = draft.value.settings[key];
+  const { input } = SETTINGS[key];
+  if (input === "number-or-all") return value;
+  if (input !== "list") return value === null || value === "" ? undefined : value;
+  const parts = String(value)
+    .split(/[\s,;]+/)
+    .filter(Boolean);
+  // A signed number stays text, because it is a relative option count.
+  return parts.length > 0 ? parts.map((part) => (/^\d+$/.test(part) ? Number(part) : part)) : undefined;
+}
+
+/** A path starts with a key of the experiment, or is a method's name and the key of one of its settings. */
+function labelOf(path: readonly PropertyKey[]): string | undefined {
+  const [first, key] = path;
+  const setting = SETTING_KEYS.find((known) => known === first);
+  if (setting) return `“${SETTINGS[setting].label}”`;
+  if (first === "models") return "“Model”";
+  if (first === "datasets") return `“${MAPPING_LABELS[String(path.at(-1))] ?? "Questions"}”`;
+  if (first === "methods") return path.at(-1) === "shots" ? `“${METHOD_SHOTS_LABEL}”` : "“Methods”";
+  const method = METHOD_INFOS.find(({ name }) => name === first);
+  const fields = [...(method?.fields ?? []), ...Object.values(READINGS).flatMap(fieldsOf)];
+  return method && `${method.title}: “${fields.find((field) => field.key === key)?.description ?? String(key)}”`;
+}

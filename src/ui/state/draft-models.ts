@@ -1,0 +1,62 @@
+// The draft's models as catalogue entries, and whether this browser can run them.
+import { computed } from "@preact/signals";
+import { createUnopenedEntry } from "../../engines/catalogue/custom-models.ts";
+import { findF32Variant, findGpuProblem } from "../../engines/catalogue/gpu-requirements.ts";
+import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
+import { isCustomName } from "../../engines/custom-model-source.ts";
+import { draft, updateDraft } from "./draft.ts";
+import { gpu, models } from "./library.ts";
+import { isServerId, serverModelEntry } from "./server-models.ts";
+
+/** The default on a real GPU: the smallest official model that is accurate enough for a useful comparison. */
+const DEFAULT_MODELS = ["Llama-3.2-1B-Instruct-q4f16_1-MLC", "Llama-3.2-1B-Instruct-q4f32_1-MLC"];
+
+/** The draft's models, or else this browser's default. */
+export const modelIds = computed(() => {
+  if (draft.value.models.length > 0) return draft.value.models;
+  const real = gpu.value && !gpu.value.software ? DEFAULT_MODELS.map(findModel) : [];
+  return [real.find((model) => model && whyUnusable(model) === null)?.name ?? "practice"];
+});
+
+/** The first model, which the picker shows. */
+export const chosenModel = computed(() => findModel(modelIds.value[0] ?? ""));
+
+/** The first model, if it can run. */
+export const usableModel = computed(() => (canRun(chosenModel.value) ? chosenModel.value : undefined));
+
+/** The first custom model of the draft whose files are not in this browser. */
+export const missingCustomModel = computed(() =>
+  modelIds.value.map(findModel).find((model) => model?.family === "custom" && !model.custom),
+);
+
+export function findModel(id: string): ModelEntry | undefined {
+  if (isServerId(id)) return serverModelEntry(id);
+  return models.value.find(({ name }) => name === id) ?? (isCustomName(id) ? createUnopenedEntry(id) : undefined);
+}
+
+/** Replaces the first model. */
+export function chooseModel(id: string): void {
+  setModels([id, ...draft.value.models.slice(1).filter((other) => other !== id)]);
+}
+
+/** Also forgets any other server that was never given an address. */
+export function setModels(ids: string[]): void {
+  const servers = Object.entries(draft.value.servers).filter(([id, { address }]) => address || ids.includes(id));
+  updateDraft({ models: ids, servers: Object.fromEntries(servers) });
+}
+
+export function canRun(model: ModelEntry | undefined): boolean {
+  return model !== undefined && (gpu.value !== null || isServerId(model.name)) && whyUnusable(model) === null;
+}
+
+export function whyUnusable(model: ModelEntry): string | null {
+  if (model.family === "custom" && !model.custom)
+    return `${model.name} is not in this browser. Load it, or choose its folder.`;
+  const found = gpu.value && findGpuProblem(model, gpu.value, findF32Variant(model, models.value));
+  return found && `${found.problem} ${found.advice}`;
+}
+
+/** The model's 32-bit variant, if this GPU needs that. */
+export function neededF32Variant(model: ModelEntry | undefined): ModelEntry | undefined {
+  return model?.f16 && gpu.value?.f16 === false ? findF32Variant(model, models.value) : undefined;
+}
