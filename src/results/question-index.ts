@@ -1,8 +1,11 @@
 // A searchable index of a run's questions and each method's answer, small enough to keep in memory.
-import { type Flag, isRight, isSound, type Item, type Outcome } from "../core/item.ts";
-import { at, getOrMake, range } from "../core/lists.ts";
+import { type Flag, isRight, type Item, type Outcome } from "../core/item.ts";
+import { at, getOrMake, range, times } from "../core/lists.ts";
 import { canonicalAnswer } from "../core/open-answer.ts";
-import type { OptionId, Question } from "../core/question.ts";
+import type { OptionId } from "../core/question.ts";
+import type { AskedQuestion } from "../experiment/plan.ts";
+import { type Mark, markOf } from "../stats/correctness-marks.ts";
+import { shareOf, soundPairs } from "../stats/paired-comparison.ts";
 
 const PAGE_SIZE = 25;
 /** A row has no room for more, and a stem can be a whole source file. */
@@ -26,8 +29,10 @@ export interface QuestionRow {
   /** Counts from 1, in the order asked. */
   number: number;
   stem: string;
-  /** By column. */
+  /** By column, in the selected repeat. */
   marks: AnswerMark[];
+  /** By column, how often the method was right over all repeats. Null if that cannot be told, or there is one repeat. */
+  rights: ({ count: number; of: number } | null)[];
 }
 
 export interface Selection {
@@ -47,16 +52,23 @@ export interface QuestionPage {
 
 export interface IndexedItem {
   column: number;
+  repeat: number;
   position: number;
   cohort: number;
   item: Item;
 }
 
-interface Entry extends Omit<QuestionRow, "number"> {
+interface Entry extends Pick<QuestionRow, "position" | "stem"> {
   cohort: number;
+  /** By repeat, then by column. */
+  marks: AnswerMark[][];
+  /** By column, the marks of all repeats, as the result table counts them. */
+  scored: Mark[][];
   /** The question's text, folded for searching. */
   searched: string;
 }
+
+type IndexedRow = QuestionRow & Pick<Entry, "searched"> & { passes: Set<Filter> };
 
 export function toAnswerMark(item: Item): AnswerMark {
   return { outcome: item.outcome, answer: item.answerText ?? item.answer, right: isRight(item), flags: item.flags };
@@ -72,13 +84,15 @@ export function filtersFor(columns: number): Filter[] {
   ];
 }
 
+/** Indexes one group of arms, with all its repeats. */
 export class QuestionIndex {
-  readonly #questions: readonly Question[];
+  readonly #questions: readonly AskedQuestion[];
   readonly #columns: number;
   readonly #entries = new Map<number, Entry>();
-  #rows: (Entry & { number: number; passes: Set<Filter> })[] | null = null;
+  /** The rows of the repeat that was last selected. */
+  #listed: { repeat: number; rows: IndexedRow[] } | null = null;
 
-  constructor(questions: readonly Question[], columns: number) {
+  constructor(questions: readonly AskedQuestion[], columns: number) {
     this.#questions = questions;
     this.#columns = columns;
   }
@@ -88,25 +102,23 @@ export class QuestionIndex {
   }
 
   /** A question is listed once it has every column. */
-  add({ column, position, cohort, item }: IndexedItem): void {
+  add({ column, repeat, position, cohort, item }: IndexedItem): void {
+    const { id, stem, options, subject, goldText, repeated } = at(this.#questions, item.question);
     const entry = getOrMake(this.#entries, position, () => {
-      const { id, stem, options, subject, goldText } = at(this.#questions, item.question);
       const searched = foldForSearch([id, stem, ...options, subject, goldText].join("\n"));
-      return { position, cohort, stem: stem.slice(0, STEM_LENGTH), searched, marks: [] };
+      const scored = times(this.#columns, () => []);
+      return { position, cohort, stem: stem.slice(0, STEM_LENGTH), searched, marks: [], scored };
     });
-    entry.marks[column] = toAnswerMark(item);
-    this.#rows = null;
+    (entry.marks[repeat] ??= [])[column] = toAnswerMark(item);
+    const mark = markOf(item);
+    if (mark && !repeated) at(entry.scored, column).push(mark);
+    this.#listed = null;
   }
 
-  page({ filter, search, page: wanted }: Selection): QuestionPage {
-    // In the order asked, so that a live run adds rows only at the end.
-    this.#rows ??= [...this.#entries.values()]
-      .filter(({ marks }) => marks.filter(Boolean).length === this.#columns)
-      .sort((a, b) => a.cohort - b.cohort || a.position - b.position)
-      .map((entry, index) => ({ ...entry, number: index + 1, passes: filtersPassed(entry.marks) }));
-
+  page({ filter, search, page: wanted }: Selection, repeat: number): QuestionPage {
+    if (this.#listed?.repeat !== repeat) this.#listed = { repeat, rows: this.#listRows(repeat) };
     const words = foldForSearch(search).split(/\s+/);
-    const found = this.#rows.filter(({ searched }) => words.every((word) => searched.includes(word)));
+    const found = this.#listed.rows.filter(({ searched }) => words.every((word) => searched.includes(word)));
     const passing = (candidate: Filter): typeof found => found.filter(({ passes }) => passes.has(candidate));
     const chosen = passing(filter);
     const pages = Math.max(1, Math.ceil(chosen.length / PAGE_SIZE));
@@ -114,24 +126,40 @@ export class QuestionIndex {
     return {
       rows: chosen
         .slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)
-        .map(({ position, number, stem, marks }) => ({ position, number, stem, marks })),
+        .map(({ position, number, stem, marks, rights }) => ({ position, number, stem, marks, rights })),
       page,
       pages,
       counts: Object.fromEntries(filtersFor(this.#columns).map((candidate) => [candidate, passing(candidate).length])),
     };
   }
+
+  /** In the order asked, so that a live run adds rows only at the end. */
+  #listRows(repeat: number): IndexedRow[] {
+    return [...this.#entries.values()]
+      .filter(({ marks }) => marks[repeat]?.filter(Boolean).length === this.#columns)
+      .sort((a, b) => a.cohort - b.cohort || a.position - b.position)
+      .map(({ position, stem, searched, marks: byRepeat, scored }, index) => {
+        const marks = at(byRepeat, repeat);
+        const rights = scored.map((all) =>
+          all.length > 1 ? { count: all.filter(({ right }) => right).length, of: all.length } : null,
+        );
+        return { position, number: index + 1, stem, searched, marks, rights, passes: filtersPassed(marks, scored) };
+      });
+  }
 }
 
-function filtersPassed(marks: readonly AnswerMark[]): Set<Filter> {
+function filtersPassed(marks: readonly AnswerMark[], scored: readonly Mark[][]): Set<Filter> {
   const passes = new Set<Filter>(["all"]);
   const answers = marks.map(({ answer }) => (typeof answer === "string" ? canonicalAnswer(answer) : answer));
   if (new Set(answers).size > 1) passes.add("disagree");
   if (marks.some(({ outcome, flags }) => outcome !== "answered" || flags.length > 0)) passes.add("flagged");
-  const baseline = at(marks, 0);
-  for (const [column, mark] of marks.entries()) {
-    // Unsound answers are skipped, so that the counts match the comparison's.
-    if (!isSound(baseline) || !isSound(mark)) continue;
-    if (mark.right !== baseline.right) passes.add(mark.right ? `fixed-${column}` : `broken-${column}`);
+  // Fixed and broken are judged over all repeats, exactly as in the result table.
+  const sides = scored.map((all) => ({ marks: all, draw: null }));
+  for (const [column, side] of sides.entries()) {
+    for (const [before, after] of soundPairs([[at(sides, 0), side]]).pairs) {
+      const change = shareOf(after, "right") - shareOf(before, "right");
+      if (change !== 0) passes.add(change > 0 ? `fixed-${column}` : `broken-${column}`);
+    }
   }
   return passes;
 }

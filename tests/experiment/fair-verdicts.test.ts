@@ -83,8 +83,8 @@ describe("questions that one side never saw", () => {
     expect(findingsOf(file)).toMatch(/SEDE could take 12 questions that Standard could not/);
     const index = new QuestionIndex(file.questions, 2);
     for (const [column, { items }] of file.arms.entries())
-      for (const [position, item] of items.entries()) index.add({ column, position, cohort: 0, item });
-    expect(index.page({ filter: "all", search: "", page: 0 }).counts["fixed-1"]).toBe(0);
+      for (const [position, item] of items.entries()) index.add({ column, repeat: 0, position, cohort: 0, item });
+    expect(index.page({ filter: "all", search: "", page: 0 }, 0).counts["fixed-1"]).toBe(0);
     expect(await problemsOf(file)).toEqual([]);
   });
 

@@ -48,6 +48,12 @@ export function QuestionExplorer({ record }: { record: RunRecord }): VNode {
         </span>
         {count > 0 && <span>✓ right · ✗ wrong · – unanswered · † flagged</span>}
       </div>
+      {count > 0 && record.experiment.repeats > 1 && (
+        <p class="hint">
+          A fraction says in how many repeats a method was right. As in the table, a question is fixed if the method was
+          right more often than the baseline, and broken if less often.
+        </p>
+      )}
       {value && value.rows.length > 0 && (
         <QuestionList
           columns={value.columns}

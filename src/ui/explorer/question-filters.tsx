@@ -35,7 +35,7 @@ export function QuestionFilters({ record: { arms, experiment }, state, counts }:
       )}
       {experiment.repeats > 1 && (
         <ChoiceInput
-          label="Repeat"
+          label="Answers of repeat"
           value={String(state.repeat + 1)}
           choices={times(experiment.repeats, (repeat) => String(repeat + 1))}
           onChange={(repeat) => setQuery({ repeat })}

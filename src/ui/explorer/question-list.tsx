@@ -24,7 +24,7 @@ export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
         ))}
       </div>
       <ol class="plain-list">
-        {rows.map(({ position, number, stem, marks }) => (
+        {rows.map(({ position, number, stem, marks, rights }) => (
           <li key={position}>
             <button
               class="question-row"
@@ -40,6 +40,7 @@ export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
                   <span key={column} data-method={at(arms, column).method}>
                     <span class="mark-method">{at(arms, column).label} </span>
                     <AnswerMarkView mark={mark} />
+                    {rights[column] && <small class="hint">{` ${rights[column].count}/${rights[column].of}`}</small>}
                   </span>
                 ))}
               </span>

@@ -44,7 +44,10 @@ let explored: Explored | undefined;
 let reading: Promise<unknown> = Promise.resolve();
 
 export function page({ store }: ServiceContext, columns: Columns, selection: Selection): Promise<QuestionPage> {
-  return enqueue(async () => (await updateIndex(store, columns)).index.page(selection));
+  return enqueue(async () => {
+    const { index, repeat } = await updateIndex(store, columns);
+    return index.page(selection, repeat);
+  });
 }
 
 export async function question({ store }: ServiceContext, columns: Columns, position: number): Promise<OpenQuestion> {
@@ -92,25 +95,32 @@ function enqueue<T>(read: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Reads only the items that are new. Like the figures, it has only cohorts that every arm has finished. */
-async function updateIndex(store: Store, { run, arms }: Columns): Promise<Explored> {
-  const { progress, startedAt } = await getRecord(store, run);
-  const key = JSON.stringify([run, startedAt, arms]);
+/**
+ * Indexes the columns' group, and returns which repeat they are. Reads only the items that are new. Like the figures, it
+ * has only cohorts that every arm has finished.
+ */
+async function updateIndex(store: Store, { run, arms: shown }: Columns): Promise<Explored & { repeat: number }> {
+  const { progress, startedAt, arms } = await getRecord(store, run);
+  const { group, repeat } = at(arms, at(shown, 0));
+  const key = JSON.stringify([run, startedAt, group]);
   if (explored?.key !== key || explored.cohorts > progress.cohorts) {
     const questions = await store.getAskedQuestions(run);
-    explored = { key, questions, index: new QuestionIndex(questions, arms.length), cohorts: 0 };
+    explored = { key, questions, index: new QuestionIndex(questions, shown.length), cohorts: 0 };
   }
-  if (explored.cohorts === progress.cohorts) return explored;
+  if (explored.cohorts === progress.cohorts) return { ...explored, repeat };
 
   const known = explored.index.positions;
-  for (const [column, arm] of arms.entries()) {
-    for await (const { position, cohort, item } of store.scoredItems(run, arm, known)) {
+  const labels = shown.map((arm) => at(arms, arm).label);
+  for (const [index, arm] of arms.entries()) {
+    if (arm.group !== group) continue;
+    const place = { column: labels.indexOf(arm.label), repeat: arm.repeat };
+    for await (const { position, cohort, item } of store.scoredItems(run, index, known)) {
       if (cohort < progress.cohorts && item.outcome !== "pending")
-        explored.index.add({ column, position, cohort, item });
+        explored.index.add({ ...place, position, cohort, item });
     }
   }
   explored.cohorts = progress.cohorts;
-  return explored;
+  return { ...explored, repeat };
 }
 
 async function getRecord(store: Store, run: string): Promise<RunRecord> {
