@@ -78,7 +78,7 @@ test("a first visit is light, and goes to a verdict, an extension and a comparis
   for (const index of [0, 1]) await reach(page, page.getByRole("checkbox").nth(index), "Space");
   await expectAccessible(page);
   await reach(page, button(page, "Compare the two"));
-  await page.getByText(/limit.*4[01].*4[01]/i).waitFor();
+  await page.getByText(/Questions to ask: 4[01] in A, 4[01] in B/).waitFor();
   await expectAccessible(page);
 
   await page.goBack();

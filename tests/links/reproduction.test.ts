@@ -126,7 +126,7 @@ test("another quantisation is a replication, and every difference is named", asy
 test("answers to other questions are not compared", async () => {
   expect(await compared(runWith(), runWith({}, { seed: 2 }))).toMatchObject({
     findings: [expect.stringMatching(/other questions than the link/)],
-    differences: ["seed: 1 in the link, 2 here"],
+    differences: ["Seed: 1 in the link, 2 here"],
   });
 });
 

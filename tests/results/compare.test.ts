@@ -21,10 +21,8 @@ test("each method is compared with itself under another model, and Holm corrects
     ["Standard", "SEDE"].map((name) => [name, "20", "50.0%", "100.0%", "+50.0 (+17.6 to +73.3)", "10 / 0", "0.004"]),
   );
   expect(comparison.findings[0]).toBe("Standard in B is better than in A by 50.0 points (17.6 to 73.3).");
-  expect(comparison.differences).toEqual(["models.name: small in A, large in B"]);
-  expect(formatComparison(comparison)).toMatch(
-    /^Standard in B [^]*\nSEDE +20 +50.0%[^]*What differed\n {2}models.name/,
-  );
+  expect(comparison.differences).toEqual(["Models: small in A, large in B"]);
+  expect(formatComparison(comparison)).toMatch(/^Standard in B [^]*\nSEDE +20 +50.0%[^]*What differed\n {2}Models/);
 });
 
 test("runs of other sizes, repeats and prompts are compared on what both asked", async () => {
@@ -34,9 +32,9 @@ test("runs of other sizes, repeats and prompts are compared on what both asked",
   expect(rowsOf(comparison)).toEqual([["Standard", "12", "83.3%", "16.7%", expect.any(String), "0 / 8", "0.008"]]);
   expect(comparison.findings).toEqual([expect.stringMatching(/^Standard in B is worse than in A by 66.7 points/)]);
   expect(comparison.differences).toEqual([
-    "repeats: 1 in A, 3 in B",
-    "layout: prefill in A, plain in B",
-    expect.stringMatching(/^instruction: "The following.*" in A, "Pick one." in B$/),
+    "Repeats: 1 in A, 3 in B",
+    "Prompt layout: prefill in A, plain in B",
+    expect.stringMatching(/^Instruction: "The following.*" in A, "Pick one." in B$/),
   ]);
 });
 
@@ -62,9 +60,35 @@ test("in a grid, arms pair with their closest match, and unpaired arms are named
   expect(rowsOf(comparison).map(([name]) => name)).toEqual(["EoT · 1 example → EoT"]);
   expect(comparison.findings.at(-1)).toMatch(/Standard · 1 example in A; SEDE in B\.$/);
   expect(comparison.differences).toEqual([
-    "methods: [standard, eot] in A, [eot, sede] in B",
-    "methods.eot.threshold: 0.1 in A, 0.3 in B",
-    "shots: [0, 1] in A, [1] in B",
+    "Methods: Standard and EoT in A, EoT and SEDE in B",
+    "Methods · EoT · threshold: 0.1 in A, 0.3 in B",
+    "Examples per prompt: 0 and 1 in A, 1 in B",
+  ]);
+});
+
+test("a method that gives the same answers in both runs gets no verdict", async () => {
+  const [a, b] = [await run(10, { methods: ["standard", "sede"] }), await run(10, { methods: ["standard", "sede"] })];
+  expect(compareRuns(a, b).findings).toEqual(["A and B give the same answer to every question that was compared."]);
+  // Another wrong answer leaves the accuracy as it was.
+  const wrong = b.arms[1].items.find(({ answer, gold }) => answer !== gold);
+  wrong.answer = [0, 1, 2].find((option) => option !== wrong.answer && option !== wrong.gold);
+  expect(compareRuns(a, b).findings).toEqual([
+    "Standard in B gives the same answers as in A, on 20 questions.",
+    expect.stringMatching(/^SEDE in B is too close to call/),
+  ]);
+});
+
+test("settings that only one run has are put into words", async () => {
+  const [a, b] = [await run(10), await run(10, { limit: 20, nonNumeric: true })];
+  Object.assign(b.experiment.datasets[0], {
+    demos: { source: "train.csv", pin: null },
+    mapping: { answerAs: "letter" },
+  });
+  expect(compareRuns(a, b).differences).toEqual([
+    "Question sets · source of examples: not set in A, train.csv in B",
+    "Question sets · columns: not set in A, answer as letter in B",
+    "Prefer examples whose options are not numbers: no in A, yes in B",
+    "Questions to ask: all in A, 20 in B",
   ]);
 });
 

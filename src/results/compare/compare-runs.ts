@@ -1,9 +1,10 @@
 // Compares two runs. The first is A, the baseline, and the second is B.
 import { InputError } from "../../core/errors.ts";
+import { counted } from "../../core/format-text.ts";
 import { describeAxes, differingAxes } from "../../core/grid-axes.ts";
 import { at, mean } from "../../core/lists.ts";
 import { describeCorrections } from "../../experiment/rules-since-v1.ts";
-import { compareFamily, evidenceOf, shareOf, soundPairs } from "../../stats/paired-comparison.ts";
+import { compareFamily, evidenceOf, type Paired, shareOf, soundPairs } from "../../stats/paired-comparison.ts";
 import { amount, DASH, percent, signedWithInterval } from "../report/format-numbers.ts";
 import type { Table } from "../report/table.ts";
 import { describeVerdicts, describeOneSided } from "../report/verdicts.ts";
@@ -34,6 +35,7 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
   );
   const finished = unfinished.length === 0;
   const results = compareFamily(evidence, finished).map((paired, index) => ({ ...at(family, index), paired }));
+  const differing = results.filter(({ isIdentical }) => !isIdentical);
 
   const matched = new Set(matches.flatMap((match) => [match.a, match.b]));
   const leftOut = Object.entries({ A: ofA, B: ofB }).flatMap(([run, sides]) =>
@@ -47,11 +49,13 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
     ],
     findings: [
       ...unfinished.map(([run]) => `Run ${run} did not finish, so there are estimates but no verdict.`),
+      ...describeIdentical(results),
       ...describeVerdicts(
-        results.map(({ paired, nameA, nameB }) => {
+        differing.map(({ paired, nameA, nameB }) => {
           const subject = nameA === nameB ? `${nameB} in B` : `${nameB} in B, against ${nameA},`;
           return { paired, subject, against: "in A" };
         }),
+        results.length,
       ),
       ...named.flatMap((match) => describeOneSided(match, `${match.nameB} in B`, `${match.nameA} in A`)),
       ...(leftOut.length > 0 ? [`Not compared, for want of a counterpart: ${leftOut.join("; ")}.`] : []),
@@ -62,18 +66,31 @@ export function compareRuns(a: RunFile, b: RunFile): RunComparison {
         caption:
           "Every figure is on the questions that both answered soundly. Fixed questions are those that B gets right more often.",
         columns: ["Method", "Questions", "A", "B", "B vs A", "Fixed / broken", "p (Holm)"],
-        rows: results.map(({ pairs, paired, nameA, nameB }) => [
+        rows: results.map(({ pairs, paired, nameA, nameB, isIdentical }) => [
           nameA === nameB ? nameA : `${nameA} → ${nameB}`,
           amount(paired.questions),
           percent(mean(pairs.map(([answers]) => shareOf(answers, "right")))),
           percent(mean(pairs.map(([, answers]) => shareOf(answers, "right")))),
-          signedWithInterval(paired),
+          isIdentical ? "same answers" : signedWithInterval(paired),
           `${paired.fixed} / ${paired.broken}`,
-          paired.holmP === null ? DASH : paired.holmP < 0.001 ? "<0.001" : paired.holmP.toFixed(3),
+          isIdentical || paired.holmP === null ? DASH : paired.holmP < 0.001 ? "<0.001" : paired.holmP.toFixed(3),
         ]),
       },
     ],
   };
+}
+
+/** Identical answers need no test, so they get no verdict. */
+function describeIdentical(
+  results: readonly { isIdentical: boolean; paired: Paired; nameA: string; nameB: string }[],
+): string[] {
+  const identical = results.filter(({ isIdentical }) => isIdentical);
+  if (identical.length === results.length && identical.length > 0)
+    return ["A and B give the same answer to every question that was compared."];
+  return identical.map(({ paired, nameA, nameB }) => {
+    const other = nameA === nameB ? "in A" : `${nameA} in A`;
+    return `${nameB} in B gives the same answers as ${other}, on ${counted(paired.questions, "question")}.`;
+  });
 }
 
 /** The method's label, with the axes that distinguish its group from the run's other groups. */

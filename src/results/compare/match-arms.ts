@@ -14,8 +14,8 @@ export interface Side {
   /** The method's first repeat. */
   arm: RunFileArm;
   repeats: number;
-  /** By `contentKey`. */
-  marks: Map<string, Answers & { id: string }>;
+  /** By `contentKey`. `chosen` has the text of the answer in each repeat, or null where there was none. */
+  marks: Map<string, Answers & { id: string; chosen: (string | null)[] }>;
 }
 
 export interface Match {
@@ -23,6 +23,8 @@ export interface Match {
   b: Side;
   /** One for each common question. */
   common: Pair[];
+  /** Whether the two gave the same answers to every common question. */
+  isIdentical: boolean;
 }
 
 /** Lists only the methods that have an accuracy. */
@@ -35,10 +37,17 @@ export function listSides(run: RunFile): Side[] {
       const marks: Side["marks"] = new Map();
       for (const item of arms.flatMap(({ items }) => items)) {
         const mark = markOf(item);
-        const { draw = 0, repeated } = at(run.questions, item.question);
+        const { draw = 0, repeated, options } = at(run.questions, item.question);
         if (mark === null || repeated) continue;
         const shown = arm.shots > 0 ? draw : null;
-        getOrMake(marks, at(contents, item.question), () => ({ id: item.id, marks: [], draw: shown })).marks.push(mark);
+        const entry = getOrMake(marks, at(contents, item.question), () => ({
+          id: item.id,
+          marks: [],
+          draw: shown,
+          chosen: [],
+        }));
+        entry.marks.push(mark);
+        entry.chosen.push(item.answerText ?? options[item.answer ?? -1] ?? null);
       }
       return { arm, repeats: arms.length, marks };
     });
@@ -57,7 +66,7 @@ export function matchSides(first: readonly Side[], second: readonly Side[]): Mat
   }
   return pairs
     .filter(({ a, b, distance }) => nearest.get(a) === distance && nearest.get(b) === distance)
-    .map(({ a, b }) => ({ a, b, common: commonQuestions(a, b) }));
+    .map(({ a, b }) => ({ a, b, common: commonQuestions(a, b), isIdentical: answersAlike(a, b) }));
 }
 
 /** Ignores the id, which two files can give to different questions, and the options' order, which a seed can change. */
@@ -68,6 +77,13 @@ function contentKey({ stem, options, gold, goldText }: Question): string {
 function overlap(a: Side, b: Side): boolean {
   for (const content of a.marks.keys()) if (b.marks.has(content)) return true;
   return false;
+}
+
+function answersAlike(a: Side, b: Side): boolean {
+  return [...a.marks].every(([content, { chosen }]) => {
+    const other = b.marks.get(content);
+    return !other || JSON.stringify(chosen) === JSON.stringify(other.chosen);
+  });
 }
 
 function distance(a: RunFileArm, b: RunFileArm): number {

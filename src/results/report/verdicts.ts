@@ -14,13 +14,13 @@ export interface NamedComparison {
   against: string;
 }
 
-/** A sentence for each verdict, with "better" and "worse" first. */
-export function describeVerdicts(compared: readonly NamedComparison[]): string[] {
+/** A sentence for each verdict, with "better" and "worse" first. `tests` is the size of their family. */
+export function describeVerdicts(compared: readonly NamedComparison[], tests = compared.length): string[] {
   return [
     ...compared.filter(({ paired }) => isDecided(paired)).map(describeDecided),
     ...compared
       .filter(({ paired }) => paired.verdict === "too close to call")
-      .map(({ subject, paired }) => `${subject} is too close to call${explainUndecided(paired, compared.length)}.`),
+      .map(({ subject, paired }) => `${subject} is too close to call${explainUndecided(paired, tests)}.`),
     ...(compared.some(({ paired }) => isDecided(paired) && paired.draws === 1) ? [ONE_DRAW] : []),
   ];
 }

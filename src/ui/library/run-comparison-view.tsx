@@ -23,6 +23,11 @@ export function RunComparisonView({ ids }: { ids: [string, string] }): VNode {
           );
         })}
       </ol>
+      <p>
+        <button onClick={() => (location.hash = routeToHash({ view: "compare", ids: [ids[1], ids[0]] }))}>
+          Swap A and B
+        </button>
+      </p>
       <Alert message={problem} />
       {comparison && (
         <>
