@@ -18,8 +18,8 @@ export function measure(
     if (task.counting) {
       const counts: Counts = {};
       const counting = { ...context, engines: [countingEngine(task.counting, counts)] };
-      const { cost, environment } = await runTask(task, counting);
-      return { way: task.way, cost, environment, gpuSeconds: 0, gpuBytes: [], probabilities: {}, ...counts };
+      const { arms, cost, environment } = await runTask(task, counting);
+      return { way: task.way, arms, cost, environment, gpuSeconds: 0, gpuBytes: [], probabilities: {}, ...counts };
     }
 
     const replies = new Map<string, Reply>();

@@ -10,6 +10,7 @@ import type { RunContext } from "../session/context.ts";
 import { runExperiment } from "../session/run.ts";
 import { Store } from "../storage/store.ts";
 import type { Measurement, Task } from "./measurement.ts";
+import { describeUnanswered } from "./tables.ts";
 
 const DATABASE = "winnow-benchmark";
 
@@ -60,15 +61,19 @@ export async function measureRun(
     return { ...engine, resolve };
   });
 
-  const { cost, environment } = await runTask(task, { ...context, engines });
+  const { arms, cost, environment } = await runTask(task, { ...context, engines });
   const probabilities: Measurement["probabilities"] = {};
   for (const [request, reply] of replies)
     if (reply.kind === "labels") probabilities[await sha256(request)] = softmax(reply.logMasses);
-  return { way, cost, environment, gpuSeconds, gpuBytes, probabilities };
+  return { way, arms, cost, environment, gpuSeconds, gpuBytes, probabilities };
 }
 
 export async function runTask({ experiment, way }: Task, context: RunContext, fresh = false): Promise<RunRecord> {
   const record = await runExperiment(experiment, { reuse: way === "winnow" || way === "unbatched", fresh }, context);
   if (record.status !== "finished") throw new Error(record.error ?? "The benchmark was stopped.");
+  if (record.cost.calls === 0)
+    throw new Error(
+      ["The model answered nothing, so there is nothing to time.", ...describeUnanswered(record)].join(" "),
+    );
   return record;
 }

@@ -1,10 +1,10 @@
 import type { Cost } from "../core/item.ts";
-import type { Environment } from "../results/run-record.ts";
+import type { ArmResult, Environment } from "../results/run-record.ts";
 
 export const WAYS = {
   winnow: "Winnow",
   unbatched: "Winnow, one sequence",
-  "no-reuse": "--no-reuse",
+  "no-reuse": "Winnow, no reuse",
   "public-api": "WebLLM's public API",
 } as const;
 export type Way = keyof typeof WAYS;
@@ -17,6 +17,8 @@ export interface Task {
 
 export interface Measurement {
   way: Way;
+  /** What the run's methods were really asked. */
+  arms: Pick<ArmResult, "size" | "shots" | "outcomes">[];
   cost: Cost;
   environment: Environment;
   /** The part of `cost.seconds` in which a pass was under way. */

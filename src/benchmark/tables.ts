@@ -1,5 +1,7 @@
 // Measurements in words, for the benchmark's page and for `npm run bench`.
-import { at } from "../core/lists.ts";
+import { counted } from "../core/format-text.ts";
+import { at, sum } from "../core/lists.ts";
+import { DASH } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
 import { largestDifference, type Measurement, WAYS } from "./measurement.ts";
 
@@ -11,6 +13,7 @@ export function clockTable(title: string, measurements: readonly Measurement[], 
   const rows = measurements.map((measurement) => {
     const { way, cost, gpuSeconds } = measurement;
     const isPublic = way === "public-api";
+    const { difference, requests } = largestDifference(ours, measurement);
     return [
       WAYS[way],
       whole(cost.calls),
@@ -18,15 +21,31 @@ export function clockTable(title: string, measurements: readonly Measurement[], 
       whole(cost.computedTokens),
       isPublic ? "" : whole(cost.passes),
       cost.seconds.toFixed(1),
-      `${(cost.seconds / ours.cost.seconds).toFixed(1)} x`,
-      isPublic ? "" : `${((100 * gpuSeconds) / cost.seconds).toFixed(0)}%`,
-      isPublic || measurement === ours ? "" : largestDifference(ours, measurement).difference.toExponential(1),
+      ours.cost.seconds > 0 ? `${(cost.seconds / ours.cost.seconds).toFixed(1)} x` : DASH,
+      isPublic ? "" : cost.seconds > 0 ? `${((100 * gpuSeconds) / cost.seconds).toFixed(0)}%` : DASH,
+      isPublic || measurement === ours ? "" : requests > 0 ? difference.toExponential(1) : DASH,
     ];
   });
   const columns = ["Way", "Calls", "Prompt tokens", "Computed", "Passes", "Seconds", "Time", "GPU busy", "Difference"];
   if (floor !== undefined) rows.push(["Floor", "", "", whole(floor), "", "", "", "", ""]);
   const caption = `${deviceLine(ours)} Difference is the largest in any label's probability, from Winnow's.`;
   return { title, caption, columns, rows };
+}
+
+/** "20 questions, 4 methods, 5 examples". A small set may have fewer of each than were asked for. */
+export function describeWorkload({ arms }: Measurement): string {
+  const { size, shots } = at(arms, 0);
+  return [counted(size, "question"), counted(arms.length, "method"), counted(shots, "example")].join(", ");
+}
+
+/** A sentence if some questions got no answer, and so took no time. */
+export function describeUnanswered({ arms }: Pick<Measurement, "arms">): string[] {
+  const all = sum(arms.map(({ size }) => size));
+  const missing = all - sum(arms.map(({ outcomes }) => outcomes.answered ?? 0));
+  if (missing === 0) return [];
+  const isTooLong = arms.some(({ outcomes }) => outcomes["too-long"]);
+  const advice = isTooLong ? " Prompts were too long for the context: raise it." : "";
+  return [`${whole(missing)} of ${counted(all, "answer")} could not be computed.${advice}`];
 }
 
 function deviceLine({ environment: { gpu, models, winnow, browser = "" } }: Measurement): string {

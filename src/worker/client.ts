@@ -24,10 +24,12 @@ export class WorkerClient {
   readonly service = toService((...call) => this.#connectShared().call(...call));
   #shared: Connection | undefined;
   #supervisor: Supervisor | undefined;
+  /** Why no run can start now. */
+  #refusal: string | undefined;
 
   /** Each run has a worker of its own: terminating it frees the GPU, and no fault outlives it. */
   async run(experiment: unknown, options: RunOptions, onEvent: (event: RunEvent) => void): Promise<RunRecord> {
-    if (this.#supervisor) throw new Error("A run is already under way. Stop it first.");
+    this.#checkIdle();
     requestPersistence();
     const startWorker = (): RunWorker => {
       const connection = connect();
@@ -50,12 +52,24 @@ export class WorkerClient {
     }
   }
 
+  /** For another job that needs the GPU. Meanwhile, starting a run in this tab throws `refusal`. */
+  async withoutRuns<T>(refusal: string, job: () => Promise<T>): Promise<T> {
+    this.#checkIdle();
+    this.#refusal = refusal;
+    return job().finally(() => (this.#refusal = undefined));
+  }
+
   setPaused(paused: boolean): void {
     this.#supervisor?.setPaused(paused);
   }
 
   stop(): void {
     this.#supervisor?.stop();
+  }
+
+  #checkIdle(): void {
+    if (this.#refusal) throw new Error(this.#refusal);
+    if (this.#supervisor) throw new Error("A run is already under way. Stop it first.");
   }
 
   #connectShared(): Connection {

@@ -111,8 +111,8 @@ test.runIf(ALL)("the page runs the benchmark, leaves the library empty, and copi
       .map((cell) => Number(cell.replaceAll(",", "")));
   const [calls, promptTokens, computed] = cellsOf("Winnow");
   expect(computed).toBeLessThan(promptTokens / 2);
-  expect(cellsOf("--no-reuse").slice(0, 3)).toEqual([calls, promptTokens, promptTokens]);
-  expect(report).toMatch(/--no-reuse stands in for WebLLM's public API/);
+  expect(cellsOf("Winnow, no reuse").slice(0, 3)).toEqual([calls, promptTokens, promptTokens]);
+  expect(report).toMatch(/no reuse stands in for WebLLM's public API/);
   expect((await page.evaluate(() => indexedDB.databases())).map(({ name }) => name)).toEqual(["winnow"]);
   await page.getByRole("link", { name: "Library" }).click();
   await page.getByText("None yet.").first().waitFor();

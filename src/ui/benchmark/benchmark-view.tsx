@@ -9,14 +9,12 @@ import { ModelPicker } from "../new-run/model-picker.tsx";
 import { chosenModel, usableModel } from "../state/draft-models.ts";
 import { gpuProblem } from "../state/library.ts";
 import { isServerId } from "../state/server-models.ts";
-import { report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
+import { dataset, limit, problem, report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
 
 const DATASETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };
 
 export function BenchmarkView(): VNode {
-  const [problem, runAction] = useAction();
-  const dataset = useSignal("arc-challenge");
-  const limit = useSignal<number | null>(20);
+  const [copyProblem, runAction] = useAction();
   const copied = useSignal<unknown>(null);
   const obstacle = isServerId(chosenModel.value?.name)
     ? "The benchmark times this GPU. Choose a model that runs here."
@@ -27,7 +25,7 @@ export function BenchmarkView(): VNode {
 
   function onSubmit(event: Event): void {
     event.preventDefault();
-    if (ready) runAction(runBenchmark(model, dataset.value, limit.value));
+    if (ready) void runBenchmark(model);
   }
   async function copy({ table, notes }: NonNullable<typeof shown>): Promise<void> {
     await navigator.clipboard.writeText(toMarkdown({ tables: [table], notes }));
@@ -50,7 +48,7 @@ export function BenchmarkView(): VNode {
             <NumberInput label="Questions" empty="All" {...bind(limit)} />
           </div>
         </fieldset>
-        <Alert message={obstacle ?? problem} />
+        <Alert message={obstacle ?? problem.value ?? copyProblem} />
         <div class="actions">
           <button class="primary" disabled={!ready}>
             Run the benchmark

@@ -1,17 +1,23 @@
 // Runs the benchmark on this device: the same workload in each mode, one after another.
 import { signal } from "@preact/signals";
 import { type Measurement, type Way, WAYS } from "../../benchmark/measurement.ts";
-import { clockTable } from "../../benchmark/tables.ts";
+import { clockTable, describeUnanswered, describeWorkload } from "../../benchmark/tables.ts";
 import { messageOf } from "../../core/errors.ts";
+import { at } from "../../core/lists.ts";
 import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import type { Table } from "../../results/report/table.ts";
 import type { RunEvent } from "../../session/context.ts";
 import { createProgressFormatter } from "../../session/progress-text.ts";
 import { inNewWorker } from "../../worker/client.ts";
 import { draft } from "../state/draft.ts";
+import { client } from "../state/library.ts";
 import { acquireWakeLock } from "../state/wake-lock.ts";
 
+// These are kept outside the view, because the benchmark goes on while the user is in another view.
+export const dataset = signal("arc-challenge");
+export const limit = signal<number | null>(20);
 export const status = signal<string | null>(null);
+export const problem = signal<string | null>(null);
 export const report = signal<{ table: Table; notes: string[] } | null>(null);
 let controller = new AbortController();
 
@@ -19,13 +25,29 @@ export function stopBenchmark(): void {
   controller.abort();
 }
 
-export async function runBenchmark(model: ModelEntry, dataset: string, limit: number | null): Promise<void> {
+export async function runBenchmark(model: ModelEntry): Promise<void> {
+  problem.value = null;
+  const releaseWakeLock = acquireWakeLock();
+  try {
+    await client.withoutRuns("The benchmark is using the GPU. Stop it, or wait for it to finish.", () =>
+      measureEachWay(model, dataset.value, limit.value),
+    );
+  } catch (error) {
+    problem.value = messageOf(error);
+  } finally {
+    status.value = null;
+    releaseWakeLock();
+  }
+}
+
+async function measureEachWay(model: ModelEntry, dataset: string, limit: number | null): Promise<void> {
   const context = draft.value.settings.context ?? undefined;
   // WebLLM's public API cannot prefill a reply, so every mode uses the chat layout.
   const experiment = { models: [model.name], datasets: [dataset], limit, context, layout: "chat" };
-  const title = `${dataset}, ${limit ?? "all"} questions, four methods, 5 examples`;
   const isBuiltIn = model.family === "built-in";
-  const notes = isBuiltIn ? ["Built-in models have no sampler, so --no-reuse stands in for WebLLM's public API."] : [];
+  const notes = isBuiltIn
+    ? ["Built-in models have no sampler, so the run with no reuse stands in for WebLLM's public API."]
+    : [];
   const ways: Way[] = ["winnow", "unbatched", "no-reuse", ...(isBuiltIn ? [] : ["public-api" as const])];
   const measurements: Measurement[] = [];
   const { signal } = (controller = new AbortController());
@@ -38,19 +60,18 @@ export async function runBenchmark(model: ModelEntry, dataset: string, limit: nu
   }
 
   report.value = null;
-  const releaseWakeLock = acquireWakeLock();
-  try {
-    for (const way of ways) {
-      try {
-        measurements.push(await measure(way));
-      } catch (error) {
-        if (way === "winnow" || signal.aborted) throw error;
-        notes.push(`${WAYS[way]} could not be measured: ${messageOf(error)}`);
-      }
-      report.value = { table: clockTable(title, measurements), notes: [...notes] };
+  for (const way of ways) {
+    try {
+      const measurement = await measure(way);
+      measurements.push(measurement);
+      notes.push(...describeUnanswered(measurement).map((text) => `${WAYS[way]}: ${text}`));
+    } catch (error) {
+      const text = signal.aborted ? "The benchmark was stopped." : messageOf(error);
+      if (measurements.length === 0) throw new Error(text, { cause: error });
+      notes.push(`${WAYS[way]} was not measured: ${text}`);
     }
-  } finally {
-    status.value = null;
-    releaseWakeLock();
+    const title = `${dataset}, ${describeWorkload(at(measurements, 0))}`;
+    report.value = { table: clockTable(title, measurements), notes: [...notes] };
+    if (signal.aborted) return;
   }
 }
