@@ -8,6 +8,8 @@ export interface RunRecord extends z.output<typeof runRecordSchema> {
   experiment: Experiment;
   /** Where the answers of the run's servers are cached in this browser. Never written to a run file. */
   answerSets?: AnswerSet[];
+  /** The id of the stored run whose recorded answers this run keeps. Never written to a run file. */
+  extends?: string;
   /** For a run opened from a file: the first problems that verifying found, and how many there are in all. */
   opened?: { file: string; problems: string[]; count: number };
 }

@@ -23,9 +23,10 @@ export async function stepPrompts(
   const own = experiment.datasets.find(({ name }) => name === arm.dataset)?.instruction;
   const openEnded = question.options.length === 0;
   const task = createDecideTask(resolve(arm.method), arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
+  const sets = exampleSetsShown(demonstrationSets, arm, question);
   const { steps, faults } = await replayPartially(arm, task, experiment, question, item.steps, {
     style: promptStyleOf(experiment, instructionOf(own, openEnded, experiment)),
-    examplesFor: (count) => examplesShown(demonstrationSets, arm, question, count),
+    examplesFor: (count) => sets.find(({ optionCount }) => optionCount === count)?.examples ?? [],
     render,
   });
   // Sampled chains cannot be told apart, so if one lacks its answer step, prompts cannot be matched to steps.
@@ -34,12 +35,8 @@ export async function stepPrompts(
   return item.steps.map((_, index) => replayed[index]?.prompt ?? null);
 }
 
-function examplesShown(
-  sets: readonly ShownExamples[],
-  arm: Arm,
-  question: Question,
-  optionCount: number,
-): ShownExamples["examples"] {
+/** The examples that an arm showed before a question: one set for each number of options. */
+export function exampleSetsShown(sets: readonly ShownExamples[], arm: Arm, question: Question): ShownExamples[] {
   const key = exampleSetKey(arm, question);
   const matching = sets.filter(
     ({ kind = "plain", model = arm.model, draw = 0, ...set }) =>
@@ -47,10 +44,9 @@ function examplesShown(
       set.repeat === key.repeat &&
       draw === key.draw &&
       set.shots === key.shots &&
-      set.optionCount === optionCount &&
       kind === key.kind &&
       model === arm.model,
   );
   const bySubject = groupBy(matching, ({ subject }) => subject);
-  return (bySubject.get(question.subject) ?? bySubject.get(null))?.[0]?.examples ?? [];
+  return bySubject.get(question.subject) ?? bySubject.get(null) ?? [];
 }

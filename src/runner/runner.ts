@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
-import { type Item, removeCalls } from "../core/item.ts";
+import { addCost, type Item, removeCalls } from "../core/item.ts";
 import { at, groupBy, range } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import { type Plan, type PlannedArm, exampleSetKey } from "../experiment/plan.ts";
@@ -25,6 +25,13 @@ export interface PlacedItem {
   item: Item | PendingItem;
 }
 
+/** Finds an earlier run's item that can take the place of asking a question. `question` is its index in the plan. */
+export type RecordedItems = (
+  planned: PlannedArm,
+  question: number,
+  use: { as: "studied" } | { as: "scored"; fitted: FitResult | undefined },
+) => Item | undefined;
+
 export interface RunnerOptions extends CostTracking {
   withPrompts: boolean;
   /** Default: every arm is asked every question. */
@@ -33,6 +40,8 @@ export interface RunnerOptions extends CostTracking {
   noise?: number;
   /** Lets a run with no cache be resumed. Replies from the journal count as computed, at their original cost. */
   journal?: AnswerCache;
+  /** Like cached replies, these items count their calls and tokens, and no computation. */
+  recorded?: RecordedItems;
   /** Runs one arm at a time, so that in an interactive run no method waits for another's slow reply. */
   inTurn?: boolean;
   signal?: AbortSignal;
@@ -42,8 +51,8 @@ export interface RunnerOptions extends CostTracking {
   /** Called when an item ends, and after each of its earlier rounds. */
   onItem: (placed: PlacedItem) => void;
   afterWave?: () => Promise<unknown>;
-  /** Called when every arm has finished a cohort. */
-  afterCohort: () => void;
+  /** Called when every arm has finished a cohort. Its result is awaited. */
+  afterCohort: () => unknown;
   /** Called when the schedule has no more questions for an arm, whether or not it was asked them all. */
   onArmClosed?: (arm: number) => void;
 }
@@ -78,6 +87,12 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     });
   };
 
+  const takeRecorded: RecordedItems = (...wanted) => {
+    const item = options.recorded?.(...wanted);
+    if (item) addCost(options.cost, { ...item.cost, computedTokens: 0, passes: 0, seconds: 0 });
+    return item;
+  };
+
   const fits = new Map<PlannedArm, FitResult | undefined>();
 
   async function fit(planned: PlannedArm): Promise<FitResult | undefined> {
@@ -86,7 +101,9 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     const items: Item[] = [];
     await run(
       planned.studied.map((question, index) => async (submit) => {
-        items[index] = await itemRunFor(planned, question).run(fitting.study, submit);
+        items[index] =
+          takeRecorded(planned, question, { as: "studied" }) ??
+          (await itemRunFor(planned, question).run(fitting.study, submit));
       }),
     );
     if (fitting.needsEveryLabel) checkNoMissingLabels(planned, items);
@@ -103,8 +120,13 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
       cohort.flatMap((position): Task | [] => {
         const question = at(planned.questions, position);
         if (question === null) return [];
-        const itemRun = itemRunFor(planned, question);
         const place = { arm: planned.index, position };
+        const recorded = takeRecorded(planned, question, { as: "scored", fitted: fits.get(planned) });
+        if (recorded) {
+          options.onItem({ ...place, item: recorded });
+          return [];
+        }
+        const itemRun = itemRunFor(planned, question);
         pending.set(itemRun, place);
         const decide = createDecideTask(planned.method, planned.arm.settings, fits.get(planned));
         return async (submit) => {
@@ -140,7 +162,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
     if (!fits.has(first)) await prepare(cohort.arms);
     const turns = timed || options.inTurn ? cohort.arms.map((planned) => [planned]) : [cohort.arms];
     for (const turn of turns) await runTogether(cohort.positions, turn);
-    options.afterCohort();
+    await options.afterCohort();
   }
   close(() => true);
 }

@@ -43,6 +43,8 @@ export interface RunSettings {
   sharesAnswers: boolean;
   /** Servers' earlier answers, which may be reused if the servers still answer the same. */
   answerSets: AnswerSet[];
+  /** The id of the run whose recorded answers may be kept. */
+  extends: string | undefined;
   restarts: Restart[];
   batch: boolean;
   /** The work that the run starts with, since it will not be done again. */
@@ -56,7 +58,8 @@ export function decideSettings({ experiment, options, resumed, extended, isResum
   const { restarts = [], reproduces = resumed?.environment.reproduces } = options;
   const usesJournal = !reuse || experiment.timed;
   const sharesAnswers = !usesJournal && !fresh;
-  const continued = resumed ?? (sharesAnswers && extended && !repeats(experiment, extended) ? extended : undefined);
+  const addedTo = reuse && !fresh && extended && !repeats(experiment, extended) ? extended : undefined;
+  const continued = resumed ?? (sharesAnswers ? addedTo : undefined);
   // A command counts only its own work, whether the shared answers that it finds are from this run or another.
   const countsAnew = isResumedByMatch && sharesAnswers && restarts.length === 0;
   const cost = resumed && !countsAnew ? resumed.cost : noCost();
@@ -67,6 +70,7 @@ export function decideSettings({ experiment, options, resumed, extended, isResum
     usesJournal,
     sharesAnswers,
     answerSets: continued?.answerSets ?? [],
+    extends: resumed ? resumed.extends : addedTo?.id,
     restarts: mergeRestarts(resumed?.restarts, restarts),
     batch: mayBatch(restarts),
     // An answer from a journal counts its tokens and passes again, but takes no time.

@@ -14,6 +14,7 @@ import { createQuotaGuard } from "./full-storage.ts";
 import { withLoadedModel } from "./load-model.ts";
 import { storeSpeed } from "./measured-speed.ts";
 import type { PreparedRun } from "./prepare.ts";
+import { loadRecordedItems } from "./recorded-items.ts";
 import { Recorder } from "./recorder.ts";
 import type { RunSettings } from "./resume.ts";
 import { createRunAnswerCache } from "./run-answer-cache.ts";
@@ -38,11 +39,15 @@ export async function runModels(prepared: PreparedRun, options: Options, context
   }
 
   const environment = describeEnvironment(models, options);
+  const withPrompts = options.withPrompts ?? false;
+  const kept = options.extends && (await loadRecordedItems(store, options.extends, { plan, environment, withPrompts }));
+  if (kept) notes.push(...kept.notes);
   const startedAt = resumed?.startedAt ?? new Date().toISOString();
   const aggregator = new RunAggregator(plan, environment, notes, { id, startedAt, cost });
   const quota = createQuotaGuard(context, id, () => recorder);
   const extraFields = {
     ...(restarts.length > 0 && { restarts }),
+    ...(kept && { extends: options.extends }),
     ...(answerSets.size > 0 && { answerSets: [...answerSets.values()] }),
   };
   const onRecord = (record: RunRecord): void => onEvent({ kind: "record", record });
@@ -66,13 +71,16 @@ export async function runModels(prepared: PreparedRun, options: Options, context
     await recorder.save("running");
     await runModel(plan, name, answerSet ? withAnswerSet(model, answerSet) : model, {
       ...(options.usesJournal ? { cache: null, journal: answers } : { cache: answers }),
-      withPrompts: options.withPrompts ?? false,
+      ...(kept && { recorded: kept.recorded }),
+      withPrompts,
       noise,
       inTurn: options.singleQuestion !== undefined,
       signal,
       ...aggregator.hooks((entered) => recorder.add(entered)),
       afterReply: () => (heartbeat?.beat(), recorder.saveIfDue()),
       afterWave: () => recorder.save("running"),
+      // Otherwise the cohort's results would be missing from the page and from links until the next reply.
+      afterCohort: () => (aggregator.closeCohort(), recorder.save("running")),
       pause: () => (quota.isFull || pauses?.resumed ? waitUntilResumed() : null),
     });
   }

@@ -22,6 +22,7 @@ export function parseRunFile(value: object): RunFile {
   // These fields describe this browser's state, so a file may not set them.
   delete run.opened;
   delete run.answerSets;
+  delete run.extends;
 
   for (const [index, { gold, options }] of run.questions.entries()) {
     checkIndex(gold, options.length, `questions[${index}].gold`, "options");

@@ -14,6 +14,7 @@ export function toRunFile(record: RunRecord, questions: AskedQuestion[], storedI
   const byArm = groupBy(storedItems, ({ arm }) => arm);
   const { arms, ...rest } = record;
   delete rest.answerSets;
+  delete rest.extends;
   return {
     version: RUN_FILE_VERSION,
     ...rest,

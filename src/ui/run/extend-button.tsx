@@ -1,0 +1,44 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { parseExperiment } from "../../experiment/schema.ts";
+import type { RunRecord } from "../../results/run-record.ts";
+import { whyExtendingAsksAgain } from "../../session/extension.ts";
+import { ModalDialog } from "../components/modal-dialog.tsx";
+import { draft, loadExperiment } from "../state/draft.ts";
+import { gpu, libraryLoaded } from "../state/library.ts";
+import { routeToHash } from "../state/route.ts";
+
+/** Puts the run's experiment in the form. If the run's answers cannot be kept, it says so first. */
+export function ExtendButton({ record }: { record: RunRecord }): VNode {
+  const isAsking = useSignal(false);
+  const reason = whyExtendingAsksAgain(record, gpu.value);
+
+  function extend(): void {
+    loadExperiment(parseExperiment(record.experiment));
+    draft.extends.value = record.id;
+    location.hash = routeToHash({ view: "new" });
+  }
+
+  return (
+    <>
+      <button
+        title={`Add questions, methods or repeats.${reason === null ? " The answers so far are reused." : ""}`}
+        disabled={!libraryLoaded.value}
+        onClick={() => (reason === null ? extend() : (isAsking.value = true))}
+      >
+        Extend
+      </button>
+      {isAsking.value && (
+        <ModalDialog title="This run's answers cannot be reused" className="" onClose={() => (isAsking.value = false)}>
+          <p>{reason}</p>
+          <p>The new run will ask every question again.</p>
+          <div class="actions">
+            <button class="primary" onClick={extend}>
+              Extend anyway
+            </button>
+          </div>
+        </ModalDialog>
+      )}
+    </>
+  );
+}
