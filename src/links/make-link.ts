@@ -47,6 +47,8 @@ export interface CreatedLink {
   left: string[];
   /** Whether the run has private addresses, included in the link or not. */
   hasPrivateAddresses: boolean;
+  /** How much of an unfinished run is in the link. Null for a finished run. */
+  progress: string | null;
   notes: string[];
 }
 
@@ -96,8 +98,17 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, local: Loc
     inside: withQuestions === null ? [] : names,
     left: withQuestions === null ? names : [],
     hasPrivateAddresses: hasPrivateAddresses(run),
+    progress: describeProgress(run),
     notes,
   };
+}
+
+function describeProgress({ status, arms, progress }: RunFile): string | null {
+  if (status === "finished") return null;
+  const answers = sum(arms.map(({ items }) => items.length));
+  return answers === 0
+    ? "This link holds the experiment only. Results come in batches of questions, and the first is not complete."
+    : `This link holds the results so far: ${amount(answers)} of ${counted(progress.total, "answer")}, with no verdict.`;
 }
 
 /** Packs the contents with as many answers as fit. */

@@ -9,8 +9,16 @@ import { createReport, type ReportSection } from "../results/report/report.ts";
 import { describePlatform } from "./browser-and-gpu.ts";
 import type { Link } from "./read-link.ts";
 
-export const UNVERIFIED_NOTICE =
-  "This is the sender's claim. Anyone can write a link, and nothing here has been checked.";
+/** False for a link that was made before its run had finished a batch of questions. */
+export function hasResults({ rows }: Link): boolean {
+  return rows.some(({ items }) => items > 0);
+}
+
+export function senderNotice(link: Link): string {
+  return hasResults(link)
+    ? "This is the sender's claim. Anyone can write a link, and nothing here has been checked."
+    : "This link holds an experiment only. The sender's run had no results yet.";
+}
 
 /** A link holds only the figures of the main table. */
 export function senderSections(link: Link): ReportSection[] {
@@ -22,11 +30,14 @@ export function senderSections(link: Link): ReportSection[] {
   }));
 }
 
-export function senderNotes({ experiment, platform, rows, status, migratedFrom }: Link): string[] {
+export function senderNotes(link: Link): string[] {
+  const { experiment, platform, rows, status, migratedFrom } = link;
   const total = (key: "calls" | "promptTokens"): number => sum(rows.map(({ cost }) => cost[key]));
   return [
     `Made with ${describePlatform(platform)}.`,
-    `It took ${counted(total("calls"), "call")} with ${counted(total("promptTokens"), "prompt token")}.`,
+    ...(hasResults(link)
+      ? [`It took ${counted(total("calls"), "call")} with ${counted(total("promptTokens"), "prompt token")}.`]
+      : []),
     ...(migratedFrom
       ? ["An earlier release made this run. Its comparisons are worked out again by today's rules."]
       : []),

@@ -1,5 +1,6 @@
 // The service worker's logic. It caches the whole release, and keeps an older release while a page still uses it.
 import { WORKER_POLICY } from "./content-security-policy.ts";
+import { linkHashInPath } from "./percent-encoded-links.ts";
 import { HASHED_FOLDER, type Release, releaseName } from "./release.ts";
 
 const PAGE = "index.html";
@@ -45,6 +46,8 @@ export class OfflineCache {
     if (request.method !== "GET" || !request.url.startsWith(this.#base)) return null;
     const path = request.url.slice(this.#base.length);
     const isPage = ["", PAGE].includes(path.replace(/[?#].*/, ""));
+    const hash = linkHashInPath(path);
+    if (hash !== null) return Promise.resolve(Response.redirect(this.#base + hash));
     if (request.mode === "navigate") return isPage ? this.#servePage(request) : null;
     if (path.startsWith(HASHED_FOLDER)) return this.#serveHashedAsset(request);
     return Object.hasOwn(this.#release.files, path) ? this.#servePublicFile(request) : null;

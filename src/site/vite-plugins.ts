@@ -7,7 +7,7 @@ import { PAGE_POLICY } from "./content-security-policy.ts";
 import { HASHED_FOLDER, type Release, RELEASE_TAG, SERVICE_WORKER } from "./release.ts";
 
 /** The page never requests these files. */
-const NOT_CACHED = /^driver\.html$|\.md$|(^|\/)\./;
+const NOT_CACHED = /^(driver|404)\.html$|\.md$|(^|\/)\./;
 
 export function staticSite(): Plugin {
   let folders = { root: "", out: "" };

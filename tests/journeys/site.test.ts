@@ -78,9 +78,20 @@ async function start(limit) {
 }
 
 test("after one visit it runs, draws and exports with its host gone", async () => {
-  await page.goto(site.origin + BASE);
+  // A mail program has encoded the link's "#", so the host finds no such page.
+  const mailed =
+    site.origin + BASE + encodeURIComponent(/#\S+/.exec(readFileSync("tests/fixtures/link-v1.txt", "utf8"))[0]);
+  await page.goto(mailed);
+  await page.getByText("This is the sender's claim").waitFor();
+  await page.getByRole("link", { name: "New run" }).click();
   await page.getByText("Winnow works offline").waitFor();
   site.isDown = true;
+  const other = await browser.newPage();
+  await other.goto(site.origin + BASE.slice(0, -1));
+  await other.getByText("Check-up: 216 questions").waitFor();
+  await other.goto(mailed);
+  await other.getByText("This is the sender's claim").waitFor();
+  await other.close();
   await (await browser.newCDPSession(page)).send("Network.clearBrowserCache");
   // This worker began before there was a service worker, and has yet to load its CSV reader.
   await page.getByLabel("Questions from a file").setInputFiles(scratch("one.csv", "question,A,B,answer\nOne?,x,y,A\n"));
@@ -213,7 +224,7 @@ test("all its requests went to those two origins, but for the one just made to a
   const to = ({ origin }) => urls.filter((url) => new URL(url).origin === origin);
   console.log(`Requests: ${to(site).length} to the site, ${to(publisher).length} to the publisher.`);
   expect(urls.filter((url) => ![...to(site), ...to(publisher)].includes(url))).toEqual([`${third.origin}/from-worker`]);
-  expect(to(site).filter((url) => !url.startsWith(site.origin + BASE))).toEqual([]);
+  expect(to(site).filter((url) => !`${url}/`.startsWith(site.origin + BASE))).toEqual([]);
   expect(new Set(to(publisher).map((url) => new URL(url).pathname))).toEqual(new Set(publisher.asked));
 });
 

@@ -22,12 +22,14 @@ export async function host(answer) {
   return state;
 }
 
-/** Serves whichever folder `deployed` returns under `base`, with no header but the type. */
+/** Serves whichever folder `deployed` returns under `base`, with no header but the type. Like GitHub Pages, it has a 404 page. */
 export function fileServer(base, deployed) {
   return host(async (path, response) => {
+    if (`${path}/` === base) return response.writeHead(301, { Location: base }).end();
     const name = path.slice(base.length) || "index.html";
     const content = path.startsWith(base) && (await readFile(join(deployed(), name)).catch(() => null));
-    if (!content) return response.writeHead(404).end();
+    if (!content)
+      return response.writeHead(404, { "Content-Type": "text/html" }).end(await readFile(join(deployed(), "404.html")));
     response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" }).end(content);
   });
 }

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { compareRuns } from "../../results/compare/compare-runs.ts";
-import { readRunFile } from "../inputs/read-run-source.ts";
+import { readVerifiedRunFile } from "../inputs/read-run-source.ts";
 import { formatComparison } from "../output/format-results.ts";
 
 export function compareCommand(): Command {
@@ -9,7 +9,7 @@ export function compareCommand(): Command {
     .argument("<a.json>", "the run file to compare against")
     .argument("<b.json>", "the run file to judge")
     .action(async (a: string, b: string) => {
-      const comparison = compareRuns(await readRunFile(a), await readRunFile(b));
+      const comparison = compareRuns(await readVerifiedRunFile(a), await readVerifiedRunFile(b));
       console.log(`A: ${a}\nB: ${b}\n\n${formatComparison(comparison)}`);
     });
 }

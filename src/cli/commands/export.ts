@@ -11,7 +11,7 @@ import { hasPrompts } from "../../exports/lm-eval.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openHeadless } from "../browser/headless.ts";
 import { profileFolder } from "../browser/profile.ts";
-import { readRunFile } from "../inputs/read-run-source.ts";
+import { readRunFile, readVerifiedRunFile } from "../inputs/read-run-source.ts";
 import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
 
 const RUN_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -41,7 +41,7 @@ async function exportFile(page: string, input: string, flags: ExportFlags): Prom
   const isFolder = format === "lm-eval";
   if (isFolder && out === undefined) throw new InputError("lm-eval is several files. Name a folder with --out.");
   const isStored = RUN_ID.test(input) && !existsSync(input);
-  const run = await (isStored ? readStoredRun(page, input, profileFolder({ profile })) : readRunFile(input));
+  const run = await (isStored ? readStoredRun(page, input, profileFolder({ profile })) : readVerifiedRunFile(input));
   for (const { path, content } of await exportRun(run, format, options)) {
     if (out === undefined) {
       for await (const part of content.stream()) process.stdout.write(part);

@@ -39,8 +39,9 @@ export async function formatLink(
 ): Promise<string[]> {
   const { linkQuestions: questions = false, linkAddresses: addresses = false, publicAddress = LOCAL_PAGE } = flags;
   try {
-    const { hash, inside, left, hasPrivateAddresses, notes } = await make({ questions, addresses });
+    const { hash, inside, left, hasPrivateAddresses, progress, notes } = await make({ questions, addresses });
     const remarks = [
+      progress,
       ...notes,
       inside.length > 0 && `Whoever has the link can read all of ${inside.join(" and ")}, with the answers.`,
       left.length > 0 && `The link names ${left.join(" and ")} by a hash, and a visitor is asked for the file.`,

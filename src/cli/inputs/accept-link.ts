@@ -8,7 +8,7 @@ import { withoutPin } from "../../experiment/reselect-source.ts";
 import type { Experiment } from "../../experiment/schema.ts";
 import type { Link } from "../../links/read-link.ts";
 import { datasetsToSupply, listRequiredDownloads } from "../../links/required-downloads.ts";
-import { senderNotes, senderSections, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
+import { senderNotes, senderNotice, senderSections } from "../../links/sender-results.ts";
 import { embeddedDatasets, openMatchingDataset } from "../../links/supply-datasets.ts";
 import { typedEndpoint } from "../flags/endpoint-flags.ts";
 import { applyFlags, type ExperimentFlags } from "../flags/experiment-flags.ts";
@@ -32,7 +32,7 @@ export async function acceptLink(
   const models = link.experiment.models.map((spec) => (flags.unpin ? withoutPin(spec) : spec));
   const experiment = applyFlags({ ...link.experiment, models }, overrides);
 
-  const summary = [UNVERIFIED_NOTICE, ...senderSections(link).map(formatHeadline), senderNotes(link).join("\n")];
+  const summary = [senderNotice(link), ...senderSections(link).map(formatHeadline), senderNotes(link).join("\n")];
   prompter.tell(`${summary.join("\n\n")}\n`);
   await confirmDownloads(link, experiment, flags, prompter);
 

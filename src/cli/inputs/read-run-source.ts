@@ -1,9 +1,11 @@
 import { InputError, messageOf } from "../../core/errors.ts";
+import { counted } from "../../core/format-text.ts";
 import { isObject, parseJsonObject, type JsonText, readJsonText } from "../../io/large-json.ts";
-import { looksLikeLink } from "../../links/encoding/url-hash.ts";
+import { isSavedLink, looksLikeLink } from "../../links/encoding/url-hash.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
 import { parseRunFile } from "../../results/run-file/parse.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
+import { verifyRun } from "../../results/verify/verify-run.ts";
 import { openInput } from "./read-file.ts";
 
 /** The argument of `winnow run`. `file` is null for a link given directly. `runId` is set for a run file. */
@@ -15,7 +17,7 @@ export type RunSource = { file: string | null } & (
 export async function readRunSource(argument: string): Promise<RunSource> {
   if (looksLikeLink(argument) || /^https?:\/\//i.test(argument)) return { file: null, link: await readLink(argument) };
   const value = await parseFile(argument, "an experiment", "A file of questions goes after --dataset.", async (text) =>
-    typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text) ? text : parseJsonObject(text),
+    isSavedLink(text) ? text : parseJsonObject(text),
   );
   if (typeof value === "string") return { file: argument, link: await readLink(value) };
   if (!("experiment" in value && isObject(value.experiment))) return { file: argument, experiment: value };
@@ -23,7 +25,10 @@ export async function readRunSource(argument: string): Promise<RunSource> {
 }
 
 export function readRunJson(path: string): Promise<object> {
-  return parseFile(path, "a run file", '"winnow run --out" and the page\'s export make one.', parseJsonObject);
+  return parseFile(path, "a run file", '"winnow run --out" and the page\'s export make one.', (text) => {
+    if (isSavedLink(text)) throw new InputError(`it holds a link, which "winnow run ${path}" shows and reproduces.`);
+    return parseJsonObject(text);
+  });
 }
 
 /** Reads a run file and validates it. */
@@ -34,6 +39,17 @@ export async function readRunFile(path: string): Promise<RunFile> {
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${path} cannot be read as a run:\n${messageOf(error)}`) : error;
   }
+}
+
+/** For passing a run's figures on. Throws unless they pass `winnow verify`. */
+export async function readVerifiedRunFile(path: string): Promise<RunFile> {
+  const run = await readRunFile(path);
+  const { problems } = await verifyRun(run);
+  if (problems.length === 0) return run;
+  throw new Error(
+    `${path} does not add up, so its figures are not used. "winnow verify ${path}" lists ` +
+      `${counted(problems.length, "problem")}, and "winnow run ${path}" runs the experiment again.`,
+  );
 }
 
 async function parseFile<T>(

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { HEADLESS_HOST } from "../../io/download.ts";
+import { linkHashInPath } from "../../site/percent-encoded-links.ts";
 import { type Fetch, createProxyFetch } from "../download.ts";
 import { type CustomModelLocation, relayCustomModelFile } from "./custom-model-relay.ts";
 import { relayCatalogueFile } from "./download-relay.ts";
@@ -51,6 +52,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       );
     }
 
+    const hash = linkHashInPath(pathname.slice(1));
+    if (hash !== null) return response.writeHead(302, { Location: `/${hash}` }).end();
     const file = await readPageFile(pathname);
     return file ? response.writeHead(200, file.headers).end(file.content) : response.writeHead(404).end("Not found.");
   }

@@ -3,7 +3,9 @@ import { InputError } from "../../core/errors.ts";
 import { counted } from "../../core/format-text.ts";
 import { refuseNewer } from "../../experiment/validation.ts";
 import { gunzip } from "../../io/gzip.ts";
+import type { JsonText } from "../../io/large-json.ts";
 import { limitCounter } from "../../io/limit-counter.ts";
+import { percentDecode } from "../../site/percent-encoded-links.ts";
 import { abbreviate, expandAbbreviations } from "./abbreviations.ts";
 
 const LINK_VERSION = 2;
@@ -30,6 +32,11 @@ export async function pack(value: object): Promise<string | null> {
 
 export function looksLikeLink(text: string): boolean {
   return START.test(percentDecode(text));
+}
+
+/** Whether a file's text is a link. A run file is not, though it may name the link that it reproduces. */
+export function isSavedLink(text: JsonText): text is string {
+  return typeof text === "string" && !text.trimStart().startsWith("{") && looksLikeLink(text);
 }
 
 /** Extracts the link's hash from pasted text. The link's origin is ignored. */
@@ -79,9 +86,4 @@ class TooLarge extends InputError {}
 
 function formatHash(version: number, data: string): string {
   return `#/link/${version}/${data.length}/${data}`;
-}
-
-/** Mail scanners wrap a link in a URL of their own, percent-encoded. */
-function percentDecode(text: string): string {
-  return text.replace(/%(?:25)*([0-7][\da-f])/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }

@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
-import { senderSections, senderNotes, UNVERIFIED_NOTICE } from "../../links/sender-results.ts";
+import { hasResults, senderNotes, senderNotice, senderSections } from "../../links/sender-results.ts";
+import type { ReportSection } from "../../results/report/report.ts";
 import { Alert } from "../components/alert.tsx";
 import { NoteList } from "../components/note-list.tsx";
 import { useAsync } from "../hooks/use-async.ts";
@@ -29,12 +30,9 @@ function SenderResults({ link }: { link: Link }): VNode {
   return (
     <>
       <p class="notice" role="note">
-        {UNVERIFIED_NOTICE}
+        {senderNotice(link)}
       </p>
-      {sections.length > 1 && <h1>{counted(sections.length, "comparison")}</h1>}
-      {sections.map((section, group) => (
-        <ResultTable key={group} section={section} isTitle={sections.length === 1} />
-      ))}
+      {hasResults(link) ? <Results sections={sections} /> : <PlannedComparisons sections={sections} />}
       <NoteList label="Notes" notes={senderNotes(link)} />
       <details>
         <summary>The experiment, with every setting</summary>
@@ -43,6 +41,30 @@ function SenderResults({ link }: { link: Link }): VNode {
         </pre>
       </details>
       <ReproduceSection link={link} />
+    </>
+  );
+}
+
+function Results({ sections }: { sections: readonly ReportSection[] }): VNode {
+  return (
+    <>
+      {sections.length > 1 && <h1>{counted(sections.length, "comparison")}</h1>}
+      {sections.map((section, group) => (
+        <ResultTable key={group} section={section} isTitle={sections.length === 1} />
+      ))}
+    </>
+  );
+}
+
+function PlannedComparisons({ sections }: { sections: readonly ReportSection[] }): VNode {
+  return (
+    <>
+      <h1>An experiment to run</h1>
+      {sections.map(({ heading, lines }, group) => (
+        <p key={group}>
+          <strong>{heading}:</strong> {lines.map(({ label }) => label).join(", ")}
+        </p>
+      ))}
     </>
   );
 }

@@ -33,7 +33,7 @@ export function OpenLinkForm(): VNode {
         <button class="primary" disabled={pasted.value.trim() === ""}>
           Open
         </button>
-        <FileButton text="Open a run file…" onFiles={(files) => runAction(openRunFile(at(files, 0)))} />
+        <FileButton text="Open a run file or a saved link…" onFiles={(files) => runAction(openRunFile(at(files, 0)))} />
       </div>
     </form>
   );

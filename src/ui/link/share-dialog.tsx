@@ -3,46 +3,50 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
+import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { bindField, CheckInput, TextInput } from "../components/inputs.tsx";
 import { ModalDialog } from "../components/modal-dialog.tsx";
-import { useAsync } from "../hooks/use-async.ts";
-import { service } from "../state/library.ts";
 import { pageAddress, setAddress, typedAddress, linkBaseAddress } from "./public-address.ts";
+import { useCurrentLink } from "./use-current-link.ts";
 import "./link.css";
 
-export function ShareButton({ id }: { id: string }): VNode {
+export function ShareButton({ record }: { record: RunRecord }): VNode {
   const open = useSignal(false);
   return (
     <>
       <button onClick={() => (open.value = true)}>Share</button>
-      {open.value && <ShareDialog id={id} onClose={() => (open.value = false)} />}
+      {open.value && <ShareDialog record={record} onClose={() => (open.value = false)} />}
     </>
   );
 }
 
-function ShareDialog({ id, onClose }: { id: string; onClose: () => void }): VNode {
+function ShareDialog({ record, onClose }: { record: RunRecord; onClose: () => void }): VNode {
   const allowed = useSignal<SharingOptions>({ questions: false, addresses: false });
-  const { value: made, problem, stale } = useAsync(() => service.links.make(id, allowed.value), [id, allowed.value]);
+  const { made, problem, isAllowed } = useCurrentLink(record, allowed.value);
   const { address, remark } = linkBaseAddress();
 
   return (
     <ModalDialog title="Share this run" className="share-dialog" onClose={onClose}>
-      <p class="hint">
-        The link holds the experiment, its figures and answers, and the names of your GPU and browser. Nothing is
-        uploaded.
-      </p>
       <Alert message={problem} />
-      {made && <PrivacyOptions made={made} allowed={allowed} />}
-      <TextInput
-        label="Public address of Winnow"
-        empty={pageAddress()}
-        value={typedAddress.value}
-        onChange={setAddress}
-      />
-      <p class="hint">{remark}</p>
-      {/* Never offer a link that was made with earlier privacy choices. */}
-      {made && address && !stale && <CopyableLink key={address + made.hash} link={address + made.hash} />}
+      {made && (
+        <>
+          {made.progress && <p class="notice">{made.progress}</p>}
+          <p class="hint">
+            A link holds the experiment, its figures and answers, and the names of your GPU and browser. Nothing is
+            uploaded.
+          </p>
+          <PrivacyOptions made={made} allowed={allowed} />
+          <TextInput
+            label="Public address of Winnow"
+            empty={pageAddress()}
+            value={typedAddress.value}
+            onChange={setAddress}
+          />
+          <p class="hint">{remark}</p>
+          {address && isAllowed && <CopyableLink link={address + made.hash} />}
+        </>
+      )}
     </ModalDialog>
   );
 }
@@ -74,14 +78,14 @@ function PrivacyOptions({ made, allowed }: { made: CreatedLink; allowed: Signal<
 
 function CopyableLink({ link }: { link: string }): VNode {
   const field = useRef<HTMLTextAreaElement>(null);
-  const outcome = useSignal("");
+  const last = useSignal<{ link: string; outcome: string } | null>(null);
   async function copy(): Promise<void> {
     field.current?.select();
     try {
       await navigator.clipboard.writeText(link);
-      outcome.value = "Copied.";
+      last.value = { link, outcome: "Copied." };
     } catch {
-      outcome.value = "The browser did not let the page copy it. It is selected for you to copy.";
+      last.value = { link, outcome: "The browser did not let the page copy it. It is selected for you to copy." };
     }
   }
   return (
@@ -95,7 +99,7 @@ function CopyableLink({ link }: { link: string }): VNode {
           Copy link
         </button>
         <span class="hint" role="status">
-          {outcome.value}
+          {last.value && (last.value.link === link ? last.value.outcome : "The link has changed since you copied it.")}
         </span>
       </div>
     </>

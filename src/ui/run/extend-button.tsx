@@ -4,7 +4,7 @@ import { parseExperiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { whyExtendingAsksAgain } from "../../session/extension.ts";
 import { ModalDialog } from "../components/modal-dialog.tsx";
-import { draft, loadExperiment } from "../state/draft.ts";
+import { extendRun } from "../state/draft.ts";
 import { gpu, libraryLoaded } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
 
@@ -14,8 +14,7 @@ export function ExtendButton({ record }: { record: RunRecord }): VNode {
   const reason = whyExtendingAsksAgain(record, gpu.value);
 
   function extend(): void {
-    loadExperiment(parseExperiment(record.experiment));
-    draft.extends.value = record.id;
+    extendRun(record.id, parseExperiment(record.experiment));
     location.hash = routeToHash({ view: "new" });
   }
 

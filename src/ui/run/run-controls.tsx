@@ -1,25 +1,18 @@
 import type { VNode } from "preact";
-import { parseExperiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { useAction } from "../hooks/use-action.ts";
 import { ShareButton } from "../link/share-dialog.tsx";
-import { extendRun } from "../state/draft.ts";
-import { routeToHash } from "../state/route.ts";
 import { activeRun, canResume, paused, resumeRun, setPaused, describeStatus, stopRun } from "../state/run-actions.ts";
 import { hasGpuFor } from "../state/server-models.ts";
 import { ExportMenu } from "./export-menu.tsx";
+import { ExtendButton } from "./extend-button.tsx";
 
 export function RunControls({ record }: { record: RunRecord }): VNode {
   const [problem, runAction] = useAction();
   const progress = activeRun.value?.id === record.id ? activeRun.value.progress : null;
   const counts = `${record.progress.done.toLocaleString("en-US")} of ${record.progress.total.toLocaleString("en-US")} answers`;
   const state = progress ? (paused.value ? "paused" : null) : describeStatus(record);
-
-  function extend(): void {
-    extendRun(record.id, parseExperiment(record.experiment));
-    location.hash = routeToHash({ view: "new" });
-  }
 
   return (
     <>
@@ -46,15 +39,8 @@ export function RunControls({ record }: { record: RunRecord }): VNode {
             Resume
           </button>
         )}
-        {!progress && (
-          <button
-            title="Add questions, methods or repeats. What is already answered is not computed again."
-            onClick={extend}
-          >
-            Extend
-          </button>
-        )}
-        <ShareButton id={record.id} />
+        {!progress && <ExtendButton record={record} />}
+        <ShareButton record={record} />
         <ExportMenu key={record.id} record={record} runAction={runAction} />
       </div>
       <Alert message={problem} />

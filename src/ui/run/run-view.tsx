@@ -49,7 +49,8 @@ export function RunView({ id }: { id: string }): VNode | null {
       )}
       <p class="hint">{costLine(record)}</p>
       <NoteList label="Notes" notes={record.warnings} />
-      <LazyCharts record={record} />
+      {/* A saved chart would pass on the figures of a file that does not add up. */}
+      {!record.opened?.count && <LazyCharts record={record} />}
       <QuestionExplorer record={record} />
     </>
   );

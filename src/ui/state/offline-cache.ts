@@ -37,11 +37,21 @@ async function register(id: string): Promise<void> {
     document.readyState === "complete" ? resolve(null) : addEventListener("load", resolve),
   );
   const registration = await workers.register(SERVICE_WORKER);
+  cacheSlashRedirect();
   const update = (): void => void registration.update().catch(ignoreFailure);
   // Check now: the browser would check only later, and until then an older release may be the cached one.
   if (workers.controller) update();
   // A tab that stays open for days checks for a new release whenever it becomes visible.
   document.addEventListener("visibilitychange", () => document.hidden || update());
+}
+
+/**
+ * The site's address without its last slash is outside the service worker's scope. Hosts answer it with a permanent
+ * redirect, and once the browser has cached that, the address opens offline too.
+ */
+function cacheSlashRedirect(): void {
+  const { origin, pathname } = new URL(".", document.baseURI);
+  if (pathname !== "/") fetch(origin + pathname.slice(0, -1), { priority: "low" }).catch(ignoreFailure);
 }
 
 function readMeta(name: string): string | undefined {

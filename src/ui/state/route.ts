@@ -1,4 +1,5 @@
 import { batch, signal } from "@preact/signals";
+import { percentDecode } from "../../site/percent-encoded-links.ts";
 
 export type Route =
   | { view: "new" }
@@ -45,7 +46,7 @@ export function setQuery(changes: Record<string, string | null>): void {
 function readHash(): void {
   const [path = "", search = ""] = location.hash.split("?");
   batch(() => {
-    route.value = parse(path);
+    route.value = parse(percentDecode(path));
     query.value = Object.fromEntries(new URLSearchParams(search));
   });
 }

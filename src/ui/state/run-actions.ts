@@ -107,6 +107,7 @@ export async function exportRun(id: string, format: ExportFormat = "run", option
 
 export async function openRunFile(file: File): Promise<void> {
   const record = await service.runFiles.open(file);
+  if (typeof record === "string") return void (location.hash = record);
   runs.value = [record, ...(runs.value ?? [])];
   location.hash = routeToHash({ view: "run", id: record.id });
 }

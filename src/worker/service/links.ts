@@ -13,10 +13,11 @@ import { createNetwork, localFiles } from "../../session/find-dataset.ts";
 import { storedRunFile } from "../../storage/stored-run-file.ts";
 import type { ServiceContext } from "./context.ts";
 import { listStored } from "./models.ts";
+import { verifiedRunFile } from "./verified-run-file.ts";
 
 export async function make(context: ServiceContext, id: string, allowed: SharingOptions): Promise<CreatedLink> {
   const { store } = context;
-  const run = await storedRunFile(store, id);
+  const run = await verifiedRunFile(store, id);
   const sets = new Map<string, Question[]>();
   for (const { pin } of listDatasetUses(run.experiment).map(({ reference }) => reference)) {
     const questions = pin !== null && (await store.getQuestions(pin));

@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors.ts";
 import { getOrMake } from "../../core/lists.ts";
 import { withErrorPrefix } from "../../datasets/errors.ts";
 import { engineFor } from "../../engines/engine.ts";
@@ -6,14 +7,15 @@ import { exportRun } from "../../exports/export-run.ts";
 import type { ExportedFile, ExportFormat, ExportOptions } from "../../exports/formats.ts";
 import type { TemplateLoader } from "../../exports/lm-eval.ts";
 import { parseJsonObject, readJsonText } from "../../io/large-json.ts";
+import { findLink, isSavedLink } from "../../links/encoding/url-hash.ts";
 import { compareRuns, type RunComparison } from "../../results/compare/compare-runs.ts";
 import type { StoredItem } from "../../results/run-aggregator.ts";
 import { parseRunFile } from "../../results/run-file/parse.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { verifyRun } from "../../results/verify/verify-run.ts";
-import { storedRunFile } from "../../storage/stored-run-file.ts";
 import type { ServiceContext } from "./context.ts";
+import { verifiedRunFile } from "./verified-run-file.ts";
 
 const PROBLEMS_KEPT = 10;
 
@@ -23,7 +25,7 @@ export async function exportAs(
   format: ExportFormat,
   options: ExportOptions,
 ): Promise<ExportedFile> {
-  const run = await storedRunFile(store, id);
+  const run = await verifiedRunFile(store, id);
   const templateOf: TemplateLoader = async (model) => {
     const { render, problem } = await engineFor(engines, model).promptRenderer(model, run.environment, site);
     return problem === null ? render : null;
@@ -32,13 +34,20 @@ export async function exportAs(
 }
 
 export async function compare({ store }: ServiceContext, [one, other]: [string, string]): Promise<RunComparison> {
-  return compareRuns(await storedRunFile(store, one), await storedRunFile(store, other));
+  return compareRuns(await verifiedRunFile(store, one), await verifiedRunFile(store, other));
 }
 
-/** Checks a run file as `winnow verify` does, and stores it with what was found. It replaces no stored run. */
-export function open({ store }: ServiceContext, file: File): Promise<RunRecord> {
+/**
+ * Checks a run file as `winnow verify` does, and stores it with what was found. It replaces no stored run. If the file
+ * holds a link, returns the link's hash.
+ */
+export function open({ store }: ServiceContext, file: File): Promise<RunRecord | string> {
   return withErrorPrefix(`Cannot open ${file.name}`, async () => {
-    const value = await parseJsonObject(await readJsonText(file));
+    const text = await readJsonText(file);
+    if (isSavedLink(text)) return findLink(text);
+    if (typeof text === "string" && /^\s*[^\s{]/.test(text))
+      throw new InputError("it is neither a run file nor a link.");
+    const value = await parseJsonObject(text);
     const { questions, arms, ...rest } = parseRunFile(value);
     const { problems } = await verifyRun(value);
     const record: RunRecord = {
