@@ -169,6 +169,19 @@ test("an opened run is explored over all its repeats, extended from its own answ
   await page.getByText("Questions to ask: 12 in A, 13 in B").waitFor();
 });
 
+test("a timed run is extended with its times, and only the new question is computed", async () => {
+  const page = await visit();
+  await page.getByLabel("Questions to ask").fill("3");
+  await page.getByText("More settings").click();
+  await page.getByLabel("Time each method alone").check();
+  const first = await startAndFinish(page);
+  await button(page, "Extend").click();
+  await page.getByLabel("Questions to ask").fill("4");
+  const { arms, cost } = await startAndFinish(page);
+  expect(arms.map(({ items }) => items.slice(0, 3))).toEqual(first.arms.map(({ items }) => items));
+  expect(cost.computedTokens).toBe(arms.reduce((total, { items }) => total + items[3].cost.computedTokens, 0));
+});
+
 test("a link opens however a mail program encoded it, and from a text file", async () => {
   const page = await visit();
   const home = page.url();
