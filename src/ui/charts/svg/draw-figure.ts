@@ -55,7 +55,7 @@ function drawPanels({ panels, layout = "whole", rowLength = 1 }: Figure, width: 
   // If the columns divide `rowLength`, panels that belong together start on a new row.
   const columns = range(most + 1).findLast((count) => count > 1 && rowLength % count === 0) ?? most;
   const panelWidth = Math.floor(Math.min(max, (width + GUTTER) / columns - GUTTER));
-  const height = layout === "whole" ? Math.max(280, Math.min(340, panelWidth * 0.7)) : Math.max(190, panelWidth * 0.58);
+  const height = layout === "whole" ? Math.max(280, Math.min(340, panelWidth * 0.7)) : Math.max(200, panelWidth * 0.58);
 
   return groupsOf(panels, columns).map((row) => {
     const titles = row.map((panel) => drawPanelTitle(panel, panelWidth));

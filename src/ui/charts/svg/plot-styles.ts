@@ -3,7 +3,8 @@ import * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Axis, Guide, Series, Trace } from "../figure-types.ts";
 import { type Block, element, textMeasurer } from "./elements.ts";
-import { thinTicks } from "./label-layout.ts";
+import { LINE, thinTicks } from "./label-layout.ts";
+import { wrap } from "./wrap-text.ts";
 
 const SYMBOLS = ["circle", "square", "triangle", "diamond", "cross", "star", "wye"] as const;
 const DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4"];
@@ -14,6 +15,14 @@ export const GRID = { stroke: "var(--rule)", strokeOpacity: 1 } as const;
 
 export function guideStyle(style: Guide["style"]): Plot.MarkOptions {
   return { stroke: "var(--ink)", strokeWidth: 1.1, strokeLinecap: "round", strokeDasharray: GUIDE_DASHES[style] };
+}
+
+/** The x axis's title, wrapped to `width`, and the bottom margin that it needs. */
+export function xAxisTitle({ label }: Axis, width: number): { mark: Plot.Text; marginBottom: number } {
+  const lines = wrap(label, width, textMeasurer());
+  const marginBottom = 29 + LINE * lines.length;
+  const mark = Plot.text([lines.join("\n")], { frameAnchor: "bottom-right", dy: marginBottom - 6, fill: AXIS.color });
+  return { mark, marginBottom };
 }
 
 /** Sets `data-method` on a mark, from which the style sheet derives the colour `--method`. */

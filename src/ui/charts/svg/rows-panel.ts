@@ -3,10 +3,11 @@ import * as Plot from "@observablehq/plot";
 import { at, groupBy, range } from "../../../core/lists.ts";
 import type { RowsPanel } from "../figure-types.ts";
 import { type Block, textMeasurer } from "./elements.ts";
-import { AXIS, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
+import { AXIS, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf, xAxisTitle } from "./plot-styles.ts";
 import { printable, wrap } from "./wrap-text.ts";
 
 const LINE = 13;
+const MARGIN_RIGHT = 18;
 /** The vertical offset between the symbols of one row, so that equal values do not hide each other. */
 const STAGGER = 5.5;
 /** With more rows than this, the axis is repeated at the top. */
@@ -28,8 +29,8 @@ export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Bl
   );
   const long = rows.length > MAX_ROWS_ONE_AXIS;
   const marginLeft = Math.max(...labels.flat().map(measure)) + 14;
-  const axisLabel = wrap(x.label, width - 18, measure);
-  const margins = { marginLeft, marginRight: 18, marginTop: long ? 22 : 4, marginBottom: 29 + LINE * axisLabel.length };
+  const { mark: xTitle, marginBottom } = xAxisTitle(x, width - MARGIN_RIGHT);
+  const margins = { marginLeft, marginRight: MARGIN_RIGHT, marginTop: long ? 22 : 4, marginBottom };
   const ticks = ticksOf(x, width - margins.marginLeft - margins.marginRight, 62);
   const placed = rows.flatMap(({ marks }, row) =>
     marks.map((mark, index) => ({ ...mark, y: row + ((index - (marks.length - 1) / 2) * STAGGER) / step })),
@@ -51,11 +52,7 @@ export function drawRows({ x, rows, guides = [] }: RowsPanel, width: number): Bl
       Plot.gridX({ ...GRID, ticks: ticks.ticks }),
       Plot.axisX({ ...AXIS, ...ticks, label: null }),
       long && Plot.axisX({ ...AXIS, ...ticks, anchor: "top", label: null }),
-      Plot.text([axisLabel.join("\n")], {
-        frameAnchor: "bottom-right",
-        dy: margins.marginBottom - 6,
-        fill: "var(--muted)",
-      }),
+      xTitle,
       Plot.text(labels, {
         y: (_, row: number) => row,
         text: (lines: string[]) => lines.join("\n"),

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Point, Trace, XyPanel } from "../figure-types.ts";
 import { type Block, textMeasurer } from "./elements.ts";
-import { AXIS, dashesOf, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf } from "./plot-styles.ts";
+import { AXIS, dashesOf, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf, xAxisTitle } from "./plot-styles.ts";
 import { labelPoints, labelLineEnds } from "./series-labels.ts";
 
 /** The horizontal offset between series at the same x, so that their intervals do not hide each other. */
@@ -14,7 +14,8 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
   const namesWidth = Math.max(0, ...lines.map(({ name = "" }) => textMeasurer()(name))) + 10;
   const namedInMargin = namesWidth < width / 4;
   const marginRight = namedInMargin ? Math.max(16, namesWidth) : 16;
-  const margins = { marginLeft: 42, marginRight, marginTop: 24, marginBottom: 42 };
+  const { mark: xTitle, marginBottom } = xAxisTitle(x, width - marginRight);
+  const margins = { marginLeft: 42, marginRight, marginTop: 24, marginBottom };
   const xTicks = ticksOf(x, width - margins.marginLeft - margins.marginRight, 64);
   const yTicks = ticksOf(y, height - margins.marginTop - margins.marginBottom, 42);
   const shiftOf = (trace: Trace): number =>
@@ -34,7 +35,7 @@ export function drawXy(panel: XyPanel, width: number, height: number): Block {
       Plot.axisX({ ...AXIS, ...xTicks, tickSize: 4, tickPadding: 3, label: null }),
       Plot.ruleY([y.domain[0]], { stroke: "var(--edge)" }),
       Plot.text([y.label], { frameAnchor: "top-left", dx: -margins.marginLeft, dy: -22, fill: "var(--muted)" }),
-      Plot.text([x.label], { frameAnchor: "bottom-right", dy: 36, fill: "var(--muted)" }),
+      xTitle,
       traces.map((trace) => marksOf(trace, shiftOf(trace), dashesOf(trace.series, traces))),
       guides.map(({ points, style }) => Plot.line(points, { ...guideStyle(style), x: "x", y: "y" })),
       namedInMargin ? labelLineEnds(lines) : null,
