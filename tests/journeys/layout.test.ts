@@ -2,8 +2,19 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ALL } from "../support/all.ts";
 import { runnerIn } from "../support/command.ts";
-import { awkwardRun, HEBREW, layoutFaults, LONG_NAME, resize, WIDTHS } from "../support/layout.ts";
+import { toJsonLines } from "../support/json-lines.ts";
+import {
+  awkwardRun,
+  HEBREW,
+  layoutFaults,
+  LONG_NAME,
+  resize,
+  RIGHT_TO_LEFT_OVERRIDE,
+  WIDTHS,
+} from "../support/layout.ts";
+import { mockServer } from "../support/mock-server.ts";
 import { expectAccessible, exported, servedPage } from "../support/page.ts";
+import { questions } from "../support/runs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const scratch = scratchFolder();
@@ -46,8 +57,16 @@ test("long and right-to-left names fit every view on a phone, a laptop and a mon
   await page.locator(".decision").first().waitFor();
   await expectToFit(page, "the result and the explorer", [375, 1280]);
 
-  await page.getByRole("button", { name: "Extend" }).click();
-  await page.getByText(LONG_NAME).filter({ visible: true }).first().waitFor();
+  await page.getByRole("link", { name: "New run" }).click();
+  await page.getByRole("button", { name: "A server…" }).click();
+  await page.getByLabel("Server address").fill((await mockServer()).url);
+  await page.getByLabel("Its name for the model").fill(LONG_NAME);
+  const turned = scratch(`my${RIGHT_TO_LEFT_OVERRIDE}set.jsonl`, toJsonLines(questions(9)));
+  await page.getByLabel("Questions from a file").setInputFiles(turned);
+  await page
+    .locator(".start-bar")
+    .getByText(new RegExp(`${LONG_NAME} · my.?set`))
+    .waitFor();
   await page.getByText("EoT settings").click();
   await expectToFit(page, "the form");
 
@@ -66,6 +85,21 @@ test.runIf(ALL)("every chart and its table fit", async () => {
   for (const tab of await page.getByRole("tab").all()) {
     await tab.click();
     await expectToFit(page, await tab.innerText());
+  }
+});
+
+test.runIf(ALL)("the dialogs and the remaining views fit", async () => {
+  const page = await openRun();
+  for (const name of ["Share", "Export"]) {
+    await page.getByRole("button", { name, exact: true }).click();
+    await page.getByLabel(/^(Link, of|Formats)/).waitFor();
+    await expectToFit(page, name);
+    await page.keyboard.press("Escape");
+  }
+  for (const name of ["Try one question", "Benchmark", "Open a link"]) {
+    await page.getByRole("link", { name }).click();
+    await page.getByRole("heading", { level: 1, name }).waitFor();
+    await expectToFit(page, name);
   }
 });
 

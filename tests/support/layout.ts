@@ -6,7 +6,7 @@ import { questions } from "./runs.ts";
 export const WIDTHS = [375, 1280, 1920];
 export const LONG_NAME = "VeryLongModelName".repeat(10);
 export const HEBREW = "\u05e9\u05d0\u05dc\u05d5\u05ea";
-const RIGHT_TO_LEFT_OVERRIDE = "\u202e";
+export const RIGHT_TO_LEFT_OVERRIDE = "\u202e";
 
 /** Two models on two sets, with a baseline of its own number of examples and every column that repeats add. */
 export async function awkwardRun(command, scratch) {

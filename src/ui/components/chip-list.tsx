@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import { toOptions, type Choices } from "./inputs.tsx";
 
 interface Props {
@@ -17,7 +18,7 @@ export function ChipList({ label, names, choices, onAdd, onRemove }: Props): VNo
     <div class="chips">
       {names.map((name, index) => (
         <button key={index} type="button" aria-label={`Remove ${name}`} onClick={() => onRemove(index)}>
-          {name} ×
+          {leftToRight(name)} ×
         </button>
       ))}
       <select

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import type { AskedQuestion } from "../../experiment/plan.ts";
 import { letterOf } from "../../readings/prompts/labels.ts";
@@ -56,7 +57,7 @@ function QuestionText({ question }: { question: AskedQuestion }): VNode {
         </p>
       )}
       <p class="hint">
-        {[`Id ${id}`, subject].filter(Boolean).join(" · ")}
+        {leftToRight([`Id ${id}`, subject].filter(Boolean).join(" · "))}
         {gold === null && goldText === undefined && " · The set gives no right answer."}
         {refersToOthers && " · One option refers to the others, and may lose its sense when they move."}
       </p>

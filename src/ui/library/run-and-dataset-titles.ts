@@ -1,5 +1,6 @@
 // How the page names stored runs and datasets.
 import { counted } from "../../core/format-text.ts";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { quoted } from "../../datasets/quote-for-messages.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
@@ -14,7 +15,7 @@ export function formatStartTime({ startedAt }: RunRecord): string {
 }
 
 export function datasetTitle({ source, config, split }: DatasetReference): string {
-  return [source, config, split].filter(Boolean).join(" · ");
+  return leftToRight([source, config, split].filter(Boolean).join(" · "));
 }
 
 /** With its size. If another of `all` has the same title, also with its first question and the start of its hash. */

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import { Alert } from "../components/alert.tsx";
 import { NoteList } from "../components/note-list.tsx";
 import { TableView } from "../components/table-view.tsx";
@@ -31,7 +32,7 @@ export function RunComparisonView({ ids }: { ids: [string, string] }): VNode {
       <Alert message={problem} />
       {comparison && (
         <>
-          <p class="lead">{comparison.findings.join(" ")}</p>
+          <p class="lead">{leftToRight(comparison.findings.join(" "))}</p>
           {comparison.tables.map((table, index) => (
             <TableView key={index} table={table} />
           ))}

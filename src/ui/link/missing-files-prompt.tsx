@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import { Alert } from "../components/alert.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { useAction } from "../hooks/use-action.ts";
@@ -21,7 +22,7 @@ export function MissingFilesPrompt({ text, label, isFolder = false, onFiles }: P
   }
   return (
     <div class="notice">
-      <p>{text} It stays in this browser, unless a server runs the model.</p>
+      <p>{leftToRight(text)} It stays in this browser, unless a server runs the model.</p>
       <FileButton text={reading.value ? "Reading…" : label} picks={isFolder ? "folder" : "files"} onFiles={read} />
       <Alert message={problem} />
     </div>

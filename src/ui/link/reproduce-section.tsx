@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { Link } from "../../links/read-link.ts";
 import { Alert } from "../components/alert.tsx";
 import { ChoiceInput } from "../components/inputs.tsx";
@@ -30,7 +31,7 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
       <ul class="required-downloads" aria-label="What it needs">
         {requiredDownloads.map(({ what, size, from }, index) => (
           <li key={index}>
-            <span>{what}</span>
+            <span>{leftToRight(what)}</span>
             <span>{size}</span>
             <strong>{from}</strong>
           </li>

@@ -2,6 +2,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { counted } from "../../core/format-text.ts";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { SharingOptions, CreatedLink } from "../../links/make-link.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
@@ -57,12 +58,14 @@ function PrivacyOptions({ made, allowed }: { made: CreatedLink; allowed: Signal<
     <>
       {inside.length > 0 && (
         <p class="notice" role="note">
-          Your questions travel inside this link: whoever has it can read all of {inside.join(" and ")}, with the
-          answers.
+          Your questions travel inside this link: whoever has it can read all of {leftToRight(inside.join(" and "))},
+          with the answers.
         </p>
       )}
-      {notes.length > 0 && <p class="hint">{notes.join(" ")}</p>}
-      {left.length > 0 && <p class="hint">To reproduce the run, a visitor is asked for {left.join(" and ")}.</p>}
+      {notes.length > 0 && <p class="hint">{leftToRight(notes.join(" "))}</p>}
+      {left.length > 0 && (
+        <p class="hint">To reproduce the run, a visitor is asked for {leftToRight(left.join(" and "))}.</p>
+      )}
       {inside.length + left.length > 0 && (
         <CheckInput label="Put my questions in the link, if they fit" {...bindField(allowed, "questions")} />
       )}

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import { Alert } from "../components/alert.tsx";
 import { parsedDraft } from "../state/draft-experiment.ts";
 import { pendingEdits } from "../state/pending-edits.ts";
@@ -21,7 +22,7 @@ export function StartBar(): VNode {
             Cancel
           </button>
         )}
-        <span class="hint">{describeStart()}</span>
+        <span class="hint">{leftToRight(describeStart() ?? "")}</span>
       </div>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { useAction } from "../hooks/use-action.ts";
@@ -20,7 +21,7 @@ export function RunControls({ record }: { record: RunRecord }): VNode {
         <div class="status">
           {/* Screen readers announce a change of state, but not every answer. */}
           <span role="status">{state && `Run ${state}: ${counts}`}</span>
-          {!state && <span>{progress?.text}</span>}
+          {!state && <span>{leftToRight(progress?.text ?? "")}</span>}
           {progress && <progress aria-label="Progress" max={1} value={progress.fraction ?? undefined} />}
         </div>
         {progress && (
