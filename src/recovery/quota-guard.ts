@@ -1,6 +1,4 @@
-import { isOutOfSpace } from "../io/out-of-space.ts";
-
-export const STORAGE_IS_FULL = "The browser's storage for Winnow is full.";
+import { isOutOfSpace, StorageClearedError } from "../io/out-of-space.ts";
 
 type Write = () => Promise<void>;
 
@@ -48,6 +46,7 @@ export class QuotaGuard {
       try {
         return { value: await work() };
       } catch (error) {
+        if (error instanceof StorageClearedError) return null;
         if (!isOutOfSpace(error)) throw error;
       }
       // On a disk with no space at all, even deleting can fail.

@@ -62,7 +62,8 @@ export function withAnswerCache(
       const missing: { key: string; indices: number[]; request: Request }[] = [];
       for (const [position, [key, indices]] of distinct.entries()) {
         const [request, reply] = [at(requests, at(indices, 0)), stored[position]];
-        if (reply && fits(request, reply, model.context)) for (const index of indices) yield [index, reply];
+        if (reply && isIntact(request, reply) && fits(request, reply, model.context))
+          for (const index of indices) yield [index, reply];
         else missing.push({ key, indices, request });
       }
 
@@ -79,6 +80,24 @@ export function withAnswerCache(
       }
     },
   };
+}
+
+/** A damaged reply counts as missing, so it is computed again and replaced. */
+function isIntact(request: Request, answer: Answer): boolean {
+  const { kind, promptTokens, work, logMasses, scores, text, tokens, ids } = answer as unknown as Record<
+    string,
+    unknown
+  >;
+  const isNumber = (value: unknown): boolean => typeof value === "number" && !Number.isNaN(value);
+  const hasNumbers = (value: unknown, ...keys: string[]): boolean =>
+    keys.every((key) => isNumber(Reflect.get(Object(value) as object, key)));
+  const isList = (value: unknown, { length }: unknown[], isEntry: (entry: unknown) => boolean): boolean =>
+    Array.isArray(value) && value.length === length && value.every(isEntry);
+  if (kind !== request.kind || !isNumber(promptTokens) || !hasNumbers(work, "computedTokens", "passes", "seconds"))
+    return false;
+  if (request.kind === "labels") return isList(logMasses, request.labels, isNumber);
+  if (request.kind === "generate") return typeof text === "string" && isNumber(tokens) && Array.isArray(ids);
+  return isList(scores, request.continuations, (score) => hasNumbers(score, "logProbability", "tokens"));
 }
 
 /** A reply may have been stored by a run with a longer context. */

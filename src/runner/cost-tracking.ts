@@ -30,15 +30,19 @@ export function withCostTracking(
   const cached = cache ? withAnswerCache(working, cache, hash) : working;
   const secondsBefore = cost.seconds;
   let began = performance.now();
+  const waitIfPaused = (): Promise<unknown> | undefined => {
+    const [paused, since] = [pause?.(), performance.now()];
+    return paused?.then(() => (began += performance.now() - since));
+  };
   return {
     async *answer(requests, signal) {
+      await waitIfPaused();
       for await (const [index, reply] of cached.answer(requests, signal)) {
         if (isAnswer(reply)) addCost(cost, costAsAsked(reply));
         cost.seconds = Math.round(1000 * secondsBefore + performance.now() - began) / 1000;
         yield [index, reply];
         await afterReply?.();
-        const [paused, since] = [pause?.(), performance.now()];
-        if (paused) began += await paused.then(() => performance.now() - since);
+        await waitIfPaused();
       }
     },
   };

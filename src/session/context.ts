@@ -27,6 +27,8 @@ export interface RunOptions extends RestartState, Pick<Tuning, "mergeBarrier"> {
   extends?: string;
   /** Unless `resumes` names a stored run, resume the latest unfinished run of this experiment. */
   resumeLatest?: boolean;
+  /** Refuse to run if `resumes` names no stored run, as when another tab has deleted it. */
+  mustBeStored?: boolean;
   /** A question to ask in place of a dataset. No run is stored, so its items come with the records. */
   singleQuestion?: Question;
   /** The servers that the user has allowed, with any keys. No other is contacted. */
@@ -38,8 +40,11 @@ export type RunEvent =
   | { kind: "check-up" | "plan"; lines: string[] }
   | { kind: "model"; model: string; progress: LoadProgress }
   | { kind: "restart"; restart: Restart }
-  /** Storage is full and the run has paused. `file` is the run file so far, with what could not be stored. */
-  | { kind: "full"; file: Blob | null }
+  /**
+   * Storage is full and the run has paused. `file` is the run file so far, with what could not be stored. `wasCleared` is
+   * whether the browser has deleted what was stored.
+   */
+  | { kind: "full"; file: Blob | null; wasCleared: boolean }
   | { kind: "record"; record: RunRecord; items?: PlacedItem["item"][] };
 
 export interface RunContext extends Transfer {

@@ -94,6 +94,8 @@ async function findStored(
     summary = found && { ...found, reference: { ...(named.includes(found) && found.reference), ...reference, pin } };
   }
   const questions = summary && (await store.getQuestions(summary.reference.pin));
+  if (summary && !questions && sourceKind(source) === "file")
+    throw new InputError(`The stored copy of "${source}" is damaged. Open that file again to replace it.`);
   return summary && questions && { summary, questions };
 }
 

@@ -9,7 +9,7 @@ import type { RunFile } from "../results/run-file/run-file.ts";
 import type { ArmResult, Environment, RunRecord } from "../results/run-record.ts";
 import { exampleSetsShown } from "../results/step-prompts.ts";
 import type { RecordedItems } from "../runner/runner.ts";
-import type { Store } from "../storage/store.ts";
+import { DamagedRunError, type Store } from "../storage/store.ts";
 import { storedRunFile } from "../storage/stored-run-file.ts";
 import { whyAnswersCannotBeKept } from "./extension.ts";
 import { isSameJson } from "./resume.ts";
@@ -28,7 +28,7 @@ interface RecordedArm {
   studied: Map<string, Item>;
 }
 
-/** Undefined if the run with this id is gone, or its answers cannot be kept. */
+/** Undefined if the run with this id is gone or damaged, or its answers cannot be kept. */
 export async function loadRecordedItems(
   store: Store,
   id: string,
@@ -38,10 +38,14 @@ export async function loadRecordedItems(
   const { timed } = run.plan.experiment;
   if (!record || !record.environment.gpu || whyAnswersCannotBeKept(record, run.environment.gpu, timed) !== null)
     return undefined;
+  const earlier = await storedRunFile(store, id).catch((error: unknown) => {
+    if (!(error instanceof DamagedRunError)) throw error;
+  });
+  if (!earlier) return undefined;
   const source = record.opened?.file ?? `the run of ${record.startedAt.slice(0, 10)}`;
   const note = `This run extends ${source}. Where both ask the same, it keeps that run's ${timed ? "answers and times" : "answers"}.`;
   return {
-    recorded: findRecordedItems(await storedRunFile(store, id), run),
+    recorded: findRecordedItems(earlier, run),
     notes: record.opened || timed ? [note] : [],
   };
 }

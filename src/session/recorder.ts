@@ -14,6 +14,8 @@ export interface RecorderOptions {
   onRecord: (record: RunRecord) => void;
   /** A resumed run, as it was stored. Its results are kept until the resumed run passes them. */
   resumed?: RunRecord;
+  /** Whether to keep every item in memory too, for `soFar`. */
+  keepsItems: boolean;
   /** Added to every record. */
   extraFields?: Partial<RunRecord>;
 }
@@ -24,7 +26,10 @@ export class Recorder {
   /** Items that no record counts yet. */
   readonly #arrived: StoredItem[] = [];
   #unstored: { record: RunRecord; items: StoredItem[] } | undefined;
+  /** By arm and position. */
+  readonly #kept = new Map<string, StoredItem>();
   #resumed: RunRecord | undefined;
+  #isFinished = false;
   #lastSave = 0;
 
   constructor(options: RecorderOptions) {
@@ -32,13 +37,27 @@ export class Recorder {
     this.#resumed = options.resumed;
   }
 
-  /** The last record, and its items that the store lacks, while there is no room for them. */
-  get unstored(): { record: RunRecord; items: readonly StoredItem[] } | undefined {
-    return this.#unstored;
+  /** Whether a resumed run has yet to pass its stored results. */
+  get isBehind(): boolean {
+    return this.#resumed !== undefined;
+  }
+
+  /** The run as if it stopped now. It is from memory, since the database cannot even be read on a full disk. */
+  soFar(): { record: RunRecord; items: StoredItem[] } | null {
+    const { aggregator, keepsItems, extraFields } = this.#options;
+    if (!keepsItems) return null;
+    const record = { ...aggregator.record(this.#isFinished ? "finished" : "stopped"), ...extraFields };
+    return { record, items: [...this.#kept.values()].sort((a, b) => a.position - b.position) };
+  }
+
+  /** For when the browser has deleted the stored run, and with it the results that a resumed run had yet to pass. */
+  forgetStored(): void {
+    this.#resumed = this.#unstored = undefined;
   }
 
   add(entered: StoredItem): void {
     this.#arrived.push(entered);
+    if (this.#options.keepsItems) this.#kept.set(`${entered.arm} ${entered.position}`, entered);
   }
 
   async saveIfDue(): Promise<void> {
@@ -47,6 +66,7 @@ export class Recorder {
 
   async save(status: Status, { error, unloadable }: Pick<RunRecord, "error" | "unloadable"> = {}): Promise<RunRecord> {
     const { aggregator, quota, onRecord, extraFields } = this.#options;
+    this.#isFinished = status === "finished";
     const current = aggregator.record(status);
     if (this.#resumed && hasCaughtUp(current, this.#resumed)) this.#resumed = undefined;
     const record = { ...(this.#resumed ?? current), ...extraFields, status, error, unloadable };

@@ -27,8 +27,10 @@ export function createRunAnswerCache(answers: AnswerStore, quota: QuotaGuard, ow
   return {
     async getAnswers(hashes) {
       const wave = waves++;
+      // Read first: on a full disk, a write that fails takes the database with it.
+      const found = await quota.retry(() => answers.get(hashes.map(keyOf)));
       if (run !== null && scope === "shared") await quota.write(() => answers.reserve([run, wave, model], hashes));
-      return answers.get(hashes.map(keyOf));
+      return found;
     },
     async putAnswers(entries) {
       if (run === null && scope !== "shared") return;

@@ -10,7 +10,7 @@ import type { Environment, RunRecord } from "../results/run-record.ts";
 import { runModel } from "../runner/runner.ts";
 import { type AnswerSet, answerSetFor, withAnswerSet } from "../runner/server-answer-set.ts";
 import type { RunContext, RunOptions } from "./context.ts";
-import { createQuotaGuard } from "./full-storage.ts";
+import { createQuotaGuard, type StartedRun } from "./full-storage.ts";
 import { withLoadedModel } from "./load-model.ts";
 import { storeSpeed } from "./measured-speed.ts";
 import type { PreparedRun } from "./prepare.ts";
@@ -44,16 +44,22 @@ export async function runModels(prepared: PreparedRun, options: Options, context
   if (kept) notes.push(...kept.notes);
   const startedAt = resumed?.startedAt ?? new Date().toISOString();
   const aggregator = new RunAggregator(plan, environment, notes, { id, startedAt, cost });
-  const quota = createQuotaGuard(context, id, () => recorder);
+  let started: StartedRun | undefined = undefined;
+  const quota = createQuotaGuard(context, () => started);
   const extraFields = {
     ...(restarts.length > 0 && { restarts }),
     ...(kept && { extends: options.extends }),
     ...(answerSets.size > 0 && { answerSets: [...answerSets.values()] }),
   };
   const onRecord = (record: RunRecord): void => onEvent({ kind: "record", record });
-  const recorder: Recorder = new Recorder({ aggregator, store: runSink, quota, onRecord, resumed, extraFields });
-  if (!resumed)
-    await quota.retry(() => runSink.createRun({ ...aggregator.record("running"), ...extraFields }, plan.questions));
+  const keepsItems = options.writesFile ?? true;
+  const recorder = new Recorder({ aggregator, store: runSink, quota, onRecord, resumed, keepsItems, extraFields });
+  const summaries = await quota.retry(() => store.listDatasets());
+  // A resumed run stores its questions again, as it does its items, and so repairs any that are damaged.
+  await quota.retry(() =>
+    runSink.createRun(resumed ?? { ...aggregator.record("running"), ...extraFields }, plan.questions),
+  );
+  started = { ...prepared, id, recorder, summaries };
 
   async function waitUntilResumed(): Promise<void> {
     await recorder.save("running");

@@ -1,5 +1,5 @@
 // The start of a run: prepare it, find the stored run that it continues, and take its locks.
-import { messageOf } from "../core/errors.ts";
+import { InputError, messageOf } from "../core/errors.ts";
 import { describeEstimate } from "../estimate/estimate-text.ts";
 import type { Plan } from "../experiment/plan.ts";
 import { withGpuLock, withRunLock } from "../recovery/locks.ts";
@@ -18,7 +18,7 @@ export async function runExperiment(given: unknown, options: RunOptions, context
   const { resumes = crypto.randomUUID(), access } = options;
   const requested = await store.getRecord(resumes);
 
-  const prepared = await createQuotaGuard(context, resumes).retry(async () => {
+  const prepared = await createQuotaGuard(context).retry(async () => {
     const planned = await planRun(requested?.experiment ?? given, context, { access });
     if (!requested && (options.writesFile ?? true)) await checkFileFits(planned, options.withPrompts);
     return resolveModels(planned, context, { access });
@@ -35,6 +35,8 @@ export async function runExperiment(given: unknown, options: RunOptions, context
   const matched = !requested && options.resumeLatest && findUnfinishedRun(await store.listRuns(), experiment, options);
   const id = matched ? matched.id : resumes;
   async function begin(): Promise<RunRecord> {
+    if (options.mustBeStored && !(await store.getRecord(id)))
+      throw new InputError("That run cannot be resumed: it has been deleted, or its record is damaged.");
     const resumed = await loadRunToResume(store, id, prepared.plan);
     // Another tab finished the run, or a worker that died before it could say so.
     if (resumed?.status === "finished") return resumed;
@@ -56,7 +58,7 @@ export async function runExperiment(given: unknown, options: RunOptions, context
 export async function loadRunToResume(store: Store, id: string, { questions }: Plan): Promise<RunRecord | undefined> {
   const run = await store.getRecord(id);
   if (!run?.migratedFrom || run.status === "finished") return run;
-  if (isSameJson(await store.getAskedQuestions(id), questions)) return run;
-  await store.deleteRun(id);
+  if (isSameJson(await store.getAskedQuestions(id).catch(() => []), questions)) return run;
+  await store.deleteRun(id, { keepName: true });
   return undefined;
 }

@@ -1,5 +1,6 @@
 import type { Answer } from "../core/model.ts";
-import { awaitWrites, type Database } from "./database.ts";
+import { fieldsOf } from "./checks.ts";
+import { type Database, ifUnreadable, write } from "./database.ts";
 import type { AnswerKey, WaveKey } from "./tables.ts";
 
 /** The most shared answers to keep. */
@@ -20,40 +21,44 @@ export class AnswerStore {
     this.#db = db;
   }
 
+  /** A reply may be damaged. Only its request can tell, so the caller checks it. */
   async get(keys: readonly AnswerKey[]): Promise<(Answer | undefined)[]> {
-    const { store } = this.#db().transaction("answers");
-    const found = await Promise.all(keys.map((key) => store.get(key)));
-    return found.map((entry) => (entry && "reply" in entry ? entry.reply : undefined));
+    const found = await this.#db((db) => {
+      const { store } = db.transaction("answers");
+      return Promise.all(keys.map((key) => store.get(key)));
+    }).catch(ifUnreadable);
+    return keys.map((_, index) => fieldsOf(found?.[index]).reply as Answer | undefined);
   }
 
-  async put(entries: readonly [AnswerKey, Answer][]): Promise<void> {
-    const transaction = this.#db().transaction("answers", "readwrite");
-    const puts = entries.map(([key, reply]) => transaction.store.put({ reply, storedAt: Date.now() }, key));
-    // Auto-commit would wait for this thread, which may be busy for a long time, or be killed.
-    transaction.commit();
-    await awaitWrites(transaction, puts);
+  put(entries: readonly [AnswerKey, Answer][]): Promise<void> {
+    return write(this.#db, ["answers"], (transaction) => {
+      const table = transaction.objectStore("answers");
+      const puts = entries.map(([key, reply]) => table.put({ reply, storedAt: Date.now() }, key));
+      // Auto-commit would wait for this thread, which may be busy for a long time, or be killed.
+      transaction.commit();
+      return puts;
+    });
   }
 
   /** Protects shared answers, stored yet or not, from eviction until the wave's run is finished or deleted. */
-  async reserve(wave: WaveKey, needs: readonly string[]): Promise<void> {
-    const transaction = this.#db().transaction("answers", "readwrite");
-    await awaitWrites(transaction, [transaction.store.put({ needs }, wave)]);
+  reserve(wave: WaveKey, needs: readonly string[]): Promise<void> {
+    return write(this.#db, ["answers"], (transaction) => [transaction.objectStore("answers").put({ needs }, wave)]);
   }
 
-  async delete(keys: readonly AnswerKey[]): Promise<void> {
-    const transaction = this.#db().transaction("answers", "readwrite");
-    const deletes = keys.map((key) => transaction.store.delete(key));
-    await awaitWrites(transaction, deletes);
+  delete(keys: readonly (AnswerKey | IDBKeyRange)[]): Promise<void> {
+    return write(this.#db, ["answers"], (transaction) =>
+      keys.map((key) => transaction.objectStore("answers").delete(key)),
+    );
   }
 
   /** Counts the shared answers. */
   count(): Promise<number> {
-    return this.#db().count("answers", sharedKeys());
+    return this.#db((db) => db.count("answers", sharedKeys()));
   }
 
   /** Deletes the shared answers. Reservations stay, to protect the answers that are computed again. */
   clear(): Promise<void> {
-    return this.#db().delete("answers", sharedKeys());
+    return this.delete([sharedKeys()]);
   }
 
   /** Over the limit, evicts the oldest: first those that no unfinished run needs, and never those that `run` needs. */
@@ -71,30 +76,33 @@ export class AnswerStore {
   /** Deletes all shared answers that no unfinished run needs. Returns whether there were any. */
   async evictUnused(): Promise<boolean> {
     const reserved = await this.#reserved();
-    const keys = (await this.#db().getAllKeys("answers", sharedKeys())) as string[];
+    const keys = (await this.#db((db) => db.getAllKeys("answers", sharedKeys()))) as string[];
     const unreserved = keys.filter((key) => !reserved.has(key));
     await this.delete(unreserved);
     return unreserved.length > 0;
   }
 
   async #reserved(): Promise<Set<string>> {
-    const runs = await this.#db().getAllKeys("runs");
+    const runs = await this.#db((db) => db.getAllKeys("runs"));
     return new Set((await Promise.all(runs.map((run) => this.#neededBy(run)))).flat());
   }
 
   async #neededBy(run: string): Promise<string[]> {
-    const waves = await this.#db().getAll("answers", IDBKeyRange.bound([run, 0], [run, Infinity]));
-    return waves.flatMap((wave) => ("needs" in wave ? wave.needs : []));
+    const range = IDBKeyRange.bound([run, 0], [run, Infinity]);
+    const waves = await this.#db((db) => db.getAll("answers", range)).catch(ifUnreadable);
+    return (waves ?? []).flatMap((wave) => (fieldsOf(wave).needs ?? []) as string[]);
   }
 
   async #oldestFirst(): Promise<string[]> {
     const dated: { key: string; storedAt: number }[] = [];
     for (;;) {
-      const { store } = this.#db().transaction("answers");
       const range = sharedKeys(dated.at(-1)?.key);
-      const [keys, entries] = await Promise.all([store.getAllKeys(range, BATCH), store.getAll(range, BATCH)]);
+      const [keys, entries] = await this.#db((db) => {
+        const { store } = db.transaction("answers");
+        return Promise.all([store.getAllKeys(range, BATCH), store.getAll(range, BATCH)]);
+      });
       for (const [index, entry] of entries.entries())
-        dated.push({ key: keys[index] as string, storedAt: "storedAt" in entry ? entry.storedAt : 0 });
+        dated.push({ key: keys[index] as string, storedAt: Number(fieldsOf(entry).storedAt) || 0 });
       if (keys.length < BATCH) return dated.sort((a, b) => a.storedAt - b.storedAt).map(({ key }) => key);
     }
   }

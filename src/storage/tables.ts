@@ -10,6 +10,7 @@ import type { ExampleKey, StoredExample } from "./examples.ts";
 /** A hash of the model's identity and the request, with a run's id if the answer is private to that run. */
 export type AnswerKey = string | [run: string, hash: string];
 export type WaveKey = [run: string, wave: number, model: string];
+export type NameKey = [run: string, "name"];
 
 export interface Tables extends DBSchema {
   /** By pin. */
@@ -22,8 +23,8 @@ export interface Tables extends DBSchema {
   speeds: { key: string; value: number };
   /** Records without their examples. */
   runs: { key: string; value: RunRecord };
-  /** By run. */
-  questions: { key: string; value: AskedQuestion[] };
+  /** By run. Also the name that the user has given a run, since a table of its own would take a new version. */
+  questions: { key: string | NameKey; value: AskedQuestion[] | string };
   examples: { key: ExampleKey; value: StoredExample };
   items: { key: [run: string, arm: number, position: number]; value: StoredItem };
 }

@@ -6,7 +6,7 @@ import { NewRunForm } from "./new-run/new-run-form.tsx";
 import { RecoveryBanner } from "./run/recovery-banner.tsx";
 import { globalError } from "./state/library.ts";
 import { routeToHash, type Route, route } from "./state/route.ts";
-import { activeRun, recoveryNotice } from "./state/run-actions.ts";
+import { activeRun, paused, recoveryNotice } from "./state/run-actions.ts";
 
 const RunView = lazyComponent(async () => (await import("./run/run-view.tsx")).RunView);
 const SingleQuestionView = lazyComponent<object>(
@@ -48,7 +48,7 @@ export function App(): VNode {
           <img src="icon.svg" alt="" width="20" height="20" /> Winnow
         </a>
         <nav>
-          {activeRunId && <Tab to={{ view: "run", id: activeRunId }} title="Running" />}
+          {activeRunId && <Tab to={{ view: "run", id: activeRunId }} title={paused.value ? "Paused" : "Running"} />}
           {(["new", "try", "library"] as const).map((view) => (
             <Tab key={view} to={{ view }} title={TITLES[view]} />
           ))}

@@ -15,7 +15,7 @@ import {
   safetensorsFolder,
   writeFolder,
 } from "../support/own-models.ts";
-import { expectAccessible, servedPage } from "../support/page.ts";
+import { confirmDeletion, expectAccessible, servedPage } from "../support/page.ts";
 import { RANDOM_MODEL } from "../support/random-model.ts";
 import { distanceBetween, distanceFromTransformers, expectAtMost, experimentOf } from "../support/reference.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -164,7 +164,10 @@ test("the page takes a folder or an address, says why a model does not fit, and 
 
   await page.reload();
   await page.getByRole("link", { name: "Library" }).click();
-  for (const name of ["./mine", address]) await page.getByRole("button", { name: `Delete ${name}` }).click();
+  for (const name of ["./mine", address]) {
+    await page.getByRole("button", { name: `Delete ${name}` }).click();
+    await confirmDeletion(page);
+  }
   await page.getByRole("region", { name: "Downloaded models" }).getByText("None yet.").waitFor();
   const kept = await page.evaluate(async () =>
     (await (await caches.open("webllm/model")).keys()).map(({ url }) => url),

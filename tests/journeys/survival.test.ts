@@ -5,7 +5,7 @@ import { seededRandom } from "../../src/core/random.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { ALL } from "../support/all.ts";
 import { faultySite, killBrowserOf, launchOn, practiceFile, tableOf } from "../support/faults.ts";
-import { expectAccessible } from "../support/page.ts";
+import { confirmDeletion, expectAccessible } from "../support/page.ts";
 import { distanceBetween, expectAtMost } from "../support/reference.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -256,8 +256,8 @@ test.runIf(ALL)(
     await other.getByText("under way in another tab").waitFor();
     const { calls } = (await recordIn(other)).cost;
     expect(await button(other, "Resume").count()).toBe(0);
-    other.once("dialog", (dialog) => dialog.accept());
     await button(other, "Delete").first().click();
+    await confirmDeletion(other);
     await other.getByText("That run is under way in another tab").waitFor();
     await other.getByRole("link", { name: "New run" }).click();
     await start(other, 1);
@@ -362,6 +362,11 @@ test("damaged model files are replaced, and a full quota pauses a run until room
   await start(page, 1);
   await button(page, "Clear its files and try again").waitFor();
   expect(site.relayed).toEqual(["model.safetensors"]);
+  await page.getByRole("link", { name: "Library" }).click();
+  await button(page, `Delete ${OFFICIAL}`).click();
+  expect(await page.getByRole("alertdialog").innerText()).toContain("1 unfinished run cannot be resumed without it");
+  await button(page, "Keep it").click();
+  await page.goBack();
   await button(page, "Clear its files and try again").click();
   await finished(page);
   expectUndisturbed("damaged files", await runFileOf(page));
@@ -389,6 +394,7 @@ test("damaged model files are replaced, and a full quota pauses a run until room
 
   await notice.getByRole("link", { name: "Make room" }).click();
   await button(page, `Delete ${OFFICIAL}`).click();
+  await confirmDeletion(page);
   await page.getByRole("region", { name: "Downloaded models" }).getByText("None yet.").waitFor();
   // Chromium takes its time to count freed room, so the disk is made larger too, and a user may have to ask twice.
   await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 100e6 });

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { getModelEntry } from "../../src/engines/catalogue/catalogue.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
-import { expectAccessible, exportRun, servedPage } from "../support/page.ts";
+import { confirmDeletion, expectAccessible, exportRun, servedPage } from "../support/page.ts";
 import { publishers } from "../support/publishers.ts";
 import { expectAtMost } from "../support/reference.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -84,8 +84,8 @@ test("a first visit is light, and goes to a verdict, an extension and a comparis
   await page.goBack();
   await page.reload();
   await button(page, "Compare the two").waitFor();
-  page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Delete").first().click();
+  await confirmDeletion(page);
   await expect.poll(() => page.getByRole("checkbox").count()).toBe(1);
   await page.getByRole("link", { name: "New run" }).click();
   expect(await page.getByLabel("Questions to ask").inputValue()).toBe("41");
@@ -189,8 +189,11 @@ test("a model is found, swapped for its twin, downloaded with a way to cancel, a
   files.set(`${folder}/model.safetensors`, own("model.safetensors"));
   await button(page, "Download now").click();
   await page.getByText("It is downloaded.", { exact: true }).waitFor();
+  await button(page, "Delete it").dblclick();
+  await button(page, "Keep it").click();
   await page.getByRole("link", { name: "Library" }).click();
   await button(page, `Delete ${twin}`).click();
+  await confirmDeletion(page);
   await page.getByRole("region", { name: "Downloaded models" }).getByText("None yet.").waitFor();
   const cached = await page.evaluate(async () =>
     (await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys())))

@@ -22,7 +22,7 @@ async function setUp(base = {}) {
     const reference = { source, pin: await computePin(set) };
     const checked = checkUp({ questions: set, leftOut: [], notes: [] });
     await store.putDataset({
-      summary: { reference, demos: null, instruction: null, checkUp: checked },
+      summary: { reference, demos: null, instruction: null, checkUp: checked, findings: {} },
       questions: set,
     });
     return reference;

@@ -25,6 +25,7 @@ async function setUp(method = "standard") {
     demos: null,
     instruction: null,
     checkUp: checkUp({ questions: set, leftOut: [], notes: [] }),
+    findings: {},
   };
   await store.putDataset({ summary, questions: set });
 

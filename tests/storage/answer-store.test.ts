@@ -38,7 +38,7 @@ test("answers that an unfinished run needs are evicted last, and never while it 
   expect(await left()).toBe("jigf");
   await store.answers.trim("one", 1);
   expect(await left()).toBe("ji");
-  expect(await store.getRecord("two")).toBeDefined();
+  expect(await store.runIds()).toContain("two");
 });
 
 test("evictUnused keeps only the answers of unfinished runs, until those runs are finished or deleted", async () => {

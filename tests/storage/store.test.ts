@@ -4,6 +4,7 @@ import { IDBFactory } from "fake-indexeddb";
 import { openDB } from "idb";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { parseExperiment } from "../../src/experiment/schema.ts";
+import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { toRunFile } from "../../src/results/run-file/run-file.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
@@ -11,22 +12,24 @@ import { findUnfinishedRun } from "../../src/session/resume.ts";
 import { loadRunToResume } from "../../src/session/run.ts";
 import { Store } from "../../src/storage/store.ts";
 import { storedRunFile } from "../../src/storage/stored-run-file.ts";
+import { ENVIRONMENT, planOf, questions } from "../support/runs.ts";
 
 beforeEach(() => void (globalThis.indexedDB = new IDBFactory()));
 
-const run = (id, startedAt = "2026-01-01") => ({
+const plan = planOf({ methods: ["standard", "eot"], shots: 0, limit: 11 });
+const record = new RunAggregator(plan, ENVIRONMENT, []).record("running");
+const run = (id, startedAt = "2026-01-01T00:00:00Z") => ({
+  ...record,
   id,
   startedAt,
-  progress: { cohorts: 1 },
-  arms: [{}, {}],
-  demonstrations: [],
-  demonstrationSets: [],
+  progress: { ...record.progress, cohorts: 1 },
 });
+const asked = questions(11);
 const placed = (arm, position, outcome = "answered") => ({
   arm,
   position,
   cohort: 0,
-  item: { id: `q${position}`, outcome },
+  item: { id: `q${position}`, question: position, outcome, flags: [], steps: [], cost: {} },
 });
 
 test("answers persist to the next visit, and missing answers are undefined", async () => {
@@ -36,14 +39,14 @@ test("answers persist to the next visit, and missing answers are undefined", asy
 
 test("a run's items come back in order, each at its latest round, and with none of another run's", async () => {
   const store = await Store.open();
-  await store.createRun(run("a"), ["question"]);
+  await store.createRun(run("a"), asked);
   await store.updateRun(run("a"), [placed(1, 0, "pending"), placed(0, 10), placed(0, 2, "pending")]);
   await store.updateRun(run("a"), [placed(0, 2)]);
-  await store.updateRun(run("ab", "2026-02-02"), [placed(0, 0)]);
+  await store.createRun(run("ab", "2026-02-02T00:00:00Z"), asked, [placed(0, 0)]);
 
   const { record, questions, items } = await store.getRun("a");
   expect(toRunFile(record, questions, items)).toMatchObject({
-    questions: ["question"],
+    questions: asked,
     arms: [{ items: [{ id: "q2" }, { id: "q10" }] }, { items: [], uncounted: [{ id: "q0" }] }],
   });
   expect((await store.listRuns()).map(({ id }) => id)).toEqual(["ab", "a"]);
@@ -63,9 +66,11 @@ test("a run's examples are stored apart from its record, which stays small, and 
 
 test("a migrated run is resumed only if today's rules ask the same questions", async () => {
   const store = await Store.open();
-  await store.createRun({ ...run("a"), status: "stopped", migratedFrom: 1 }, [{ id: "1" }, { id: "2" }]);
-  expect(await loadRunToResume(store, "a", { questions: [{ id: "1" }, { id: "2" }] })).toBeDefined();
-  expect(await loadRunToResume(store, "a", { questions: [{ id: "1" }] })).toBeUndefined();
+  await store.createRun({ ...run("a"), status: "stopped", migratedFrom: 1 }, asked);
+  await store.putName("a", "Pilot");
+  expect(await loadRunToResume(store, "a", { questions: asked })).toBeDefined();
+  expect(await loadRunToResume(store, "a", { questions: asked.slice(1) })).toBeUndefined();
+  expect(await store.listNames()).toEqual(new Map([["a", "Pilot"]]));
 });
 
 test("closes for a newer release's upgrade, says so, and leaves that database alone", async () => {
@@ -92,15 +97,38 @@ test("does not wait for ever behind an upgrade that a frozen tab holds up", asyn
   await upgrading;
 });
 
-test("opens the whole of a database that the first release wrote", async () => {
+test("a value out of range, or a word of a later release, is no damage", async () => {
+  const store = await Store.open();
+  await store.createRun({ ...run("a"), cost: { ...record.cost, seconds: NaN }, corrections: ["later"] }, []);
+  await store.createRun({ ...run("b"), cost: { ...record.cost, seconds: "0" } }, []);
+  expect((await store.listRuns()).map(({ id }) => id)).toEqual(["a"]);
+});
+
+/** Returns its tables. `changed` are rows of `runs` to store as well. */
+async function storeVersion1(changed = []) {
   const { version, tables } = JSON.parse(readFileSync("tests/fixtures/database-v1.json", "utf8"));
   const upgrade = (db) => {
     for (const [name, rows] of Object.entries(tables)) {
       const table = db.createObjectStore(name);
-      for (const [key, value] of rows) table.put(value, key);
+      for (const [key, value] of name === "runs" ? [...rows, ...changed] : rows) table.put(value, key);
     }
   };
   (await openDB("winnow", version, { upgrade })).close();
+  return tables;
+}
+
+test("a damaged run of the first release does not keep its other runs from opening", async () => {
+  await storeVersion1([
+    ["null", null],
+    ["bare", { id: "bare" }],
+  ]);
+  const store = await Store.open();
+  expect((await store.listRuns()).map(({ status }) => status)).toEqual(["running", "finished"]);
+  expect((await store.salvageRun("bare")).record).toEqual({ id: "bare" });
+});
+
+test("opens the whole of a database that the first release wrote", async () => {
+  const tables = await storeVersion1();
   const store = await Store.open();
 
   const runs = await store.listRuns();

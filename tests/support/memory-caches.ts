@@ -10,8 +10,6 @@ export function memoryCaches() {
   const cacheOf = (entries) => ({
     keys: async () => [...entries.keys()].map((url) => ({ url })),
     match: async (key) => (entries.has(key) ? new Response(entries.get(key).body, entries.get(key)) : undefined),
-    matchAll: async (start) =>
-      [...entries].flatMap(([key, { body }]) => (key.startsWith(start) ? new Response(body) : [])),
     delete: async (key) => entries.delete(key),
     async put(key, response) {
       const body = Buffer.from(await response.arrayBuffer());

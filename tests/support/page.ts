@@ -56,6 +56,11 @@ export async function exportRun(page) {
   return JSON.parse((await exported(page, "Run file")).toString());
 }
 
+/** Agrees to the question that a Delete button has asked. */
+export function confirmDeletion(page) {
+  return page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
+}
+
 /** In both themes. */
 export async function expectAccessible(page) {
   await page.evaluate(axe.source);

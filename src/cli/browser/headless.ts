@@ -42,9 +42,6 @@ export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPa
     await browser?.close();
     browser = await launchBrowser(profile, server.port);
     const page = browser.pages()[0] ?? (await browser.newPage());
-    // Nobody can answer a permission prompt here. A browser that does not know this permission still works.
-    const session = await browser.newCDPSession(page);
-    await session.send("Browser.grantPermissions", { permissions: ["durableStorage"] }).catch(() => undefined);
     await page.exposeFunction("reportProgress", (progress: Progress) => listener(progress));
     if (forward) await page.exposeFunction("forwardToEndpoint", forward);
     await page.goto(`http://${HEADLESS_HOST}/driver.html`);

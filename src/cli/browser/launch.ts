@@ -6,6 +6,7 @@ import { isSoftware } from "../../engines/gpu.ts";
 import { HEADLESS_HOST } from "../../io/download.ts";
 import { findOrInstallBrowser } from "./find-or-install.ts";
 import { type Adapter, startWithBestGpu, detectMachine } from "./gpu-flags.ts";
+import { makeStoragePersistent } from "./profile.ts";
 
 /** A GPU process that is still starting has no adapter yet, and a hung process never answers. */
 const PROBE = { tries: 3, pauseMs: 300, timeoutMs: 30_000 };
@@ -15,6 +16,8 @@ const NO_SIGNAL_HANDLERS = { handleSIGINT: false, handleSIGTERM: false, handleSI
 /** Launches a headless browser that resolves `HEADLESS_HOST` to the server on `port`, and resolves no other host. */
 export async function launchBrowser(profile: string, port: number): Promise<BrowserContext> {
   await checkProfile(profile);
+  // On a full disk this fails, and `winnow clean` must still start.
+  await makeStoragePersistent(profile, `http://${HEADLESS_HOST}:80`).catch(() => undefined);
   const executablePath = await findOrInstallBrowser();
   const { chromium } = await import("playwright-core");
   const networkFlags = [
@@ -71,5 +74,6 @@ function describeLaunchFailure(cause: string, program: string, profile: string):
   const [firstLine = ""] = cause.split("\n");
   if (/ProcessSingleton|already in use|existing browser session/i.test(cause))
     return `The profile ${profile} is in use by another run. Wait for it, or give another --profile.`;
+  if (/ENOSPC|No space left/.test(cause)) return "The disk is full, so the browser cannot start. Free some disk space.";
   return `Could not start ${program} (${firstLine}). Set WINNOW_BROWSER to a working Chrome.`;
 }

@@ -6,7 +6,7 @@ import { folderModelName } from "../../engines/custom-model-source.ts";
 import { QUANTIZATIONS } from "../../engines/quantization.ts";
 import type { CleanUp, Stored } from "../../worker/driver/clean-up.ts";
 import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
-import { profileFolder } from "../browser/profile.ts";
+import { profileFolder, releaseSpace } from "../browser/profile.ts";
 
 interface CleanFlags {
   model?: string[];
@@ -24,6 +24,7 @@ export function cleanCommand(page: string): Command {
     .option("--profile <folder>", "the browser profile")
     .action(async ({ model = [], answers = false, runs = false, ...flags }: CleanFlags) => {
       const profile = profileFolder(flags);
+      await releaseSpace(profile);
       const headless = await openHeadless({ page, profile });
       const remaining = await clean(headless, { models: model, answers, runs }).finally(() => headless.close());
       console.log(
@@ -31,6 +32,7 @@ export function cleanCommand(page: string): Command {
           `${counted(remaining.answers, "cached answer")} and ${counted(remaining.models.length, "downloaded model")}.`,
       );
       for (const { name, bytes } of remaining.models) console.log(`${name}  ${megabytes(bytes)} MB`);
+      for (const id of remaining.damagedRuns) console.error(`Note: the run ${id} is damaged. --runs deletes it too.`);
       if (!remaining.persistent) console.error("Note: the browser may delete all this when the disk is nearly full.");
     });
 }

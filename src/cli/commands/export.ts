@@ -10,7 +10,7 @@ import { EXPORT_FORMATS, type ExportOptions } from "../../exports/formats.ts";
 import { hasPrompts } from "../../exports/lm-eval.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { openHeadless } from "../browser/headless.ts";
-import { profileFolder } from "../browser/profile.ts";
+import { profileFolder, releaseSpace } from "../browser/profile.ts";
 import { readRunFile, readVerifiedRunFile } from "../inputs/read-run-source.ts";
 import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
 
@@ -60,6 +60,7 @@ async function exportFile(page: string, input: string, flags: ExportFlags): Prom
 }
 
 async function readStoredRun(page: string, id: string, profile: string): Promise<RunFile> {
+  await releaseSpace(profile);
   const folder = await mkdtemp(join(tmpdir(), "winnow-"));
   try {
     const headless = await openHeadless({ page, profile });

@@ -68,12 +68,33 @@ export async function readStoredFile(digest: FileDigest): Promise<Blob | undefin
   return (await (await caches.open(WEBLLM_CACHES.model)).match(fileKey(digest)))?.blob();
 }
 
+/** Except those that are damaged. */
 export async function listModelRecords(): Promise<CustomModel[]> {
+  return (await readModelRecords()).flatMap(({ model }) => model ?? []);
+}
+
+/** The names of the models whose records are damaged. */
+export async function listDamagedModels(): Promise<string[]> {
+  return (await readModelRecords()).flatMap(({ name, model }) => (model ? [] : name));
+}
+
+export async function salvageModelRecord(name: string): Promise<Blob> {
+  return (await (await caches.open(RECORDS)).match(modelKey(name)))?.blob() ?? new Blob();
+}
+
+async function readModelRecords(): Promise<{ name: string; model: CustomModel | null }[]> {
   // A page that is not secure has no Cache API.
   if (!("caches" in globalThis)) return [];
   const cache = await caches.open(RECORDS);
-  const records = await cache.matchAll(`${STORE_ORIGIN}models`, { ignoreSearch: true });
-  return Promise.all(records.map((record) => record.json() as Promise<CustomModel>));
+  const keys = (await cache.keys()).filter(({ url }) => url.startsWith(`${STORE_ORIGIN}models?`));
+  return Promise.all(
+    keys.map(async ({ url }) => {
+      const model = (await (await cache.match(url))?.json().catch(() => null)) as Partial<CustomModel> | null;
+      const hasFiles = [model?.texts, model?.weights].every((files) => files && Object.values(files).every(Boolean));
+      const isSound = hasFiles && [model?.name, model?.pin, model?.base].every((text) => typeof text === "string");
+      return { name: new URL(url).searchParams.get("name") ?? "", model: isSound ? (model as CustomModel) : null };
+    }),
+  );
 }
 
 /** Replaces any stored model of that name. */
@@ -91,7 +112,7 @@ export function deleteCustomModel(name: string): Promise<void> {
 /** The hash of the file at `address`, if the host still reports the same `stamp` (its version headers). */
 export async function readKnownHash(address: string, stamp: string): Promise<FileDigest | undefined> {
   const cached = await (await caches.open(RECORDS)).match(stampKey(address));
-  const seen = (await cached?.json()) as { stamp: string; facts: FileDigest } | undefined;
+  const seen = (await cached?.json().catch(() => undefined)) as { stamp: string; facts: FileDigest } | undefined;
   return seen?.stamp === stamp ? seen.facts : undefined;
 }
 

@@ -2,9 +2,10 @@ import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
+import { DeleteButton } from "../components/delete-button.tsx";
 import { FileButton } from "../components/file-button.tsx";
 import { useAction } from "../hooks/use-action.ts";
-import { runs } from "../state/library.ts";
+import { runNames, runs } from "../state/library.ts";
 import { routeToHash, query, setQuery } from "../state/route.ts";
 import {
   activeRun,
@@ -16,7 +17,8 @@ import {
   describeStatus,
 } from "../state/run-actions.ts";
 import { hasGpuFor } from "../state/server-models.ts";
-import { formatStartTime, runTitle } from "./run-and-dataset-titles.ts";
+import { RenameRunButton } from "./rename-run-button.tsx";
+import { formatStartTime, modelsAndDatasets, runTitle } from "./run-and-dataset-titles.ts";
 
 export function PastRuns(): VNode | null {
   const [problem, runAction] = useAction();
@@ -67,15 +69,13 @@ export function PastRuns(): VNode | null {
             <button class="small" onClick={() => runAction(exportRun(run.id))}>
               Export
             </button>
-            <button
-              class="small"
+            <RenameRunButton run={run} />
+            <DeleteButton
+              subject={`the run ${runTitle(run)}`}
+              warning={`It was started on ${formatStartTime(run)}. Its results are deleted, and that cannot be undone.`}
               disabled={activeRun.value?.id === run.id}
-              onClick={() =>
-                confirm(`Delete the run ${runTitle(run)}? That cannot be undone.`) && runAction(deleteRun(run))
-              }
-            >
-              Delete
-            </button>
+              onDelete={() => runAction(deleteRun(run.id))}
+            />
           </li>
         ))}
       </ul>
@@ -86,6 +86,7 @@ export function PastRuns(): VNode | null {
 function describe(run: RunRecord): string {
   const labels = [...new Set(run.arms.map(({ label }) => label))];
   return [
+    ...(runNames.value.has(run.id) ? [modelsAndDatasets(run)] : []),
     labels.length > 5 ? `${labels.length} methods` : labels.join(", "),
     formatStartTime(run),
     `${run.progress.done} of ${run.progress.total} answers`,

@@ -5,12 +5,17 @@ import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { quoted } from "../../datasets/quote-for-messages.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import type { RunRecord } from "../../results/run-record.ts";
+import { runNames } from "../state/library.ts";
 
-export function runTitle({ experiment }: RunRecord): string {
+export function runTitle(run: RunRecord): string {
+  return runNames.value.get(run.id) ?? modelsAndDatasets(run);
+}
+
+export function modelsAndDatasets({ experiment }: RunRecord): string {
   return [...experiment.models, ...experiment.datasets].map(({ name }) => name).join(" · ");
 }
 
-export function formatStartTime({ startedAt }: RunRecord): string {
+export function formatStartTime({ startedAt }: Pick<RunRecord, "startedAt">): string {
   return new Date(startedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 

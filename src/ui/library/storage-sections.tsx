@@ -1,42 +1,63 @@
 // The Library's sections for stored models, stored datasets and storage use.
 import { useSignal } from "@preact/signals";
-import type { VNode } from "preact";
+import type { RenderableProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { counted, megabytes } from "../../core/format-text.ts";
 import { catalogueSet } from "../../datasets/sources/catalogue.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { Alert } from "../components/alert.tsx";
+import { DeleteButton } from "../components/delete-button.tsx";
 import { useAction } from "../hooks/use-action.ts";
 import { examples, questions } from "../state/dataset-choice.ts";
+import { announceChange } from "../state/library-changes.ts";
 import { service, datasets, runs } from "../state/library.ts";
-import { deleteDownload, downloads } from "../state/model-downloads.ts";
-import { activeRun, isWaitingForSpace } from "../state/run-actions.ts";
+import { downloads } from "../state/model-downloads.ts";
+import { canDelete } from "../state/run-actions.ts";
+import { DeleteModelButton } from "./delete-model-button.tsx";
+import { datasetDeletionWarning } from "./deletion-warnings.ts";
 import { datasetTitle } from "./run-and-dataset-titles.ts";
 
-interface Entry {
-  title: string;
-  detail: string;
-  remove: () => Promise<unknown>;
-}
-
 export function StoredModels(): VNode {
-  const entries = downloads.value.map(({ name, bytes, total, storedBytes }) => ({
-    title: name,
-    detail: bytes < total ? `${megabytes(bytes)} of ${megabytes(total)} MB` : `${megabytes(storedBytes)} MB`,
-    remove: () => deleteDownload(name),
-  }));
-  return <Entries title="Downloaded models" entries={entries} />;
+  const [problem, runAction] = useAction();
+  return (
+    <Entries title="Downloaded models" isEmpty={downloads.value.length === 0} problem={problem}>
+      {downloads.value.map(({ name, bytes, total, storedBytes }) => (
+        <li key={name}>
+          <div>
+            {name}{" "}
+            <span class="hint">
+              {bytes < total ? `${megabytes(bytes)} of ${megabytes(total)}` : megabytes(storedBytes)} MB
+            </span>
+          </div>
+          <DeleteModelButton name={name} label={`Delete ${name}`} runAction={runAction} />
+        </li>
+      ))}
+    </Entries>
+  );
 }
 
 export function StoredDatasets(): VNode {
+  const [problem, runAction] = useAction();
   // Datasets that ship with Winnow are read again on every use, so they are not listed.
   const kept = datasets.value.filter(({ reference }) => !catalogueSet(reference.source)?.note);
-  const entries = kept.map(({ reference, checkUp }) => ({
-    title: datasetTitle(reference),
-    detail: counted(checkUp.questions, "question"),
-    remove: () => deleteDataset(reference),
-  }));
-  return <Entries title="Question sets" entries={entries} />;
+  return (
+    <Entries title="Question sets" isEmpty={kept.length === 0} problem={problem}>
+      {kept.map(({ reference, checkUp }) => (
+        <li key={`${reference.source} ${reference.pin}`}>
+          <div>
+            {datasetTitle(reference)} <span class="hint">{counted(checkUp.questions, "question")}</span>
+          </div>
+          <DeleteButton
+            subject={`the question set ${datasetTitle(reference)}`}
+            warning={datasetDeletionWarning(reference)}
+            label={`Delete ${datasetTitle(reference)}`}
+            disabled={!canDelete()}
+            onDelete={() => runAction(deleteDataset(reference))}
+          />
+        </li>
+      ))}
+    </Entries>
+  );
 }
 
 export function StorageUsed(): VNode {
@@ -54,9 +75,6 @@ export function StorageUsed(): VNode {
   useEffect(() => runAction(refresh()), [runs.value?.length, downloads.value, datasets.value]);
 
   const { usage, quota } = status.value?.estimate ?? {};
-  const clear = (): unknown =>
-    confirm("Clear the cached answers? Runs are kept, but resuming or extending one will compute its answers again.") &&
-    runAction(service.answers.clear().then(refresh));
   return (
     <section aria-label="Storage">
       <h2>Storage</h2>
@@ -68,9 +86,14 @@ export function StorageUsed(): VNode {
               `${megabytes(usage)} MB used, of the ${megabytes(quota)} MB that the browser allows. `}
             {counted(status.value.answers, "cached answer")}.
           </span>
-          <button class="small" disabled={status.value.answers === 0 || isBusy()} onClick={clear}>
+          <DeleteButton
+            subject="the cached answers"
+            warning="Runs are kept, but resuming or extending one will compute its answers again."
+            disabled={status.value.answers === 0 || !canDelete()}
+            onDelete={() => runAction(service.answers.clear().then(refresh))}
+          >
             Clear cached answers
-          </button>
+          </DeleteButton>
         </div>
       )}
       {status.value?.persisted && <p class="hint">The browser will keep all this until you delete it.</p>}
@@ -87,45 +110,22 @@ export function StorageUsed(): VNode {
   );
 }
 
-/** Nothing may be deleted during a run, unless the run is paused because storage is full. */
-function isBusy(): boolean {
-  return activeRun.value !== null && !isWaitingForSpace();
-}
+type EntriesProps = RenderableProps<{ title: string; isEmpty: boolean; problem: string | null }>;
 
-function Entries({ title, entries }: { title: string; entries: Entry[] }): VNode {
-  const [problem, runAction] = useAction();
+function Entries({ title, isEmpty, problem, children }: EntriesProps): VNode {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
-      {entries.length === 0 && <p class="hint">None yet.</p>}
-      <ul class="entries plain-list">
-        {entries.map((entry, index) => (
-          <li key={index}>
-            <div>
-              {entry.title} <span class="hint">{entry.detail}</span>
-            </div>
-            <button
-              class="small"
-              aria-label={`Delete ${entry.title}`}
-              disabled={isBusy()}
-              onClick={() => runAction(entry.remove())}
-            >
-              Delete
-            </button>
-          </li>
-        ))}
-      </ul>
+      {isEmpty && <p class="hint">None yet.</p>}
+      <ul class="entries plain-list">{children}</ul>
       <Alert message={problem} />
     </section>
   );
 }
 
 async function deleteDataset(reference: DatasetSummary["reference"]): Promise<void> {
-  if (!(await service.datasets.remove(reference))) {
-    throw new Error(
-      `A stored run was made on ${reference.source}, and needs it to be resumed or extended. Delete that run first.`,
-    );
-  }
+  await service.datasets.remove(reference, { evenIfUsed: true });
   for (const choice of [questions, examples]) if (choice.wanted.value?.pin === reference.pin) choice.clear();
   datasets.value = await service.datasets.list();
+  announceChange();
 }

@@ -20,12 +20,15 @@ import {
 } from "../state/draft-models.ts";
 import { draft, newServerId } from "../state/draft.ts";
 import { gpu, models } from "../state/library.ts";
-import { deleteDownload, download, downloading, isDownloaded } from "../state/model-downloads.ts";
+import { download, downloading, isDownloaded } from "../state/model-downloads.ts";
 import { activeRun } from "../state/run-actions.ts";
 import { changeServer, isServerId, serverModelEntry } from "../state/server-models.ts";
 import { SettingInput } from "./setting-input.tsx";
 
 const CustomModelForm = lazyComponent(async () => (await import("./custom-model-form.tsx")).CustomModelForm);
+const DeleteModelButton = lazyComponent(
+  async () => (await import("../library/delete-model-button.tsx")).DeleteModelButton,
+);
 const ServerForm = lazyComponent(async () => (await import("../model-server/server-form.tsx")).ServerForm);
 
 /** How many of a search's matches get a button. The drop-down has them all. */
@@ -171,14 +174,18 @@ function DownloadState({ model: { name, family, quantization } }: { model: Model
       ) : (
         <div class="controls compact">
           <span class="hint">{isStored ? storedHint : missingHint}</span>
-          <button
-            type="button"
-            class="small"
-            disabled={activeRun.value !== null}
-            onClick={() => runAction(isStored ? deleteDownload(name) : download(name))}
-          >
-            {isStored ? "Delete it" : "Download now"}
-          </button>
+          {isStored ? (
+            <DeleteModelButton name={name} text="Delete it" runAction={runAction} />
+          ) : (
+            <button
+              type="button"
+              class="small"
+              disabled={activeRun.value !== null}
+              onClick={() => runAction(download(name))}
+            >
+              Download now
+            </button>
+          )}
         </div>
       )}
       <Alert message={problem} />

@@ -1,8 +1,12 @@
 import type { VNode } from "preact";
-import { saveFile } from "../../io/save-file.ts";
-import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
+import { STORAGE_IS_FULL } from "../../io/out-of-space.ts";
+import { showGlobalError } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
-import { type RecoveryNotice, recoveryNotice, setPaused, stopRun } from "../state/run-actions.ts";
+import { exportRun, type RecoveryNotice, recoveryNotice, setPaused, stopRun } from "../state/run-actions.ts";
+
+const CLEARED =
+  "The browser has deleted Winnow's stored runs, question sets and models, as it does when the disk is full or site " +
+  "data is cleared. Going on stores this run and its questions again.";
 
 /** Shown above every view, because the user frees storage in the Library. */
 export function RecoveryBanner({ notice }: { notice: RecoveryNotice }): VNode {
@@ -19,18 +23,18 @@ export function RecoveryBanner({ notice }: { notice: RecoveryNotice }): VNode {
       </div>
     );
   }
-  const { file, waiting } = notice;
+  const { file, run, waiting, wasCleared } = notice;
   return (
     <section class="alert" aria-label="Storage is full">
       <p role="alert">
-        {STORAGE_IS_FULL}{" "}
+        {wasCleared ? CLEARED : STORAGE_IS_FULL}{" "}
         {waiting
-          ? "The run is paused, and nothing is lost. Delete models or runs in the Library, or free some disk space, and go on."
+          ? "The run is paused, and this tab has its answers, so keep it open. Free some disk space, or delete models or runs in the Library, and go on."
           : "The stopped run's latest answers could not be stored, and last only as long as this message."}
       </p>
       <div class="controls compact">
-        {file && (
-          <button class="small" onClick={() => saveFile(file, "winnow-so-far.json")}>
+        {file && run && (
+          <button class="small" onClick={() => void exportRun(run).catch(showGlobalError)}>
             Save everything so far
           </button>
         )}

@@ -12,8 +12,10 @@ import { TableView } from "../components/table-view.tsx";
 import { ReproductionResult } from "../link/reproduction-result.tsx";
 import { runs } from "../state/library.ts";
 import { DamagedModelNotice } from "./damaged-model-notice.tsx";
+import { MissingRun } from "./missing-run.tsx";
 import { ResultTable } from "./result-table.tsx";
 import { RunControls } from "./run-controls.tsx";
+import { RunName } from "./run-name.tsx";
 
 const QuestionExplorer = lazyComponent(
   async () => (await import("../explorer/question-explorer.tsx")).QuestionExplorer,
@@ -22,7 +24,7 @@ const QuestionExplorer = lazyComponent(
 export function RunView({ id }: { id: string }): VNode | null {
   if (runs.value === null) return null;
   const record = runs.value.find((run) => run.id === id);
-  if (!record) return <Alert message="That run is not stored in this browser. Runs stay where they were made." />;
+  if (!record) return <MissingRun id={id} />;
   const sections = createReport(record);
   const papers = paperTables(record);
   const results = sections.map((section, group) => (
@@ -31,6 +33,7 @@ export function RunView({ id }: { id: string }): VNode | null {
 
   return (
     <>
+      <RunName record={record} />
       <RunControls record={record} />
       <Alert message={record.error} />
       <DamagedModelNotice record={record} />

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { StoredModel } from "../../engines/engine.ts";
 import { requestPersistence } from "../../recovery/quota-guard.ts";
 import { inNewWorker } from "../../worker/client.ts";
+import { announceChange } from "./library-changes.ts";
 import { models, service, showGlobalError } from "./library.ts";
 import { trackTransfer, type TransferProgress } from "./transfer-progress.ts";
 
@@ -32,5 +33,6 @@ export async function download(name: string): Promise<void> {
 
 export async function deleteDownload(name: string): Promise<void> {
   await service.models.remove(name);
+  announceChange();
   await refreshDownloads();
 }

@@ -1,6 +1,7 @@
-// Starts, pauses, stops, exports, opens and deletes runs.
+// Starts, pauses, stops, exports, opens, names and deletes runs.
 import { signal } from "@preact/signals";
 import type { ExportFormat, ExportOptions } from "../../exports/formats.ts";
+import { isOutOfSpace } from "../../io/out-of-space.ts";
 import { saveFile } from "../../io/save-file.ts";
 import { restartMessage } from "../../recovery/restarts.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -8,7 +9,8 @@ import type { RunOptions } from "../../session/context.ts";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { requestConsent } from "../model-server/request-consent.ts";
 import { draft, updateDraft } from "./draft.ts";
-import { client, datasets, globalError, runs, service, showGlobalError } from "./library.ts";
+import { announceChange } from "./library-changes.ts";
+import { client, globalError, refreshLibrary, runNames, runs, service, showGlobalError } from "./library.ts";
 import { refreshDownloads } from "./model-downloads.ts";
 import { runsInOtherTabs } from "./other-tabs.ts";
 import { routeToHash, route } from "./route.ts";
@@ -22,9 +24,11 @@ export const paused = signal(false);
 export type RecoveryNotice =
   | { kind: "restart"; text: string }
   /** `file` is the run so far, including what could not be stored. It is kept if the run is stopped. */
-  | { kind: "full"; file: Blob | null; waiting: boolean };
+  | { kind: "full"; file: Blob | null; wasCleared: boolean; waiting: boolean; run: string | null };
 
 export const recoveryNotice = signal<RecoveryNotice | null>(null);
+
+const SO_FAR_FILE = "winnow-so-far.json";
 
 let releaseWakeLock = (): void => undefined;
 
@@ -59,8 +63,11 @@ export async function startRun(given: unknown, options: RunOptions, allowed?: st
         recoveryNotice.value = { kind: "restart", text: restartMessage(event.restart) };
       }
       if (event.kind === "full") {
-        recoveryNotice.value = { kind: "full", file: event.file, waiting: true };
+        recoveryNotice.value = { ...event, waiting: true, run: id };
+        if (event.wasCleared) void Promise.allSettled([refreshLibrary(id), refreshDownloads()]);
         paused.value = true;
+        // The progress bar stays where it was.
+        if (activeRun.value?.progress) return;
       }
       activeRun.value = { id, progress: formatProgress(event) };
     });
@@ -75,13 +82,15 @@ export async function startRun(given: unknown, options: RunOptions, allowed?: st
     const notice = recoveryNotice.peek();
     recoveryNotice.value = notice?.kind === "full" && notice.file ? { ...notice, waiting: false } : null;
     releaseWakeLock();
+    announceChange();
     void refreshDownloads().catch(showGlobalError);
-    void service.datasets.list().then((stored) => (datasets.value = stored), showGlobalError);
+    // If storage is full, the notice says so.
+    void refreshLibrary(id).catch((error: unknown) => isOutOfSpace(error) || showGlobalError(error));
   }
 }
 
 export function resumeRun({ experiment, id }: RunRecord): Promise<void> {
-  return startRun(experiment, { resumes: id });
+  return startRun(experiment, { resumes: id, mustBeStored: true });
 }
 
 export function setPaused(value: boolean): void {
@@ -92,8 +101,13 @@ export function setPaused(value: boolean): void {
   if (!value) releaseWakeLock = acquireWakeLock();
 }
 
-export function isWaitingForSpace(): boolean {
+function isWaitingForSpace(): boolean {
   return recoveryNotice.value?.kind === "full" && recoveryNotice.value.waiting;
+}
+
+/** Models, sets and answers may not be deleted during a run, unless the run is paused because storage is full. */
+export function canDelete(): boolean {
+  return activeRun.value === null || isWaitingForSpace();
 }
 
 export function stopRun(): void {
@@ -101,25 +115,43 @@ export function stopRun(): void {
 }
 
 export async function exportRun(id: string, format: ExportFormat = "run", options: ExportOptions = {}): Promise<void> {
-  const { path, content } = await service.runFiles.exportAs(id, format, options);
-  saveFile(content, path);
+  const notice = recoveryNotice.value;
+  // What is stored of such a run is behind, and may be unreadable.
+  const unstored = notice?.kind === "full" && notice.run === id ? notice.file : null;
+  if (unstored && format !== "run")
+    throw new Error("Until this run can be stored again, it can be exported only as a run file.");
+  const { path, content } = unstored
+    ? { path: SO_FAR_FILE, content: unstored }
+    : await service.runFiles.exportAs(id, format, options);
+  const name = runNames.value.get(id);
+  saveFile(content, name === undefined ? path : `${name} ${path}`);
 }
 
 export async function openRunFile(file: File): Promise<void> {
   const record = await service.runFiles.open(file);
   if (typeof record === "string") return void (location.hash = record);
   runs.value = [record, ...(runs.value ?? [])];
+  announceChange();
   location.hash = routeToHash({ view: "run", id: record.id });
 }
 
-export async function deleteRun({ id }: RunRecord): Promise<void> {
+/** An empty name gives the run its usual title back. */
+export async function renameRun(id: string, name: string): Promise<void> {
+  await service.runs.rename(id, name);
+  runNames.value = await service.runs.names();
+  announceChange();
+}
+
+export async function deleteRun(id: string): Promise<void> {
   await service.runs.remove(id);
   runs.value = runs.value?.filter((run) => run.id !== id) ?? null;
+  announceChange();
 }
 
 /** A stored run keeps the status "running" if its tab was closed. */
 export function describeStatus(record: RunRecord): string {
-  if (record.status !== "running" || activeRun.value?.id === record.id) return record.status;
+  if (record.status !== "running") return record.status;
+  if (activeRun.value?.id === record.id) return paused.value ? "paused" : "running";
   return runsInOtherTabs.value.includes(record.id) ? "under way in another tab" : "interrupted";
 }
 

@@ -5,8 +5,8 @@ import { messageOf } from "../../core/errors.ts";
 import { type Gpu, probeGpu } from "../../engines/gpu.ts";
 import { type Forward, FORWARDING_CHANNEL } from "../../engines/servers/forwarding.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
+import { isOutOfSpace, STORAGE_IS_FULL } from "../../io/out-of-space.ts";
 import { saveFile } from "../../io/save-file.ts";
-import { STORAGE_IS_FULL } from "../../recovery/quota-guard.ts";
 import { STOPPED_EARLY } from "../../recovery/supervisor.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunEvent, RunOptions } from "../../session/context.ts";
@@ -122,7 +122,7 @@ function returningErrors(command: (...args: never[]) => unknown): (...args: neve
     try {
       return { value: await command(...args) };
     } catch (error) {
-      return { error: serializeError(error) };
+      return { error: serializeError(isOutOfSpace(error) ? new Error(FULL) : error) };
     }
   };
 }

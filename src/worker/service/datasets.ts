@@ -39,7 +39,12 @@ export async function addFromCommand({ store }: Pick<ServiceContext, "store">, u
   await store.putDataset((await (await fetch(url)).json()) as OpenedDataset);
 }
 
-/** False if a stored run needs the dataset. */
-export function remove({ store }: ServiceContext, reference: DatasetSummary["reference"]): Promise<boolean> {
-  return store.deleteDataset(reference);
+/** Unless `evenIfUsed`, keeps a dataset that a stored run would need to be resumed or extended. */
+export async function remove(
+  { store }: ServiceContext,
+  { source, pin }: DatasetSummary["reference"],
+  { evenIfUsed = false } = {},
+): Promise<void> {
+  const specs = evenIfUsed ? [] : (await store.listRuns()).flatMap(({ experiment }) => experiment.datasets);
+  if (!specs.some((spec) => spec.pin === pin || spec.demos?.pin === pin)) await store.deleteDataset([source, pin]);
 }

@@ -13,6 +13,7 @@ import type { ServiceContext } from "./context.ts";
 const SUBJECTS = {
   answers: () => import("./answers.ts"),
   benchmark: () => import("./benchmark.ts"),
+  damage: () => import("./damage.ts"),
   datasets: () => import("./datasets.ts"),
   explorer: () => import("./explorer.ts"),
   links: () => import("./links.ts"),
@@ -53,19 +54,15 @@ export function exposeService(
   const stopping = new AbortController();
   const pauses = new PauseController();
   const heartbeat = new Heartbeat();
-  const shared = { engines, pauses, heartbeat, signal: stopping.signal };
-  let opening: Promise<Store> | undefined;
+  const shared = { engines, store: new Store(), pauses, heartbeat, signal: stopping.signal };
   // Calls to one subject must start in the order made, and two imports of a module can finish in either order.
   const modules = new Map<Subject, Promise<object>>();
 
   const api: WorkerApi = {
     async call(subject, name, site, ...args) {
-      const [module, store] = await Promise.all([
-        getOrMake(modules, subject, replaced[subject] ?? SUBJECTS[subject]),
-        (opening ??= Store.open()),
-      ]);
+      const module = await getOrMake(modules, subject, replaced[subject] ?? SUBJECTS[subject]);
       const action = Reflect.get(module, name) as (context: ServiceContext, ...args: unknown[]) => unknown;
-      return action({ ...shared, store, site }, ...args);
+      return action({ ...shared, site }, ...args);
     },
     lifetimeLock: takeLifetimeLock,
     heartbeat: () => heartbeat.read(pauses.resumed !== null),

@@ -1,0 +1,10 @@
+// Tells Winnow's other tabs when something has been added to the Library, renamed or deleted.
+const channel = new BroadcastChannel("winnow-library");
+
+export function announceChange(): void {
+  channel.postMessage(null);
+}
+
+export function onChangeInOtherTab(listener: () => void): void {
+  channel.addEventListener("message", listener);
+}
