@@ -2,7 +2,10 @@
 
 const LETTER = String.raw`\u05d0-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}`;
 /** Words in a right-to-left script, such as Hebrew or Arabic, with the spaces and numbers between them. */
-const RIGHT_TO_LEFT_PHRASE = new RegExp(String.raw`[${LETTER}](?:[\p{M}\d _.,\u200c\u200d-]*[${LETTER}])*\p{M}*`, "gu");
+const RIGHT_TO_LEFT_PHRASE = new RegExp(
+  String.raw`[${LETTER}](?:[\p{M}\d _.,\p{Join_Control}-]*[${LETTER}])*\p{M}*`,
+  "gu",
+);
 const LEFT_TO_RIGHT_MARK = "\u200e";
 
 /** Removes the invisible characters that set the direction of the text after them. */
