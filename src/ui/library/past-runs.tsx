@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { at } from "../../core/lists.ts";
+import { leftToRight } from "../../core/text-direction.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { DeleteButton } from "../components/delete-button.tsx";
@@ -55,7 +56,7 @@ export function PastRuns(): VNode | null {
             />
             <div>
               <a href={routeToHash({ view: "run", id: run.id })}>{runTitle(run)}</a>
-              <p class="hint">{describe(run)}</p>
+              <p class="hint">{leftToRight(describe(run))}</p>
             </div>
             {canResume(run) && (
               <button

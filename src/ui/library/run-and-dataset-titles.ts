@@ -8,7 +8,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { runNames } from "../state/library.ts";
 
 export function runTitle(run: RunRecord): string {
-  return runNames.value.get(run.id) ?? modelsAndDatasets(run);
+  return leftToRight(runNames.value.get(run.id) ?? modelsAndDatasets(run));
 }
 
 export function modelsAndDatasets({ experiment }: RunRecord): string {
