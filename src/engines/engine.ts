@@ -149,6 +149,8 @@ export interface StoredFiles {
    */
   add(name: string, files: File[] | undefined, site: Site, onProgress: AddProgress): Promise<string>;
   delete(name: string, site: Site): Promise<void>;
+  /** The models that `list` leaves out because their records are damaged, each with what is left of its record. */
+  listDamaged(): Promise<{ name: string; record: string }[]>;
 }
 
 export type DownloadProgress = (bytes: number, total: number) => void;

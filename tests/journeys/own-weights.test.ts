@@ -141,7 +141,7 @@ test("the page takes a folder or an address, says why a model does not fit, and 
   await picker.setInputFiles(writeFolder(scratch("gpt2"), { "config.json": '{ "model_type": "gpt2" }' }));
   await page
     .getByRole("alert")
-    .getByText(/Its architecture is gpt2.*--endpoint/s)
+    .getByText(/Its architecture is gpt2.*on a server/s)
     .waitFor();
   await expectAccessible(page);
 

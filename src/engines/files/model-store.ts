@@ -73,28 +73,32 @@ export async function listModelRecords(): Promise<CustomModel[]> {
   return (await readModelRecords()).flatMap(({ model }) => model ?? []);
 }
 
-/** The names of the models whose records are damaged. */
-export async function listDamagedModels(): Promise<string[]> {
-  return (await readModelRecords()).flatMap(({ name, model }) => (model ? [] : name));
+export async function listDamagedModels(): Promise<{ name: string; record: string }[]> {
+  return (await readModelRecords()).filter(({ model }) => !model);
 }
 
-export async function salvageModelRecord(name: string): Promise<Blob> {
-  return (await (await caches.open(RECORDS)).match(modelKey(name)))?.blob() ?? new Blob();
-}
-
-async function readModelRecords(): Promise<{ name: string; model: CustomModel | null }[]> {
+async function readModelRecords(): Promise<{ name: string; record: string; model: CustomModel | null }[]> {
   // A page that is not secure has no Cache API.
   if (!("caches" in globalThis)) return [];
   const cache = await caches.open(RECORDS);
   const keys = (await cache.keys()).filter(({ url }) => url.startsWith(`${STORE_ORIGIN}models?`));
   return Promise.all(
     keys.map(async ({ url }) => {
-      const model = (await (await cache.match(url))?.json().catch(() => null)) as Partial<CustomModel> | null;
-      const hasFiles = [model?.texts, model?.weights].every((files) => files && Object.values(files).every(Boolean));
-      const isSound = hasFiles && [model?.name, model?.pin, model?.base].every((text) => typeof text === "string");
-      return { name: new URL(url).searchParams.get("name") ?? "", model: isSound ? (model as CustomModel) : null };
+      const record = (await (await cache.match(url))?.text().catch(() => "")) ?? "";
+      return { name: new URL(url).searchParams.get("name") ?? "", record, model: parseModelRecord(record) };
     }),
   );
+}
+
+/** Null if it is damaged. */
+function parseModelRecord(record: string): CustomModel | null {
+  try {
+    const model = JSON.parse(record) as CustomModel;
+    const hashes = [model.texts, model.weights].flatMap((files) => Object.values(files).map(({ sha256 }) => sha256));
+    return [model.name, model.pin, model.base, ...hashes].every((text) => typeof text === "string") ? model : null;
+  } catch {
+    return null;
+  }
 }
 
 /** Replaces any stored model of that name. */

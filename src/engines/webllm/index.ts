@@ -13,6 +13,7 @@ export const webllm: Engine = {
   promptRenderer: async (source, _, site) => (await import("./prompt-renderer.ts")).promptRenderer(source, site),
   files: {
     list: async (site) => (await stored()).listStoredModels(site),
+    listDamaged: async () => (await import("../files/model-store.ts")).listDamagedModels(),
     download: async (...args) => (await resolver()).downloadModel(...args),
     async add(name, files, site, onProgress) {
       const { openCustomModel } = await import("./custom-models/open.ts");

@@ -36,6 +36,10 @@ function Confirmation({ subject, warning, onDelete, onClose }: Props & { onClose
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
+  function confirm(): void {
+    close();
+    onDelete();
+  }
   return (
     <dialog ref={dialog} role="alertdialog" aria-label={`Delete ${subject}?`} onClose={onClose}>
       <div class="dialog-head">
@@ -47,7 +51,7 @@ function Confirmation({ subject, warning, onDelete, onClose }: Props & { onClose
         <button type="button" onClick={onFirstClick(close)}>
           Keep it
         </button>
-        <button type="button" class="primary" onClick={onFirstClick(() => (close(), onDelete()))}>
+        <button type="button" class="primary" onClick={onFirstClick(confirm)}>
           Delete
         </button>
       </div>
@@ -57,5 +61,7 @@ function Confirmation({ subject, warning, onDelete, onClose }: Props & { onClose
 
 /** The second click of a double-click lands on whatever the first one put under the pointer, so it is ignored. */
 function onFirstClick(action: () => unknown): (event: MouseEvent) => void {
-  return ({ detail }) => void (detail <= 1 && action());
+  return ({ detail }) => {
+    if (detail <= 1) action();
+  };
 }

@@ -1,20 +1,21 @@
 // Finds the stored runs, datasets and models that are damaged, and exports or deletes them.
-import { deleteCustomModel, listDamagedModels, salvageModelRecord } from "../../engines/files/model-store.ts";
 import { toJsonFile } from "../../io/large-json.ts";
 import { withRunLock } from "../../recovery/locks.ts";
 import { fieldsOf } from "../../storage/checks.ts";
 import { DamagedRunError, type Store } from "../../storage/store.ts";
 import type { ServiceContext } from "./context.ts";
+import { remove as removeModel } from "./models.ts";
 
 export type Damaged =
   /** `part` is "record" if the run cannot be listed, and otherwise "answers". The other two are given if still known. */
   | { kind: "run"; id: string; part: "record" | "answers"; subjects: string[]; startedAt: string | null }
   | { kind: "dataset"; source: string; pin: string }
-  | { kind: "model"; name: string };
+  | { kind: "model"; name: string; record: string };
 
 /** What the lists of runs, datasets and models leave out. */
-export async function listUnlisted({ store }: ServiceContext): Promise<Damaged[]> {
-  const found: Damaged[] = (await listDamagedModels()).map((name) => ({ kind: "model", name }));
+export async function listUnlisted({ store, engines }: ServiceContext): Promise<Damaged[]> {
+  const models = await Promise.all(engines.flatMap(({ files }) => files?.listDamaged() ?? []));
+  const found: Damaged[] = models.flat().map(({ name, record }) => ({ kind: "model", name, record }));
   const ids = await store.runIds();
   const listed = new Set((await store.listRuns()).map(({ id }) => id));
   for (const id of ids) if (!listed.has(id)) found.push(await describeRun(store, id, "record"));
@@ -43,14 +44,15 @@ export async function checkContents({ store }: ServiceContext): Promise<Damaged[
 
 /** Whatever is left of it, as JSON. */
 export async function salvage({ store }: ServiceContext, entry: Damaged): Promise<Blob> {
-  if (entry.kind === "model") return salvageModelRecord(entry.name);
+  if (entry.kind === "model") return new Blob([entry.record]);
   return toJsonFile(
     await (entry.kind === "run" ? store.salvageRun(entry.id) : store.salvageDataset([entry.source, entry.pin])),
   );
 }
 
-export function remove({ store }: ServiceContext, entry: Damaged): Promise<void> {
-  if (entry.kind === "model") return deleteCustomModel(entry.name);
+export function remove(context: ServiceContext, entry: Damaged): Promise<void> {
+  const { store } = context;
+  if (entry.kind === "model") return removeModel(context, entry.name);
   if (entry.kind === "dataset") return store.deleteDataset([entry.source, entry.pin]);
   return withRunLock(entry.id, () => store.deleteRun(entry.id));
 }
