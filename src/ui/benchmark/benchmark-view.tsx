@@ -8,24 +8,26 @@ import { useAction } from "../hooks/use-action.ts";
 import { ModelPicker } from "../new-run/model-picker.tsx";
 import { chosenModel, usableModel } from "../state/draft-models.ts";
 import { gpuProblem } from "../state/library.ts";
+import { applyPendingEdits } from "../state/pending-edits.ts";
 import { isServerId } from "../state/server-models.ts";
 import { dataset, limit, problem, report, runBenchmark, status, stopBenchmark } from "./run-benchmark.ts";
 
 const DATASETS = { "arc-challenge": "ARC-Challenge", sample: "Sample (no download)" };
 
 export function BenchmarkView(): VNode {
-  const [copyProblem, runAction] = useAction();
+  const [actionProblem, runAction] = useAction();
   const copied = useSignal<unknown>(null);
   const obstacle = isServerId(chosenModel.value?.name)
     ? "The benchmark times this GPU. Choose a model that runs here."
     : gpuProblem.value;
-  const model = usableModel.value;
-  const ready = model !== undefined && !obstacle && status.value === null;
+  const ready = usableModel.value !== undefined && !obstacle && status.value === null;
   const shown = report.value;
 
   function onSubmit(event: Event): void {
     event.preventDefault();
-    if (ready) void runBenchmark(model);
+    runAction(async () => {
+      if (ready && (await applyPendingEdits()) && usableModel.value) await runBenchmark(usableModel.value);
+    });
   }
   async function copy({ table, notes }: NonNullable<typeof shown>): Promise<void> {
     await navigator.clipboard.writeText(toMarkdown({ tables: [table], notes }));
@@ -45,10 +47,10 @@ export function BenchmarkView(): VNode {
           <legend>Workload</legend>
           <div class="field-row">
             <ChoiceInput label="Data" choices={DATASETS} {...bind(dataset)} />
-            <NumberInput label="Questions" empty="All" {...bind(limit)} />
+            <NumberInput label="Questions to ask" empty="All" {...bind(limit)} />
           </div>
         </fieldset>
-        <Alert message={obstacle ?? problem.value ?? copyProblem} />
+        <Alert message={obstacle ?? problem.value ?? actionProblem} />
         <div class="actions">
           <button class="primary" disabled={!ready}>
             Run the benchmark

@@ -9,7 +9,7 @@ import type { Table } from "../../results/report/table.ts";
 import type { RunEvent } from "../../session/context.ts";
 import { createProgressFormatter } from "../../session/progress-text.ts";
 import { inNewWorker } from "../../worker/client.ts";
-import { draft } from "../state/draft.ts";
+import { parseFields, readSettings } from "../state/draft-experiment.ts";
 import { client } from "../state/library.ts";
 import { acquireWakeLock } from "../state/wake-lock.ts";
 
@@ -41,9 +41,14 @@ export async function runBenchmark(model: ModelEntry): Promise<void> {
 }
 
 async function measureEachWay(model: ModelEntry, dataset: string, limit: number | null): Promise<void> {
-  const context = draft.value.settings.context ?? undefined;
   // WebLLM's public API cannot prefill a reply, so every mode uses the chat layout.
-  const experiment = { models: [model.name], datasets: [dataset], limit, context, layout: "chat" };
+  const experiment = parseFields({
+    models: [model.name],
+    datasets: [dataset],
+    limit,
+    layout: "chat",
+    ...readSettings(["context"]),
+  });
   const isBuiltIn = model.family === "built-in";
   const notes = isBuiltIn
     ? ["Built-in models have no sampler, so the run with no reuse stands in for WebLLM's public API."]
