@@ -1,7 +1,7 @@
 // Lays out a figure as one SVG: its text, legend and panels.
 import { groupsOf, range } from "../../../core/lists.ts";
 import type { Figure, Panel } from "../figure-types.ts";
-import { type Block, element, FONT, textMeasurer, TEXT_SIZE } from "./elements.ts";
+import { type Block, element, FONT, textMeasurer, TEXT_SIZE } from "./drawing-primitives.ts";
 import { drawLegend } from "./legend.ts";
 import { drawRows } from "./rows-panel.ts";
 import { printable, wrap } from "./wrap-text.ts";

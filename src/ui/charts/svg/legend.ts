@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Figure, Series } from "../figure-types.ts";
-import { type Block, element, textMeasurer } from "./elements.ts";
+import { type Block, element, textMeasurer } from "./drawing-primitives.ts";
 import { dashesOf, guideStyle, colourOf, plotBlock, symbolOf } from "./plot-styles.ts";
 import { wrap } from "./wrap-text.ts";
 

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Axis, Guide, Series, Trace } from "../figure-types.ts";
-import { type Block, element, textMeasurer } from "./elements.ts";
+import { type Block, element, textMeasurer } from "./drawing-primitives.ts";
 import { LINE, thinTicks } from "./label-layout.ts";
 import { wrap } from "./wrap-text.ts";
 

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { at, groupBy, range } from "../../../core/lists.ts";
 import type { RowsPanel } from "../figure-types.ts";
-import { type Block, textMeasurer } from "./elements.ts";
+import { type Block, textMeasurer } from "./drawing-primitives.ts";
 import { AXIS, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf, xAxisTitle } from "./plot-styles.ts";
 import { printable, wrap } from "./wrap-text.ts";
 

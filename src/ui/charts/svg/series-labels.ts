@@ -2,7 +2,7 @@
 import type * as Plot from "@observablehq/plot";
 import { at } from "../../../core/lists.ts";
 import type { Point, Trace } from "../figure-types.ts";
-import { element, textMeasurer } from "./elements.ts";
+import { element, textMeasurer } from "./drawing-primitives.ts";
 import { LINE, placeLabels, spreadLabels } from "./label-layout.ts";
 
 export function labelPoints(traces: readonly Trace[]): Plot.RenderFunction {

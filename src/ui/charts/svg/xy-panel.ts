@@ -1,7 +1,7 @@
 // A panel with two numeric axes.
 import * as Plot from "@observablehq/plot";
 import type { Point, Trace, XyPanel } from "../figure-types.ts";
-import { type Block, textMeasurer } from "./elements.ts";
+import { type Block, textMeasurer } from "./drawing-primitives.ts";
 import { AXIS, dashesOf, GRID, guideStyle, colourOf, plotBlock, symbolOf, ticksOf, xAxisTitle } from "./plot-styles.ts";
 import { labelPoints, labelLineEnds } from "./series-labels.ts";
 
