@@ -3,6 +3,8 @@ import { useSignal } from "@preact/signals";
 import type { RenderableProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { counted, megabytes } from "../../core/format-text.ts";
+import { at } from "../../core/lists.ts";
+import { leftToRight } from "../../core/text-direction.ts";
 import { catalogueSet } from "../../datasets/sources/catalogue.ts";
 import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import { Alert } from "../components/alert.tsx";
@@ -15,7 +17,7 @@ import { downloads } from "../state/model-downloads.ts";
 import { canDelete } from "../state/run-actions.ts";
 import { DeleteModelButton } from "./delete-model-button.tsx";
 import { datasetDeletionWarning } from "./deletion-warnings.ts";
-import { datasetTitle } from "./run-and-dataset-titles.ts";
+import { datasetTitle, datasetTitleAmong } from "./run-and-dataset-titles.ts";
 
 export function StoredModels(): VNode {
   const [problem, runAction] = useAction();
@@ -42,11 +44,9 @@ export function StoredDatasets(): VNode {
   const kept = datasets.value.filter(({ reference }) => !catalogueSet(reference.source)?.note);
   return (
     <Entries title="Question sets" isEmpty={kept.length === 0} problem={problem}>
-      {kept.map(({ reference, checkUp }) => (
+      {kept.map(({ reference }, index) => (
         <li key={`${reference.source} ${reference.pin}`}>
-          <div>
-            {datasetTitle(reference)} <span class="hint">{counted(checkUp.questions, "question")}</span>
-          </div>
+          <div>{leftToRight(datasetTitleAmong(at(kept, index), kept))}</div>
           <DeleteButton
             subject={`the question set ${datasetTitle(reference)}`}
             warning={datasetDeletionWarning(reference)}
@@ -88,7 +88,7 @@ export function StorageUsed(): VNode {
           </span>
           <DeleteButton
             subject="the cached answers"
-            warning="Runs are kept, but resuming or extending one will compute its answers again."
+            warning="Runs are kept, but resuming one will compute its answers again."
             disabled={status.value.answers === 0 || !canDelete()}
             onDelete={() => runAction(service.answers.clear().then(refresh))}
           >

@@ -38,7 +38,7 @@ function BaselineInput({ variants }: { variants: MethodDraft[] }): VNode {
   const moveToFront = (index: number): void =>
     updateDraft({ methods: [...variants.slice(index, index + 1), ...variants.toSpliced(index, 1)] });
   return (
-    <div class="field-row">
+    <div class="fields baseline">
       <ChoiceInput
         label="Baseline, which the others are tested against"
         choices={new Map(titles)}
