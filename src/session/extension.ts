@@ -19,14 +19,22 @@ export function whyAnswersCannotBeKept(run: RunRecord, gpu: Gpu, timed: boolean)
   return null;
 }
 
-/** Why extending this run will ask its questions again. Null if it will not. */
-export function whyExtendingAsksAgain(run: RunRecord, gpu: Gpu): string | null {
-  const { experiment, environment, opened } = run;
-  // A server's answers are reused only from the shared cache, once a sample of them has been checked.
+/** What extending this run will ask again, and why. Null if it will reuse every answer. */
+export function describeRepeatedWork(run: RunRecord, gpu: Gpu): string | null {
+  const { experiment, environment, opened, arms } = run;
   const isCached = !opened && !experiment.timed && environment.reuse && !environment.fresh;
-  if (experiment.models.some(isServed) && !isCached)
-    return "Winnow cannot check that its server still answers as it did, and a server may charge for each request.";
-  return experiment.models.every(isServed) ? null : whyAnswersCannotBeKept(run, gpu, experiment.timed);
+  const askingAll = (reason: string): string => `${reason} The new run will ask every question again.`;
+  // A server's answers are reused only from the shared cache, once a sample of them has been checked.
+  if (experiment.models.some(isServed) && !isCached) {
+    return askingAll(
+      "Winnow cannot check that its server still answers as it did, and a server may charge for each request.",
+    );
+  }
+  const reason = experiment.models.every(isServed) ? null : whyAnswersCannotBeKept(run, gpu, experiment.timed);
+  if (reason !== null) return askingAll(reason);
+  return !isCached && arms.some(({ fitted }) => fitted)
+    ? "A fitted method, such as PriDe, answers every question again if its fitted values change. Other answers are reused."
+    : null;
 }
 
 function gpuKey(gpu: Gpu): string {

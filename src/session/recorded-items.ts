@@ -1,6 +1,6 @@
 // Finds the items of an extended run that a new run would only compute again.
 import { isSound, type Item, type Step } from "../core/item.ts";
-import { at, getOrMake } from "../core/lists.ts";
+import { at, getOrMake, groupBy } from "../core/lists.ts";
 import { findModelCheck } from "../engines/report.ts";
 import { type Arm, promptStyleOf } from "../experiment/arms.ts";
 import { instructionOf } from "../experiment/dataset-plan.ts";
@@ -12,7 +12,7 @@ import type { RecordedItems } from "../runner/runner.ts";
 import { DamagedRunError, type Store } from "../storage/store.ts";
 import { storedRunFile } from "../storage/stored-run-file.ts";
 import { whyAnswersCannotBeKept } from "./extension.ts";
-import { isSameJson } from "./resume.ts";
+import { isSameJson, sortedJson } from "./resume.ts";
 
 /** The run that is being made. Its environment gains each model's report as the model is loaded. */
 interface NewRun {
@@ -42,22 +42,32 @@ export async function loadRecordedItems(
     if (!(error instanceof DamagedRunError)) throw error;
   });
   if (!earlier) return undefined;
-  const source = record.opened?.file ?? `the run of ${record.startedAt.slice(0, 10)}`;
+  const isFromFile = await hasAnswersFromFile(store, record);
+  // Not the file's name, which may hold the run's private name.
+  const source = `the run of ${record.startedAt.slice(0, 10)}${isFromFile ? ", which has answers from a run file" : ""}`;
   const note = `This run extends ${source}. Where both ask the same, it keeps that run's ${timed ? "answers and times" : "answers"}.`;
   return {
     recorded: findRecordedItems(earlier, run),
-    notes: record.opened || timed ? [note] : [],
+    notes: isFromFile || timed ? [note] : [],
   };
+}
+
+async function hasAnswersFromFile(store: Store, record: RunRecord | undefined): Promise<boolean> {
+  if (record?.opened) return true;
+  return record?.extends !== undefined && hasAnswersFromFile(store, await store.getRecord(record.extends));
 }
 
 /** An item is kept only if its model, method, prompt style, question, examples and fitted values are all unchanged. */
 function findRecordedItems(earlier: RunFile, { plan, environment, withPrompts }: NewRun): RecordedItems {
   const indexes = new Map<PlannedArm, RecordedArm | null>();
   const exampleChecks = new Map<string, boolean>();
+  const earlierArms = new Map(earlier.arms.map((arm) => [sortedJson(conditionsOf(arm, earlier) ?? {}), arm]));
+  const drawKey = (dataset: string, repeat: number, draw = 0): string => JSON.stringify([dataset, repeat, draw]);
+  const setsByDraw = groupBy(earlier.demonstrationSets, ({ dataset, repeat, draw }) => drawKey(dataset, repeat, draw));
 
   function indexArm(planned: PlannedArm): RecordedArm | null {
     const wanted = conditionsOf(planned.arm, { experiment: plan.experiment, environment });
-    const arm = wanted && earlier.arms.find((other) => isSameJson(conditionsOf(other, earlier) ?? {}, wanted));
+    const arm = wanted && earlierArms.get(sortedJson(wanted));
     if (!arm) return null;
     const byQuestion = (items: readonly Item[] = []): Map<string, Item> =>
       new Map(items.map((item) => [questionKey(at(earlier.questions, item.question)), item]));
@@ -71,7 +81,7 @@ function findRecordedItems(earlier: RunFile, { plan, environment, withPrompts }:
     if (arm.shots === 0) return true;
     // Resizing also enters the examples in the new run's record, as asking the question would.
     const now = planned.dataset.sampler.setFor(exampleSetKey(planned.arm, question));
-    const then = exampleSetsShown(earlier.demonstrationSets, arm, asked);
+    const then = exampleSetsShown(setsByDraw.get(drawKey(arm.dataset, arm.repeat, asked.draw)) ?? [], arm, asked);
     return (
       then.length > 0 && then.every(({ optionCount, examples }) => isSameJson(examples, now.resizeTo(optionCount)))
     );

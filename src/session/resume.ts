@@ -100,9 +100,14 @@ function isSameExperiment(stored: unknown, wanted: Experiment, select = (all: Ex
 
 /** Ignores the order of keys. */
 export function isSameJson(a: object, b: object): boolean {
+  return sortedJson(a) === sortedJson(b);
+}
+
+/** JSON with every object's keys in order. */
+export function sortedJson(object: object): string {
   const sortKeys = (_: string, value: unknown): unknown =>
     typeof value === "object" && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
       : value;
-  return JSON.stringify(a, sortKeys) === JSON.stringify(b, sortKeys);
+  return JSON.stringify(object, sortKeys);
 }

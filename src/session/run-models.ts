@@ -67,6 +67,19 @@ export async function runModels(prepared: PreparedRun, options: Options, context
     await pauses?.resumed;
   }
 
+  const pause = (): Promise<void> | null => (quota.isFull || pauses?.resumed ? waitUntilResumed() : null);
+
+  async function afterCohort(): Promise<void> {
+    aggregator.closeCohort();
+    // Otherwise the cohort's results would be missing from the page and from links until the next reply.
+    await recorder.save("running");
+    if (!kept) return;
+    // A cohort of recorded answers sends no wave, which is where these are otherwise checked.
+    heartbeat?.beat();
+    await pause();
+    signal?.throwIfAborted();
+  }
+
   async function run(resolved: ResolvedModel, { model, report, noise, isUnreliable }: LoadedModel): Promise<void> {
     const { name } = resolved.source;
     const scope = isUnreliable ? "unreliable" : options.sharesAnswers ? "shared" : "own";
@@ -85,9 +98,8 @@ export async function runModels(prepared: PreparedRun, options: Options, context
       ...aggregator.hooks((entered) => recorder.add(entered)),
       afterReply: () => (heartbeat?.beat(), recorder.saveIfDue()),
       afterWave: () => recorder.save("running"),
-      // Otherwise the cohort's results would be missing from the page and from links until the next reply.
-      afterCohort: () => (aggregator.closeCohort(), recorder.save("running")),
-      pause: () => (quota.isFull || pauses?.resumed ? waitUntilResumed() : null),
+      afterCohort,
+      pause,
     });
   }
 

@@ -58,7 +58,7 @@ export async function runExperiment(given: unknown, options: RunOptions, context
 export async function loadRunToResume(store: Store, id: string, { questions }: Plan): Promise<RunRecord | undefined> {
   const run = await store.getRecord(id);
   if (!run?.migratedFrom || run.status === "finished") return run;
-  if (isSameJson(await store.getAskedQuestions(id).catch(() => []), questions)) return run;
+  if (isSameJson(await store.getAskedQuestions(id), questions)) return run;
   await store.deleteRun(id, { keepName: true });
   return undefined;
 }

@@ -111,7 +111,8 @@ test("a file's answers are kept, with a note, but its times are not", async () =
   expect((await run({ limit: 10 }, { extends: id })).requests).toBe(10);
   const untimed = await run({ limit: 10, timed: false }, { extends: id });
   expect(untimed.requests).toBe(4);
-  expect(untimed.warnings.join()).toContain("This run extends theirs.json");
+  expect(untimed.warnings.join()).toContain("which has answers from a run file");
+  expect(untimed.warnings.join()).not.toContain("theirs");
 });
 
 test("a resumed extension still keeps the answers of the run that it extends", async () => {

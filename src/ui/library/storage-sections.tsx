@@ -88,7 +88,7 @@ export function StorageUsed(): VNode {
           </span>
           <DeleteButton
             subject="the cached answers"
-            warning="Runs are kept, but resuming one will compute its answers again."
+            warning="Runs are kept, but resuming one, or extending one that used a server, will compute its answers again."
             disabled={status.value.answers === 0 || !canDelete()}
             onDelete={() => runAction(service.answers.clear().then(refresh))}
           >

@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { isServed } from "../../engines/servers/access.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import type { RunRecord } from "../../results/run-record.ts";
-import { whyExtendingAsksAgain } from "../../session/extension.ts";
+import { describeRepeatedWork } from "../../session/extension.ts";
 import { ModalDialog } from "../components/modal-dialog.tsx";
 import { extendRun } from "../state/draft.ts";
 import { gpu, libraryLoaded } from "../state/library.ts";
@@ -11,7 +12,10 @@ import { routeToHash } from "../state/route.ts";
 /** Puts the run's experiment in the form. If the run's answers cannot be kept, it says so first. */
 export function ExtendButton({ record }: { record: RunRecord }): VNode {
   const isAsking = useSignal(false);
-  const reason = whyExtendingAsksAgain(record, gpu.value);
+  const reuse = record.experiment.models.some(isServed)
+    ? "The answers so far are reused if they are still cached, and the server has not changed."
+    : "The answers so far are reused.";
+  const reason = describeRepeatedWork(record, gpu.value);
 
   function extend(): void {
     extendRun(record.id, parseExperiment(record.experiment));
@@ -21,16 +25,15 @@ export function ExtendButton({ record }: { record: RunRecord }): VNode {
   return (
     <>
       <button
-        title={`Add questions, methods or repeats.${reason === null ? " The answers so far are reused." : ""}`}
+        title={`Add questions, methods or repeats.${reason === null ? ` ${reuse}` : ""}`}
         disabled={!libraryLoaded.value}
         onClick={() => (reason === null ? extend() : (isAsking.value = true))}
       >
         Extend
       </button>
       {isAsking.value && (
-        <ModalDialog title="This run's answers cannot be reused" className="" onClose={() => (isAsking.value = false)}>
+        <ModalDialog title="Not every answer can be reused" className="" onClose={() => (isAsking.value = false)}>
           <p>{reason}</p>
-          <p>The new run will ask every question again.</p>
           <div class="actions">
             <button class="primary" onClick={extend}>
               Extend anyway

@@ -37,7 +37,8 @@ export async function reproduction({ store }: ServiceContext, id: string): Promi
 export async function storeDatasets({ store }: ServiceContext, hash: string): Promise<void> {
   const stored = new Set((await store.listDatasets()).map(({ reference }) => reference.pin));
   for (const opened of embeddedDatasets(await readLink(hash))) {
-    if (!stored.has(opened.summary.reference.pin)) await store.putDataset(opened);
+    const { pin } = opened.summary.reference;
+    if (!stored.has(pin) || !(await store.getQuestions(pin))) await store.putDataset(opened);
   }
 }
 
