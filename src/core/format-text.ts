@@ -30,9 +30,9 @@ export function printable(text: string): string {
 }
 
 /**
- * Removes the advice that only the command's users can follow. A message that the page may show gives a flag or a
- * command only in brackets, as in "Use fewer examples (--shots).", and is complete without them.
+ * Removes the advice that only the command's users can follow. A message that the page may show gives a flag only in
+ * brackets, as in "Use fewer examples (--shots).", and a command only at the start of a sentence of its own.
  */
 export function withoutFlagHints(message: string): string {
-  return message.replace(/ \((--[a-z]|"winnow )[^()]*\)/g, "");
+  return message.replace(/ \(--[a-z][^()]*\)|(?<=[.?]) "winnow [a-z]+"[^.]*\./g, "");
 }

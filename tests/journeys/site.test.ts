@@ -136,8 +136,8 @@ test("a run with its model and data on a second origin goes on through a deploym
   // From inside the page, so that the run cannot finish first.
   await page.evaluate(() => {
     new MutationObserver((_, observer) => {
-      const pause = document.querySelector(".controls button:enabled");
-      if (pause?.textContent !== "Pause" || !/^[1-9]\d* of/.test(document.querySelector(".status").textContent)) return;
+      const pause = [...document.querySelectorAll("button:enabled")].find(({ textContent }) => textContent === "Pause");
+      if (!pause || !/^[1-9]\d* of/.test(document.querySelector(".status").textContent)) return;
       observer.disconnect();
       pause.click();
     }).observe(document.body, { subtree: true, childList: true, characterData: true });

@@ -58,7 +58,7 @@ export async function getModelEntry(name: string): Promise<ModelEntry> {
   const { checkpoint } = splitQuantization(name);
   if (names.includes(checkpoint)) throw new InputError(`${checkpoint} is in MLC's format already. Name it as it is.`);
   throw new InputError(
-    `Unknown model "${name}". Did you mean "${nearest(name, names)}"? ("winnow models" lists them all.) ` +
+    `Unknown model "${name}". Did you mean "${nearest(name, names)}"? "winnow models" lists them all. ` +
       "Name weights of your own as owner/name on Hugging Face, by their address, or by their folder's path.",
   );
 }
