@@ -199,7 +199,7 @@ async function openFromCatalogue(
   ];
   throw new Error(
     `Could not download ${set.title} (${chosen.split}).\n${failures.join("\n")}\n` +
-      `Fetch ${first.url} some other way, and open that file as the ${role === "demos" ? "examples" : "questions"} (${flags.join(" ")}).`,
+      `Fetch ${first.url} some other way, and drop it on the page as the ${role === "demos" ? "examples" : "questions"} (${flags.join(" ")} gives it to the command).`,
   );
 }
 
