@@ -21,6 +21,6 @@ export function checkRunFileSize(estimates: readonly CostEstimate[], withPrompts
     throw refuse(
       whole,
       MAX_BYTES.withPrompts,
-      "Leave out the prompts (--with-prompts), or ask fewer questions (--limit).",
+      "Leave out --with-prompts, or lower --limit.",
     );
 }

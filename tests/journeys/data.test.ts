@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { ALL } from "../support/all.ts";
 import { runnerIn, winnow } from "../support/command.ts";
 import { HAS_DATA } from "../support/datasets.ts";
 import { parseJsonLines, toJsonLines } from "../support/json-lines.ts";
@@ -30,7 +31,7 @@ async function runInPage(page, shots) {
 }
 
 describe("the command", () => {
-  test.skipIf(!existsSync("../shared/inputs"))(
+  test.runIf(ALL && existsSync("../shared/inputs"))(
     "reads every awkward file as expected (skipped without ../shared/inputs)",
     async () => {
       const { stdout } = await promisify(execFile)(process.execPath, ["../shared/inputs/check.mjs"]);
@@ -182,7 +183,7 @@ describe("the page", () => {
     await page.getByText("Check-up: 3 questions").waitFor();
   });
 
-  test("reads 120,000 questions in a worker", async () => {
+  test.runIf(ALL)("reads 120,000 questions in a worker", async () => {
     const page = await visit();
     await page.getByText("Check-up: ").waitFor();
     // The page's own thread can no longer read a file.

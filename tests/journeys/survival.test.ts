@@ -321,7 +321,7 @@ test.runIf(ALL)(
   },
 );
 
-test("damaged model files are replaced, and a full quota pauses a run until room is made", async () => {
+test.runIf(ALL)("damaged model files are replaced, and a full quota pauses a run until room is made", async () => {
   const page = await browser.newPage();
   const origin = `http://full.localhost:${site.port}`;
   const session = await browser.newCDPSession(page);
