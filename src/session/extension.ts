@@ -32,7 +32,7 @@ export function describeRepeatedWork(run: RunRecord, gpu: Gpu): string | null {
   }
   const reason = experiment.models.every(isServed) ? null : whyAnswersCannotBeKept(run, gpu, experiment.timed);
   if (reason !== null) return askingAll(reason);
-  return !isCached && arms.some(({ fitted }) => fitted)
+  return !isCached && arms.some(({ fitted }) => "questions" in fitted)
     ? "A fitted method, such as PriDe, answers every question again if its fitted values change. Other answers are reused."
     : null;
 }

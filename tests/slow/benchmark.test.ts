@@ -92,7 +92,7 @@ test.runIf(ALL)("the page runs the benchmark, leaves the library empty, and copi
   await page.getByLabel("Questions").fill("1");
   await page.getByLabel("Context").fill("0");
   await page.getByRole("button", { name: "Run the benchmark" }).click();
-  await page.getByText(/context must be at least/).waitFor();
+  await page.getByText("“Context (tokens)” must be at least").waitFor();
   await page.getByLabel("Context").fill("");
   await page.getByRole("button", { name: "Run the benchmark" }).click();
   await page.getByRole("button", { name: "Copy the report" }).click({ timeout: 200_000 });
