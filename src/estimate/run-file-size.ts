@@ -18,9 +18,5 @@ export function checkRunFileSize(estimates: readonly CostEstimate[], withPrompts
   if (steps > MAX_BYTES.steps)
     throw refuse(steps, MAX_BYTES.steps, "Run fewer models, sets, repeats or questions at a time.");
   if (whole > MAX_BYTES.withPrompts)
-    throw refuse(
-      whole,
-      MAX_BYTES.withPrompts,
-      "Leave out --with-prompts, or lower --limit.",
-    );
+    throw refuse(whole, MAX_BYTES.withPrompts, "Leave out --with-prompts, or lower --limit.");
 }

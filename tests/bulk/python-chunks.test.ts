@@ -4,12 +4,13 @@ import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
 import { splitLines } from "../../src/datasets/sources/swe-mc/parse-patch.ts";
 import { splitIntoChunks } from "../../src/datasets/sources/swe-mc/python-chunks.ts";
+import { ALL } from "../support/all.ts";
 import { parseJsonLines } from "../support/json-lines.ts";
 
 /** Set PYTHON_SOURCES to a folder to compare its files instead. */
 const FOLDER = process.env.PYTHON_SOURCES;
 
-test("chunks of Python's standard library start and end where ast says, and few files are refused", () => {
+test.runIf(ALL)("chunks of Python's standard library start and end where ast says, and few files are refused", () => {
   // Isolated, so that the script's neighbour statistics.py cannot shadow the standard library's.
   const command = ["-I", "tools/reference/python_chunks.py", ...(FOLDER ? [FOLDER] : [])];
   const printed = execFileSync("python3", command, { encoding: "utf8", maxBuffer: 2 ** 28 });
