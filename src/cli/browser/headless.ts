@@ -7,10 +7,9 @@ import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { Forward } from "../../engines/servers/forwarding.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import { HEADLESS_HOST } from "../../io/download.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
-import type { Commands, Job } from "../../worker/driver/driver.ts";
+import type { Commands, Job, RunOutcome } from "../../worker/driver/driver.ts";
 import { deserializeError } from "../../worker/typed-errors.ts";
 import { type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
@@ -24,7 +23,7 @@ interface HeadlessOptions extends Omit<ServerOptions, "port"> {
 
 export interface HeadlessPage extends Pick<Commands, "link" | "reproduction" | "cleanUp" | "probe"> {
   /** Resumes the experiment's latest unfinished run, if any. Relaunches the browser if it crashes. */
-  run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunRecord>;
+  run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunOutcome>;
   estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunEstimate>;
   stop(): void;
   /** Writes a stored run's file. */

@@ -1,7 +1,7 @@
 import { giveUpMessage, restartMessage, RestartPolicy } from "../../recovery/restarts.ts";
-import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
+import type { RunOutcome } from "../../worker/driver/driver.ts";
 
 /** A crashed browser cannot report the size of its GPU passes, so assume this many tokens. */
 const ASSUMED_PASS_TOKENS = 512;
@@ -10,14 +10,14 @@ export class BrowserQuitError extends Error {}
 
 interface RelaunchOptions {
   /** Rejects with `BrowserQuitError` if the browser or its page dies. */
-  run: (restartState: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunRecord>;
+  run: (restartState: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunOutcome>;
   relaunch: () => Promise<void>;
   isStopped: () => boolean;
   onProgress: (progress: Progress) => void;
 }
 
 /** Relaunches a crashed browser and resumes the run. The page itself restarts crashed workers. */
-export async function runWithRelaunch({ run, relaunch, isStopped, onProgress }: RelaunchOptions): Promise<RunRecord> {
+export async function runWithRelaunch({ run, relaunch, isStopped, onProgress }: RelaunchOptions): Promise<RunOutcome> {
   const policy = new RestartPolicy();
   for (;;) {
     let largestPass = 0;

@@ -5,7 +5,6 @@ import { describeEstimate } from "../../estimate/estimate-text.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { describeCorrections } from "../../experiment/rules-since-v1.ts";
 import type { Experiment } from "../../experiment/schema.ts";
-import { STORAGE_IS_FULL } from "../../io/out-of-space.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { paperTables } from "../../presets/paper-tables.ts";
 import { presetNamed } from "../../presets/registry.ts";
@@ -117,9 +116,8 @@ async function run(page: string, source: RunSource | undefined, flags: RunFlags)
     };
     await reserveSpace(profile);
     const record = await headless.run(experiment, sets, options).finally(printer.end);
-    const isFull = record.error?.startsWith(STORAGE_IS_FULL) ?? false;
     // The run file may be going to the same disk.
-    if (isFull) await releaseSpace(profile);
+    if (record.isStorageFull) await releaseSpace(profile);
     for (const warning of record.warnings) console.error(`Note: ${warning}`);
     if (source && !source.link && wasStoredInVersion1(source.experiment))
       for (const line of describeCorrections(record.corrections)) console.error(`Note: ${line}`);
@@ -127,7 +125,7 @@ async function run(page: string, source: RunSource | undefined, flags: RunFlags)
       console.log([formatResults(record, flags), ...paperTables(record).map(formatTable)].join("\n\n"));
     if (flags.out !== undefined) await saveRun(headless, record, flags.out, flags);
     // A link is made from what is stored, which is then behind.
-    if (record.progress.cohorts > 0 && !isFull) {
+    if (record.progress.cohorts > 0 && !record.isStorageFull) {
       if (source?.link) console.log(`\n${formatReproduction(await headless.reproduction(record.id))}`);
       console.error((await formatLink(flags, (allowed) => headless.link(record.id, allowed))).join("\n"));
     }

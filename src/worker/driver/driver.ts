@@ -22,6 +22,9 @@ export interface Job {
   sets: string[];
 }
 
+/** `isStorageFull` is set if a lack of space ended the run. */
+export type RunOutcome = RunRecord & { isStorageFull?: true };
+
 type JobResult = { value: unknown } | { error: SerializedError };
 
 /** The browser's user agent, and its GPU or why it has none. */
@@ -88,7 +91,7 @@ function reporter(): (event: RunEvent) => void {
 }
 
 /** Nobody is there to free space, so full storage ends the run, with its results so far. */
-async function runUnattended({ experiment, options, sets }: Job): Promise<RunRecord> {
+async function runUnattended({ experiment, options, sets }: Job): Promise<RunOutcome> {
   stopping = new AbortController();
   await storeDatasets(sets);
   if (options.reproduces) await service.links.checkModelsRun(experiment);
@@ -107,7 +110,7 @@ async function runUnattended({ experiment, options, sets }: Job): Promise<RunRec
     .catch((error: unknown) => {
       throw storage.isFull ? new Error(FULL) : error;
     });
-  if (storage.isFull) return { ...record, error: FULL };
+  if (storage.isFull) return { ...record, error: FULL, isStorageFull: true };
   if (record.unloadable === undefined) return record;
   const advice = `If its files are damaged, "winnow clean --model ${record.unloadable}" clears them.`;
   return { ...record, error: `${record.error ?? ""} ${advice}` };
