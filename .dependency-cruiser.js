@@ -9,7 +9,7 @@ const LAYERS = [
   ["runner", "sandbox"],
   ["results"],
   ["estimate", "links", "presets", "recovery", "storage"],
-  ["exports"],
+  ["exports", "findings"],
   ["session"],
   ["benchmark"],
   ["worker"],

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const SOURCE_FOLDERS = ["src", "workers", "public", "examples"];
+const SOURCE_FOLDERS = ["src", "workers", "public", "examples", "findings"];
 const SOURCE_FILES = [
   "index.html",
   "driver.html",

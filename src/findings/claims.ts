@@ -1,0 +1,118 @@
+// The papers' claims, and the comparisons that test each.
+import { counted } from "../core/format-text.ts";
+import { at } from "../core/lists.ts";
+import { methodResults } from "../results/method-result.ts";
+import { type Contrast, contrast, describeSetting, gainContrast, pooledContrast, type Side } from "./contrast.ts";
+import type { Finding } from "./finding.ts";
+import type { Result } from "./result.ts";
+
+export interface Claim extends Pick<Finding, "id" | "claim" | "paper" | "measure"> {
+  /** The sign of the difference that the claim predicts. */
+  predicts: 1 | -1;
+  /** Only those whose results exist. */
+  tests: Contrast[];
+  context?: Contrast[];
+  /** If set, the claim also needs every figure of `context` to point its way. */
+  everywhere?: boolean;
+  /** `gap` is such as "3.0 points above". */
+  describe: (gap: string) => string;
+}
+
+const ARC = ["arc-easy", "arc-challenge"];
+const FEW_OPTIONS = "commonsenseqa-5-10";
+const MANY_OPTIONS = "commonsenseqa-20";
+
+export function listClaims(results: readonly Result[]): Claim[] {
+  const groupsIn = (...names: string[]): Side[][] =>
+    names
+      .flatMap((name) => results.filter((result) => result.name === name))
+      .flatMap((result) => methodResults(result.link).map((group) => group.map((one) => ({ ...one, result }))));
+  const against = (baseline: string, method: string, groups: readonly Side[][]): [Side, Side][] =>
+    groups.flatMap((group) => {
+      const base = group.find((side) => side.method === baseline);
+      return base ? group.filter((side) => side.method === method).map((side): [Side, Side] => [base, side]) : [];
+    });
+  const compare = (baseline: string, method: string, ...names: string[]): Contrast[] =>
+    against(baseline, method, groupsIn(...names)).map((sides) => contrast(...sides));
+
+  const [fewest] = against("standard", "sede", groupsIn(FEW_OPTIONS));
+  const more = against("standard", "sede", groupsIn(FEW_OPTIONS, MANY_OPTIONS)).slice(1);
+  const fewestOptions = fewest?.[0].arm.options ?? "";
+  const fromFewest = (side: Side): string => `${fewestOptions} to ${side.arm.options} options`;
+  const wordings = groupsIn("wordings").map((group): [Side, Side] => [at(group, 0), at(group, 1)]);
+  const [baselineName = "", methodName = ""] = wordings[0]?.map(({ label }) => label) ?? [];
+
+  return [
+    {
+      id: "eot",
+      claim: "EoT beats Standard",
+      paper: "EoT's Table 2: 0.2 to 1.5 points more on ARC, for six models.",
+      measure: "EoT minus Standard",
+      predicts: 1,
+      tests: against("standard", "eot", groupsIn(...ARC)).map(([baseline, side]) => {
+        const fitted = at(side.result.arms, side.row.arm).fittedThreshold;
+        return contrast(baseline, side, describeSetting(side) + (fitted === undefined ? "" : `, fitted to ${fitted}`));
+      }),
+      describe: (gap) => `EoT scores ${gap} Standard`,
+    },
+    {
+      id: "options",
+      claim: "Accuracy falls as options are added",
+      paper: "EoT's Table 1: 76.8% to 73.1% on CommonsenseQA with two more, for Llama 3 8B.",
+      measure: "Standard's change on CommonsenseQA",
+      predicts: -1,
+      tests: fewest ? more.map(([side]) => contrast(fewest[0], side, fromFewest(side))) : [],
+      describe: (gap) => `Standard scores ${gap} its accuracy with ${fewestOptions} options`,
+    },
+    {
+      id: "sede",
+      claim: "SEDE beats Standard",
+      paper: "Only plotted, in SEDE's Figure 1, for Llama 2 7B.",
+      measure: "SEDE minus Standard",
+      predicts: 1,
+      tests: compare("standard", "sede", ...ARC, FEW_OPTIONS, MANY_OPTIONS),
+      describe: (gap) => `SEDE scores ${gap} Standard`,
+    },
+    {
+      id: "sede-growth",
+      claim: "SEDE gains more with more options",
+      paper: "Only plotted, in SEDE's Figure 1.",
+      measure: "Change in SEDE's gain on CommonsenseQA",
+      predicts: 1,
+      tests: fewest ? more.map((sides) => gainContrast(fewest, sides, fromFewest(sides[1]))) : [],
+      describe: (gap) => `SEDE's gain is ${gap} its gain with ${fewestOptions} options`,
+    },
+    {
+      id: "debias",
+      claim: "With many options, SEDE beats DEBIAS at equal calls",
+      paper: "Only plotted, in SEDE's Figure 1: alike up to about 15 options, then SEDE leads.",
+      measure: "SEDE minus DEBIAS",
+      predicts: 1,
+      tests: compare("debias", "sede", "commonsenseqa-20-debias"),
+      context: compare("debias", "sede", ...ARC, FEW_OPTIONS),
+      describe: (gap) => `SEDE scores ${gap} DEBIAS`,
+    },
+    {
+      id: "wordings",
+      claim: "The largest gain holds across wordings",
+      paper: "Neither paper tests this.",
+      measure: `${methodName} minus ${baselineName}`,
+      predicts: 1,
+      tests: wordings
+        .slice(0, 1)
+        .map(([side]) => pooledContrast(wordings, `${describeSetting(side)}, ${counted(wordings.length, "wording")}`)),
+      context: wordings.map(([baseline, side]) => contrast(baseline, side, `“${side.arm.prompt ?? ""}”`)),
+      everywhere: true,
+      describe: (gap) => `${methodName} scores ${gap} ${baselineName}`,
+    },
+    {
+      id: "classes",
+      claim: "SEDE beats Standard on many classes",
+      paper: "Neither paper tests this.",
+      measure: "SEDE minus Standard",
+      predicts: 1,
+      tests: compare("standard", "sede", "banking77"),
+      describe: (gap) => `SEDE scores ${gap} Standard`,
+    },
+  ];
+}
