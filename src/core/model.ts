@@ -68,7 +68,8 @@ export interface LabelsAnswer extends Computed {
    *
    * A label is spelled with or without a space before it, and its mass is the sum over both. A spelling's tokens are
    * those that it adds when it is tokenised together with the prompt. Its probability is the product of theirs, each
-   * given the ones before: " 10" is often " ", "1" and "0".
+   * given the ones before: " 10" is often " ", "1" and "0". If there are more than 52 labels and the prompt ends
+   * with a colon, only the spelling with a space counts.
    *
    * If those tokens are the start of other labels' tokens, the product is multiplied by 1 minus the summed probability of
    * the distinct tokens that come next in those labels. So among the labels 1 to 11, with a token for each digit, the

@@ -1,6 +1,13 @@
 /** An option's identity: its index in the question. Texts can repeat, and letters change from showing to showing. */
 export type OptionId = number;
 
+/** One class of a classification set. */
+export interface Class {
+  name: string;
+  /** Shown to the model after the name. */
+  description?: string;
+}
+
 export interface Question {
   id: string;
   stem: string;
@@ -12,6 +19,11 @@ export interface Question {
   rationale?: string;
   /** The right answer of a question that has no options. */
   goldText?: string;
+  /**
+   * Set if this is a text to classify: all the classes of its set. `options` has their names, or some of them if it was
+   * resized. A set's questions share both lists, so neither may be changed.
+   */
+  classes?: Class[];
   /** The file's other cells, such as a difficulty, by column. No model sees them, and no pin or link holds them. */
   columns?: Record<string, string>;
 }

@@ -10,7 +10,8 @@ const Z_CRITICAL = 2.878;
 /** Whether right answers favour some positions so much that a model's letter bias would look like knowledge. */
 export function hasUnevenAnswers(questions: readonly Question[]): boolean {
   const labelled = questions.filter(isLabelled);
-  if (labelled.length < MIN_QUESTIONS) return false;
+  // Classes are often uneven. They stay in one order, so that all rows share their list.
+  if (labelled.length < MIN_QUESTIONS || at(labelled, 0).classes) return false;
   const width = labelled.reduce((most, { options }) => Math.max(most, options.length), 0);
   const positions = times(width, () => ({ seen: 0, expected: 0 }));
   for (const { gold, options } of labelled) {

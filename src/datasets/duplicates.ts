@@ -20,6 +20,7 @@ function answerText({ options, gold, goldText }: Question): string | undefined {
 
 /** Equal for questions that differ only in id, case, spaces, punctuation, a leading number or option order. */
 export function duplicateKey(question: Question): string {
+  if (question.classes) return `${stemHash(question)} ${question.gold}`;
   const hashes = question.options.map(textHash);
   const answer = answerText(question) ?? "";
   // A question about spelling or punctuation has options that differ in nothing else.
@@ -29,11 +30,12 @@ export function duplicateKey(question: Question): string {
 
 /**
  * Keeps the first of each group of duplicates. If a stem always has the same right answer, duplicates may also differ
- * in one wrong option. Unlabelled questions are all kept, since the user wants their predictions.
+ * in one wrong option. Unlabelled questions are all kept, since the user wants their predictions. So are texts to
+ * classify: how often one comes is part of the task.
  */
 export function withoutRepeats(questions: readonly Question[]): Question[] {
   const repeats = new Set<Question>();
-  for (const alike of groupBy(questions.filter(hasAnswer), stemHash).values()) {
+  for (const alike of groupBy(questions.filter((one) => hasAnswer(one) && !one.classes), stemHash).values()) {
     if (alike.length === 1) continue;
     const hasOneAnswer = new Set(alike.map(answerText)).size === 1;
     const seen = new Set<string | number>();
@@ -74,8 +76,8 @@ export function nearCopyFinder(all: readonly Question[]): NearCopyFinder {
 }
 
 /** Questions with the same stem are near copies if they share a key. If unlabelled, any option may be right. */
-function nearCopyKeys({ options, gold }: Question, withWrongOptions: boolean): number[] {
-  if (options.length === 0) return [0];
+function nearCopyKeys({ options, gold, classes }: Question, withWrongOptions: boolean): number[] {
+  if (options.length === 0 || classes) return [0];
   const hashes = options.map(textHash);
   const total = sum(hashes);
   const keys = [];

@@ -7,6 +7,7 @@ import { openFile } from "./files/open-file.ts";
 import type { NamedBytes, Sheet } from "./files/table.ts";
 import type { ParsedDataset } from "./parsed-dataset.ts";
 import { quoted, quoteList } from "./quote-for-messages.ts";
+import { buildClassification } from "./shapes/build-classification.ts";
 import { buildQuestions } from "./shapes/build-questions.ts";
 import { isScalar } from "./shapes/cells/values.ts";
 import { detectMapping, hasQuestions } from "./shapes/columns/detect-mapping.ts";
@@ -70,7 +71,7 @@ async function parseDataset(frame: DataFrame, given: Mapping, network: Network):
   } else {
     const { mapping, notes, unused } = detectMapping(frame, given);
     notes.push(...fillPassagesDown(frame, mapping, given.header !== undefined));
-    const read = buildQuestions(frame, mapping);
+    const read = (mapping.answerAs === "class" ? buildClassification : buildQuestions)(frame, mapping);
     const instruction = mapping.options[0] === PASSAGES_COLUMN ? PASSAGES_INSTRUCTION : null;
     contents = { ...read, mapping: { ...given, ...mapping }, notes: [...notes, ...read.notes], unused, instruction };
   }

@@ -15,8 +15,9 @@ const BY_LETTER = new RegExp(
 const MAX_LENGTH = 120;
 
 /** Whether an option refers to others, as "all of the above" does. Reordering changes such an option's meaning. */
-export function refersToOthers({ options }: Pick<Question, "options">): boolean {
-  return options.some(isReferringOption);
+export function refersToOthers({ options, classes }: Pick<Question, "options" | "classes">): boolean {
+  // A class such as "none of these" means the same wherever it stands.
+  return !classes && options.some(isReferringOption);
 }
 
 export function isReferringOption(option: string): boolean {

@@ -93,8 +93,8 @@ function normalise(text: string): string {
 }
 
 /** Equal for copies of a question, whatever their ids or the order of their options. */
-export function contentKey({ stem, options }: Question): string {
-  return JSON.stringify([normalise(stem), options.map(normalise).sort()]);
+export function contentKey({ stem, options, classes }: Question): string {
+  return JSON.stringify([normalise(stem), classes ? [] : options.map(normalise).sort()]);
 }
 
 function* borrow(present: readonly Option[], pool: OptionPool, random: Random): Generator<Option> {

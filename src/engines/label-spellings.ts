@@ -2,22 +2,28 @@
 import { InputError } from "../core/errors.ts";
 import { at, groupBy } from "../core/lists.ts";
 
-/** A label can be spelled with or without a space before it. */
-const LABEL_PREFIXES = ["", " "];
+/** More labels than there are letters. They are numbers, and each spelling of them takes many steps to read. */
+const MANY_LABELS = 53;
 
 type Tokens = Int32Array | number[];
 
-/** Every way of writing the labels. */
-export function spelledLabels(labels: readonly string[]): string[] {
-  return LABEL_PREFIXES.flatMap((space) => labels.map((label) => space + label));
+/** A label can be spelled with or without a space before it. Many labels after a colon have the space, as examples do. */
+function prefixesOf(labels: readonly string[], promptText: string): string[] {
+  return labels.length >= MANY_LABELS && promptText.endsWith(":") ? [" "] : ["", " "];
+}
+
+/** Every way of writing the labels after a prompt, of which the end is enough. */
+export function spelledLabels(labels: readonly string[], promptText: string): string[] {
+  return prefixesOf(labels, promptText).flatMap((space) => labels.map((label) => space + label));
 }
 
 /** Each label's distinct spellings. `added` gives the tokens that a text adds to the prompt's, or none if it changes those. */
 export function chooseSpellings<Ids extends Tokens>(
   labels: readonly string[],
+  promptText: string,
   added: (spelled: string) => Ids,
 ): Ids[][] {
-  const byPrefix = LABEL_PREFIXES.map((space) => labels.map((label) => added(space + label)));
+  const byPrefix = prefixesOf(labels, promptText).map((space) => labels.map((label) => added(space + label)));
   // A spelling that worked for only some labels would favour them.
   const possible = byPrefix.filter((all) => all.every(({ length }) => length > 0));
   const oneToken = possible.filter((all) => all.every(({ length }) => length === 1));

@@ -10,7 +10,7 @@ import { refersToOthers } from "../datasets/referring-options.ts";
 import { contentKey, createOptionPool, type OptionPool } from "../datasets/resize-options.ts";
 import type { MethodResolver } from "../methods/method.ts";
 import { methodInfo } from "../methods/registry.ts";
-import { OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
+import { CLASS_INSTRUCTION, OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
 import { changesOptionCount, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
 import { assignDraws } from "./assign-example-draws.ts";
 import { ExampleSampler, type ExampleSetKey, isNumeric } from "./example-sampler.ts";
@@ -63,7 +63,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   /** Whether examples are the first of their file: for no prompt, for all, or both. */
   const orders = [...new Set(prompts?.map(({ examples }) => examples === "first") ?? [false])];
   const questionsPerDraw = orders.includes(false) ? experiment.questionsPerDraw : null;
-  const openEnded = checkKind(loaded, experiment);
+  checkKind(loaded, experiment);
   const uneven = hasUnevenAnswers(questions);
   // A resized question is shuffled, so the others must be too, or option counts would differ in more than their count.
   const shuffle = loaded.shuffle ?? (needsShuffling(questions, experiment) || changesOptionCount(experiment));
@@ -176,7 +176,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
     draws: drawsFor(sample),
     spare,
     shuffle,
-    instruction: instructionOf(loaded.instruction, openEnded, experiment),
+    instruction: instructionOf(loaded.instruction, at(questions, 0), experiment),
     pool,
     sampler,
     shotsOf,
@@ -194,20 +194,22 @@ export function needsShuffling(questions: readonly Question[], experiment: Exper
   return harnessPrompts(experiment).length === 0 && hasUnevenAnswers(questions);
 }
 
-/** `own` is the dataset's instruction, if it has one. */
-export function instructionOf(own: string | null | undefined, openEnded: boolean, experiment: Experiment): string {
-  return own ?? (openEnded && hasUsualInstruction(experiment) ? OPEN_INSTRUCTION : experiment.instruction);
+/** `own` is the dataset's instruction, if it has one. Any of its questions tells its kind. */
+export function instructionOf(own: string | null | undefined, question: Question, experiment: Experiment): string {
+  if (own || !hasUsualInstruction(experiment)) return own ?? experiment.instruction;
+  if (question.classes) return CLASS_INSTRUCTION;
+  return question.options.length === 0 ? OPEN_INSTRUCTION : experiment.instruction;
 }
 
-/** Returns whether the set is open-ended. Throws if its examples or a method are of the other kind. */
-function checkKind({ name, questions, training }: LoadedDataset, { methods }: Experiment): boolean {
+/** Throws if the set's examples or a method are of another kind than the set. */
+function checkKind({ name, questions, training }: LoadedDataset, { methods }: Experiment): void {
   const isOpen = ({ options }: Question): boolean => options.length === 0;
   const openEnded = questions.some(isOpen);
   if ([...questions, ...(training ?? [])].some((question) => isOpen(question) !== openEnded)) {
     throw new InputError(`${name} and its examples must be of one kind: all multiple-choice, or all open-ended.`);
   }
   const misfit = methods.find((spec) => (methodInfo(spec).openEnded ?? false) !== openEnded)?.name;
-  if (misfit === undefined) return openEnded;
+  if (misfit === undefined) return;
   throw new InputError(
     openEnded
       ? `${name} has open-ended questions, and ${misfit} chooses among options. Use eot-open, greedy or majority.`

@@ -173,9 +173,12 @@ export class ExampleSampler {
       if (key.first) return usable.slice(0, count);
       const random = this.#seedsOf(key)("demonstrations", subject ?? "");
       if (kind === "complex" && !this.needsWriting(key)) return take(this.#usableOf(all), count);
-      if (!this.heldOut) return take(this.#usableOf(random.draw(all)), count);
-      if (draw > 0) return take(random.draw(this.#redrawnAmong(usable, count)), count);
-      const places = times(count, (index) => (repeat * HELD_OUT_STRIDE + index) % this.#window(usable, count));
+      if (!this.heldOut) return takeVaried(this.#usableOf(random.draw(all)), count);
+      if (draw > 0) return takeVaried(random.draw(this.#redrawnAmong(usable, count)), count);
+      const window = this.#window(usable, count);
+      const placeOf = (index: number): number => (repeat * HELD_OUT_STRIDE + index) % window;
+      if (usable[0]?.question.classes) return takeVaried(times(window, (index) => at(usable, placeOf(index))), count);
+      const places = times(count, placeOf);
       if (places.some((place) => usable[place] !== all[place])) this.corrections.add("referring-examples");
       return places.map((place) => at(usable, place));
     });
@@ -251,6 +254,18 @@ export class ExampleSampler {
       return { examples, usable: examples.filter(({ question }) => first || !this.#excluded.has(question)).length };
     });
   }
+}
+
+/** The first `count` examples. Of texts to classify, a class gets more than its share only if the others run out. */
+function takeVaried(examples: Iterable<Example>, count: number): Example[] {
+  const [taken, passedOver]: [Example[], Example[]] = [[], []];
+  for (const example of count > 0 ? examples : []) {
+    const { classes, gold } = example.question;
+    const isOverShare = classes && taken.filter(({ question }) => question.gold === gold).length >= count / classes.length;
+    if (isOverShare) passedOver.push(example);
+    else if (taken.push(example) === count) break;
+  }
+  return [...taken, ...passedOver].slice(0, count);
 }
 
 function writtenKey({ repeat, shots, kind, model, first }: ExampleSetKey): string {

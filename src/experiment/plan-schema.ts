@@ -47,6 +47,7 @@ export const resizedQuestionSchema = openObject({
 });
 
 export const askedQuestionSchema = resizedQuestionSchema.extend({
+  classes: z.array(openObject({ name: text, description: text.optional() })).optional(),
   goldText: text.optional(),
   subject: text.nullable(),
   /** The file's other cells, by column. Blank ones are left out. */

@@ -8,7 +8,8 @@ import { parseAnswer } from "./answer-parser.ts";
 import { direct } from "./direct.ts";
 import { labelProbabilities } from "./label-probabilities.ts";
 import { MASK, type PromptParts, type PromptStyle, type ShownExample } from "./prompts/build-prompt.ts";
-import { takeLabels } from "./prompts/labels.ts";
+import { classificationParts } from "./prompts/classification.ts";
+import { labelSeries, takeLabels } from "./prompts/labels.ts";
 import { fillInstruction } from "./prompts/reasoning.ts";
 import type { Reading, ReadingTools } from "./reading.ts";
 
@@ -65,18 +66,20 @@ export function promptPartsFor(
   { options: shown, masked = [], instruction, reasoning, texts }: Showing,
 ): PromptParts {
   const { style } = context;
-  const { stem, subject } = context.question;
+  const { stem, subject, classes } = context.question;
   const options = texts ?? context.question.options;
-  // Refuses too many options before the examples are padded to match.
-  if (context.reading.listsOptions) takeLabels(style.labels, shown.length);
-  return {
+  const parts = {
     ...style,
+    // An example may have fewer options than the question, and must have the same kind of label.
+    labels: labelSeries(style.labels, shown.length),
     instruction: instruction === undefined ? style.instruction : fillInstruction(instruction, style.instruction),
     subject,
-    examples: reasoning === undefined ? examplesBefore(context, shown.length) : [],
     question: { stem, options: shown.map((id) => (masked.includes(id) ? MASK : at(options, id))) },
     reasoning,
   };
+  const examplesFor = (count: number): readonly ShownExample[] =>
+    reasoning === undefined ? examplesBefore(context, count) : [];
+  return classes ? classificationParts(parts, classes, examplesFor) : { ...parts, examples: examplesFor(shown.length) };
 }
 
 /** Where a method hides all of a question's options, each example hides its own, and answers with the right one's text. */
@@ -90,7 +93,7 @@ export function createReadingTools(context: ItemContext, showing: Showing, steps
   const recorded = new Map<Generated | undefined, GenerateStep>();
   return {
     flag,
-    answerIn: context.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
+    answerIn: context.answerIn ?? ((reply, options) => parseAnswer(reply, options, labelSeries(style.labels, options.length))),
 
     async labels(prompt, after) {
       const answer = await submit({ kind: "labels", prompt, labels: takeLabels(style.labels, showing.options.length) });

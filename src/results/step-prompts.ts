@@ -27,7 +27,7 @@ export async function stepPrompts(
   const task = createDecideTask(method, arm.settings, "questions" in arm.fitted ? arm.fitted : undefined);
   const sets = exampleSetsShown(demonstrationSets, arm, question);
   const { steps, faults } = await replayPartially(arm, task, experiment, question, item.steps, {
-    style: promptStyleOf(experiment, arm, instructionOf(own, openEnded, experiment)),
+    style: promptStyleOf(experiment, arm, instructionOf(own, question, experiment)),
     examplesFor: (count) => sets.find(({ optionCount }) => optionCount === count)?.examples ?? [],
     render,
   });

@@ -78,7 +78,7 @@ function findRecordedItems(earlier: RunFile, { plan, environment, withPrompts }:
 
   function hasSameWording(planned: PlannedArm, question: AskedQuestion, arm: Arm, asked: AskedQuestion): boolean {
     const own = earlier.experiment.datasets.find(({ name }) => name === arm.dataset)?.instruction;
-    const instruction = instructionOf(own, asked.options.length === 0, earlier.experiment);
+    const instruction = instructionOf(own, asked, earlier.experiment);
     if (!isSameJson(promptStyleOf(earlier.experiment, arm, instruction), planned.style)) return false;
     if (arm.shots === 0) return true;
     // Resizing also enters the examples in the new run's record, as asking the question would.

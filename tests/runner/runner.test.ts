@@ -164,17 +164,11 @@ describe("an item that cannot be answered", () => {
       expect.stringMatching(/4 of 16 answers missing \(too-long\).*Too long for the fake/),
     );
   });
+});
 
-  test("because it has 53 options is still answered by SEDE, and an arm with none has no accuracy", async () => {
-    const run = await runOf(planOf({}, { scored: questions(2, { options: 53 }) }));
-    expect(run.arms.map(({ accuracy, items }) => [accuracy, items[0].outcome])).toEqual([
-      [null, "too-many-options"],
-      [null, "too-many-options"],
-      [1, "answered"],
-      [null, "too-many-options"],
-    ]);
-    expect(run.comparisons).toEqual([]);
-  });
+test("past 52 options, every method still answers", async () => {
+  const run = await runOf(planOf({}, { scored: questions(2, { options: 53 }) }));
+  expect(run.arms.map(({ items }) => items.map(({ outcome }) => outcome))).toEqual(Array(4).fill(["answered", "answered"]));
 });
 
 test("questions with no right answer are answered but not marked", async () => {

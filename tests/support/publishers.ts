@@ -23,6 +23,7 @@ const SWE_BENCH = hub("princeton-nlp/SWE-bench_Lite", "6ec7bb89b9342f664a54a6e0a
 const AQUA = `${GITHUB}/google-deepmind/AQuA/26b64ed1f22208c6742f47df547dfd65088ec30d`;
 const GSM8K = `${GITHUB}/openai/grade-school-math/3101c7d5072418e28b9008a6636bde82a006892c/grade_school_math/data`;
 export const GSM8K_MC = `${GITHUB}/Geralt-Targaryen/MC-Evaluation/8cb927e1231aae9e66dc1fcf7a1851ceb2b99ce3/data.tar.gz`;
+const BANKING77 = `${GITHUB}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data`;
 const nq = (size) =>
   `${GITHUB}/nelson-liu/lost-in-the-middle/29b8a6d042ce29abccee3db1a73171a107d7e6af/qa_data/` +
   `${size}_total_documents/nq-open-${size}_total_documents_gold_at_0.jsonl.gz`;
@@ -43,6 +44,8 @@ const REAL_FILES = {
   [MMLU_PRO]: "mmlu-pro/test-00000-of-00001.parquet",
   [mmlu("high_school_mathematics/validation")]: "mmlu/high_school_mathematics/validation-00000-of-00001.parquet",
   [mmlu("machine_learning/dev")]: "mmlu/machine_learning/dev-00000-of-00001.parquet",
+  [`${BANKING77}/test.csv`]: "banking77/test.csv",
+  [`${BANKING77}/train.csv`]: "banking77/train.csv",
   [nq(10)]: "nq/nq-open-10_total_documents_gold_at_0.jsonl.gz",
   [nq(20)]: "nq/nq-open-20_total_documents_gold_at_0.jsonl.gz",
 };

@@ -8,6 +8,7 @@ export const ANSWER_FORM_TITLES = {
   "right-option": "the right option itself",
   "true-or-false": "true or false, with no options",
   "open-ended": "free text, with no options",
+  class: "a class, with the classes as the options",
 };
 export type AnswerForm = keyof typeof ANSWER_FORM_TITLES;
 export const ANSWER_FORMS = Object.keys(ANSWER_FORM_TITLES) as AnswerForm[];
@@ -17,6 +18,6 @@ export const REFERRING_FORMS = ["label", "text", "from-0", "from-1", "flags"] as
 export type ReferringForm = (typeof REFERRING_FORMS)[number];
 
 /** Whether a file with answers in this form has no options. */
-export function needsNoOptions(form: AnswerForm | undefined): form is "true-or-false" | "open-ended" {
-  return form === "true-or-false" || form === "open-ended";
+export function needsNoOptions(form: AnswerForm | undefined): form is "true-or-false" | "open-ended" | "class" {
+  return form === "true-or-false" || form === "open-ended" || form === "class";
 }

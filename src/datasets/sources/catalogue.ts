@@ -232,6 +232,22 @@ export const CATALOGUE: readonly CatalogueSet[] = [
       };
     },
   },
+  {
+    name: "banking77",
+    title: "Banking77 (classification)",
+    credit: "PolyAI (Casanueva et al. 2020), github.com/PolyAI-LDN/task-specific-datasets",
+    licence: "CC BY 4.0",
+    scored: "test",
+    demos: "train",
+    splits() {
+      const folder = `${GITHUB}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data`;
+      const file = (split: string, sha256: string): Mirror[] => [{ url: `${folder}/${split}.csv`, sha256 }];
+      return {
+        test: file("test", "d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d"),
+        train: file("train", "b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b"),
+      };
+    },
+  },
   ...SIZES.map(naturalQuestions),
   ...SIZES.map(sweMc),
 ];

@@ -4,11 +4,15 @@ import { finiteLog, logSumExp } from "../../core/probability.ts";
 import { chooseSpellings, spelledLabels } from "../label-spellings.ts";
 import { ANY_TEXT, type Completion, type CompletionRequest } from "./backends/backend.ts";
 
-/** Sends a request about the prompt. */
-export type Ask = (request: Omit<CompletionRequest, "prompt" | "cache_prompt">) => Promise<Completion>;
+/** Sends a request about the prompt, with any `added` text after it. */
+export type Ask = (request: Omit<CompletionRequest, "prompt" | "cache_prompt">, added?: string) => Promise<Completion>;
 
-/** For each label, the tokens of each of its spellings. */
-export type Spellings = number[][][];
+export interface Spellings {
+  /** For each label, the tokens of each of its spellings. */
+  byLabel: number[][][];
+  /** Each spelling's text, by its tokens. */
+  texts: Map<string, string>;
+}
 
 /** If these include every label, no second request is needed. wllama can list only one. */
 const LISTED_TOKENS = 100;
@@ -26,29 +30,43 @@ export async function findSpellings(
   ending: string,
   labels: readonly string[],
 ): Promise<[Spellings, Completion]> {
-  const texts = ["", ...spelledLabels(labels)];
+  const texts = ["", ...spelledLabels(labels, ending)];
   const biases = texts.map((text, index): [string, number] => [ending + text, -1 - index]);
   const reply = await askForList(ask, [], biases);
   const byBias = groupBy(reply.generation_settings.logit_bias, ({ bias }) => bias);
   const tokensOf = (text: string): number[] => byBias.get(-1 - texts.indexOf(text))?.map(({ token }) => token) ?? [];
   const before = tokensOf("");
   const added = (ids: number[]): number[] => (startsWith(ids, before) ? ids.slice(before.length) : []);
-  return [chooseSpellings(labels, (spelled) => added(tokensOf(spelled))), reply];
+  const byLabel = chooseSpellings(labels, ending, (spelled) => added(tokensOf(spelled)));
+  return [{ byLabel, texts: new Map(texts.slice(1).map((text) => [String(added(tokensOf(text))), text])) }, reply];
 }
 
 /** As `LabelsAnswer.logMasses` defines them. `listed` is a reply that has the prompt's likeliest next tokens. */
-export async function readLogMasses(ask: Ask, spellings: Spellings, listed?: Completion): Promise<number[]> {
-  const paths = spellings.flat();
+export async function readLogMasses(ask: Ask, { byLabel, texts }: Spellings, listed?: Completion): Promise<number[]> {
+  const paths = byLabel.flat();
   const logMasses = new Map<string, number>();
-  async function visit(path: number[], logProbability: number): Promise<void> {
-    const following = [...new Set(paths.flatMap((ids) => (startsWith(ids, path) ? (ids[path.length] ?? []) : [])))];
-    const next =
-      following.length === 0 ? [] : await readNext(ask, path, following, path.length === 0 ? listed : undefined);
+  const followersOf = (path: number[]): number[] => [
+    ...new Set(paths.flatMap((ids) => (startsWith(ids, path) ? (ids[path.length] ?? []) : []))),
+  ];
+  async function visit(path: number[], logProbability: number, list?: Completion): Promise<void> {
+    const following = followersOf(path);
+    // A whole label, such as the 1 of 12, is added as text: llama.cpp then computes only the tokens that it has not cached.
+    const text = path.length > 0 ? texts.get(String(path)) : undefined;
+    const [askHere, forced]: [Ask, number[]] = text ? [(request) => ask(request, text), []] : [ask, path];
+    const next = following.length === 0 ? [] : await readNext(askHere, forced, following, list);
     logMasses.set(String(path), logProbability + finiteLog(1 - sum(next.map(Math.exp))));
     for (const [index, id] of following.entries()) await visit([...path, id], logProbability + at(next, index));
   }
-  await visit([], 0);
-  return spellings.map((own) => logSumExp(own.map((path) => logMasses.get(String(path)) ?? NaN)));
+
+  const first = followersOf([]);
+  if (first.length === 1 && paths.every(({ length }) => length > 1)) {
+    // Every label starts with the same token, a space. One request gives its probability, and the list after it.
+    const list = await askForList(ask, first);
+    await visit(first, at(list.completion_probabilities, 0).logprob ?? NaN, list);
+  } else {
+    await visit([], 0, listed);
+  }
+  return byLabel.map((own) => logSumExp(own.map((path) => logMasses.get(String(path)) ?? NaN)));
 }
 
 /**

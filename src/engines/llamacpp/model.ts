@@ -63,9 +63,9 @@ export class LlamaCppModel implements Model {
     const text = writer.write(request.prompt, addsBos);
     const work = { computedTokens: 0, passes: 0, seconds: 0 };
     let promptTokens = 0;
-    const ask: Ask = async (fields) => {
+    const ask: Ask = async (fields, added = "") => {
       const began = performance.now();
-      const reply = await backend.complete({ ...fields, prompt: text, cache_prompt: this.#mayReuse }, signal);
+      const reply = await backend.complete({ ...fields, prompt: text + added, cache_prompt: this.#mayReuse }, signal);
       this.#mayReuse = true;
       promptTokens ||= reply.tokens_evaluated;
       // The last token is only predicted.

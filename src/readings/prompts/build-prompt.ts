@@ -5,6 +5,7 @@ import { type Labelling, takeLabels } from "./labels.ts";
 import {
   completeTemplate,
   formatInstruction,
+  formatOptions,
   formatQuestion,
   questionOpening,
   type ShownQuestion,
@@ -17,6 +18,7 @@ export type Layout = (typeof LAYOUTS)[number];
 export const ONLY_OPTIONS = "Your output should only include options, and nothing else.";
 export const DEFAULT_INSTRUCTION = `The following are multiple choice questions about {subject}. ${ONLY_OPTIONS}`;
 export const OPEN_INSTRUCTION = `The following are questions about {subject}. ${ONLY_OPTIONS}`;
+export const CLASS_INSTRUCTION = `Classify each text: choose the option that describes it best. ${ONLY_OPTIONS}`;
 
 /** Replaces the text of an option that has been ruled out. */
 export const MASK = "[MASK]";
@@ -45,6 +47,8 @@ export interface PromptParts extends PromptStyle {
   question: ShownQuestion;
   /** The start of the model's reply. */
   reasoning?: string;
+  /** The examples have the question's options, which are listed once, after the instruction. */
+  listsOnce?: boolean;
 }
 
 /** Overrides the layout's wording of replies. */
@@ -56,12 +60,13 @@ export interface ReplyOptions {
 }
 
 export function buildPrompt(parts: PromptParts, { begun, work }: ReplyOptions = {}): Prompt {
-  const { layout, subject, examples, question } = parts;
+  const { layout, subject, examples, question, listsOnce } = parts;
   const template = completeTemplate(parts);
-  const opening = [formatInstruction(parts.instruction, subject)].filter((text) => text !== "");
+  const list = listsOnce ? formatOptions(template, parts, question.options) : "";
+  const opening = [formatInstruction(parts.instruction, subject), list].filter((text) => text !== "");
   const cueIsUsers = layout === "chat";
   const asked = (shown: ShownQuestion, about: string | null = null): string =>
-    formatQuestion(template, parts, shown, about) + (cueIsUsers ? `\n${template.answer}` : "");
+    formatQuestion(template, parts, listsOnce ? { ...shown, options: [] } : shown, about) + (cueIsUsers ? `\n${template.answer}` : "");
   const solution = (example: ShownExample): string => {
     if (work && example.rationale !== undefined) return `${work(example.rationale)} ${rightAnswer(example, parts)}`;
     return cueIsUsers ? rightAnswer(example, parts) : `${template.answer} ${rightAnswer(example, parts)}`;
@@ -72,7 +77,7 @@ export function buildPrompt(parts: PromptParts, { begun, work }: ReplyOptions = 
     const solved = examples.map((example) => `${asked(example, example.subject)}\n${solution(example)}`);
     return { kind: "plain", text: [...opening, ...solved, `${asked(question, subject)}\n${prefill}`].join("\n\n") };
   }
-  const system = opening.map((content): Message => ({ role: "system", content }));
+  const system: Message[] = opening.length > 0 ? [{ role: "system", content: opening.join("\n\n") }] : [];
   const turns = examples.flatMap((example): Message[] => [
     { role: "user", content: asked(example, example.subject) },
     { role: "assistant", content: solution(example) },

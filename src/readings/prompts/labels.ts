@@ -1,6 +1,5 @@
 // The labels that options have in a prompt.
-import { ItemError } from "../../core/errors.ts";
-import { at } from "../../core/lists.ts";
+import { at, times } from "../../core/lists.ts";
 
 export const LETTERS: readonly string[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz".split("");
 
@@ -23,7 +22,7 @@ export const LABEL_STYLE = /^(?:[Aa1Ii][.):]?|\([Aa1Ii]\)|\[[Aa1Ii]\])$/;
 export const DEFAULT_LABELS = "A";
 
 export interface Labelling {
-  /** By position, without punctuation. Their number is the most options that one prompt can hold. */
+  /** By position, without punctuation. A prompt with more options than these has numbers in their place. */
   labels: readonly string[];
   /** What stands around a label, if anything does. */
   punctuation?: [before: string, after: string];
@@ -34,15 +33,13 @@ export function parseLabelStyle(style = DEFAULT_LABELS): Labelling {
   return { labels: SERIES[first] ?? LETTERS, ...(after !== "" && { punctuation: [before, after] }) };
 }
 
-/** The first `count` of a prompt style's labels. Throws an `ItemError` if there are too few. */
+/** The series that labels a prompt of `count` options: its style's, or numbers if that is too short. */
+export function labelSeries(labels: readonly string[], count: number): readonly string[] {
+  return count > labels.length ? times(count, (index) => String(index + 1)) : labels;
+}
+
 export function takeLabels(labels: readonly string[], count: number): string[] {
-  if (count > labels.length) {
-    throw new ItemError(
-      "too-many-options",
-      `One prompt holds ${labels.length} options at most, and this one has ${count}. Lower the option count, or use SEDE.`,
-    );
-  }
-  return labels.slice(0, count);
+  return labelSeries(labels, count).slice(0, count);
 }
 
 /** How tables and figures name an option: by letter, or by number once the letters run out. */

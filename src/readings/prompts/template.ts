@@ -60,6 +60,12 @@ export function formatQuestion(
   });
 }
 
+/** The options under their heading, without the rest of the question. */
+export function formatOptions(template: Required<Template>, labelling: Labelling, options: readonly string[]): string {
+  const question = OPTIONS_WITH_HEADING.exec(template.question)?.[0].trim() ?? "{options}";
+  return formatQuestion({ ...template, question }, labelling, { stem: "", options }, null);
+}
+
 /** An instruction's only placeholder is `{subject}`. */
 export function formatInstruction(instruction: string, subject: string | null): string {
   // Given as a function, so that `$$` in a subject is not read as a replacement pattern.

@@ -48,7 +48,7 @@ function withoutExamples(prompt: PromptDraft, index: number): { text?: string; p
     const experiment = parseFields({ ...readSettings(["layout", "instruction"]), prompts });
     if (!question) return {};
     const own = questions.wanted.value?.instruction ?? (hasUsualInstruction(experiment) ? summary.instruction : null);
-    const usual = instructionOf(own, question.options.length === 0, experiment);
+    const usual = instructionOf(own, question, experiment);
     const style = promptStyleOf(experiment, { prompt: at(experiment.prompts ?? [], index).name }, usual);
     const shown = { stem: question.stem, options: question.options.slice(0, style.labels.length) };
     const built = buildPrompt({ ...style, subject: question.subject, examples: [], question: shown });

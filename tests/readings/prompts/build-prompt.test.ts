@@ -55,7 +55,7 @@ test("the instruction can be replaced, and a subject arrives as written", () => 
   expect(messages[0].content).toBe("On $$ $& {subject}.");
 });
 
-test("labels run from A to Z, then from a to z, and no further", () => {
+test("labels run from A to Z, then from a to z, and more than that are numbers", () => {
   expect(takeLabels(LETTERS, 52).filter((_, index) => [0, 25, 26, 51].includes(index))).toEqual(["A", "Z", "a", "z"]);
-  expect(() => takeLabels(LETTERS, 53)).toThrow(expect.objectContaining({ outcome: "too-many-options" }));
+  expect(takeLabels(LETTERS, 53).filter((_, index) => [0, 52].includes(index))).toEqual(["1", "53"]);
 });

@@ -9,6 +9,7 @@ import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
 import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
 import type { ColumnMapping, Mapping } from "../mapping.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
+import { findClassColumn, findTextColumn, hasClasses } from "./find-classes.ts";
 import { type OptionLayout, candidateLayouts } from "./find-options.ts";
 import { findPassage, likeliestQuestion, namedQuestion } from "./find-question.ts";
 import { ANSWER_RANKS, answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
@@ -61,7 +62,11 @@ export function detectMapping(
     answer: namesOf(answer.columns),
     ...(answer.form && { answerAs: answer.form }),
     id: extra("id", isTextColumn),
-    subject: extra("subject", (column) => isTextColumn(column) && !mostly(column.texts, isNumber)),
+    // Beside a class, a column such as "topic" is often a coarser class, and would give the answer away.
+    subject: extra(
+      "subject",
+      (column) => answer.form !== "class" && isTextColumn(column) && !mostly(column.texts, isNumber),
+    ),
     rationale: extra("rationale", isTextColumn),
   };
 
@@ -96,6 +101,13 @@ function findMainColumns(
   taken: readonly Column[],
   form: AnswerForm | undefined,
 ): MainColumns {
+  const text = specified.question ?? findTextColumn(frame.without(taken));
+  const classColumns = (): Column[] => {
+    const found = specified.answer ? undefined : text && findClassColumn(frame, text, frame.without(taken));
+    return specified.answer ?? (found ? [found] : []);
+  };
+  if (text && form === "class") return withoutOptions(text, classColumns(), form);
+
   const named = specified.question ?? namedQuestion(frame.without(taken));
   const free = frame.without([...taken, ...(named ? [named] : [])]);
 
@@ -147,6 +159,8 @@ function findMainColumns(
       { mapping: { question: named.name, options: [], answer: namesOf(columns) } },
     );
   }
+  const [classes] = specified.options?.length || form ? [] : classColumns();
+  if (text && classes && hasClasses(frame, classes)) return withoutOptions(text, [classes], "class");
   throw new AmbiguousDataError(
     `no ${named ? "options" : "questions"} were found among its columns, ${quoteList(namesOf(frame.columns))}.`,
     "Name them with --question-column, --option-columns and --answer-column.",

@@ -20,6 +20,13 @@ const NAMES = {
   perhapsOptions: "answers choice candidates possibleanswers responses",
   /** The answers of a set that has no options. */
   truth: "truefalse trueorfalse tf istrue yesno",
+  /** A text to classify, and its class. */
+  text:
+    "text texts sentence utterance message review tweet comment body content description query question input " +
+    "document ticket email feedback headline title texto texte",
+  class:
+    "labeltext labelname classname categoryname intentname label class category intent sentiment emotion topic tag " +
+    "target polarity classification type categoría catégorie kategorie etiqueta clase classe klasse 标签 类别",
   id: "id questionid qid uid uuid itemid exampleid recordid ind idx index questionnumber questionno number no nr",
   subject: "subject subjectname category topic domain subdomain discipline asignatura materia fach 科目",
   rationale: "rationale explanation cotcontent exp reasoning cot solution support explicación 解析",

@@ -56,7 +56,7 @@ export class PromptEncoder {
   encode({ prompt, labels }: LabelsRequest): EncodedLabels {
     const body = this.#body(prompt);
     const ids = this.#bodies.encode(body);
-    const spellings = chooseSpellings(labels, (spelled) => this.#added(body, ids, spelled));
+    const spellings = chooseSpellings(labels, body, (spelled) => this.#added(body, ids, spelled));
     return { ids: this.#withLeadingTokens(prompt, ids), spellings };
   }
 
