@@ -35,7 +35,10 @@ export function duplicateKey(question: Question): string {
  */
 export function withoutRepeats(questions: readonly Question[]): Question[] {
   const repeats = new Set<Question>();
-  for (const alike of groupBy(questions.filter((one) => hasAnswer(one) && !one.classes), stemHash).values()) {
+  for (const alike of groupBy(
+    questions.filter((one) => hasAnswer(one) && !one.classes),
+    stemHash,
+  ).values()) {
     if (alike.length === 1) continue;
     const hasOneAnswer = new Set(alike.map(answerText)).size === 1;
     const seen = new Set<string | number>();

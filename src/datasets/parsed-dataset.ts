@@ -36,7 +36,14 @@ export interface ParsedDataset {
 export function computePin(questions: readonly Question[]): Promise<string> {
   const classes = questions[0]?.classes;
   const rows = questions.map(({ id, stem, options, gold, subject, rationale, goldText }) => {
-    return [id, stem, classes ? [] : options, gold, subject, ...((rationale ?? goldText) === undefined ? [] : [rationale, goldText])];
+    return [
+      id,
+      stem,
+      classes ? [] : options,
+      gold,
+      subject,
+      ...((rationale ?? goldText) === undefined ? [] : [rationale, goldText]),
+    ];
   });
   return sha256(JSON.stringify(classes ? { classes, rows } : rows));
 }

@@ -177,7 +177,11 @@ export class ExampleSampler {
       if (draw > 0) return takeVaried(random.draw(this.#redrawnAmong(usable, count)), count);
       const window = this.#window(usable, count);
       const placeOf = (index: number): number => (repeat * HELD_OUT_STRIDE + index) % window;
-      if (usable[0]?.question.classes) return takeVaried(times(window, (index) => at(usable, placeOf(index))), count);
+      if (usable[0]?.question.classes)
+        return takeVaried(
+          times(window, (index) => at(usable, placeOf(index))),
+          count,
+        );
       const places = times(count, placeOf);
       if (places.some((place) => usable[place] !== all[place])) this.corrections.add("referring-examples");
       return places.map((place) => at(usable, place));
@@ -261,7 +265,8 @@ function takeVaried(examples: Iterable<Example>, count: number): Example[] {
   const [taken, passedOver]: [Example[], Example[]] = [[], []];
   for (const example of count > 0 ? examples : []) {
     const { classes, gold } = example.question;
-    const isOverShare = classes && taken.filter(({ question }) => question.gold === gold).length >= count / classes.length;
+    const isOverShare =
+      classes && taken.filter(({ question }) => question.gold === gold).length >= count / classes.length;
     if (isOverShare) passedOver.push(example);
     else if (taken.push(example) === count) break;
   }

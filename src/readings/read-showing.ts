@@ -93,7 +93,8 @@ export function createReadingTools(context: ItemContext, showing: Showing, steps
   const recorded = new Map<Generated | undefined, GenerateStep>();
   return {
     flag,
-    answerIn: context.answerIn ?? ((reply, options) => parseAnswer(reply, options, labelSeries(style.labels, options.length))),
+    answerIn:
+      context.answerIn ?? ((reply, options) => parseAnswer(reply, options, labelSeries(style.labels, options.length))),
 
     async labels(prompt, after) {
       const answer = await submit({ kind: "labels", prompt, labels: takeLabels(style.labels, showing.options.length) });

@@ -167,8 +167,10 @@ describe("an item that cannot be answered", () => {
 });
 
 test("past 52 options, every method still answers", async () => {
-  const run = await runOf(planOf({}, { scored: questions(2, { options: 53 }) }));
-  expect(run.arms.map(({ items }) => items.map(({ outcome }) => outcome))).toEqual(Array(4).fill(["answered", "answered"]));
+  const run = await runOf(planOf({ shots: 0 }, { scored: questions(2, { options: 53 }) }));
+  expect(run.arms.map(({ items }) => items.map(({ outcome }) => outcome))).toEqual(
+    Array(4).fill(["answered", "answered"]),
+  );
 });
 
 test("questions with no right answer are answered but not marked", async () => {

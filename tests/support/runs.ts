@@ -34,7 +34,9 @@ export const textOf = (prompt) =>
 /** The options of a prompt's last question, as [label, text]. */
 export function optionsIn(prompt) {
   const text = textOf(prompt);
-  return [...text.slice(text.lastIndexOf("Options:")).matchAll(/^([A-Za-z])\. (.*)$/gm)].map((line) => line.slice(1));
+  return [...text.slice(text.lastIndexOf("Options:")).matchAll(/^([A-Za-z]|\d+)\. (.*)$/gm)].map((line) =>
+    line.slice(1),
+  );
 }
 
 /**

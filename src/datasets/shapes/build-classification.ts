@@ -25,7 +25,10 @@ export function buildClassification(
   const questions: Question[] = [];
   const leftOut: LeftOutRow[] = [];
   for (const [index, row] of frame.rows.entries()) {
-    const stem = parts.map((get) => get(row)).filter(Boolean).join("\n\n");
+    const stem = parts
+      .map((get) => get(row))
+      .filter(Boolean)
+      .join("\n\n");
     const reason = row.fault ?? (stem === "" ? "its text is blank" : undefined);
     if (reason !== undefined) {
       leftOut.push({ place: row.place, reason });

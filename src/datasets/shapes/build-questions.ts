@@ -136,7 +136,13 @@ function resolveAnswer(
   }
   const carriesFlags = columns.length === 0 && choices.some(({ right }) => right !== undefined);
   const unmarked = cleanOptions(choices, null);
-  if (form === undefined || form === "class" || "reason" in unmarked || (!carriesFlags && isUnanswered(answer, choices))) return unmarked;
+  if (
+    form === undefined ||
+    form === "class" ||
+    "reason" in unmarked ||
+    (!carriesFlags && isUnanswered(answer, choices))
+  )
+    return unmarked;
 
   const golds = matchAnswerLoosely(answer, choices, form);
   if (golds.length === 1) return cleanOptions(choices, at(golds, 0));

@@ -66,7 +66,8 @@ export function buildPrompt(parts: PromptParts, { begun, work }: ReplyOptions = 
   const opening = [formatInstruction(parts.instruction, subject), list].filter((text) => text !== "");
   const cueIsUsers = layout === "chat";
   const asked = (shown: ShownQuestion, about: string | null = null): string =>
-    formatQuestion(template, parts, listsOnce ? { ...shown, options: [] } : shown, about) + (cueIsUsers ? `\n${template.answer}` : "");
+    formatQuestion(template, parts, listsOnce ? { ...shown, options: [] } : shown, about) +
+    (cueIsUsers ? `\n${template.answer}` : "");
   const solution = (example: ShownExample): string => {
     if (work && example.rationale !== undefined) return `${work(example.rationale)} ${rightAnswer(example, parts)}`;
     return cueIsUsers ? rightAnswer(example, parts) : `${template.answer} ${rightAnswer(example, parts)}`;
