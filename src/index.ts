@@ -8,6 +8,7 @@ export type { BlindQuestion, OptionId, Question } from "./core/question.ts";
 export type { Random } from "./core/random.ts";
 export type { AnswerCache } from "./runner/answer-cache.ts";
 export type { Experiment } from "./experiment/schema.ts";
+export { type Choice, choose, type ChooseOptions } from "./library/choose.ts";
 export { connectServer, type ServerOptions } from "./library/connect-server.ts";
 export { type ReadOptions, readQuestions } from "./library/read-questions.ts";
 export type { MethodFile } from "./methods/method-file.ts";
