@@ -16,6 +16,8 @@ export interface Site {
   base: string;
   /** The URL of the local server's download proxy. Null on a static host. */
   relay: string | null;
+  /** In another app, whose bundler has moved the page's files: each one's real URL, by its URL under `base`. */
+  moved?: Record<string, string>;
 }
 
 export class DownloadError extends Error {
@@ -140,9 +142,9 @@ class IdleTimer {
   }
 }
 
-/** The URL to request: `url` itself, or `url` through the relay if there is one. */
-export function routeTo(url: string, { base, relay }: Site): string {
-  return relay === null || url.startsWith(base) ? url : `${relay}?url=${encodeURIComponent(url)}`;
+/** The URL to request: where the file really is, or `url` through the relay if there is one. */
+export function routeTo(url: string, { base, relay, moved }: Site): string {
+  return relay === null || url.startsWith(base) ? (moved?.[url] ?? url) : `${relay}?url=${encodeURIComponent(url)}`;
 }
 
 async function transfer(url: string, options: DownloadOptions, part?: Received): Promise<Received> {

@@ -1,21 +1,12 @@
 // The page's side of the workers.
-import { proxy, wrap } from "comlink";
 import type { Access } from "../engines/servers/access.ts";
 import type { Site } from "../io/download.ts";
 import { requestPersistence } from "../recovery/quota-guard.ts";
-import { type RunWorker, STOPPED_EARLY, Supervisor, WorkerLost } from "../recovery/supervisor.ts";
+import { type RunWorker, Supervisor } from "../recovery/supervisor.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunEvent, RunOptions } from "../session/context.ts";
-import type { Service, Subject, WorkerApi } from "./service/service.ts";
-import { transferTypedErrors } from "./typed-errors.ts";
-
-type Call = (subject: Subject, name: string, args: unknown[]) => Promise<unknown>;
-
-interface Connection extends Omit<RunWorker, "run"> {
-  call: Call;
-  /** Rejects with `WorkerLost` if the worker cannot start, crashes or is killed. Comlink would wait for ever. */
-  lost: Promise<never>;
-}
+import { type Connection, connectTo, toService } from "./connection.ts";
+import type { Service } from "./service/service.ts";
 
 export class WorkerClient {
   /** The servers that the user has allowed. Their keys are only here, and in a run's worker. */
@@ -76,7 +67,7 @@ export class WorkerClient {
     if (this.#shared) return this.#shared;
     const connection = (this.#shared = connect());
     // The next call gets a new worker.
-    connection.lost.catch(() => {
+    connection.lost.addEventListener("abort", () => {
       this.#shared = undefined;
       connection.terminate();
     });
@@ -97,49 +88,8 @@ export async function inNewWorker<T>(job: (service: Service) => Promise<T>, sign
   }
 }
 
-/** Turns `service.runs.list(...args)` into `call("runs", "list", args)`. */
-function toService(call: Call): Service {
-  const methodsOf = (subject: Subject): ProxyHandler<object> => ({
-    get:
-      (_, name: string) =>
-      (...args: unknown[]) =>
-        call(subject, name, args),
-  });
-  return new Proxy({} as Service, { get: (_, subject: Subject) => new Proxy({}, methodsOf(subject)) });
-}
-
 function connect(): Connection {
-  transferTypedErrors();
-  const worker = new Worker(new URL("../../workers/evaluator.ts", import.meta.url), { type: "module" });
-  const api = wrap<WorkerApi>(worker);
-  const lost = new Promise<never>((_, reject) => {
-    const lose = (cause: string): void => reject(new WorkerLost(`Winnow's worker stopped (${cause}).`));
-    worker.addEventListener("error", ({ message }) => lose(message || "it could not be loaded; reload the page"));
-    // A worker that is killed raises no event, but its locks are released.
-    void api.lifetimeLock().then(async (name: string | null) => {
-      if (name !== null) await navigator.locks.request(name, () => lose("it was killed"));
-    });
-  });
-  let isTerminated = false;
-  // A callback has a message channel of its own, so without this guard it could be called after the worker's end.
-  const toCallback = (callback: (...args: unknown[]) => unknown): unknown =>
-    proxy((...args: unknown[]) => {
-      if (!isTerminated) callback(...args);
-    });
-  return {
-    lost,
-    call(subject, name, args) {
-      const sent = args.map((arg) => (typeof arg === "function" ? toCallback(arg as () => unknown) : arg));
-      return Promise.race([api.call(subject, name, siteOfPage(), ...sent), lost]);
-    },
-    heartbeat: () => api.heartbeat(),
-    setPaused: (paused) => api.setPaused(paused),
-    stop: () => api.stop(STOPPED_EARLY),
-    terminate() {
-      isTerminated = true;
-      worker.terminate();
-    },
-  };
+  return connectTo(new Worker(new URL("../../workers/evaluator.ts", import.meta.url), { type: "module" }), siteOfPage());
 }
 
 /** Winnow's own server fills in the relay's address. On any other host it stays empty. */
