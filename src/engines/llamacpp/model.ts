@@ -4,13 +4,12 @@ import { messageOf } from "../../core/errors.ts";
 import { at } from "../../core/lists.ts";
 import type { Generated, GenerateRequest, LabelsRequest, Model, Prompt, Reply, Request } from "../../core/model.ts";
 import { inPrefixOrder } from "../../core/prefix-order.ts";
-import { seededRandom } from "../../core/random.ts";
+import { numericSeed } from "../numeric-seed.ts";
 import { type ContextLimits, tooLong } from "../too-long.ts";
 import { ANY_TEXT, type Backend, UndecodableReply } from "./backends/backend.ts";
 import { type Ask, findSpellings, readLogMasses, type Spellings } from "./labels.ts";
 import type { PromptWriter } from "./prompt-writer.ts";
 
-const SEEDS = 2 ** 31 - 1;
 /** How a label is tokenised depends only on the end of the prompt, so the result is cached by this many characters. */
 const ENDING_LENGTH = 16;
 /** llama.cpp's two refusals of a prompt that does not fit. */
@@ -114,7 +113,7 @@ async function generate({ maxTokens, temperature, seed, stop }: GenerateRequest,
     n_predict: Math.max(1, maxTokens),
     samplers: ["temperature"],
     temperature,
-    seed: seededRandom(String(seed)).below(SEEDS),
+    seed: numericSeed(seed),
     stop,
     // A model can write bytes that are not UTF-8, on which wllama fails.
     grammar: `root ::= ${ANY_TEXT}`,

@@ -13,7 +13,7 @@ import type {
   Work,
 } from "../../core/model.ts";
 import { inPrefixOrder } from "../../core/prefix-order.ts";
-import { seededRandom } from "../../core/random.ts";
+import { numericSeed } from "../numeric-seed.ts";
 import { CHARACTERS_PER_TOKEN } from "../approximate-tokenizer.ts";
 import { type Completion, completion } from "../completions/completion.ts";
 import { checkReadableLabels } from "../completions/readable-labels.ts";
@@ -29,7 +29,6 @@ import { createReuseEstimate } from "./reuse-estimate.ts";
 import { THINKING_TOKENS, withoutThinking } from "./thinking.ts";
 import { createDetokenizer } from "./token-ids.ts";
 
-const SEEDS = 2 ** 31 - 1;
 /** A word is at least one token, so a server that counts far fewer has truncated the prompt. */
 const MIN_TOKENS_PER_WORD = 0.75;
 const TOO_LONG_ADVICE = "Use fewer examples or options, or give the server a longer context.";
@@ -134,7 +133,7 @@ export class EndpointModel implements Model {
   async #generate(request: GenerateRequest, signal: AbortSignal): Promise<Reply> {
     const { prompt, maxTokens, reserve } = request;
     const { repeatsPrefill, countsTokens } = this.#parts.report;
-    const seed = seededRandom(String(request.seed)).below(SEEDS);
+    const seed = numericSeed(request.seed);
     const thinks = this.#thinksFirst(prompt);
     const limit = maxTokens + (thinks ? Math.min(THINKING_TOKENS, Math.floor(this.context / 2)) : 0);
     const { reply, ...cost } = await this.#ask({ ...request, seed, maxTokens: limit }, completion, signal);
