@@ -89,7 +89,10 @@ export async function inNewWorker<T>(job: (service: Service) => Promise<T>, sign
 }
 
 function connect(): Connection {
-  return connectTo(new Worker(new URL("../../workers/evaluator.ts", import.meta.url), { type: "module" }), siteOfPage());
+  return connectTo(
+    new Worker(new URL("../../workers/evaluator.ts", import.meta.url), { type: "module" }),
+    siteOfPage(),
+  );
 }
 
 /** Winnow's own server fills in the relay's address. On any other host it stays empty. */

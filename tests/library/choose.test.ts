@@ -24,7 +24,12 @@ test.each(METHODS.filter(({ openEnded }) => !openEnded).map(({ name }) => name))
 
 test("SEDE takes its settings, and chooses among 150 options", async () => {
   const many = Array.from({ length: 150 }, (_, index) => (index === 137 ? "right" : `wrong ${index}`));
-  const choice = await choose({ model: weighing(), question, options: many, method: { name: "sede", contestSize: 10 } });
+  const choice = await choose({
+    model: weighing(),
+    question,
+    options: many,
+    method: { name: "sede", contestSize: 10 },
+  });
   expect(choice.answer).toBe(137);
   // 15 contests, then 2, then the final.
   expect(choice.steps).toHaveLength(18);
@@ -47,7 +52,11 @@ test("equal options count as the first of them, and a lone option needs no model
   expect(choice).toMatchObject({ answer: 2, runnerUp: 4, confidence: expect.closeTo(6 / 9.5) });
   expect(choice.steps[0].shown).toEqual([0, 2, 4]);
   for (const lone of [["a"], ["a", "a"]])
-    expect(await choose({ model, question, options: lone })).toMatchObject({ answer: 0, runnerUp: null, confidence: 1 });
+    expect(await choose({ model, question, options: lone })).toMatchObject({
+      answer: 0,
+      runnerUp: null,
+      confidence: 1,
+    });
   expect(model.waves).toHaveLength(1);
 });
 
@@ -109,7 +118,9 @@ test("a prompt that is too long, and a reply that names no option, are errors th
 test("a signal ends it with the signal's reason, and no further round is asked", async () => {
   const controller = new AbortController();
   const model = weighing({ weigh: () => (controller.abort(new Error("Enough.")), 1) });
-  await expect(choose({ model, question, options, method: "sede", signal: controller.signal })).rejects.toThrow("Enough.");
+  await expect(choose({ model, question, options, method: "sede", signal: controller.signal })).rejects.toThrow(
+    "Enough.",
+  );
   expect(model.waves).toHaveLength(1);
 });
 

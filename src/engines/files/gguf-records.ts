@@ -1,6 +1,19 @@
 // What this browser knows of each GGUF model that it has opened. The llama.cpp engine stores their files.
+import {
+  type DamagedRecord,
+  deleteRecord,
+  listDamagedRecords,
+  listRecords,
+  type RecordKind,
+  saveRecord,
+} from "./records.ts";
+
 export const GGUF_CACHE = "winnow/gguf";
-const RECORDS = "https://own-models.invalid/gguf/models?";
+const GGUFS: RecordKind<GgufRecord> = {
+  cache: GGUF_CACHE,
+  path: "gguf/models",
+  textsOf: ({ name, header, files }) => [name, ...header.controlTokens, ...files.map(({ key }) => key)],
+};
 
 /** Stored as JSON, so the keys of these three types must not change. */
 export interface GgufRecord {
@@ -41,43 +54,7 @@ export interface GgufHeader {
   controlTokens: string[];
 }
 
-/** Except those that are damaged. */
-export async function listGgufRecords(): Promise<GgufRecord[]> {
-  return (await readRecords()).flatMap(({ parsed }) => parsed ?? []);
-}
-
-export async function listDamagedGgufs(): Promise<{ name: string; record: string }[]> {
-  return (await readRecords()).filter(({ parsed }) => !parsed);
-}
-
-/** Replaces any record of that name. */
-export async function saveGgufRecord(record: GgufRecord): Promise<void> {
-  await (await caches.open(GGUF_CACHE)).put(recordKey(record.name), Response.json(record));
-}
-
-export function recordKey(name: string): string {
-  return RECORDS + new URLSearchParams({ name }).toString();
-}
-
-async function readRecords(): Promise<{ name: string; record: string; parsed: GgufRecord | null }[]> {
-  // A page that is not secure has no Cache API.
-  if (!("caches" in globalThis)) return [];
-  const cache = await caches.open(GGUF_CACHE);
-  const keys = (await cache.keys()).filter(({ url }) => url.startsWith(RECORDS));
-  return Promise.all(
-    keys.map(async ({ url }) => {
-      const record = (await (await cache.match(url))?.text().catch(() => "")) ?? "";
-      return { name: new URL(url).searchParams.get("name") ?? "", record, parsed: parseRecord(record) };
-    }),
-  );
-}
-
-function parseRecord(text: string): GgufRecord | null {
-  try {
-    const record = JSON.parse(text) as GgufRecord;
-    const texts = [record.name, ...record.header.controlTokens, ...record.files.map(({ key }) => key)];
-    return texts.every((each) => typeof each === "string") ? record : null;
-  } catch {
-    return null;
-  }
-}
+export const listGgufRecords = (): Promise<GgufRecord[]> => listRecords(GGUFS);
+export const listDamagedGgufs = (): Promise<DamagedRecord[]> => listDamagedRecords(GGUFS);
+export const saveGgufRecord = (record: GgufRecord): Promise<void> => saveRecord(GGUFS, record);
+export const deleteGgufRecord = (name: string): Promise<void> => deleteRecord(GGUFS, name);

@@ -2,10 +2,27 @@
 import type { Quantization } from "../quantization.ts";
 import { WEBLLM_CACHES } from "./cache-names.ts";
 import { deleteCachedFiles, readCachedFile } from "./checked-cache.ts";
+import {
+  type DamagedRecord,
+  deleteRecord,
+  listDamagedRecords,
+  listRecords,
+  type RecordKind,
+  saveRecord,
+  STORE_ORIGIN,
+} from "./records.ts";
 
-/** No such host exists, so a file that is missing from the cache is never requested from anyone. */
-const STORE_ORIGIN = "https://own-models.invalid/";
 const RECORDS = "winnow/own-models";
+const MODELS: RecordKind<CustomModel> = {
+  cache: RECORDS,
+  path: "models",
+  textsOf: ({ name, pin, base, texts, weights }) => [
+    name,
+    pin,
+    base,
+    ...[texts, weights].flatMap((files) => Object.values(files).map(({ sha256 }) => sha256)),
+  ],
+};
 
 export interface FileDigest {
   sha256: string;
@@ -68,47 +85,13 @@ export async function readStoredFile(digest: FileDigest): Promise<Blob | undefin
   return (await (await caches.open(WEBLLM_CACHES.model)).match(fileKey(digest)))?.blob();
 }
 
-/** Except those that are damaged. */
-export async function listModelRecords(): Promise<CustomModel[]> {
-  return (await readModelRecords()).flatMap(({ model }) => model ?? []);
-}
-
-export async function listDamagedModels(): Promise<{ name: string; record: string }[]> {
-  return (await readModelRecords()).filter(({ model }) => !model);
-}
-
-async function readModelRecords(): Promise<{ name: string; record: string; model: CustomModel | null }[]> {
-  // A page that is not secure has no Cache API.
-  if (!("caches" in globalThis)) return [];
-  const cache = await caches.open(RECORDS);
-  const keys = (await cache.keys()).filter(({ url }) => url.startsWith(`${STORE_ORIGIN}models?`));
-  return Promise.all(
-    keys.map(async ({ url }) => {
-      const record = (await (await cache.match(url))?.text().catch(() => "")) ?? "";
-      return { name: new URL(url).searchParams.get("name") ?? "", record, model: parseModelRecord(record) };
-    }),
-  );
-}
-
-/** Null if it is damaged. */
-function parseModelRecord(record: string): CustomModel | null {
-  try {
-    const model = JSON.parse(record) as CustomModel;
-    const hashes = [model.texts, model.weights].flatMap((files) => Object.values(files).map(({ sha256 }) => sha256));
-    return [model.name, model.pin, model.base, ...hashes].every((text) => typeof text === "string") ? model : null;
-  } catch {
-    return null;
-  }
-}
-
-/** Replaces any stored model of that name. */
-export async function saveModelRecord(model: CustomModel): Promise<void> {
-  await (await caches.open(RECORDS)).put(modelKey(model.name), Response.json(model));
-}
+export const listModelRecords = (): Promise<CustomModel[]> => listRecords(MODELS);
+export const listDamagedModels = (): Promise<DamagedRecord[]> => listDamagedRecords(MODELS);
+export const saveModelRecord = (model: CustomModel): Promise<void> => saveRecord(MODELS, model);
 
 export function deleteCustomModel(name: string): Promise<void> {
   return withStoreLock(undefined, async () => {
-    await (await caches.open(RECORDS)).delete(modelKey(name));
+    await deleteRecord(MODELS, name);
     await deleteUnusedFiles();
   });
 }
@@ -137,10 +120,6 @@ export async function deleteUnusedFiles(): Promise<void> {
   ]);
   const isUnused = (url: string): boolean => url.startsWith(STORE_ORIGIN) && !used.some((key) => url.startsWith(key));
   await deleteCachedFiles([WEBLLM_CACHES.model, WEBLLM_CACHES.config], isUnused);
-}
-
-function modelKey(name: string): string {
-  return `${STORE_ORIGIN}models?${new URLSearchParams({ name }).toString()}`;
 }
 
 function stampKey(address: string): string {

@@ -5,6 +5,7 @@ import { megabytes } from "../../../core/format-text.ts";
 import { at, sum } from "../../../core/lists.ts";
 import { lfsPointerError } from "../../files/errors.ts";
 import type { GgufFile, GgufHeader } from "../../files/gguf-records.ts";
+import { STORE_ORIGIN } from "../../files/records.ts";
 
 /** Streams a file from an offset. */
 export type ReadFile = (file: GgufFile, from: number) => AsyncIterable<Uint8Array>;
@@ -84,7 +85,7 @@ export async function parseStart(name: string, content: AsyncIterable<Uint8Array
   }
 
   try {
-    const parsed = await gguf("https://own-models.invalid/", { fetch: fetchRange });
+    const parsed = await gguf(STORE_ORIGIN, { fetch: fetchRange });
     // The library reads zeros past the end of the file.
     if (parsed.tensorInfoByteRange[1] <= received.size) return parsed;
   } catch (error) {

@@ -4,12 +4,19 @@ import { InputError } from "../../../core/errors.ts";
 import { sum } from "../../../core/lists.ts";
 import type { StoredModel } from "../../engine.ts";
 import { cacheFile, deleteCachedFiles, matchChecked } from "../../files/checked-cache.ts";
-import { GGUF_CACHE, type GgufFile, type GgufRecord, listGgufRecords, recordKey } from "../../files/gguf-records.ts";
+import {
+  deleteGgufRecord,
+  GGUF_CACHE,
+  type GgufFile,
+  type GgufRecord,
+  listGgufRecords,
+} from "../../files/gguf-records.ts";
+import { STORE_ORIGIN } from "../../files/records.ts";
 import { PRACTICE_GGUF } from "../../gguf-name.ts";
 import type { FileDigest } from "../../files/model-store.ts";
 
 const CHUNK_BYTES = 2 ** 25;
-const CHUNKS = "https://own-models.invalid/gguf/chunks/";
+const CHUNKS = `${STORE_ORIGIN}gguf/chunks/`;
 
 /** Streams the file from an offset. */
 type Source = (from: number) => AsyncIterable<Uint8Array>;
@@ -73,7 +80,7 @@ export function totalBytes({ files, header }: GgufRecord): number {
 }
 
 export async function deleteGguf(name: string): Promise<void> {
-  await (await caches.open(GGUF_CACHE)).delete(recordKey(name));
+  await deleteGgufRecord(name);
   await deleteUnusedChunks();
 }
 
