@@ -86,8 +86,11 @@ test("a set that is too small to tell says so, whatever the limit, and a large o
     const plan = planOf({ methods: ["standard", "sede"], shots: [0], limit }, { scored: questions(size) });
     return createReport(await runOf(plan, fakeModel({ weigh })))[0].findings;
   };
-  for (const limit of [null, 40])
-    expect(await findings(72, limit)).toEqual([expect.stringMatching(/this set is too small to tell.* 72 questions/)]);
+  // The interval stands beside the number of questions that gave it.
+  expect((await findings(72, null)).join()).toMatch(/points, on 72 questions\): this set is too small to tell\.$/);
+  expect((await findings(72, 40)).join()).toMatch(
+    /points, on 40 questions\): this set is too small to tell, even if all 72 of its questions were asked\.$/,
+  );
   expect(await findings(6000, 40)).toEqual([expect.stringMatching(/about [\d,]+ questions would tell/)]);
 });
 

@@ -74,7 +74,9 @@ function explainUndecided(paired: Paired, comparisons: number, setSize = Infinit
   const { questions, questionsToTell, fixed, broken, unreadable, difference, interval, p } = paired;
   if (unreadable > 0 && mcNemar(fixed, broken) <= ALPHA)
     return `: replies that could not be read, in ${counted(unreadable, "question")}, could account for the difference`;
-  const tooSmall = `: this set is too small to tell (${span(interval, signed)} points), with ${counted(setSize, "question")}`;
+  const tooSmall =
+    ` (${span(interval, signed)} points, on ${counted(questions, "question")}): this set is too small to tell` +
+    (questions < setSize ? `, even if all ${amount(setSize)} of its questions were asked` : "");
   if (questionsToTell > Math.max(questions, setSize)) return tooSmall;
   // Two significant digits are enough for an estimate. Rounding up keeps it above the current count.
   const step = 10 ** Math.max(0, String(questionsToTell).length - 2);
