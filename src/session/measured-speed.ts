@@ -1,6 +1,7 @@
 // How many tokens a second a model computes on this device, for estimating how long a run will take.
 import type { Cost } from "../core/item.ts";
 import type { ResolvedModel } from "../engines/engine.ts";
+import type { Gpu } from "../engines/gpu.ts";
 import type { Store } from "../storage/store.ts";
 
 /** With fewer computed tokens, the time says more about the cache than about the GPU. */
@@ -20,6 +21,21 @@ export async function loadSpeed(store: Store, model: ResolvedModel, generates: b
   return (
     (await store.getSpeed(speedKey(model, generates))) ?? (await store.getSpeed(speedKey(model, !generates))) ?? null
   );
+}
+
+/** By model name, the speeds of reading prompts that were measured on this GPU, or in this browser on the processor. */
+export async function listSpeeds(store: Store, gpu: Gpu | null): Promise<Map<string, number>> {
+  const speeds = new Map<string, number>();
+  for (const key of await store.speedKeys()) {
+    const [name, vendor, architecture, device, generates] = JSON.parse(key) as [string, ...unknown[]];
+    const isHere =
+      vendor === null
+        ? device !== "llama-server"
+        : vendor === gpu?.vendor && architecture === gpu?.architecture && device === gpu?.description;
+    const speed = isHere && !generates && (await store.getSpeed(key));
+    if (speed) speeds.set(name, speed);
+  }
+  return speeds;
 }
 
 function speedKey({ source, report: { gpu, llamaCpp } }: ResolvedModel, generates: boolean): string {

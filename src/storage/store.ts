@@ -98,6 +98,10 @@ export class Store {
     return typeof speed === "number" && speed > 0 ? speed : undefined;
   }
 
+  speedKeys(): Promise<string[]> {
+    return this.#db((db) => db.getAllKeys("speeds"));
+  }
+
   putSpeed(key: string, tokensPerSecond: number): Promise<void> {
     return write(this.#db, ["speeds"], (transaction) => [transaction.objectStore("speeds").put(tokensPerSecond, key)]);
   }

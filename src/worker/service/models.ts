@@ -2,6 +2,8 @@ import { listAvailableModels } from "../../engines/catalogue/catalogue.ts";
 import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import { engineFor } from "../../engines/engine.ts";
 import type { AddProgress, DownloadProgress, StoredFiles, StoredModel } from "../../engines/engine.ts";
+import type { Gpu } from "../../engines/gpu.ts";
+import { listSpeeds } from "../../session/measured-speed.ts";
 import type { ServiceContext } from "./context.ts";
 
 export function list(): Promise<ModelEntry[]> {
@@ -12,6 +14,10 @@ export function list(): Promise<ModelEntry[]> {
 export async function listStored({ engines, site }: ServiceContext): Promise<StoredModel[]> {
   if (!("caches" in globalThis)) return [];
   return (await Promise.all(engines.flatMap(({ files }) => files?.list(site) ?? []))).flat();
+}
+
+export function speeds({ store }: ServiceContext, gpu: Gpu | null): Promise<Map<string, number>> {
+  return listSpeeds(store, gpu);
 }
 
 export function download(context: ServiceContext, name: string, onProgress: DownloadProgress): Promise<void> {

@@ -5,6 +5,7 @@ import { sum } from "../../../core/lists.ts";
 import type { LoadOptions } from "../../engine.ts";
 import { GpuFault } from "../../errors.ts";
 import type { GgufHeader } from "../../files/gguf-records.ts";
+import { usefulThreads } from "../../threads.ts";
 import type { Backend } from "./backend.ts";
 import { MOST_MEMORY_BYTES, TINY_MODEL_BYTES } from "./browser-limits.ts";
 import { requestCompletion, startWllama } from "./wllama.ts";
@@ -83,10 +84,4 @@ export async function startInBrowser(files: Blob[], header: GgufHeader, options:
     },
     close: () => started.wllama.exit(),
   };
-}
-
-/** Threads wait for each other at every step, so two on one physical core, or one on a slow core, hold all back. */
-function usefulThreads(): number {
-  const cores = navigator.hardwareConcurrency;
-  return Math.max(Math.min(cores, 4), Math.floor(cores / 2));
 }
