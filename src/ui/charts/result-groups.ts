@@ -27,11 +27,12 @@ export interface Group {
   entries: Entry[];
   /** Whether each method ran alone, so that computed tokens and seconds can be attributed to it. */
   timed: boolean;
+  preset: string | undefined;
 }
 
 export function groupResults(record: RunRecord): Group[] {
   const { arms, rows, comparisons, pooled, modelComparisons } = record;
-  const { shots, timed } = record.experiment;
+  const { shots, timed, preset } = record.experiment;
   const byModel = new Map(modelComparisons?.map((comparison) => [comparison.arm, comparison]));
   const repeatsOf = groupBy(arms, ({ group, label }) => `${group} ${label}`);
   const comparisonOf = new Map(comparisons.map((comparison) => [comparison.arm, comparison]));
@@ -52,7 +53,7 @@ export function groupResults(record: RunRecord): Group[] {
         againstFirstModel: byModel.get(row.arm),
       };
     });
-    return { coordinates: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed };
+    return { coordinates: coordinatesAsText(at(entries, 0).arm, { shots }), entries, timed, preset };
   });
 }
 

@@ -12,6 +12,22 @@ const pointsOf = (trace) => trace.points.map(({ x, y }) => [x, y]);
 const selectorsOf = ({ selectors }) => selectors.map(({ key, value }) => `${key}=${value}`);
 const eot = (threshold, more) => ({ name: "eot", threshold, ...more });
 
+test("SEDE's Figure 1 draws the lowest and highest repeat, and other runs can", async () => {
+  const record = await run({ methods: ["standard"], options: [2, 4], repeats: 3 }, {}, alwaysFirst());
+  const figureOf = (preset, bars?) =>
+    selectChart({ ...record, experiment: { ...record.experiment, preset } }, { chart: "options", bars }).figure;
+  const barsOf = (figure) => figure.panels[0].traces[0].points.map(({ interval }) => interval);
+  const ranges = [2, 4].map((count) => {
+    const accuracies = record.arms.filter(({ options }) => options === count).map(({ accuracy }) => accuracy);
+    return [Math.min(...accuracies), Math.max(...accuracies)];
+  });
+  expect(ranges[0][0]).toBeLessThan(ranges[0][1]);
+  expect(barsOf(figureOf("sede-figure-1"))).toEqual(ranges);
+  expect(figureOf("sede-figure-1").caption).toMatch(/lowest repeat to the highest/);
+  expect(barsOf(figureOf(undefined, "range"))).toEqual(ranges);
+  expect(barsOf(figureOf(undefined))).toEqual(record.rows.map(({ interval }) => interval));
+});
+
 describe("the tabs and selectors", () => {
   test("only charts with data are offered, and a request for another is ignored", async () => {
     const view = selectChart(await run({ methods: ["standard"] }), { chart: "rounds" });

@@ -1,10 +1,14 @@
 import { keyAlong } from "../../../core/grid-axes.ts";
 import { at, groupBy } from "../../../core/lists.ts";
-import { percent } from "../../../results/report/format-numbers.ts";
+import { percent, points, span } from "../../../results/report/format-numbers.ts";
 import type { Trace } from "../figure-types.ts";
 import { type Group, scoredEntries } from "../result-groups.ts";
-import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
+import { type ChartDefinition, type Choose, limitSeries } from "./chart-definition.ts";
 import { withInterval, shareAxis } from "./numbers-and-axes.ts";
+
+const RANGE = "Lowest to highest repeat";
+const BARS_ARE = { interval: "are 95% intervals", range: "run from the lowest repeat to the highest" };
+type Bars = keyof typeof BARS_ARE;
 
 export const optionCountChart: ChartDefinition = {
   id: "options",
@@ -15,15 +19,17 @@ export const optionCountChart: ChartDefinition = {
   build(group, choose, all) {
     const stops = toAxisPositions(optionCountGroups(group, all));
     const results = stops.flatMap((stop) => scoredEntries(stop.group).map((entry) => ({ ...entry, stop })));
+    const hasRepeats = results.some(({ row }) => row.range);
+    const bars = hasRepeats ? chooseBars(group, choose) : "interval";
     const everyTrace = Array.from(groupBy(results, ({ series }) => series.variant).values(), (ofMethod): Trace => ({
       series: at(ofMethod, 0).series,
       style: "line",
       name: at(ofMethod, 0).series.label,
-      points: ofMethod.map(({ stop, accuracy: y, row: { interval } }) => ({
+      points: ofMethod.map(({ stop, accuracy: y, row }) => ({
         x: stop.value,
         y,
-        interval,
-        tooltip: `${withInterval(y, interval)} with ${stop.label} options`,
+        interval: row[bars],
+        tooltip: `${withInterval(y, row[bars])} with ${stop.label} options`,
       })),
     })).sort((a, b) => a.series.variant - b.series.variant);
     const traces = limitSeries(everyTrace, choose);
@@ -32,7 +38,7 @@ export const optionCountChart: ChartDefinition = {
 
     return {
       title: "Accuracy against option count",
-      caption: "The flatter a method's line, the less extra options distract it. Upright lines are 95% intervals.",
+      caption: `The flatter a method's line, the less extra options distract it. Upright lines ${BARS_ARE[bars]}.`,
       panels: [
         {
           kind: "xy",
@@ -43,7 +49,7 @@ export const optionCountChart: ChartDefinition = {
             ticks: stops.map(({ value, label }) => ({ value, label })),
           },
           y: shareAxis([
-            ...traces.flatMap(({ points }) => points.flatMap(({ interval }) => interval ?? [])),
+            ...traces.flatMap((trace) => trace.points.flatMap(({ interval }) => interval ?? [])),
             ...chance.map(({ y }) => y),
           ]),
           traces,
@@ -52,17 +58,27 @@ export const optionCountChart: ChartDefinition = {
       ],
       legend: traces.map(({ series }) => series),
       table: {
-        columns: ["Method", "Options", "Accuracy (95% interval)", "Chance"],
+        columns: ["Method", "Options", "Accuracy (95% interval)", ...(hasRepeats ? [RANGE] : []), "Chance"],
         rows: results.map(({ series, stop, accuracy, row }) => [
           series.label,
           stop.label,
           withInterval(accuracy, row.interval),
+          ...(hasRepeats ? [row.range ? span(row.range, points) : ""] : []),
           stop.chance === null ? "" : percent(stop.chance),
         ]),
       },
     };
   },
 };
+
+/** SEDE's Figure 1 has the range. Other runs open on the interval, since the range leaves out the luck of the questions. */
+function chooseBars({ preset }: Group, choose: Choose): Bars {
+  const choices: [Bars, string][] = [
+    ["interval", "95% interval"],
+    ["range", RANGE],
+  ];
+  return choose("bars", "Upright lines", preset === "sede-figure-1" ? choices.toReversed() : choices);
+}
 
 /** The groups that differ from `own` only in option count, including `own`. */
 function optionCountGroups(own: Group, all: readonly Group[]): Group[] {
