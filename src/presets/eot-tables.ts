@@ -4,10 +4,11 @@ import { reusesPrefixes } from "../engines/report-warnings.ts";
 import { signed, span } from "../results/report/format-numbers.ts";
 import type { Table } from "../results/report/table.ts";
 import type { RunRecord } from "../results/run-record.ts";
+import { ONLY_A_PLOT } from "./find-published.ts";
 import type { GridResult } from "./grid-results.ts";
 import { type Pivot, pivot, splitIntoTables } from "./pivot.ts";
-import { eotTable1, eotTable2, eotTable3, eotTable5 } from "./published-figures.ts";
-import { accuracyCell, cellOf, percent, perQuestionCell, withChange } from "./table-cells.ts";
+import { EOT_TABLE_1, EOT_TABLE_2, EOT_TABLE_3, EOT_TABLE_5 } from "./published-figures.ts";
+import { accuracyCell, cellOf, percent, perQuestionCell } from "./table-cells.ts";
 
 const PROMPTS: Partial<Record<string, string>> = {
   "zero-shot-cot": "Zero-shot CoT",
@@ -34,7 +35,8 @@ export function distractorTables(results: readonly GridResult[], { optionChanges
       if (!paired || accuracy === null) return accuracyCell(result);
       return cellOf(result, `${percent(accuracy)} (${signed(paired.difference)}: ${span(paired.interval, signed)})`);
     },
-    published: (result) => withChange(eotTable1(result), isOriginal(result) ? undefined : eotTable1(result, "+0")),
+    published: EOT_TABLE_1,
+    publishedBase: (result) => (isOriginal(result) ? undefined : { options: "+0" }),
   });
 }
 
@@ -44,7 +46,7 @@ export function mainTables(results: readonly GridResult[]): Table[] {
     caption: "Accuracy in percent.",
     down: { Model: "model", Method: "method" },
     across: "dataset",
-    published: (result) => eotTable2(result)?.toFixed(2),
+    published: EOT_TABLE_2,
   });
 }
 
@@ -63,8 +65,8 @@ export function reasoningTables(results: readonly GridResult[]): Table[] {
     },
     across: "dataset",
     cell: (result) => accuracyCell(result, isStandard(result) ? undefined : baseOf(result)),
-    published: (result) =>
-      withChange(eotTable3(result), isStandard(result) ? undefined : eotTable3(result, "standard")),
+    published: EOT_TABLE_3,
+    publishedBase: (result) => (isStandard(result) ? undefined : { method: "standard" }),
   });
 }
 
@@ -75,7 +77,7 @@ export function exclusionTables(results: readonly GridResult[]): Table[] {
     title: "EoT Figure 3",
     caption:
       "Of the answers that came to each exclusion (their number is in brackets), the percentage whose right option " +
-      "was still in after it. A blank is an exclusion that no question came to.",
+      `was still in after it. A blank is an exclusion that no question came to. ${ONLY_A_PLOT}`,
   };
   return splitIntoTables(excluding, about, ["model", "method"], (part) => {
     const rounds = Math.max(1, ...part.map(({ row }) => row.details.survival.length));
@@ -100,7 +102,7 @@ export function thresholdTables(results: readonly GridResult[]): Table[] {
   return [
     ...pivot(results, {
       title: "EoT Figure 4",
-      caption: "Accuracy in percent at each threshold θ. At 0, EoT is Standard.",
+      caption: `Accuracy in percent at each threshold θ. At 0, EoT is Standard. ${ONLY_A_PLOT}`,
       ...byThreshold,
     }),
     ...pivot(results, {
@@ -122,7 +124,7 @@ export function timeTables(results: readonly GridResult[], { experiment, environ
     down: { Dataset: "dataset" },
     across: "method",
     cell: (result) => (experiment.timed ? perQuestionCell(result, "seconds", 3) : ""),
-    published: (result) => eotTable5(result)?.toFixed(2),
+    published: EOT_TABLE_5,
   });
 }
 

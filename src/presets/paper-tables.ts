@@ -6,7 +6,7 @@ import { contestSizeTables, positionBiasTables } from "./cost-tables.ts";
 import * as eot from "./eot-tables.ts";
 import { type GridResult, gridResults } from "./grid-results.ts";
 import { PUBLISHED } from "./pivot.ts";
-import { longOptionTables, optionCountTables } from "./sede-tables.ts";
+import { codeTables, documentTables, optionCountTables } from "./sede-tables.ts";
 import { NOT_REACHED, SOME_UNANSWERED } from "./table-cells.ts";
 
 const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], record: RunRecord) => Table[]>([
@@ -20,8 +20,8 @@ const LAYOUTS = new Map<string | undefined, (results: readonly GridResult[], rec
   ["sede-figure-1", (results) => optionCountTables("SEDE Figure 1", results)],
   ["sede-figure-2", (results) => optionCountTables("SEDE Figure 2", results)],
   ["sede-figure-3", (results) => optionCountTables("SEDE Figure 3", results)],
-  ["sede-table-1", (results) => longOptionTables("SEDE Table 1", results)],
-  ["sede-swe-mc", (results) => longOptionTables("SWE-MC", results)],
+  ["sede-table-1", documentTables],
+  ["sede-swe-mc", codeTables],
   ["sede-contest-size", contestSizeTables],
 ]);
 
@@ -44,7 +44,7 @@ function signNotes({ rows }: Table): string[] {
     cells.some((cell) => cell.endsWith(SOME_UNANSWERED)) &&
       `With ${SOME_UNANSWERED}, some questions went unanswered, and count as wrong.`,
     rows.some(([name]) => name === PUBLISHED) &&
-      "The paper's figures are for the row above them, with the model in full precision where WebLLM's is quantised.",
+      "The paper's figures are for the row above them, and its model is taken to be unquantised.",
   ];
   return notes.filter((note) => note !== false);
 }

@@ -2,10 +2,12 @@ import { describe, expect, test } from "vitest";
 import { makePlan } from "../../src/experiment/plan.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { resolveMethod } from "../../src/methods/registry.ts";
+import { paperModelOf } from "../../src/presets/paper-models.ts";
 import { paperTables } from "../../src/presets/paper-tables.ts";
 import { presetNamed, PRESETS } from "../../src/presets/registry.ts";
 import { RunAggregator } from "../../src/results/run-aggregator.ts";
 import { runModel } from "../../src/runner/runner.ts";
+import { DATA, HAS_DATA, readPath } from "../support/datasets.ts";
 import { ENVIRONMENT, fakeModel, memoryCache, optionsIn, questions } from "../support/runs.ts";
 
 const PAPER = "Paper (full precision)";
@@ -13,14 +15,15 @@ const LLAMA_3 = "Llama-3-8B-Instruct-q4f16_1-MLC";
 const TRAINING = questions(16, { prefix: "t" }).map((question) => ({ ...question, rationale: "It is plain." }));
 
 /** Every set is the same four questions, whose right answers are at A, B, C and D. */
-async function tablesOf(name, changes = {}, { model = fakeModel(), runModels = Infinity } = {}) {
+async function tablesOf(name, changes = {}, { model = fakeModel(), runModels = Infinity, setSizes } = {}) {
   const experiment = parseExperiment({ ...presetNamed(name).experiment("paper"), ...changes });
   const sets = experiment.datasets.map((set) => ({ name: set.name, questions: questions(4), training: TRAINING }));
   const plan = makePlan(experiment, sets, resolveMethod);
   const aggregator = new RunAggregator(plan, ENVIRONMENT, []);
   const options = { cache: memoryCache(), withPrompts: false, ...aggregator.hooks(() => undefined) };
   for (const each of experiment.models.slice(0, runModels)) await runModel(plan, each.name, model, options);
-  return paperTables(aggregator.record(runModels < experiment.models.length ? "stopped" : "finished"));
+  const record = aggregator.record(runModels < experiment.models.length ? "stopped" : "finished");
+  return paperTables({ ...record, ...(setSizes && { setSizes }) });
 }
 
 const published = ({ rows }) => rows.filter(([name]) => name === PAPER).map((row) => row.slice(1).join(" "));
@@ -75,6 +78,27 @@ describe("the papers' figures, as they print them", () => {
     expect(table.caption).not.toMatch(/fewer examples/);
   });
 
+  test("Yi-1.5 and Marco-o1, which WebLLM lacks", async () => {
+    const models = ["01-ai/Yi-1.5-9B-Chat", "bartowski/Marco-o1-GGUF:Q4_K_M"];
+    const [table2] = await tablesOf("eot-table-2", { models, methods: ["standard", "eot"] });
+    expect(published(table2)).toEqual([
+      "Standard 40.84 88.44 81.74 46.73 29.92",
+      "EoT 42.36 89.53 82.82 47.96 32.71",
+      "Standard 43.25 89.61 81.65 46.27 27.95",
+      "EoT 43.96 90.21 82.51 47.19 31.10",
+    ]);
+    const { methods } = presetNamed("eot-table-3").experiment("laptop");
+    const [table3] = await tablesOf("eot-table-3", { models: models.slice(1), methods });
+    expect(published(table3)).toEqual([
+      "Zero-shot CoT Standard 88.00 42.00 80.00 45.00 26.50",
+      "Zero-shot CoT EoT 89.20 (+1.20) 43.10 (+1.10) 82.20 (+2.20) 46.30 (+1.30) 28.90 (+2.40)",
+      "Complex CoT Standard 89.00 42.80 81.80 46.00 27.60",
+      "Complex CoT EoT 89.80 (+0.80) 43.60 (+0.80) 82.94 (+1.14) 47.50 (+1.50) 30.80 (+3.20)",
+      "CoT Standard 89.40 43.00 82.13 46.80 28.50",
+      "CoT EoT 90.40 (+1.00) 44.50 (+1.50) 83.01 (+0.88) 48.50 (+1.70) 32.20 (+3.70)",
+    ]);
+  });
+
   test("EoT Table 5, which says when the run was not timed", async () => {
     const [table] = await tablesOf("eot-table-5", { methods: ["standard", "eot"], timed: false });
     expect(published(table)).toEqual(["1.41 1.51", "1.02 1.19", "1.96 2.64", "0.95 1.54", "1.51 2.77"]);
@@ -99,27 +123,90 @@ describe("the papers' figures, as they print them", () => {
       "1 0.15 – –",
       "1 0.39 0.37 0.37",
     ]);
-    expect(table.caption).toMatch(/70B's. A dash means/);
+    expect(table.caption).toMatch(/70B's. No published figures for Standard with 5 examples or DEBIAS with 5 examples: the paper has only 0 and 1. A dash means/);
   });
 });
 
-test.each([
-  ["another quantisation", { models: ["Llama-3-8B-Instruct-q4f32_1-MLC-1k"] }, 1],
-  ["another model", { models: ["Llama-3.1-8B-Instruct-q4f16_1-MLC"] }, 0],
-  ["a file with a set's name", { datasets: ["aqua.csv"] }, 0],
-  ["another split", { datasets: [{ source: "aqua", split: "dev" }] }, 0],
-  ["fewer examples", { shots: [1] }, 0],
-  ["more options", { options: ["+1"] }, 0],
-  ["another reading", { methods: [{ name: "standard", reading: "cot" }] }, 0],
-  ["another method", { methods: ["sede"] }, 0],
-])("published figures need the paper's model and setting: %s", async (_, changes, rows) => {
-  const [table] = await tablesOf("eot-table-2", {
-    models: [LLAMA_3],
-    datasets: ["aqua"],
-    methods: ["standard"],
-    ...changes,
+describe("which runs get the published figures", () => {
+  const table2 = async (changes, options?) =>
+    (await tablesOf("eot-table-2", { models: [LLAMA_3], datasets: ["aqua"], methods: ["standard"], ...changes }, options))[0];
+
+  test.each([
+    ["another quantisation", { models: ["Llama-3-8B-Instruct-q4f32_1-MLC-1k"] }],
+    ["a server's model", { models: [{ name: "mine", servedAs: "llama3:8b-instruct-q4_0", endpoint: "https://example.org/v1" }] }],
+    ["the usual split by name", { datasets: [{ source: "aqua", split: "test" }] }],
+    ["a set under another name", { datasets: [{ source: "aqua", name: "algebra" }] }],
+  ])("%s does", async (_, changes) => {
+    const table = await table2(changes);
+    expect(published(table)).toEqual(["Standard 29.92"]);
+    expect(table.caption).not.toMatch(/No published/);
   });
-  expect(published(table)).toHaveLength(rows);
+
+  test.each([
+    [{ models: ["Llama-3.1-8B-Instruct-q4f16_1-MLC"] }, /for Llama-3.1-8B-Instruct-q4f16_1-MLC: the paper has only Llama-2-7b-chat, .* and Marco-o1\.$/],
+    [{ datasets: ["aqua.csv"] }, /for aqua: the paper's questions are those of mmlu-pro, .* in its usual split\.$/],
+    [{ datasets: [{ source: "aqua", split: "dev" }] }, /for aqua-dev: the paper's questions/],
+    [{ shots: [1] }, /for Standard with 1 example: the paper has only 5\.$/],
+    [{ options: ["+1"] }, /for \+1 options: the paper has only the set's own options\.$/],
+    [{ methods: [{ name: "standard", reading: "cot" }] }, /for the reading cot: the paper has only direct\.$/],
+    [{ methods: ["sede", "debias"] }, /for SEDE or DEBIAS: the paper has only Standard and EoT\.$/],
+  ])("%j does not, and one sentence says why", async (changes, reason) => {
+    const table = await table2(changes);
+    expect(published(table)).toEqual([]);
+    expect(table.caption.match(/No published figures/g)).toHaveLength(1);
+    expect(table.caption).toMatch(reason);
+  });
+
+  test.runIf(HAS_DATA).each([
+    ["arc-challenge/test-00000-of-00001.parquet", ["Standard 82.40"]],
+    ["arc-challenge/ARC-Challenge-Test.jsonl", ["Standard 82.40"]],
+    ["commonsenseqa/dev_rand_split.jsonl", ["Standard 76.97"]],
+    ["aqua/test.json", ["Standard 29.92"]],
+    ["aqua/dev.json", []],
+  ])("a local copy is known by its questions: %s", async (path, rows) => {
+    const { reference } = (await readPath(`${DATA}/${path}`)).summary;
+    expect(published(await table2({ datasets: [reference] }))).toEqual(rows);
+  });
+
+  test.each([
+    [{ source: "test.parquet", mapping: { id: "question_id", subject: "category" } }, 11_700, ["Standard 37.43"]],
+    [{ source: "hf:TIGER-Lab/MMLU-Pro", split: "validation" }, 70, []],
+    [{ source: "data.tar.gz", mapping: { sheet: "gsm8k-mc/test.jsonl" } }, 1319, ["Standard 35.61"]],
+    [{ source: "data.tar.gz", mapping: { sheet: "gsm8k-mc/train.jsonl" } }, 7468, []],
+    [{ source: "quiz.csv" }, 1319, []],
+  ])("without a known pin, %j of %i questions goes by its looks, and says so", async (dataset, size, rows) => {
+    const table = await table2({ datasets: [dataset] }, { setSizes: [size] });
+    expect(published(table)).toEqual(rows);
+    expect(table.caption).toMatch(rows.length > 0 ? /its questions were not checked/ : /No published figures/);
+  });
+
+  test.each([
+    ["meta-llama/Meta-Llama-3-8B-Instruct", "Llama-3-8B-Instruct"],
+    ["hf:meta-llama/Llama-2-13b-chat-hf@a2cb7a7:q4f16_1", "Llama-2-13b-chat"],
+    ["meta-llama/Llama-2-7b-hf", "Llama-2-7b"],
+    ["https://huggingface.co/microsoft/Phi-3.5-mini-instruct/tree/main", "Phi-3.5-mini-instruct"],
+    ["mlc-ai/Llama-3-8B-Instruct-q4f16_1-MLC", "Llama-3-8B-Instruct"],
+    ["TheBloke/Llama-2-7B-Chat-GGUF:Q5_K_S", "Llama-2-7b-chat"],
+    ["hf.co/mradermacher/Marco-o1-i1-GGUF:IQ4_XS", "Marco-o1"],
+    ["./Meta-Llama-3-8B-Instruct.Q8_0.gguf#2", "Llama-3-8B-Instruct"],
+    ["./microsoft_Phi-3.5-mini-instruct-bf16.gguf", "Phi-3.5-mini-instruct"],
+    ["./Yi-1.5-9B-Chat-Q4_K_M-00001-of-00006.gguf", "Yi-1.5-9B-Chat"],
+    ["https://huggingface.co/a/b/resolve/main/Marco-o1-Q6_K_L.gguf?download=true", "Marco-o1"],
+    ["./Yi-1.5-9B-Chat", "Yi-1.5-9B-Chat"],
+    ["01-ai/Yi-1.5-9B-Chat-16K", undefined],
+    ["meta-llama/Meta-Llama-3-8B", undefined],
+    ["Hermes-2-Pro-Llama-3-8B-q4f16_1-MLC", undefined],
+    ["someone/Llama-3-8B-Instruct-abliterated-GGUF", undefined],
+    ["someone/Llama-2-7b-chat-hf-finetuned", undefined],
+    ["Phi-3.5-vision-instruct-q4f16_1-MLC", undefined],
+  ])("the model %s is %s", (name, model) => {
+    expect(paperModelOf({ name, pin: null })).toBe(model);
+  });
+
+  test.each(["eot-figure-3", "eot-figure-4", "sede-figure-2", "sede-swe-mc"])("%s says that it has none", async (name) => {
+    const [table] = await tablesOf(name, { datasets: ["aqua"], methods: ["eot"], options: [4], shots: [0] });
+    expect(table.caption).toMatch(/no published figures/);
+  });
 });
 
 test("exclusion accuracy is shown with chance in the row below", async () => {
