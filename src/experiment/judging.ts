@@ -4,5 +4,5 @@ import { marginOf, stopsEarly } from "./settings.ts";
 
 export function judgingOf(experiment: Experiment, finished: boolean): Judging {
   const sequential = stopsEarly(experiment) ? { margin: marginOf(experiment) } : undefined;
-  return { seed: experiment.seed, finished, sequential };
+  return { seed: experiment.seed, finished, baseline: experiment.baseline, sequential };
 }

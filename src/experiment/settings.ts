@@ -104,7 +104,7 @@ export const SETTINGS = {
     negatedHelp: "let the methods of a timed experiment share their work",
     label: "Time each method alone, with no cached answers",
   },
-  // These three are absent unless they are given, so that the experiments of earlier releases read as they were stored.
+  // The rest are absent unless they are given, so that the experiments of earlier releases read as they were stored.
   until: {
     schema: z.enum(["decided", "end"]).optional(),
     input: "choice",
@@ -124,6 +124,12 @@ export const SETTINGS = {
     help: "stop after this long, with the best verdict that the time allows",
     label: "Time limit (minutes)",
     placeholder: "none",
+  },
+  baseline: {
+    schema: z.enum(["first", "same-reading"]).optional(),
+    input: "choice",
+    help: "what each method is tested against: first (default), the first method; same-reading, the first with its reading",
+    label: "Baseline",
   },
 } satisfies Record<string, Setting>;
 

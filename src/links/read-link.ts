@@ -125,7 +125,7 @@ async function parseContents(value: unknown): Promise<Omit<Link, "hash">> {
   });
   const planned = expandArms(experiment, () => 0);
   const figures = {
-    ...unpackFigures(rows, planned, stops),
+    ...unpackFigures(rows, planned, experiment.baseline, stops),
     ...(pooled && { pooled: unpackPooled(pooled) }),
     ...(compared && { modelComparisons: unpackModels(compared) }),
   };

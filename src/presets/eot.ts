@@ -48,6 +48,7 @@ export const EOT_PRESETS = [
       models: [LLAMA_3_8B, PHI_3_5],
       datasets: ["arc-challenge", "mmlu-pro", "commonsenseqa", "gsm8k-mc", "aqua"],
       methods: withReasoning({ threshold: "fit" }),
+      baseline: "same-reading",
     },
     laptop: { models: LAPTOP_MODELS, datasets: ["aqua"], methods: withReasoning({}), limit: 20 },
   }),

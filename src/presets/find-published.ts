@@ -68,10 +68,13 @@ export function explainPublished(table: readonly PublishedFigure[], results: rea
         `${dataset} is taken for the paper's ${paperSet?.name ?? ""} by its name or columns, and its size: its questions were not checked.`,
     );
   return [
-    ...Array.from(groupBy(missing, ({ reason }) => reason), ([reason, same]) => {
-      const subjects = new Set(same.map(({ subject }) => subject));
-      return `No published figures for ${OR.format(subjects)}: ${reason}.`;
-    }),
+    ...Array.from(
+      groupBy(missing, ({ reason }) => reason),
+      ([reason, same]) => {
+        const subjects = new Set(same.map(({ subject }) => subject));
+        return `No published figures for ${OR.format(subjects)}: ${reason}.`;
+      },
+    ),
     ...new Set(guesses),
   ];
 }

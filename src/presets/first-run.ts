@@ -109,6 +109,8 @@ function gpuCandidates(gpu: Gpu, models: readonly ModelEntry[]): Candidate[] {
 function processorCandidates({ threads }: Device): Candidate[] {
   return FOR_PROCESSOR.flatMap(({ name, speed, ...about }) => {
     const model = findGgufVariant(name);
-    return model ? { ...about, model, downloadMB: model.downloadMB ?? 0, assumedSpeed: speed * Math.sqrt(threads / 2) } : [];
+    return model
+      ? { ...about, model, downloadMB: model.downloadMB ?? 0, assumedSpeed: speed * Math.sqrt(threads / 2) }
+      : [];
   });
 }

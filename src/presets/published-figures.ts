@@ -25,7 +25,12 @@ export const EOT_TABLE_1: PublishedFigure[] = Object.entries({
   "gsm8k-mc": [35.61, 33.81, 31.24, 44.67, 57.15],
   aqua: [29.92, 24.58, 23.66, 33.46, 46.45],
 }).flatMap(([set, values]) =>
-  row({ ...DIRECT, model: LLAMA_3, method: "standard", shots: 5, set }, "options", ["+0", "+1", "+2", "-1", "-2"], values),
+  row(
+    { ...DIRECT, model: LLAMA_3, method: "standard", shots: 5, set },
+    "options",
+    ["+0", "+1", "+2", "-1", "-2"],
+    values,
+  ),
 );
 
 export const EOT_TABLE_2 = [

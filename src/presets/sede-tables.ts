@@ -27,7 +27,10 @@ export function documentTables(results: readonly GridResult[]): Table[] {
 }
 
 export function codeTables(results: readonly GridResult[]): Table[] {
-  return pivot(results, longOptions("SWE-MC", " It has no table for SWE-MC, so there are no published figures to show."));
+  return pivot(
+    results,
+    longOptions("SWE-MC", " It has no table for SWE-MC, so there are no published figures to show."),
+  );
 }
 
 function longOptions(title: string, note: string): Pivot {

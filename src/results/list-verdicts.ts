@@ -2,6 +2,7 @@
 import { counted } from "../core/format-text.ts";
 import { acrossModels, acrossPrompts } from "../core/grid-axes.ts";
 import { at, mean, sum } from "../core/lists.ts";
+import { type ComparedPlaces, comparedPlaces } from "../stats/baselines.ts";
 import type { Paired } from "../stats/paired-comparison.ts";
 import type { Comparison, OneSided } from "../stats/summary.ts";
 import { type MethodResult, methodResults } from "./method-result.ts";
@@ -56,15 +57,22 @@ export function listVerdicts(given: RunRecord): Verdict[] {
   const ofModel = judging("model", run.modelComparisons, run.modelOneSided);
   const column = (same: readonly MethodResult[][], place: number): MethodResult[] =>
     same.map((group) => at(group, place));
+  const placesIn = (group: readonly MethodResult[]): ComparedPlaces[] =>
+    comparedPlaces(
+      group.map(({ arm }) => arm),
+      run.experiment.baseline,
+    );
 
   return [
     ...acrossModels(groups, ({ arm }) => arm).flatMap(([first = [], ...others]) =>
       others.flatMap((group) => group.map((result, place) => ofModel([at(first, place)], [result]))),
     ),
     ...(run.pooled ? acrossPrompts(groups, ({ arm }) => arm) : []).flatMap((same) =>
-      at(same, 0).flatMap((_, place) => (place > 0 ? ofPooled(column(same, 0), column(same, place)) : [])),
+      placesIn(at(same, 0)).map(([baseline, place]) => ofPooled(column(same, baseline), column(same, place))),
     ),
-    ...groups.flatMap((group) => group.slice(1).map((result) => ofMethod([at(group, 0)], [result]))),
+    ...groups.flatMap((group) =>
+      placesIn(group).map(([baseline, place]) => ofMethod([at(group, baseline)], [at(group, place)])),
+    ),
   ];
 }
 

@@ -9,7 +9,7 @@ export interface MethodResult<Arm = ArmResult> {
   method: string;
   label: string;
   row: Row;
-  /** Against the group's baseline. */
+  /** Against its baseline. */
   comparison: Comparison | undefined;
   arms: Arm[];
   /** The first repeat. */
@@ -29,6 +29,12 @@ export function methodResults<Arm extends Pick<ArmResult, "method" | "label" | "
     return { method: arm.method, label: arm.label, row, comparison, arms: repeats.get(keyOf(arm)) ?? [], arm };
   });
   return [...groupBy(results, ({ arm }) => arm.group).values()];
+}
+
+/** What a group's differences are from, for a heading. With `baseline: "same-reading"` a group can have several baselines. */
+export function nameBaseline(methods: readonly Pick<MethodResult, "arm" | "row" | "comparison">[]): string {
+  const baselines = methods.filter(({ row }) => methods.some(({ comparison }) => comparison?.baseline === row.arm));
+  return baselines.length > 1 ? "its reading's baseline" : (baselines[0] ?? at(methods, 0)).arm.label;
 }
 
 export function readFitted({ fitted }: ArmResult): z.output<typeof fittedSchema> | undefined {

@@ -4,6 +4,7 @@ import { at, getOrMake, range, times } from "../core/lists.ts";
 import { canonicalAnswer } from "../core/open-answer.ts";
 import type { OptionId } from "../core/question.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
+import type { ComparedPlaces } from "../stats/baselines.ts";
 import { type Mark, markOf } from "../stats/correctness-marks.ts";
 import { shareOf, soundPairs } from "../stats/paired-comparison.ts";
 
@@ -11,7 +12,7 @@ const PAGE_SIZE = 25;
 /** A row has no room for more, and a stem can be a whole source file. */
 const STEM_LENGTH = 240;
 
-/** The number is the method's column. Column 0 is the baseline. */
+/** The number is the method's column. */
 export type Filter = "all" | "disagree" | "flagged" | "suspect" | `fixed-${number}` | `broken-${number}`;
 
 export interface AnswerMark {
@@ -77,12 +78,11 @@ export function toAnswerMark(item: Item): AnswerMark {
   return { outcome: item.outcome, answer: item.answerText ?? item.answer, right: isRight(item), flags: item.flags };
 }
 
-export function filtersFor(columns: number): Filter[] {
-  const compared = range(columns).slice(1);
+export function filtersFor(columns: number, compared: readonly ComparedPlaces[]): Filter[] {
   return [
     "all",
-    ...(compared.length > 0 ? ["disagree" as const] : []),
-    ...compared.flatMap((column) => [`fixed-${column}`, `broken-${column}`] as const),
+    ...(columns > 1 ? ["disagree" as const] : []),
+    ...compared.flatMap(([, column]) => [`fixed-${column}`, `broken-${column}`] as const),
     "flagged",
     "suspect",
   ];
@@ -92,12 +92,14 @@ export function filtersFor(columns: number): Filter[] {
 export class QuestionIndex {
   readonly #questions: readonly AskedQuestion[];
   readonly #columns: number;
+  readonly #compared: readonly ComparedPlaces[];
   readonly #entries = new Map<number, Entry>();
   readonly #stopped = new Set<number>();
   /** The rows of the repeat that was last selected. */
   #listed: { repeat: number; rows: IndexedRow[] } | null = null;
 
-  constructor(questions: readonly AskedQuestion[], columns: number) {
+  constructor(questions: readonly AskedQuestion[], columns: number, compared: readonly ComparedPlaces[]) {
+    this.#compared = compared;
     this.#questions = questions;
     this.#columns = columns;
   }
@@ -138,7 +140,9 @@ export class QuestionIndex {
     const passing = (candidate: Filter): IndexedRow[] =>
       candidate === "suspect" ? suspectsAmong(found, suspicions) : found.filter(({ passes }) => passes.has(candidate));
     const chosen = passing(filter);
-    const counted = filtersFor(this.#columns).filter((candidate) => candidate !== "suspect" || candidate === filter);
+    const counted = filtersFor(this.#columns, this.#compared).filter(
+      (candidate) => candidate !== "suspect" || candidate === filter,
+    );
     const pages = Math.max(1, Math.ceil(chosen.length / PAGE_SIZE));
     const page = Math.min(wanted, pages - 1);
     return {
@@ -183,6 +187,7 @@ export class QuestionIndex {
           passes: filtersPassed(
             marks.filter((mark) => mark !== null),
             scored,
+            this.#compared,
           ),
         };
       });
@@ -197,15 +202,19 @@ function suspectsAmong(rows: readonly IndexedRow[], suspicions: ReadonlyMap<stri
   });
 }
 
-function filtersPassed(marks: readonly AnswerMark[], scored: readonly Mark[][]): Set<Filter> {
+function filtersPassed(
+  marks: readonly AnswerMark[],
+  scored: readonly Mark[][],
+  compared: readonly ComparedPlaces[],
+): Set<Filter> {
   const passes = new Set<Filter>(["all"]);
   const answers = marks.map(({ answer }) => (typeof answer === "string" ? canonicalAnswer(answer) : answer));
   if (new Set(answers).size > 1) passes.add("disagree");
   if (marks.some(({ outcome, flags }) => outcome !== "answered" || flags.length > 0)) passes.add("flagged");
   // Fixed and broken are judged over all repeats, exactly as in the result table.
   const sides = scored.map((all) => ({ marks: all, draw: null }));
-  for (const [column, side] of sides.entries()) {
-    for (const [before, after] of soundPairs([[at(sides, 0), side]]).pairs) {
+  for (const [baseline, column] of compared) {
+    for (const [before, after] of soundPairs([[at(sides, baseline), at(sides, column)]]).pairs) {
       const change = shareOf(after, "right") - shareOf(before, "right");
       if (change !== 0) passes.add(change > 0 ? `fixed-${column}` : `broken-${column}`);
     }

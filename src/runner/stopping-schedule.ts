@@ -39,7 +39,10 @@ export function stoppingSchedules(
   earlier?: EarlierRun,
 ): (modelArms: readonly PlannedArm[]) => Schedule {
   const { until, minutes = Infinity, models } = plan.experiment;
-  const rule = until === "decided" ? new StoppingRule(arms, drawsIn(plan.questions), marginOf(plan.experiment)) : null;
+  const rule =
+    until === "decided"
+      ? new StoppingRule(arms, drawsIn(plan.questions), marginOf(plan.experiment), plan.experiment.baseline)
+      : null;
 
   function createTurn(own: PlannedArm[]): Turn {
     const { name, sample } = at(own, 0).dataset;

@@ -1,5 +1,6 @@
 // The one way to compare two sides' marks: by the fixed-size or the sequential statistics, as the run requires.
 import { at } from "../core/lists.ts";
+import type { BaselineRule } from "./baselines.ts";
 import { compareFamily, evidenceOf, type Pair, type Paired } from "./paired-comparison.ts";
 import { SequentialComparison } from "./sequential-comparison.ts";
 
@@ -7,6 +8,7 @@ import { SequentialComparison } from "./sequential-comparison.ts";
 export interface Judging {
   seed: number;
   finished: boolean;
+  baseline?: BaselineRule;
   /** Set if the run may stop early. Its figures are then valid at any time, finished or not. */
   sequential?: { margin: number };
 }

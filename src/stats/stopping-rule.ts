@@ -1,6 +1,7 @@
 // Says which arms need no more questions. It reaches the same verdicts as `summarise`, at a cost that does not grow.
 import { acrossPrompts } from "../core/grid-axes.ts";
 import { at, getOrMake, groupBy, range } from "../core/lists.ts";
+import { type BaselineRule, comparedPlaces } from "./baselines.ts";
 import { type Answers, joinPairs, soundPairs } from "./paired-comparison.ts";
 import { SequentialComparison } from "./sequential-comparison.ts";
 import { type DrawOf, drawShown, type TalliedArm } from "./summary.ts";
@@ -26,7 +27,7 @@ export class StoppingRule {
   readonly #alwaysNeeded = new Set<number>();
 
   /** `arms` are all of a run's, in its order. Their tallies are read as they grow. */
-  constructor(arms: readonly TalliedArm[], drawOf: DrawOf, margin: number) {
+  constructor(arms: readonly TalliedArm[], drawOf: DrawOf, margin: number, baselineRule: BaselineRule) {
     this.#arms = arms;
     this.#drawOf = drawOf;
     const watch = (sides: Watched["sides"], familySize: number): void => {
@@ -41,11 +42,12 @@ export class StoppingRule {
     );
     for (const [model, groups] of models.entries()) {
       for (const byPrompt of acrossPrompts(groups, (side) => at(arms, at(side, 0)))) {
-        const others = at(byPrompt, 0).length - 1;
-        for (const other of range(others))
+        const methods = at(byPrompt, 0).map((side) => at(arms, at(side, 0)));
+        const family = comparedPlaces(methods, baselineRule);
+        for (const [baseline, other] of family)
           watch(
-            byPrompt.map((group) => [at(group, 0), at(group, other + 1)]),
-            others,
+            byPrompt.map((group) => [at(group, baseline), at(group, other)]),
+            family.length,
           );
       }
       for (const [place, group] of model > 0 ? groups.entries() : []) {

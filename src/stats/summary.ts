@@ -4,6 +4,7 @@ import { acrossModels, acrossPrompts, AS_GIVEN, type Axis, type Coordinates, key
 import { addCost, noCost } from "../core/item.ts";
 import { at, getOrMake, groupBy, mean, sum } from "../core/lists.ts";
 import { detailsOf } from "./accuracy-details.ts";
+import { type ComparedPlaces, comparedPlaces } from "./baselines.ts";
 import { comparePairs, type Judging } from "./compare-pairs.ts";
 import { sequentialAccuracyInterval } from "./confidence-sequence.ts";
 import { accuracyInterval, type Interval } from "./intervals.ts";
@@ -14,7 +15,8 @@ import type { Tally } from "./tally.ts";
 export interface TalliedArm extends Coordinates {
   shots: number;
   firstExamples?: boolean;
-  /** Methods are compared within a group, against its first. */
+  reading: string;
+  /** Methods are compared within a group. */
   group: number;
   /** The same for all repeats of a method. */
   label: string;
@@ -63,7 +65,10 @@ interface PooledMethod {
 
 export function summarise(arms: readonly TalliedArm[], drawOf: DrawOf, judging: Judging): Summary {
   const groups = poolRepeats(arms, drawOf, judging);
-  const withBaseline = groups.map((group) => compare(against(at(group, 0), group.slice(1)), judging));
+  const withBaseline = groups.map((group) => {
+    const family = placesIn(group, judging).map(([baseline, other]): Sides => [at(group, baseline), at(group, other)]);
+    return compare(family, judging);
+  });
   const hasPrompts = new Set(arms.map(({ prompt }) => prompt)).size > 1;
   const hasModels = new Set(arms.map(({ model }) => model)).size > 1;
   return {
@@ -76,6 +81,11 @@ export function summarise(arms: readonly TalliedArm[], drawOf: DrawOf, judging: 
     }),
     ...(hasModels && compareModels(groups, judging)),
   };
+}
+
+function placesIn(group: readonly PooledMethod[], { baseline }: Judging): ComparedPlaces[] {
+  const arms = group.map(({ first }) => first);
+  return comparedPlaces(arms, baseline);
 }
 
 /** Each model's methods against the first model's. The comparisons of one table share the error rate. */
@@ -122,13 +132,13 @@ export function compareAlong<Along extends Axis>(
  * many prompts asked it: its difference is the mean over the prompts in which both sides answered it soundly.
  */
 function poolPrompts(groups: readonly PooledMethod[][], judging: Judging): PooledComparison[] {
-  const [baseline, others] = [at(at(groups, 0), 0), at(groups, 0).slice(1)];
-  const family = others.map(({ row, repeats }, index) => {
+  const family = placesIn(at(groups, 0), judging).map(([basePlace, place]) => {
+    const [baseline, { row, repeats }] = [at(at(groups, 0), basePlace), at(at(groups, 0), place)];
     const merged = new Map<string, Pair>();
     const differences = groups.flatMap((group) => {
       const own: number[] = [];
-      for (const [id, answers] of at(group, index + 1).answers) {
-        const base = at(group, 0).answers.get(id);
+      for (const [id, answers] of at(group, place).answers) {
+        const base = at(group, basePlace).answers.get(id);
         const [pair] = base ? soundPairs([[base, answers]]).pairs : [];
         if (!pair) continue;
         own.push(shareOf(pair[1], "right") - shareOf(pair[0], "right"));

@@ -81,7 +81,7 @@ describe("questions that one side never saw", () => {
     expect(file.rows.map(({ accuracy }) => accuracy)).toEqual([0.7, 1]);
     expect(file.comparisons).toMatchObject([{ questions: 28, difference: 0, verdict: "too close to call" }]);
     expect(findingsOf(file)).toMatch(/SEDE could take 12 questions that Standard could not/);
-    const index = new QuestionIndex(file.questions, 2);
+    const index = new QuestionIndex(file.questions, 2, [[0, 1]]);
     for (const [column, { items }] of file.arms.entries())
       for (const [position, item] of items.entries()) index.add({ column, repeat: 0, position, cohort: 0, item });
     expect(index.page({ filter: "all", search: "", page: 0 }, 0).counts["fixed-1"]).toBe(0);

@@ -6,7 +6,14 @@ import { listSpeeds, storeSpeed } from "../../src/session/measured-speed.ts";
 import { describeTime } from "../../src/ui/first-run/describe-first-run.ts";
 
 const models = await allModels();
-const GPU = { vendor: "apple", architecture: "metal-3", description: "", software: false, f16: true, maxBufferBytes: 2 ** 27 };
+const GPU = {
+  vendor: "apple",
+  architecture: "metal-3",
+  description: "",
+  software: false,
+  f16: true,
+  maxBufferBytes: 2 ** 27,
+};
 const LLAMA = "Llama-3.2-1B-Instruct-q4f16_1-MLC";
 const [SMALL, MEDIUM, LARGE] = [
   "bartowski/SmolLM2-135M-Instruct-GGUF:Q8_0",
@@ -59,7 +66,12 @@ test("only the speeds of this GPU and of the browser's processor count", async (
     speedKeys: async () => [...stored.keys()],
   };
   const measure = (name, report, generatedTokens = 0) =>
-    storeSpeed(store, { source: { name }, report }, { computedTokens: 0, seconds: 0 }, { computedTokens: 500, seconds: 2, generatedTokens });
+    storeSpeed(
+      store,
+      { source: { name }, report },
+      { computedTokens: 0, seconds: 0 },
+      { computedTokens: 500, seconds: 2, generatedTokens },
+    );
   await measure("here", { gpu: GPU });
   await measure("processor", { llamaCpp: "b1" });
   await measure("other GPU", { gpu: { ...GPU, vendor: "intel" } });

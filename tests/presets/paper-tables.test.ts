@@ -123,17 +123,28 @@ describe("the papers' figures, as they print them", () => {
       "1 0.15 – –",
       "1 0.39 0.37 0.37",
     ]);
-    expect(table.caption).toMatch(/70B's. No published figures for Standard with 5 examples or DEBIAS with 5 examples: the paper has only 0 and 1. A dash means/);
+    expect(table.caption).toMatch(
+      /70B's. No published figures for Standard with 5 examples or DEBIAS with 5 examples: the paper has only 0 and 1. A dash means/,
+    );
   });
 });
 
 describe("which runs get the published figures", () => {
   const table2 = async (changes, options?) =>
-    (await tablesOf("eot-table-2", { models: [LLAMA_3], datasets: ["aqua"], methods: ["standard"], ...changes }, options))[0];
+    (
+      await tablesOf(
+        "eot-table-2",
+        { models: [LLAMA_3], datasets: ["aqua"], methods: ["standard"], ...changes },
+        options,
+      )
+    )[0];
 
   test.each([
     ["another quantisation", { models: ["Llama-3-8B-Instruct-q4f32_1-MLC-1k"] }],
-    ["a server's model", { models: [{ name: "mine", servedAs: "llama3:8b-instruct-q4_0", endpoint: "https://example.org/v1" }] }],
+    [
+      "a server's model",
+      { models: [{ name: "mine", servedAs: "llama3:8b-instruct-q4_0", endpoint: "https://example.org/v1" }] },
+    ],
     ["the usual split by name", { datasets: [{ source: "aqua", split: "test" }] }],
     ["a set under another name", { datasets: [{ source: "aqua", name: "algebra" }] }],
   ])("%s does", async (_, changes) => {
@@ -143,7 +154,10 @@ describe("which runs get the published figures", () => {
   });
 
   test.each([
-    [{ models: ["Llama-3.1-8B-Instruct-q4f16_1-MLC"] }, /for Llama-3.1-8B-Instruct-q4f16_1-MLC: the paper has only Llama-2-7b-chat, .* and Marco-o1\.$/],
+    [
+      { models: ["Llama-3.1-8B-Instruct-q4f16_1-MLC"] },
+      /for Llama-3.1-8B-Instruct-q4f16_1-MLC: the paper has only Llama-2-7b-chat, .* and Marco-o1\.$/,
+    ],
     [{ datasets: ["aqua.csv"] }, /for aqua: the paper's questions are those of mmlu-pro, .* in its usual split\.$/],
     [{ datasets: [{ source: "aqua", split: "dev" }] }, /for aqua-dev: the paper's questions/],
     [{ shots: [1] }, /for Standard with 1 example: the paper has only 5\.$/],
@@ -203,10 +217,13 @@ describe("which runs get the published figures", () => {
     expect(paperModelOf({ name, pin: null })).toBe(model);
   });
 
-  test.each(["eot-figure-3", "eot-figure-4", "sede-figure-2", "sede-swe-mc"])("%s says that it has none", async (name) => {
-    const [table] = await tablesOf(name, { datasets: ["aqua"], methods: ["eot"], options: [4], shots: [0] });
-    expect(table.caption).toMatch(/no published figures/);
-  });
+  test.each(["eot-figure-3", "eot-figure-4", "sede-figure-2", "sede-swe-mc"])(
+    "%s says that it has none",
+    async (name) => {
+      const [table] = await tablesOf(name, { datasets: ["aqua"], methods: ["eot"], options: [4], shots: [0] });
+      expect(table.caption).toMatch(/no published figures/);
+    },
+  );
 });
 
 test("exclusion accuracy is shown with chance in the row below", async () => {

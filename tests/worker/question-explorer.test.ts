@@ -101,7 +101,7 @@ test("the suspects come in their own order, and a method that stopped early hide
     ["right q0-0", "80%"],
   ]);
 
-  const index = new QuestionIndex(plan.questions, 2);
+  const index = new QuestionIndex(plan.questions, 2, [[0, 1]]);
   const item = { question: 0, gold: 0, answer: 0, outcome: "answered", flags: [] };
   index.add({ column: 0, repeat: 0, position: 0, cohort: 0, item });
   expect(index.page(ALL, 0).rows).toEqual([]);

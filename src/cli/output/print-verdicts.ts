@@ -9,8 +9,8 @@ const EXIT_GATE_FAILED = 3;
 const JUDGED: Record<Verdict["kind"], string> = {
   run: "of B with A",
   model: "with the first model",
-  pooled: "with the first method, over all prompts",
-  method: "with the first method",
+  pooled: "with the baseline method, over all prompts",
+  method: "with the baseline method",
 };
 
 /** With `--json`, standard output holds nothing but the JSON. */

@@ -1,13 +1,14 @@
 // Encodes the result table as a list of integers for each row, with shares in thousandths.
 import { z } from "zod";
 import { noCost } from "../../core/item.ts";
-import { at } from "../../core/lists.ts";
+import { at, groupBy, times } from "../../core/lists.ts";
 import { count } from "../../core/schema-parts.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { STOP_REASONS } from "../../experiment/plan-schema.ts";
 import { points } from "../../results/report/format-numbers.ts";
 import type { ArmResult, RunRecord } from "../../results/run-record.ts";
 import { detailsOf } from "../../stats/accuracy-details.ts";
+import { type BaselineRule, comparedPlaces } from "../../stats/baselines.ts";
 import type { Interval } from "../../stats/intervals.ts";
 import type { Paired } from "../../stats/paired-comparison.ts";
 import { VERDICTS } from "../../stats/summary-schema.ts";
@@ -82,7 +83,12 @@ export function packFigures({ arms, rows, comparisons, oneSided }: Figures): Pac
 }
 
 /** `planned` are the experiment's arms, in which a row's repeats are adjacent. Fields that links omit stay empty. */
-export function unpackFigures(packed: readonly PackedRow[], planned: readonly Arm[], stops?: PackedStops): Figures {
+export function unpackFigures(
+  packed: readonly PackedRow[],
+  planned: readonly Arm[],
+  baselineRule: BaselineRule,
+  stops?: PackedStops,
+): Figures {
   const repeats = planned.length / packed.length;
   const arms = planned.map((arm, index): ArmResult => {
     const [shots, size] = at(packed, Math.floor(index / repeats));
@@ -93,12 +99,20 @@ export function unpackFigures(packed: readonly PackedRow[], planned: readonly Ar
   const rows: Row[] = [];
   const comparisons: Comparison[] = [];
   const oneSided: OneSided[] = [];
-  let baseline = 0;
+  const baselines = new Map<number, number>();
+  for (const group of groupBy(
+    times(packed.length, (row) => row * repeats),
+    (arm) => at(arms, arm).group,
+  ).values()) {
+    const methods = group.map((arm) => at(arms, arm));
+    for (const [baseline, other] of comparedPlaces(methods, baselineRule))
+      baselines.set(at(group, other), at(group, baseline));
+  }
   for (const [index, row] of packed.entries()) {
     const [, , items, unanswered, calls, promptTokens, accuracy, interval, range, noSkill, comparison, oneSidedCounts] =
       row;
     const arm = index * repeats;
-    if (at(arms, arm).group !== at(arms, baseline).group) baseline = arm;
+    const baseline = baselines.get(arm) ?? arm;
     const [chance = null, longest = null] = noSkill ? unpackInterval(noSkill) : [];
     rows.push({
       arm,

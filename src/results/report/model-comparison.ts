@@ -3,7 +3,7 @@ import { counted } from "../../core/format-text.ts";
 import { acrossModels } from "../../core/grid-axes.ts";
 import { at } from "../../core/lists.ts";
 import type { Comparison } from "../../stats/summary.ts";
-import { type MethodResult, methodResults } from "../method-result.ts";
+import { type MethodResult, methodResults, nameBaseline } from "../method-result.ts";
 import { withModelLabels } from "../model-labels.ts";
 import { DASH, percent, points, signedWithInterval, span } from "./format-numbers.ts";
 import { type HeadingPart, headingParts, joinHeading } from "./heading.ts";
@@ -91,10 +91,10 @@ function markIfDifferent(comparison: Comparison | undefined, mark: string): stri
 }
 
 function explainMarks(methods: readonly MethodResult[]): string {
-  const { arm, label } = at(methods, 0);
+  const { arm } = at(methods, 0);
   return (
     `A star marks a difference from ${arm.model} with the same method` +
-    (methods.length > 1 ? `, and a dagger one from ${label} on the same model` : "") +
+    (methods.length > 1 ? `, and a dagger one from ${nameBaseline(methods)} on the same model` : "") +
     ": paired, at the 5% level, and corrected for the number of comparisons."
   );
 }

@@ -5,7 +5,7 @@ import { at, mean, sum } from "../../core/lists.ts";
 import { stopsEarly } from "../../experiment/settings.ts";
 import type { Interval } from "../../stats/intervals.ts";
 import type { PooledComparison } from "../../stats/summary.ts";
-import type { MethodResult } from "../method-result.ts";
+import { type MethodResult, nameBaseline } from "../method-result.ts";
 import type { RunRecord } from "../run-record.ts";
 import { percent, points, signed, signedWithInterval, span } from "./format-numbers.ts";
 import { type HeadingPart, headingParts, joinHeading } from "./heading.ts";
@@ -29,7 +29,7 @@ interface OverPrompts {
 /** Empty unless there are several prompts. `caveats` open each section's findings. */
 export function pooledSections(
   groups: readonly MethodResult[][],
-  run: Pick<RunRecord, "pooled" | "experiment" | "setSizes" | "status">,
+  run: Pick<RunRecord, "arms" | "pooled" | "experiment" | "setSizes" | "status">,
   caveats: readonly string[],
 ): ReportSection[] {
   const { pooled, experiment } = run;
@@ -50,7 +50,7 @@ export function pooledSections(
         ? {
             paired,
             subject: first.label,
-            against: baseline.first.label,
+            against: at(run.arms, paired.baseline).label,
             more: describeHolding(paired, results),
             setSize,
           }
@@ -95,7 +95,10 @@ type Column = [title: string, cell: (method: OverPrompts) => string];
 
 function columnsFor(methods: readonly OverPrompts[]): Column[] {
   const compared: Column[] = [
-    [`vs ${at(methods, 0).first.label}`, ({ pooled }) => (pooled ? signedWithInterval(pooled) : "")],
+    [
+      `vs ${nameBaseline(methods.map(({ first }) => first))}`,
+      ({ pooled }) => (pooled ? signedWithInterval(pooled) : ""),
+    ],
     ["Range of difference", ({ pooled }) => (pooled ? span(pooled.range, signed) : "")],
     ["Ahead with", ({ pooled, results }) => (pooled ? `${countSign(results, 1)} of ${results.length}` : "")],
   ];
@@ -133,7 +136,9 @@ function byPromptTable(byPrompt: readonly MethodResult[][]): Table {
   const first = at(byPrompt, 0);
   return {
     title: "Accuracy by prompt",
-    ...(first.length > 1 && { caption: `In brackets, the points against ${at(first, 0).label} with the same prompt.` }),
+    ...(first.length > 1 && {
+      caption: `In brackets, the points against ${nameBaseline(first)} with the same prompt.`,
+    }),
     columns: ["Prompt", ...first.map(({ label }) => label)],
     rows: byPrompt.map((group) => [
       at(group, 0).arm.prompt ?? "",

@@ -3,7 +3,7 @@ import { counted } from "../../core/format-text.ts";
 import { at, sum } from "../../core/lists.ts";
 import { stopsEarly } from "../../experiment/settings.ts";
 import type { Summary } from "../../stats/summary.ts";
-import { type MethodResult, methodResults } from "../method-result.ts";
+import { type MethodResult, methodResults, nameBaseline } from "../method-result.ts";
 import { withModelLabels } from "../model-labels.ts";
 import type { RunRecord } from "../run-record.ts";
 import { detailTables, overviewTable } from "./detail-tables.ts";
@@ -30,11 +30,11 @@ export function createReport(given: Reported): ReportSection[] {
   const groups = methodResults(run);
   const unfinished = status === "finished" ? [] : [stopsEarly(experiment) ? SO_FAR : UNFINISHED];
   const sections = groups.map((methods, group) => {
-    const baseline = at(methods, 0);
+    const labelOf = (arm: number): string => at(arms, arm).label;
     const columns = columnsFor(methods, stopsEarly(experiment));
-    const named = methods.flatMap(({ label, comparison }) =>
+    const named = methods.flatMap(({ label, arm, comparison }) =>
       comparison
-        ? [{ paired: comparison, subject: label, against: baseline.label, setSize: setSizeOf(run, baseline.arm) }]
+        ? [{ paired: comparison, subject: label, against: labelOf(comparison.baseline), setSize: setSizeOf(run, arm) }]
         : [],
     );
     return {
@@ -44,8 +44,8 @@ export function createReport(given: Reported): ReportSection[] {
         ...unfinished,
         ...describeVerdicts(named),
         ...oneSided
-          .filter((counts) => counts.baseline === baseline.row.arm)
-          .flatMap((counts) => describeOneSided(counts, at(arms, counts.arm).label, baseline.label)),
+          .filter((counts) => at(arms, counts.arm).group === at(methods, 0).arm.group)
+          .flatMap((counts) => describeOneSided(counts, labelOf(counts.arm), labelOf(counts.baseline))),
         ...(methods.some(hasUnanswered) ? ["Some questions went unanswered; the notes say why."] : []),
       ],
       columns: columns.map(([title]) => title),
@@ -84,7 +84,7 @@ function columnsFor(methods: readonly MethodResult[], withCounts: boolean): Colu
     methods.some(({ row }) => row.range) && ["Over repeats", ({ row }) => (row.range ? span(row.range, points) : "")],
     methods.some(hasUnanswered) && ["Unanswered", ({ row }) => String(row.unanswered)],
     methods.some(unreadable) && ["Unreadable", (result) => percent(unreadable(result))],
-    compares && [`vs ${at(methods, 0).label}`, ({ comparison }) => (comparison ? signedWithInterval(comparison) : "")],
+    compares && [`vs ${nameBaseline(methods)}`, ({ comparison }) => (comparison ? signedWithInterval(comparison) : "")],
     compares && [
       "Fixed / broken",
       ({ comparison }) => (comparison ? `${comparison.fixed} / ${comparison.broken}` : ""),

@@ -29,7 +29,7 @@ export function stopProblems(run: StoppedRun, experiment: Experiment, tallied: r
   }
   if (!stopsEarly(experiment)) return [...problems.values()];
 
-  const rule = new StoppingRule(tallied, drawsIn(run.questions), marginOf(experiment));
+  const rule = new StoppingRule(tallied, drawsIn(run.questions), marginOf(experiment), experiment.baseline);
   const samples = groupBy(run.questions, ({ dataset }) => dataset);
   const turns = groupBy(tallied.keys(), (arm) => JSON.stringify([at(tallied, arm).model, at(tallied, arm).dataset]));
   for (const arms of turns.values()) {

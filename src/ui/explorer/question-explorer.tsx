@@ -16,7 +16,7 @@ import { parseExplorerState } from "./url-state.ts";
 import "./explorer.css";
 
 export function QuestionExplorer({ record }: { record: RunRecord }): VNode {
-  const state = parseExplorerState(query.value, record.arms);
+  const state = parseExplorerState(query.value, record.arms, record.experiment.baseline);
   const { filter, search, page } = state;
   const { value, problem, stale } = useAsync(async () => {
     const columns = { run: record.id, arms: state.arms };

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { at, times } from "../../core/lists.ts";
 import { withModelLabels } from "../../results/model-labels.ts";
-import { filtersFor, type QuestionPage } from "../../results/question-index.ts";
+import type { QuestionPage } from "../../results/question-index.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { ChoiceInput } from "../components/inputs.tsx";
 import { setQuery } from "../state/route.ts";
@@ -21,7 +21,7 @@ export function QuestionFilters({ record, state, counts }: FiltersProps): VNode 
   const { arms, experiment } = withModelLabels(record);
   const groups = groupTitles(arms);
   const labels = state.arms.map((arm) => at(arms, arm).label);
-  const filters = filtersFor(labels.length).map((filter) => {
+  const filters = state.filters.map((filter) => {
     const count = counts?.[filter]?.toLocaleString("en-US");
     return [filter, filterTitle(filter, labels) + (count ? ` (${count})` : "")] as const;
   });

@@ -3,27 +3,42 @@ import { AS_GIVEN, type Axis, AXIS_NAMES, describeGroupAxis } from "../../core/g
 import { at, groupBy } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { type Filter, filtersFor, type Selection } from "../../results/question-index.ts";
+import { type BaselineRule, comparedPlaces } from "../../stats/baselines.ts";
 
 export interface ExplorerState extends Selection {
   group: number;
   repeat: number;
   /** The arms of that group and repeat, as indices. The baseline is first. */
   arms: number[];
+  /** The filters that those arms have. */
+  filters: Filter[];
   /** The position of the question that is open. */
   open: number | null;
 }
 
 /** Values that the run does not have are ignored. Numbers in the URL count from 1. */
-export function parseExplorerState(query: Record<string, string>, all: readonly Arm[]): ExplorerState {
+export function parseExplorerState(
+  query: Record<string, string>,
+  all: readonly Arm[],
+  baselineRule?: BaselineRule,
+): ExplorerState {
   const index = (key: string): number | null => (/^[1-9]\d*$/.test(query[key] ?? "") ? Number(query[key]) - 1 : null);
   const valid = (key: "group" | "repeat"): number => all.find((arm) => arm[key] === index(key))?.[key] ?? 0;
   const [group, repeat] = [valid("group"), valid("repeat")];
   const arms = all.flatMap((arm, position) => (arm.group === group && arm.repeat === repeat ? [position] : []));
+  const filters = filtersFor(
+    arms.length,
+    comparedPlaces(
+      arms.map((arm) => at(all, arm)),
+      baselineRule,
+    ),
+  );
   return {
     group,
     repeat,
     arms,
-    filter: filtersFor(arms.length).find((filter) => filter === query.filter) ?? "all",
+    filters,
+    filter: filters.find((filter) => filter === query.filter) ?? "all",
     search: query.search ?? "",
     page: index("page") ?? 0,
     open: index("question"),

@@ -3,7 +3,7 @@ import { leftToRight } from "../../core/text-direction.ts";
 import type { MethodInfo } from "../../methods/method-info.ts";
 import { METHOD_INFOS, methodInfo } from "../../methods/registry.ts";
 import { CheckInput, ChoiceInput } from "../components/inputs.tsx";
-import { draft, type MethodDraft, updateDraft } from "../state/draft.ts";
+import { changeSettings, draft, type MethodDraft, updateDraft } from "../state/draft.ts";
 import { routeToHash } from "../state/route.ts";
 import { MethodSettings } from "./method-settings.tsx";
 
@@ -40,6 +40,8 @@ export function MethodPicker(): VNode {
   );
 }
 
+const SAME_READING = "same-reading";
+
 /** The baseline is the first method, so choosing another moves it to the front. */
 function BaselineInput({ variants }: { variants: MethodDraft[] }): VNode {
   const titles = variants.map((variant, index): [string, string] => {
@@ -48,15 +50,21 @@ function BaselineInput({ variants }: { variants: MethodDraft[] }): VNode {
     const own = namesakes.length > 1 ? `${title}, variant ${namesakes.indexOf(variant) + 1}` : title;
     return [String(index), brought ? `${methodInfo(brought).title}, which comes with ${own}` : own];
   });
-  const moveToFront = (index: number): void =>
-    updateDraft({ methods: [...variants.slice(index, index + 1), ...variants.toSpliced(index, 1)] });
+  const isByReading = draft.value.settings.baseline === SAME_READING;
+  if (isByReading || new Set(variants.map(({ reading }) => reading)).size > 1)
+    titles.push([SAME_READING, "The first method with the same reading"]);
+  function choose(value: string): void {
+    changeSettings({ baseline: value === SAME_READING ? value : undefined });
+    const index = Number(value);
+    if (index > 0) updateDraft({ methods: [...variants.slice(index, index + 1), ...variants.toSpliced(index, 1)] });
+  }
   return (
     <div class="fields baseline">
       <ChoiceInput
         label="Baseline, which the others are tested against"
         choices={new Map(titles)}
-        value="0"
-        onChange={(index) => moveToFront(Number(index))}
+        value={isByReading ? SAME_READING : "0"}
+        onChange={choose}
       />
     </div>
   );

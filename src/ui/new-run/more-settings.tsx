@@ -4,8 +4,8 @@ import { ChoiceInput } from "../components/inputs.tsx";
 import { draft, updateDraft } from "../state/draft.ts";
 import { SettingInput } from "./setting-input.tsx";
 
-/** The data picker, the model picker and the stopping fields show these. */
-const SHOWN_ELSEWHERE: SettingKey[] = ["limit", "shots", "context", "until", "margin", "minutes"];
+/** The pickers and the stopping fields show these. */
+const SHOWN_ELSEWHERE: SettingKey[] = ["limit", "shots", "context", "until", "margin", "minutes", "baseline"];
 const SHOWN_HERE = [...new Set<SettingKey>(["options", "repeats", ...SETTING_KEYS])].filter(
   (key) => !SHOWN_ELSEWHERE.includes(key),
 );

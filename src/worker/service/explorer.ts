@@ -13,6 +13,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { stepPrompts } from "../../results/step-prompts.ts";
 import { loadRecordedMethods } from "../../sandbox/experiment-methods.ts";
 import { describeSuspect, findSuspects, SuspectFinder } from "../../results/suspect-questions.ts";
+import { comparedPlaces } from "../../stats/baselines.ts";
 import type { Store } from "../../storage/store.ts";
 import { storedRunFile } from "../../storage/stored-run-file.ts";
 import type { ServiceContext } from "./context.ts";
@@ -145,12 +146,16 @@ function enqueue<T>(read: () => Promise<T>): Promise<T> {
  * has only cohorts that every arm has finished.
  */
 async function updateIndex(store: Store, { run, arms: shown }: Columns): Promise<Explored & { repeat: number }> {
-  const { progress, startedAt, arms } = await getRecord(store, run);
+  const { progress, startedAt, arms, experiment } = await getRecord(store, run);
   const { group, repeat } = at(arms, at(shown, 0));
   const key = JSON.stringify([run, startedAt, group]);
   if (explored?.key !== key || explored.cohorts > progress.cohorts) {
     const questions = await store.getAskedQuestions(run);
-    explored = { key, questions, index: new QuestionIndex(questions, shown.length), cohorts: 0 };
+    const compared = comparedPlaces(
+      shown.map((arm) => at(arms, arm)),
+      experiment.baseline,
+    );
+    explored = { key, questions, index: new QuestionIndex(questions, shown.length, compared), cohorts: 0 };
   }
   if (explored.cohorts === progress.cohorts) return { ...explored, repeat };
 

@@ -1,4 +1,5 @@
 import { at } from "../../../core/lists.ts";
+import { nameBaseline } from "../../../results/method-result.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 import type { RowsPanel } from "../figure-types.ts";
 import { type Scored, scoredEntries } from "../result-groups.ts";
@@ -17,7 +18,7 @@ export const accuracyChart: ChartDefinition = {
     if (chance !== null) guides.push({ label: "Chance", style: "dotted", value: chance });
     if (longest !== null) guides.push({ label: "Always the longest option", style: "dashed", value: longest });
     const compared = scored.some(({ comparison }) => comparison);
-    const difference = `Points against ${at(group.entries, 0).series.label}`;
+    const difference = `Points against ${nameBaseline(group.entries)}`;
 
     const accuracies: RowsPanel = {
       kind: "rows",

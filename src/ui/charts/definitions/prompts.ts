@@ -1,5 +1,5 @@
 import { keyAlong } from "../../../core/grid-axes.ts";
-import { at } from "../../../core/lists.ts";
+import { nameBaseline } from "../../../results/method-result.ts";
 import { type Group, scoredEntries } from "../result-groups.ts";
 import { type ChartDefinition, limitSeries } from "./chart-definition.ts";
 import { accuracyMarks, differenceMarks, type PairedRow, pairedRowsFigure } from "./paired-rows.ts";
@@ -31,7 +31,7 @@ export const promptsChart: ChartDefinition = {
     return {
       title: compares ? "Does the gain hold across prompts?" : "Accuracy by prompt",
       caption: `${compares ? "A gain holds if its symbols are all right of zero. " : ""}Lines are 95% intervals.`,
-      ...pairedRowsFigure("Prompt", `Points against ${at(legend, 0).label}`, rows, legend),
+      ...pairedRowsFigure("Prompt", `Points against ${nameBaseline(first.entries)}`, rows, legend),
     };
   },
 };
