@@ -6,6 +6,8 @@ export interface Class {
   name: string;
   /** Shown to the model after the name. */
   description?: string;
+  /** What stands for the class in a file's class column, if not its name or its place in the list. */
+  label?: string;
 }
 
 export interface Question {

@@ -1,10 +1,10 @@
 // The check-up: statistics and warnings about a dataset, shown before it is run.
 import { counted } from "../core/format-text.ts";
-import { groupBy, sum, times } from "../core/lists.ts";
-import { hasAnswer, isLabelled, type LabelledQuestion, longestScore, type Question } from "../core/question.ts";
+import { at, groupBy, sum, times } from "../core/lists.ts";
+import { type Class, hasAnswer, isLabelled, type LabelledQuestion, longestScore, type Question } from "../core/question.ts";
 import { duplicateKey } from "./duplicates.ts";
 import type { ParsedDataset, LeftOutRow, DatasetReference } from "./parsed-dataset.ts";
-import { joinFirst, quoteList } from "./quote-for-messages.ts";
+import { joinFirst, quoted, quoteList } from "./quote-for-messages.ts";
 import { refersToOthers } from "./referring-options.ts";
 import { ANSWER_FORM_TITLES } from "./shapes/answer-forms.ts";
 import type { Mapping } from "./shapes/mapping.ts";
@@ -23,10 +23,10 @@ export interface CheckUp {
   leftOut: number;
   /** Option counts, each with the number of questions that have it. */
   optionCounts: [options: number, questions: number][];
-  /** The number of right answers at each position. */
+  /** The number of right answers at each position. Empty for a classification set. */
   positions: number[];
-  /** The accuracy of guessing, and of always picking the longest option. Null with no right answers. */
-  baselines: { chance: number; longest: number } | null;
+  /** The accuracy of guessing, and of always picking the longest option or the commonest class. Null with no right answers. */
+  baselines: { chance: number; longest: number; commonest?: number } | null;
   /** Sentences about how the file was read and which rows were left out. */
   notes: string[];
   /** Sentences about problems in the questions. */
@@ -41,10 +41,14 @@ export function checkUp(dataset: Pick<ParsedDataset, "questions" | "leftOut" | "
   const byPosition = groupBy(labelled, ({ gold }) => gold);
   const share = (score: (question: LabelledQuestion) => number): number => sum(labelled.map(score)) / labelled.length;
 
+  const classes = questions[0]?.classes;
+  const positions = times(labelled.length > 0 ? (byCount.at(-1)?.[0] ?? 0) : 0, (gold) => byPosition.get(gold)?.length ?? 0);
+  const commonest = classes && { commonest: Math.max(...positions) / labelled.length };
+
   const seen = new Set<string>();
   const findings: [Question[], string][] = [
     [questions.filter((question) => seen.size === seen.add(duplicateKey(question)).size), "the same as an earlier one"],
-    [questions.filter(({ options }) => new Set(options).size < options.length), "with the same option twice"],
+    [questions.filter(({ options }) => !classes && new Set(options).size < options.length), "with the same option twice"],
     [questions.filter(refersToOthers), 'with an option that refers to others, like "none of the above"'],
     [questions.filter((question) => !hasAnswer(question)), "with no right answer, to be asked but not marked"],
   ];
@@ -54,16 +58,23 @@ export function checkUp(dataset: Pick<ParsedDataset, "questions" | "leftOut" | "
     subjects: new Set(questions.flatMap(({ subject }) => subject ?? [])).size,
     leftOut: leftOut.length,
     optionCounts: byCount.map(([count, having]) => [count, having.length]),
-    positions: times(labelled.length > 0 ? (byCount.at(-1)?.[0] ?? 0) : 0, (gold) => byPosition.get(gold)?.length ?? 0),
+    positions: classes ? [] : positions,
     baselines:
-      labelled.length > 0 ? { chance: share(({ options }) => 1 / options.length), longest: share(longestScore) } : null,
-    notes: [...formatLeftOut(leftOut, NAMED_ROWS), ...notes],
+      labelled.length > 0 ? { chance: share(({ options }) => 1 / options.length), longest: share(longestScore), ...commonest } : null,
+    notes: [...formatLeftOut(leftOut, NAMED_ROWS), ...notes, ...(classes ? describeClassSizes(classes, positions) : [])],
     findings: findings.flatMap(([found, what]) => {
       const ids = found.map(({ id }) => id);
       return ids.length > 0 ? `${counted(ids.length, "question")} ${what}: id ${joinFirst(ids, NAMED_QUESTIONS)}.` : [];
     }),
     first: questions.slice(0, SHOWN_QUESTIONS),
   };
+}
+
+function describeClassSizes(classes: readonly Class[], sizes: readonly number[]): string[] {
+  if (sizes.length === 0) return [];
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const named = (size: number): string => `${counted(size, "row")} (${quoted(at(classes, sizes.indexOf(size)).name)})`;
+  return [least === most ? `Each class has ${counted(most, "row")}.` : `Classes have from ${named(least)} to ${named(most)}.`];
 }
 
 export function formatLeftOut(leftOut: readonly LeftOutRow[], named: number): string[] {
@@ -99,7 +110,7 @@ export function formatFigures(figures: CheckUp): { size: string; baselines: stri
     size: `${counted(questions, "question")} ${options}${subjects > 1 ? `, in ${subjects} subjects` : ""}`,
     baselines:
       baselines &&
-      `Guessing scores ${percent(baselines.chance)}, and picking the longest option ${percent(baselines.longest)}.`,
+      `Guessing scores ${percent(baselines.chance)}, and picking the ${baselines.commonest ? "commonest class" : "longest option"} ${percent(baselines.commonest ?? baselines.longest)}.`,
   };
 }
 

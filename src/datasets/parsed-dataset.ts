@@ -1,4 +1,4 @@
-import type { Question } from "../core/question.ts";
+import type { Class, Question } from "../core/question.ts";
 import { sha256 } from "../io/hash.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 
@@ -11,6 +11,8 @@ export interface DatasetReference {
   config?: string;
   split?: string;
   mapping?: Mapping;
+  /** The classes of a classification set. Default: its distinct labels. */
+  classes?: Class[];
 }
 
 export interface LeftOutRow {

@@ -1,6 +1,7 @@
 // Reads questions from files: chooses the table, detects its columns and builds the questions.
 import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
+import type { Class } from "../core/question.ts";
 import { formatLeftOut } from "./check-up.ts";
 import { AmbiguousDataError, type TablePreview, unknownNameError, withErrorPrefix, withFindings } from "./errors.ts";
 import { openFile } from "./files/open-file.ts";
@@ -40,9 +41,11 @@ interface ChosenTable {
 /** Several files are shards of one dataset. A bad row is left out and reported, and the rest are read. */
 export async function readQuestions(
   files: readonly NamedBytes[],
-  given: Mapping,
+  wanted: Mapping,
   network: Network,
+  classes?: Class[],
 ): Promise<ParsedDataset & { preview: TablePreview }> {
+  const given: Mapping = classes ? { ...wanted, answerAs: "class" } : wanted;
   const parts: ChosenTable[] = [];
   for (const file of files) parts.push(await (files.length > 1 ? readShard : readTable)(file, given));
   const frame = new DataFrame(parts.flatMap(({ rows }) => rows));
@@ -52,7 +55,7 @@ export async function readQuestions(
   const mapping = { ...given, ...(isSameInAll && found) };
   const findings = { mapping, preview: buildPreview(frame, sheets) };
   try {
-    const contents = await parseDataset(frame, mapping, network);
+    const contents = await parseDataset(frame, mapping, network, classes);
     const notes = [...new Set(parts.flatMap((part) => part.notes)), ...contents.notes];
     return { ...contents, notes, preview: findings.preview };
   } catch (error) {
@@ -60,7 +63,7 @@ export async function readQuestions(
   }
 }
 
-async function parseDataset(frame: DataFrame, given: Mapping, network: Network): Promise<ParsedDataset> {
+async function parseDataset(frame: DataFrame, given: Mapping, network: Network, classes?: Class[]): Promise<ParsedDataset> {
   if (frame.rows.length === 0) throw new AmbiguousDataError("it has no rows of questions.", "Check the file.");
   let contents: ParsedDataset;
   if (hasSweBenchColumns(frame) && given.question === undefined) {
@@ -71,7 +74,7 @@ async function parseDataset(frame: DataFrame, given: Mapping, network: Network):
   } else {
     const { mapping, notes, unused } = detectMapping(frame, given);
     notes.push(...fillPassagesDown(frame, mapping, given.header !== undefined));
-    const read = (mapping.answerAs === "class" ? buildClassification : buildQuestions)(frame, mapping);
+    const read = mapping.answerAs === "class" ? buildClassification(frame, mapping, classes) : buildQuestions(frame, mapping);
     const instruction = mapping.options[0] === PASSAGES_COLUMN ? PASSAGES_INSTRUCTION : null;
     contents = { ...read, mapping: { ...given, ...mapping }, notes: [...notes, ...read.notes], unused, instruction };
   }
@@ -107,7 +110,7 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
   const read = async (sheet: Sheet): Promise<ChosenTable> => {
     const table = await sheet.read();
     const { rows: written, header } = tableToRows(table, given.header);
-    const merged = mergeOptionRows(written, given);
+    const merged = given.answerAs === "class" ? null : mergeOptionRows(written, given);
     const rows = merged ?? written;
     const subject = header === 0 ? subjectOfFile(sheet.name ?? file.name) : null;
     if (subject !== null) for (const { fields } of rows) fields.set("subject", subject);

@@ -13,6 +13,7 @@ import { methodInfo } from "../methods/registry.ts";
 import { CLASS_INSTRUCTION, OPEN_INSTRUCTION } from "../readings/prompts/build-prompt.ts";
 import { changesOptionCount, methodsOf, movesOptions, ownShotsOf } from "./arms.ts";
 import { assignDraws } from "./assign-example-draws.ts";
+import { withClassesOf } from "./class-examples.ts";
 import { ExampleSampler, type ExampleSetKey, isNumeric } from "./example-sampler.ts";
 import { harnessPrompts } from "./harness-prompt.ts";
 import { exampleKindOf } from "./reading-compatibility.ts";
@@ -71,7 +72,9 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
   const skipReferring = loaded.skipReferring ?? optionsMove;
   // Only an explicit setting filters the example and padding pools, or adding a method would change both.
   const inUse = (question: Question): boolean => !loaded.skipReferring || !refersToOthers(question);
-  const training = loaded.training?.filter(inUse);
+  const { classes } = at(questions, 0);
+  const classified = classes && loaded.training && withClassesOf(classes, loaded.training);
+  const training = (classified ?? loaded).training?.filter(inUse);
   // Questions are left out after the shuffle, so that the others keep their order.
   const rows = seeds(experiment.seed, 0)("sample").shuffle(questions);
   const distinct = withoutRepeats(rows);
@@ -142,7 +145,7 @@ export function planDataset(loaded: LoadedDataset, experiment: Experiment, resol
     "near-copies": reached.some((row) => isNearCopy(row) && !exact.has(contentKey(row))),
   };
 
-  const notes: string[] = [];
+  const notes = classified?.notes ?? [];
   if (unused.length < shuffled.length) {
     const why = training ? "its file of examples has no usable question of its own" : "no file of examples was given";
     notes.push(`${counted(shuffled.length - unused.length, "question")} held out as examples and not scored: ${why}.`);
@@ -208,6 +211,8 @@ function checkKind({ name, questions, training }: LoadedDataset, { methods }: Ex
   if ([...questions, ...(training ?? [])].some((question) => isOpen(question) !== openEnded)) {
     throw new InputError(`${name} and its examples must be of one kind: all multiple-choice, or all open-ended.`);
   }
+  if (training?.[0]?.classes && !questions[0]?.classes)
+    throw new InputError(`${name} has multiple-choice questions, and its examples are texts with classes.`);
   const misfit = methods.find((spec) => (methodInfo(spec).openEnded ?? false) !== openEnded)?.name;
   if (misfit === undefined) return;
   throw new InputError(

@@ -1,6 +1,8 @@
 // The schemas of the parts of a plan that a run file stores.
 import { z } from "zod";
 import { costSchema } from "../core/item-schema.ts";
+import { getOrMake } from "../core/lists.ts";
+import type { Class } from "../core/question.ts";
 import { count, lenient, openObject } from "../core/schema-parts.ts";
 import { READING_NAMES } from "../readings/registry.ts";
 
@@ -36,6 +38,15 @@ export const stopSchema = openObject({ reason: z.enum(STOP_REASONS), after: coun
 
 export type Stop = z.output<typeof stopSchema>;
 
+const classList = z.array(openObject({ name: text, description: text.optional(), label: text.optional() })).min(2);
+const checkedLists = new WeakMap<object, boolean>();
+
+/** Checks a list once and does not copy it, since all the questions of a set share it. */
+export const classListSchema = z.custom<Class[]>(
+  (value) => Array.isArray(value) && getOrMake(checkedLists, value, () => classList.safeParse(value).success),
+  "must be a list of classes, each with a name.",
+);
+
 export const resizedQuestionSchema = openObject({
   id: text,
   stem: text,
@@ -47,7 +58,7 @@ export const resizedQuestionSchema = openObject({
 });
 
 export const askedQuestionSchema = resizedQuestionSchema.extend({
-  classes: z.array(openObject({ name: text, description: text.optional() })).optional(),
+  classes: classListSchema.optional(),
   goldText: text.optional(),
   subject: text.nullable(),
   /** The file's other cells, by column. Blank ones are left out. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { counted, printable } from "../core/format-text.ts";
 import { at, uniqueNames } from "../core/lists.ts";
+import { classesSchema } from "../datasets/classes/schema.ts";
 import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import { quoteList } from "../datasets/quote-for-messages.ts";
 import { mappingSchema } from "../datasets/shapes/mapping.ts";
@@ -51,6 +52,7 @@ const reference = z.strictObject({
   config: name.optional(),
   split: name.optional(),
   mapping: mappingSchema.optional(),
+  classes: classesSchema.optional(),
 });
 
 const dataset = withShorthand(

@@ -3,6 +3,7 @@ import { nearest } from "../core/format-text.ts";
 import { toJsonFile } from "../io/large-json.ts";
 import { describeNotReplayed, listNotReplayed } from "../results/not-replayed.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
+import { packClasses } from "../results/run-file/classes.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { loadRecordedMethods } from "../sandbox/experiment-methods.ts";
 import { armsCsv, questionsCsv, suspectsCsv } from "./csv-tables.ts";
@@ -24,7 +25,7 @@ export async function exportRun(
   const file = (ending: string, content: Blob): ExportedFile[] => [{ path: fileStem(run) + ending, content }];
   switch (parseFormat(format)) {
     case "run":
-      return file(".json", toJsonFile(run));
+      return file(".json", toJsonFile(packClasses(run)));
     case "questions-csv":
       return file("-questions.csv", questionsCsv(run, decimalComma, listNotReplayed(given)));
     case "arms-csv":

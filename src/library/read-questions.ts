@@ -1,10 +1,12 @@
 import { at } from "../core/lists.ts";
-import type { Question } from "../core/question.ts";
+import type { Class, Question } from "../core/question.ts";
 import { formatCheckUp } from "../datasets/check-up.ts";
 import type { DatasetReference } from "../datasets/parsed-dataset.ts";
 import { parseExperiment } from "../experiment/schema.ts";
 
 export interface ReadOptions extends Pick<DatasetReference, "config" | "split" | "mapping"> {
+  /** The classes of a classification set. Default: its distinct labels. */
+  classes?: (string | Class)[];
   /** Told what was read, and which rows were left out and why. Default: printed to standard error. */
   onCheckUp?: (lines: string[]) => void;
 }

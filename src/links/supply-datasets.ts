@@ -29,7 +29,7 @@ export async function openMatchingDataset(
   { reference }: DatasetUse,
   open: (reference: DatasetReference) => Promise<OpenedDataset>,
 ): Promise<OpenedDataset> {
-  const { source, pin, split, mapping } = reference;
+  const { source, pin, split, mapping, classes } = reference;
   const attempts = [
     { split, mapping },
     ...(split === undefined ? [] : [{ mapping }, { split }]),
@@ -39,7 +39,7 @@ export async function openMatchingDataset(
   let lastError: unknown;
   for (const attempt of attempts) {
     try {
-      found = await open({ source, pin: null, ...attempt });
+      found = await open({ source, pin: null, classes, ...attempt });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       lastError = error;

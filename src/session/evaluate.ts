@@ -4,6 +4,7 @@ import { InputError } from "../core/errors.ts";
 import { at, uniqueNames } from "../core/lists.ts";
 import type { Model } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
+import { classListSchema } from "../experiment/plan-schema.ts";
 import { makePlan } from "../experiment/plan.ts";
 import { type DatasetSpec, type Experiment, parseExperiment } from "../experiment/schema.ts";
 import type { SettingKey } from "../experiment/settings.ts";
@@ -54,6 +55,7 @@ const question = z
     subject: z.string().nullable().default(null),
     rationale: z.string().optional(),
     goldText: z.string().optional(),
+    classes: classListSchema.optional(),
   })
   .refine(({ gold, options }) => gold === null || gold < options.length, 'has a "gold" that is past its last option.');
 

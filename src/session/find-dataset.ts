@@ -109,7 +109,7 @@ function isCurrentCopyOf(reference: DatasetReference, role: DatasetRole): (summa
     url.startsWith("https://") &&
     edition === url &&
     stored.split === split &&
-    JSON.stringify(stored.mapping) === JSON.stringify(reference.mapping);
+    JSON.stringify([stored.mapping, stored.classes]) === JSON.stringify([reference.mapping, reference.classes]);
 }
 
 export function createNetwork({ site, signal, onProgress }: DataContext): Network {

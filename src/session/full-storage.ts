@@ -5,6 +5,7 @@ import { toJsonFile } from "../io/large-json.ts";
 import { isOutOfSpace, STORAGE_IS_FULL } from "../io/out-of-space.ts";
 import { QuotaGuard } from "../recovery/quota-guard.ts";
 import { withoutPrivateAddresses } from "../results/private-addresses.ts";
+import { packClasses } from "../results/run-file/classes.ts";
 import { toRunFile } from "../results/run-file/run-file.ts";
 import type { Store } from "../storage/store.ts";
 import type { RunContext } from "./context.ts";
@@ -50,7 +51,7 @@ async function runFileSoFar(store: Store, { id, recorder, plan }: StartedRun): P
   const run = recorder.isBehind ? await store.getRun(id).catch(() => null) : recorder.soFar();
   if (!run) return null;
   const status = run.record.status === "finished" ? "finished" : "stopped";
-  return toJsonFile(withoutPrivateAddresses(toRunFile({ ...run.record, status }, plan.questions, run.items)));
+  return toJsonFile(packClasses(withoutPrivateAddresses(toRunFile({ ...run.record, status }, plan.questions, run.items))));
 }
 
 async function storeAgain(store: Store, { recorder, plan, loaded, summaries }: StartedRun): Promise<void> {

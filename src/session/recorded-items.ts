@@ -120,8 +120,8 @@ function conditionsOf(arm: Arm, run: Pick<RunRecord, "experiment" | "environment
   return { pin, library, seed, context, dataset, prompt, method, source, settings, reading, shots, options, repeat };
 }
 
-function questionKey({ id, stem, options, gold, goldText, subject }: AskedQuestion): string {
-  return JSON.stringify([id, stem, options, gold, goldText, subject]);
+function questionKey({ id, stem, options, gold, goldText, subject, classes }: AskedQuestion): string {
+  return JSON.stringify([id, stem, options, gold, goldText, subject, classes]);
 }
 
 function withoutPrompt(step: Step): Step {

@@ -3,6 +3,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { BrowserContext, Page } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
+import { datasetToJson } from "../../datasets/dataset-json.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import { HEADLESS_HOST } from "../../io/download.ts";
@@ -54,7 +55,7 @@ export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPa
     throw error;
   });
   function createJob(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Job {
-    return { experiment, options, sets: sets.map((set) => server.offer(Buffer.from(JSON.stringify(set)))) };
+    return { experiment, options, sets: sets.map((set) => server.offer(Buffer.from(datasetToJson(set)))) };
   }
   return {
     run(experiment, sets, options) {

@@ -33,6 +33,7 @@ async function printQuestions(page: string, source: string, flags: DataFlags): P
   for (const batch of groupsOf(questions, LINES_PER_WRITE)) {
     const shown = batch.map((question) => ({
       ...question,
+      classes: undefined,
       ...(!flags.withRationales && { rationale: undefined }),
       ...(!flags.withColumns && { columns: undefined }),
     }));

@@ -113,7 +113,7 @@ async function run(page: string, source: RunSource | undefined, typed: RunFlags)
   const resolved = await resolving.finally(printer.end);
   checkResultFlags(resolved, flags);
   const { experiment, sets, paths, customModels } = resolved;
-  const inputs = [...paths, ...otherInputs, ...(source?.file ? [source.file] : [])];
+  const inputs = [...paths, ...otherInputs, source?.file ?? [], flags.classesFile ?? []].flat();
   // A dry run runs the methods too. `acceptLink` has already asked about a link's.
   if (source?.isRunFile) await confirmMethodFiles(experiment, flags);
   if (!flags.dryRun) {

@@ -1,11 +1,14 @@
 // The flags that say which part of a dataset to read, and how.
-import { Option } from "commander";
+import { type Command, Option } from "commander";
+import type { Class } from "../../core/question.ts";
 import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { ANSWER_FORMS } from "../../datasets/shapes/answer-forms.ts";
 import { type Mapping, mappingSchema } from "../../datasets/shapes/mapping.ts";
+import { catalogueSet } from "../../datasets/sources/catalogue.ts";
 import { sourceKind } from "../../datasets/sources/parse-source.ts";
 import { withoutPin } from "../../experiment/reselect-source.ts";
 import { validate } from "../../experiment/validation.ts";
+import { readInput } from "../inputs/read-file.ts";
 
 const NONE = "none";
 const DELIMITER_NAMES: Record<string, string> = { tab: "\t", "\\t": "\t" };
@@ -38,14 +41,27 @@ const MAPPING_FLAGS: Record<keyof Mapping, [flag: string, help: string, parse: (
 export interface DataFlags extends Record<string, unknown> {
   config?: string;
   split?: string;
+  /** `readClassesFlag` sets these two from the path that was typed. */
+  classes?: Class[];
+  classesFile?: string;
 }
 
 export function dataOptions(): Option[] {
   return [
     new Option("--config <name>", "of a Hugging Face dataset; for mmlu, the subject"),
     new Option("--split <name>", "the split to score (default: test, or else validation)"),
+    new Option("--classes <file>", "the classes of texts to classify: a name a line, or with numbers or descriptions"),
     ...Object.values(MAPPING_FLAGS).map(([flag, help]) => new Option(flag, help)),
   ].map((option) => option.helpGroup("Reading data (what is not given is worked out from the file):"));
+}
+
+/** Replaces the path that a command's --classes has with the classes in that file. */
+export async function readClassesFlag(command: Command): Promise<void> {
+  const path: unknown = command.getOptionValue("classes");
+  if (typeof path !== "string") return;
+  const { readClassFile } = await import("../../datasets/classes/read-class-file.ts");
+  command.setOptionValue("classes", await readClassFile({ name: path, bytes: await readInput(path) }));
+  command.setOptionValue("classesFile", path);
 }
 
 /** Applies the flags to a reference, and removes its pin if they change what is read. */
@@ -58,11 +74,14 @@ export function withDataFlags<Reference extends DatasetReference>(reference: Ref
   const { config = reference.config, split = reference.split } = flags;
   // Mapping flags skip catalogue datasets, so that a run can mix those with the user's own.
   const hasMapping = entries.length > 0 && sourceKind(reference.source) !== "catalogue";
+  const set = catalogueSet(reference.source);
+  const classes = set && set.mapping?.answerAs !== "class" ? undefined : flags.classes;
   const changed = {
     ...reference,
     ...(config !== undefined && { config }),
     ...(split !== undefined && { split }),
     ...(hasMapping && { mapping: { ...reference.mapping, ...mapping } }),
+    ...(classes && { classes }),
   };
   return JSON.stringify(changed) === JSON.stringify(reference) ? reference : withoutPin(changed);
 }

@@ -8,7 +8,7 @@ export const ANSWER_FORM_TITLES = {
   "right-option": "the right option itself",
   "true-or-false": "true or false, with no options",
   "open-ended": "free text, with no options",
-  class: "a class, with the classes as the options",
+  class: "the class of a text",
 };
 export type AnswerForm = keyof typeof ANSWER_FORM_TITLES;
 export const ANSWER_FORMS = Object.keys(ANSWER_FORM_TITLES) as AnswerForm[];

@@ -43,6 +43,7 @@ export function withRole(mapping: Mapping, column: string, role: ColumnRole, col
   } else if (role !== "unused") changed[role] = column;
 
   if (changed.options?.length === 0 && !needsNoOptions(changed.answerAs)) delete changed.options;
-  if (changed.answerAs !== "flags" && changed.answer?.join() !== mapping.answer?.join()) delete changed.answerAs;
+  const fitsAnyColumn = changed.answerAs === "flags" || changed.answerAs === "class";
+  if (!fitsAnyColumn && changed.answer?.join() !== mapping.answer?.join()) delete changed.answerAs;
   return changed;
 }

@@ -247,6 +247,7 @@ export const CATALOGUE: readonly CatalogueSet[] = [
         train: file("train", "b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b"),
       };
     },
+    mapping: { answerAs: "class" },
   },
   ...SIZES.map(naturalQuestions),
   ...SIZES.map(sweMc),

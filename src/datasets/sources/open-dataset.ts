@@ -178,7 +178,7 @@ async function openFromCatalogue(
       const bytes = await fetchBytes({ ...mirror, title }, network);
       arrived = true;
       const file = { name: fileNameOfUrl(mirror.url), bytes, isUtf8: true };
-      contents = await readQuestions([file], mapping, network);
+      contents = await readQuestions([file], mapping, network, reference.classes);
     } catch (error) {
       // A download that fails after the file arrived was of SWE-MC source code, so another mirror would not help.
       if (!(error instanceof InputError || (error instanceof DownloadError && !arrived))) throw error;
@@ -214,7 +214,7 @@ async function readUserFiles(
   network: Network,
 ): Promise<OpenedDataset> {
   const offered = chosen ? { configs: chosen.configs, splits: chosen.splits } : {};
-  const reading = readQuestions(files, reference.mapping ?? {}, network);
+  const reading = readQuestions(files, reference.mapping ?? {}, network, reference.classes);
   const { preview, ...contents } = await reading.catch((error: unknown) => {
     throw withFindings(error, offered);
   });
@@ -230,13 +230,13 @@ async function summarise(
   chosen: { demos: string | null } | null,
   findings: Findings,
 ): Promise<OpenedDataset> {
-  const { source, config, split, mapping } = wanted;
+  const { source, config, split, mapping, classes } = wanted;
   const named = { source, ...(config !== undefined && { config }) };
   const read = mapping && { mapping };
   const pin = await computePin(contents.questions);
   checkPin("it", wanted.pin, pin, "dataset");
   const summary = {
-    reference: { ...named, pin, ...(split !== undefined && { split }), ...read },
+    reference: { ...named, pin, ...(split !== undefined && { split }), ...read, ...(classes && { classes }) },
     demos: chosen?.demos ? { ...named, pin: null, split: chosen.demos, ...read } : null,
     instruction: contents.instruction,
     checkUp: checkUp(contents),

@@ -5,26 +5,33 @@ import type { Question } from "../../core/question.ts";
 import { count } from "../../core/schema-parts.ts";
 import { computePin, type DatasetReference } from "../../datasets/parsed-dataset.ts";
 import { isFile } from "../../experiment/dataset-uses.ts";
+import { classListSchema } from "../../experiment/plan-schema.ts";
 
 const text = z.string();
 
+/** A classification set's options are left empty, and its first question ends with the classes. */
 export const packedQuestionsSchema = z
-  .array(z.tuple([text, text, z.array(text), count.nullable(), text.nullable(), text.nullable(), text.nullable()]))
+  .array(
+    z.tuple([text, text, z.array(text), count.nullable(), text.nullable(), text.nullable(), text.nullable(), classListSchema.optional()]),
+  )
   .min(1);
 
 type PackedQuestions = z.output<typeof packedQuestionsSchema>;
 
 export function packQuestions(questions: readonly Question[]): PackedQuestions {
-  return questions.map(({ id, stem, options, gold, subject, rationale = null, goldText = null }) => {
-    return [id, stem, options, gold, subject, rationale, goldText];
+  return questions.map(({ id, stem, options, gold, subject, rationale = null, goldText = null, classes }, index) => {
+    const packed = [id, stem, classes ? ([] as string[]) : options, gold, subject, rationale, goldText] as const;
+    return classes && index === 0 ? [...packed, classes] : [...packed];
   });
 }
 
 /** Throws unless the questions are well-formed and match the reference's pin. */
 export async function unpackQuestions(packed: PackedQuestions, reference: DatasetReference): Promise<Question[]> {
+  const classes = packed[0]?.[7];
+  const shared = classes && { classes, options: classes.map(({ name }) => name) };
   const questions = packed.map(([id, stem, options, gold, subject, rationale, goldText]): Question => {
     const optional = { ...(rationale !== null && { rationale }), ...(goldText !== null && { goldText }) };
-    return { id, stem, options, gold, subject, ...optional };
+    return { id, stem, options, gold, subject, ...optional, ...shared };
   });
   const isWellFormed =
     new Set(questions.map(({ id }) => id)).size === questions.length &&

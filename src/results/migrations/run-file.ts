@@ -4,6 +4,7 @@ import { costSchema } from "../../core/item-schema.ts";
 import { armSchema } from "../../experiment/plan-schema.ts";
 import { checkNesting, refuseNewer, validate } from "../../experiment/validation.ts";
 import { comparisonSchema } from "../../stats/summary-schema.ts";
+import { unpackClasses } from "../run-file/classes.ts";
 import { RUN_FILE_VERSION, verifiableItemSchema, verifiableRunSchema } from "../run-file/schema.ts";
 import { migrateRun, type RunWithItems } from "./run.ts";
 
@@ -21,12 +22,12 @@ const version1 = verifiableRunSchema.pick({ status: true, questions: true, rows:
   comparisons: z.array(comparisonSchema.omit({ unreadable: true, draws: true, designEffect: true })),
 });
 
-/** A file of the current version is returned unchanged. */
+/** Gives a file of any version the shape that a run has in memory. */
 export function migrateRunFile(file: object): object {
   checkNesting(file, "This is no run file: it");
   // Other tools' logs have a version too.
   if (!("experiment" in file)) throw new InputError("This is no run file of Winnow's: it has no experiment.");
   refuseNewer(file, "run file", RUN_FILE_VERSION);
-  if (!("version" in file) || file.version !== 1) return file;
+  if (!("version" in file) || file.version !== 1) return unpackClasses(file);
   return { ...migrateRun(validate(version1, file, "run") as unknown as RunWithItems), version: RUN_FILE_VERSION };
 }

@@ -1,6 +1,8 @@
+import type { Class } from "../../core/question.ts";
+import { datasetFromJson } from "../../datasets/dataset-json.ts";
 import type { DatasetReference } from "../../datasets/parsed-dataset.ts";
 import type { Network } from "../../datasets/sources/fetch-file.ts";
-import type { OpenedDataset, DatasetSummary } from "../../datasets/sources/open-dataset.ts";
+import type { DatasetSummary } from "../../datasets/sources/open-dataset.ts";
 import type { DatasetRole } from "../../datasets/sources/splits.ts";
 import { importDataset } from "../../session/find-dataset.ts";
 import type { ServiceContext } from "./context.ts";
@@ -34,9 +36,14 @@ export function cancelAdd(_: ServiceContext, role: DatasetRole): void {
   imports[role]?.abort(new Error("It was cancelled."));
 }
 
+export async function readClasses(_: ServiceContext, file: File): Promise<Class[]> {
+  const { readClassFile } = await import("../../datasets/classes/read-class-file.ts");
+  return readClassFile({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) });
+}
+
 /** Stores a dataset that the command has read, and serves at `url`. */
 export async function addFromCommand({ store }: Pick<ServiceContext, "store">, url: string): Promise<void> {
-  await store.putDataset((await (await fetch(url)).json()) as OpenedDataset);
+  await store.putDataset(datasetFromJson(await (await fetch(url)).text()));
 }
 
 /** Unless `evenIfUsed`, keeps a dataset that a stored run would need to be resumed or extended. */

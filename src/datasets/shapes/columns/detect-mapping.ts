@@ -9,7 +9,7 @@ import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
 import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
 import type { ColumnMapping, Mapping } from "../mapping.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
-import { findClassColumn, findTextColumn, hasClasses } from "./find-classes.ts";
+import { findClassColumn, findTextColumn, whyNoClasses } from "./find-classes.ts";
 import { type OptionLayout, candidateLayouts } from "./find-options.ts";
 import { findPassage, likeliestQuestion, namedQuestion } from "./find-question.ts";
 import { ANSWER_RANKS, answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
@@ -102,11 +102,12 @@ function findMainColumns(
   form: AnswerForm | undefined,
 ): MainColumns {
   const text = specified.question ?? findTextColumn(frame.without(taken));
-  const classColumns = (): Column[] => {
-    const found = specified.answer ? undefined : text && findClassColumn(frame, text, frame.without(taken));
-    return specified.answer ?? (found ? [found] : []);
-  };
-  if (text && form === "class") return withoutOptions(text, classColumns(), form);
+  const classColumns = (question: Column): Column[] =>
+    specified.answer ??
+    withPartialMapping({ question: question.name, options: [], answerAs: "class" }, () =>
+      [findClassColumn(frame, frame.without([...taken, question]))].filter((column) => column !== undefined),
+    );
+  if (text && form === "class") return withoutOptions(text, classColumns(text), form);
 
   const named = specified.question ?? namedQuestion(frame.without(taken));
   const free = frame.without([...taken, ...(named ? [named] : [])]);
@@ -155,15 +156,18 @@ function findMainColumns(
   if (named && isBinary) {
     throw new AmbiguousDataError(
       `it has no options, and its answers in ${quoteList(namesOf(columns))} are 0 or 1.`,
-      "If 1 means true and 0 false, give --answer-as true-or-false.",
+      "If 1 means true and 0 false, give --answer-as true-or-false. If they are two classes, name them with --classes.",
       { mapping: { question: named.name, options: [], answer: namesOf(columns) } },
     );
   }
-  const [classes] = specified.options?.length || form ? [] : classColumns();
-  if (text && classes && hasClasses(frame, classes)) return withoutOptions(text, [classes], "class");
+  const [classes] = !text || specified.options?.length || form ? [] : classColumns(text);
+  const whyNot = classes && whyNoClasses(frame, classes);
+  if (text && classes && !whyNot) return withoutOptions(text, [classes], "class");
   throw new AmbiguousDataError(
-    `no ${named ? "options" : "questions"} were found among its columns, ${quoteList(namesOf(frame.columns))}.`,
-    "Name them with --question-column, --option-columns and --answer-column.",
+    `no ${named ? "options" : "questions"} were found among its columns, ${quoteList(namesOf(frame.columns))}.` +
+      (whyNot ? ` ${whyNot}` : ""),
+    "Name them with --question-column, --option-columns and --answer-column. For texts to classify, give " +
+      "--answer-as class, or list the classes with --classes.",
     { mapping: named && { question: named.name } },
   );
 }

@@ -1,34 +1,47 @@
 // Finds the texts and the class column of a table that has no options.
+import { counted } from "../../../core/format-text.ts";
+import { foldLabel } from "../../classes/match-labels.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import { quoteList } from "../../quote-for-messages.ts";
+import { quoted, quoteList } from "../../quote-for-messages.ts";
+import { isNumber, mostly } from "../cells/values.ts";
 import { type Column, type DataFrame, isTextColumn, meanWords, namesOf } from "../data-frame.ts";
-import { likeliestQuestion } from "./find-question.ts";
-import { answerRank, filterByName } from "./known-names.ts";
+import { namedQuestion } from "./find-question.ts";
+import { answerRank, filterByName, hasName } from "./known-names.ts";
 
 /** A column that has more distinct values than this share of its cells is no class column. */
 const MAX_DISTINCT_SHARE = 0.8;
 
+/** A column that is named as a text, or else the one with the most words. */
 export function findTextColumn(free: readonly Column[]): Column | undefined {
-  const columns = free.filter(isTextColumn);
-  const [longest] = columns.toSorted((a, b) => meanWords(b) - meanWords(a));
-  return filterByName("text", columns)[0] ?? (likeliestQuestion(columns) && longest);
+  const columns = free.filter((column) => isTextColumn(column) && !mostly(column.texts, isNumber));
+  const byLength = (some: Column[]): Column | undefined => some.toSorted((a, b) => meanWords(b) - meanWords(a))[0];
+  return byLength(filterByName("text", columns)) ?? namedQuestion(columns) ?? byLength(columns);
 }
 
 /** A column that is named as a class or an answer, or else the only one whose values repeat as classes do. */
-export function findClassColumn(frame: DataFrame, text: Column, free: readonly Column[]): Column | undefined {
-  const columns = free.filter((column) => column !== text && isTextColumn(column));
-  const named = [...filterByName("class", columns), ...columns.filter(({ words }) => answerRank(words) !== null)];
-  const fitting = (named.length > 0 ? named : columns).filter((column) => hasClasses(frame, column));
-  if (named.length > 0 || fitting.length < 2) return fitting[0];
+export function findClassColumn(frame: DataFrame, free: readonly Column[]): Column | undefined {
+  const columns = free.filter(isTextColumn);
+  const answers = (rank: number): Column[] => columns.filter(({ words }) => answerRank(words) === rank);
+  // Beside an answer, a category is only the question's subject.
+  const [named] = [...answers(0), ...filterByName("class", columns), ...answers(1), ...answers(2)];
+  if (named) return named;
+  const fitting = columns.filter((column) => !hasName(column.words, "id") && whyNoClasses(frame, column) === null);
+  if (fitting.length < 2) return fitting[0];
   throw new AmbiguousDataError(
     `it has no options, and more than one column could hold its classes: ${quoteList(namesOf(fitting))}.`,
     "Say which with --answer-column.",
-    { mapping: { question: text.name, options: [], answerAs: "class" } },
   );
 }
 
-export function hasClasses({ validRows }: DataFrame, column: Column): boolean {
+/** Null if the column's values look like classes. */
+export function whyNoClasses({ validRows }: DataFrame, column: Column): string | null {
   const cells = validRows.map(column.textAt).filter(Boolean);
-  const { size } = new Set(cells);
-  return isTextColumn(column) && size > 1 && size <= MAX_DISTINCT_SHARE * cells.length;
+  const labels = [...new Set([...new Set(cells)].map(foldLabel))];
+  const holds = `${quoted(column.name)} is no class column: it has`;
+  if (!isTextColumn(column)) return `${holds} lists, and a text has one class.`;
+  if (labels.length < 2 || labels.length > MAX_DISTINCT_SHARE * cells.length)
+    return `${holds} ${counted(labels.length, "distinct label")} in ${counted(cells.length, "row")}.`;
+  // These are more likely the keys to options that were not found, or the results of sums.
+  const areKeys = labels.every((label) => /^[a-j]$/.test(label)) || (answerRank(column.words) === 0 && mostly(labels, isNumber));
+  return areKeys ? `${holds} only letters or numbers.` : null;
 }

@@ -27,6 +27,10 @@ const NAMES = {
   class:
     "labeltext labelname classname categoryname intentname label class category intent sentiment emotion topic tag " +
     "target polarity classification type categoría catégorie kategorie etiqueta clase classe klasse 标签 类别",
+  /** The columns of a file of classes. */
+  className: "name classname categoryname labelname labeltext class category intent label classes categories labels",
+  description: "description descriptions definition meaning explanation desc",
+  classLabel: "label id code classid labelid categoryid index idx number no value",
   id: "id questionid qid uid uuid itemid exampleid recordid ind idx index questionnumber questionno number no nr",
   subject: "subject subjectname category topic domain subdomain discipline asignatura materia fach 科目",
   rationale: "rationale explanation cotcontent exp reasoning cot solution support explicación 解析",

@@ -40,7 +40,16 @@ export function findTableStart(rows: readonly GridRow[]): { index: number; isHea
   // A row with a question mark, or that repeats an option as its answer, is a question.
   const texts = cells.map((cell) => cell.trim()).filter(Boolean);
   const isQuestion = texts.some((text) => /[?？]/.test(text)) || new Set(texts).size < texts.length;
-  return { index, isHeader: isNamed || !isQuestion };
+  return { index, isHeader: isNamed || !(isQuestion || isTextToClassify(cells, rows.slice(index + 1))) };
+}
+
+/** Whether a row is a sentence alone, or a text beside a label that later rows have too. */
+function isTextToClassify(cells: readonly string[], later: readonly GridRow[]): boolean {
+  const texts = cells.filter((cell) => cell.trim() !== "");
+  if (texts.length > 2 || texts.some((text) => hasName(splitWords(text), "text"))) return false;
+  const recurs = (cell: string, column: number): boolean =>
+    texts.includes(cell) && later.some((row) => row.cells[column] === cell);
+  return texts.length === 1 ? wordCount(at(texts, 0)) > 2 : cells.filter(recurs).length === 1;
 }
 
 function countNamedRoles(row: GridRow): number {
