@@ -13,6 +13,7 @@ import { presetsCommand } from "./commands/presets.ts";
 import { runCommand } from "./commands/run.ts";
 import { serveCommand } from "./commands/serve.ts";
 import { verifyCommand } from "./commands/verify.ts";
+import { readClassesFlag } from "./flags/data-flags.ts";
 import { escapeOutput } from "./output/terminal.ts";
 
 const EXIT_FAILED = 1;
@@ -24,6 +25,7 @@ const page = fileURLToPath(new URL(/* @vite-ignore */ "../page/", import.meta.ur
 const program = new Command("winnow")
   .description("Compare ways of asking a language model multiple-choice questions.")
   .version(version)
+  .hook("preAction", (_, command) => readClassesFlag(command))
   .exitOverride();
 const serve = serveCommand(page);
 for (const command of [

@@ -13,6 +13,9 @@ export type Prompt =
     }
   | { kind: "plain"; text: string };
 
+/** A prompt with more options than this has numbers for labels. */
+export const MAX_LETTERS = 52;
+
 /** Asks how likely each label is to come next. */
 export interface LabelsRequest {
   kind: "labels";
@@ -121,6 +124,8 @@ export interface TooLong {
 export interface Refused {
   kind: "refused";
   message: string;
+  /** Set if the reason is that the model cannot read so many labels. */
+  tooManyLabels?: true;
 }
 
 export type Reply = Answer | TooLong | Refused;

@@ -38,14 +38,16 @@ export interface LabelledQuestion extends Question {
 export interface BlindQuestion {
   id: string;
   optionIds: readonly OptionId[];
+  /** Set if the options are the classes of a classification set. */
+  hasClasses?: true;
 }
 
 export function isLabelled(question: Question): question is LabelledQuestion {
   return question.gold !== null;
 }
 
-export function blind({ id, options }: Question): BlindQuestion {
-  return { id, optionIds: options.map((_, index) => index) };
+export function blind({ id, options, classes }: Question): BlindQuestion {
+  return { id, optionIds: options.map((_, index) => index), ...(classes && { hasClasses: true }) };
 }
 
 export function hasAnswer({ gold, goldText }: Question): boolean {

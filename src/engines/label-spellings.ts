@@ -1,15 +1,16 @@
 // Which token sequences count as a label, given how each way of writing it is tokenised after the prompt.
 import { InputError } from "../core/errors.ts";
 import { at, groupBy } from "../core/lists.ts";
-
-/** More labels than there are letters. They are numbers, and each spelling of them takes many steps to read. */
-const MANY_LABELS = 53;
+import { MAX_LETTERS } from "../core/model.ts";
 
 type Tokens = Int32Array | number[];
 
-/** A label can be spelled with or without a space before it. Many labels after a colon have the space, as examples do. */
+/**
+ * A label can be spelled with or without a space before it. Each spelling of many numbers takes many steps to read, so
+ * after a colon those have the space, as the examples do.
+ */
 function prefixesOf(labels: readonly string[], promptText: string): string[] {
-  return labels.length >= MANY_LABELS && promptText.endsWith(":") ? [" "] : ["", " "];
+  return labels.length > MAX_LETTERS && promptText.endsWith(":") ? [" "] : ["", " "];
 }
 
 /** Every way of writing the labels after a prompt, of which the end is enough. */

@@ -9,7 +9,7 @@ import { stopsEarly } from "../experiment/settings.ts";
 import { memoryCache } from "../runner/answer-cache.ts";
 import { runModel } from "../runner/runner.ts";
 import { cohortsOf, FULL_SIZE } from "../runner/schedule.ts";
-import { createDryRunModel, type Scenario } from "./dry-run-model.ts";
+import { createDryRunModel, type DryRunSettings, type Scenario } from "./dry-run-model.ts";
 
 /** A dry run makes about `calls` calls, on between `least` and `most` questions. */
 const DRY_RUN = { calls: 800, least: 3, most: 40 };
@@ -28,6 +28,8 @@ export interface CostEstimate {
   fileBytes: { steps: number; prompts: number };
   /** Arms in which some of the dry run's questions did not fit the context. */
   tooLong: { arm: Arm; tried: number; tooLong: number }[];
+  /** Arms whose labels the model cannot read, and why. */
+  unreadable: { arm: Arm; reason: string }[];
   /** For each prompt, its first arm's first question, unless that does not fit. */
   firstPrompts: { name: string | undefined; text: string }[];
 }
@@ -38,10 +40,12 @@ export async function estimateCost(
   model: string,
   counter: TokenCounter,
   reuse: boolean,
+  isServed = false,
 ): Promise<CostEstimate> {
   const { experiment } = fullPlan;
   const totals = { sure: noCost(), unsure: noCost() };
   const tooLong: CostEstimate["tooLong"] = [];
+  const unreadable: CostEstimate["unreadable"] = [];
   const fileBytes = { steps: 0, prompts: 0 };
   const firstTexts = new Map<string | undefined, string | undefined>();
 
@@ -79,7 +83,7 @@ export async function estimateCost(
 
     for (const scenario of ["sure", "unsure"] as const) {
       const plan = makePlan(reduced, [at(loaded, index)], fullPlan.resolveMethod);
-      const { cost, items } = await dryRun(plan, counter, scenario, reuse);
+      const { cost, items } = await dryRun(plan, counter, scenario, { reuse, isServed });
       const { sample } = at(plan.datasets, 0);
       const countFitting = (some: Plan["arms"]): number =>
         Math.max(1, sum(some.map((planned) => planned.studied.length)));
@@ -88,6 +92,7 @@ export async function estimateCost(
         return Object.fromEntries(entries);
       };
       addCost(totals[scenario], scaled(cost.preparing, countFitting(datasetArms) / countFitting(plan.arms)));
+      addCost(totals[scenario], cost.once);
       addCost(totals[scenario], scaled(cost.questions, dataset.sample.length / sample.length));
       addCost(totals[scenario], scaled(cost.examples, countPrefixes(dataset) / countPrefixes(at(plan.datasets, 0))));
       if (scenario === "unsure") {
@@ -101,7 +106,9 @@ export async function estimateCost(
       for (const [place, { arm }] of datasetArms.entries()) {
         if (!firstTexts.has(arm.prompt)) firstTexts.set(arm.prompt, items[place]?.[0]?.steps[0]?.prompt);
         const tried = at(items, place).filter(Boolean);
-        const count = tried.filter(({ outcome }) => outcome === "too-long" || outcome === "too-many-options").length;
+        const count = tried.filter(({ outcome }) => outcome === "too-long").length;
+        const reason = tried.find(({ outcome }) => outcome === "too-many-options")?.error;
+        if (reason !== undefined) unreadable.push({ arm, reason });
         if (count > 0) tooLong.push({ arm, tried: tried.length, tooLong: count });
       }
     }
@@ -114,7 +121,7 @@ export async function estimateCost(
   const generates = (totals.unsure.generatedTokens ?? 0) > 0;
   const [calls, computedTokens] = [bounds("calls"), bounds("computedTokens")];
   const firstPrompts = [...firstTexts].flatMap(([name, text]) => (text === undefined ? [] : { name, text }));
-  return { calls, computedTokens, generates, fileBytes, tooLong, firstPrompts };
+  return { calls, computedTokens, generates, fileBytes, tooLong, unreadable, firstPrompts };
 }
 
 function jsonBytes(items: readonly Item[][], replacer?: (key: string, value: unknown) => unknown): number {
@@ -126,16 +133,17 @@ async function dryRun(
   plan: Plan,
   counter: TokenCounter,
   scenario: Scenario,
-  reuse: boolean,
-): Promise<{ cost: Record<"preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {
-  const model = createDryRunModel(counter, scenario, reuse);
+  settings: DryRunSettings,
+): Promise<{ cost: Record<"once" | "preparing" | "questions" | "examples", Partial<Cost>>; items: Item[][] }> {
+  const classifies = plan.questions.some(({ classes }) => classes);
+  const model = createDryRunModel(counter, scenario, { ...settings, classifies });
   const items = plan.arms.map((): Item[] => []);
   const cost = noCost();
-  let before = { ...cost, exampleTokens: 0 };
-  const prepared = (): void => void (before = { ...cost, exampleTokens: model.exampleTokens() });
+  let before = { ...cost, ...model.sharedTokens() };
+  const prepared = (): void => void (before = { ...cost, ...model.sharedTokens() });
 
   await runModel(plan, at(plan.arms, 0).arm.model, model, {
-    cache: reuse ? memoryCache() : null,
+    cache: settings.reuse ? memoryCache() : null,
     withPrompts: true,
     answerIn: () => 0,
     cost,
@@ -146,15 +154,17 @@ async function dryRun(
     onWritten: prepared,
     afterCohort: () => undefined,
   });
-  const examples = model.exampleTokens() - before.exampleTokens;
+  const shared = model.sharedTokens();
+  const [examples, once] = [shared.examples - before.examples, shared.once - before.once];
   return {
     items,
     cost: {
+      once: { computedTokens: once },
       preparing: { calls: before.calls, computedTokens: before.computedTokens },
       examples: { computedTokens: examples },
       questions: {
         calls: cost.calls - before.calls,
-        computedTokens: cost.computedTokens - before.computedTokens - examples,
+        computedTokens: cost.computedTokens - before.computedTokens - examples - once,
         generatedTokens: cost.generatedTokens ?? 0,
       },
     },

@@ -50,7 +50,7 @@ export function describeEstimate({ models, datasets, compares, stopping = {} }: 
 }
 
 function describeModel(estimate: ModelEstimate): string[] {
-  const { name, served, calls, computedTokens, toDownload, tokensPerSecond, tooLong } = estimate;
+  const { name, served, calls, computedTokens, toDownload, tokensPerSecond, tooLong, unreadable } = estimate;
   const cost = `${name}: about ${formatBounds(calls, rounded)} calls, and ${formatBounds(computedTokens, rounded)} tokens to compute, less any that are cached.`;
   const time =
     tokensPerSecond === null
@@ -62,10 +62,14 @@ function describeModel(estimate: ModelEstimate): string[] {
     const share = count === tried ? `none of the first ${tried} fits` : `${count} of the first ${tried} do not fit`;
     return `Too long: ${arm.label} on ${arm.dataset} (${axes}): ${share}.`;
   });
+  const unreadableLines = Array.from(groupBy(unreadable, ({ reason }) => reason), ([reason, some]) => {
+    const methods = new Set(some.map(({ arm }) => `${arm.label} on ${arm.dataset}`));
+    return `Cannot run: ${[...methods].join(", ")}. ${reason}`;
+  });
   const sent =
     served &&
     `They go to ${served.endpoint}. Counting every prompt whole, as a bill does, makes up to about ${rounded(served.wholeTokens[1])} tokens.`;
-  return [`${cost} ${sent ?? time + download}`, ...tooLongLines];
+  return [`${cost} ${sent ?? time + download}`, ...tooLongLines, ...unreadableLines];
 }
 
 function describeStopping({ until, minutes }: NonNullable<RunEstimate["stopping"]>): string {

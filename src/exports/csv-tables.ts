@@ -44,6 +44,8 @@ const ARM_COLUMNS: Column<IndexedArm>[] = [
   ["repeat", ({ arm }) => arm.repeat],
 ];
 
+const MACRO_F1_COLUMN: Column<ArmRow> = ["macro_f1", ({ row }) => row.details.macroF1];
+
 const POOLED_COLUMNS: Column<ArmRow>[] = [
   ["pooled_difference", ({ pooled }) => pooled?.difference],
   ["pooled_difference_low", ({ pooled }) => pooled?.interval[0]],
@@ -90,6 +92,7 @@ export function questionsCsv(
   decimalComma?: boolean,
   notReplayed: readonly string[] = [],
 ): Blob {
+  const classes = sharedClasses(questions);
   const columns: Column<AnswerRow>[] = [
     ...ARM_COLUMNS,
     ["id", ({ item }) => item.id],
@@ -110,7 +113,7 @@ export function questionsCsv(
     ...labelColumn(experiment),
     ...replayColumn(notReplayed),
     ...times(mostOptions(questions), (option): Column<AnswerRow> => [
-      `probability_${option}`,
+      `probability_${classes?.[option] ?? option}`,
       ({ probabilities }) => probabilities?.[option],
     ]),
     ...questionColumns(questions),
@@ -145,9 +148,17 @@ function questionColumns(all: RunFile["questions"]): Column<{ question: Question
   type Own = Column<{ question: Question }>;
   const names = listOtherColumns(all.filter(({ spare }) => !spare));
   return [
-    ...times(mostOptions(all), (option): Own => [`option_${option}`, ({ question }) => question.options[option]]),
+    ...times(sharedClasses(all) ? 0 : mostOptions(all), (option): Own => [`option_${option}`, ({ question }) => question.options[option]]),
     ...names.map((name): Own => [name, ({ question }) => otherCell(question, name)]),
   ];
+}
+
+/** The classes' names, if they are the options of every question. The header then has them, and the rows do not. */
+function sharedClasses(questions: RunFile["questions"]): string[] | null {
+  const { options: names = [], classes } = questions[0] ?? {};
+  const hasThem = ({ options }: Question): boolean =>
+    options.length === names.length && options.every((name, index) => name === names[index]);
+  return classes && questions.every(hasThem) ? names : null;
 }
 
 function mostOptions(questions: RunFile["questions"]): number {
@@ -182,6 +193,7 @@ export function armsCsv(run: RunFile, decimalComma?: boolean, notReplayed: reado
     ...labelColumn(run.experiment),
     ...replayColumn(notReplayed),
     ...modelColumns(run),
+    ...(run.rows.some(({ details }) => details.macroF1 !== undefined) ? [MACRO_F1_COLUMN] : []),
   ];
   const byArm = new Map(run.pooled?.map((one) => [one.arm, one]));
   const rows = acrossPrompts(methodResults(run), ({ arm }) => arm)

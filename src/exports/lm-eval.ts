@@ -10,6 +10,7 @@ import { stopsEarly } from "../experiment/settings.ts";
 import { sha256 } from "../io/hash.ts";
 import type { MethodLookup } from "../methods/method.ts";
 import { answerBrackets } from "../readings/prompts/build-prompt.ts";
+import { labelSeries } from "../readings/prompts/labels.ts";
 import { type RunFile, samplePositions } from "../results/run-file/run-file.ts";
 import { stepPrompts } from "../results/step-prompts.ts";
 import type { ExportedFile } from "./formats.ts";
@@ -95,13 +96,14 @@ async function createTasks(
     const scores = scoreKind(arm);
     const style = promptStyleOf(run.experiment, arm);
     // A label follows a space, unless the prompt ends with its bracket.
-    const labels = style.labels.map((label) => (answerBrackets(style)[0] === "" ? ` ${label}` : label));
+    const space = answerBrackets(style)[0] === "" ? " " : "";
     const samples: Sample[] = [];
     for (const item of arm.items) {
       const question = at(run.questions, item.question);
       const [prompt] = recorded
         ? [item.steps[0]?.prompt]
         : await stepPrompts(run, run.arms.indexOf(arm), question, item, template ?? asMessages, lookUp);
+      const labels = labelSeries(style.labels, question.options.length).map((label) => space + label);
       const entry = { docId: at(docIds, item.question), item, question, prompt: prompt ?? "", labels };
       samples.push(await createSample(entry, scores, metricName(arm, scores)));
     }

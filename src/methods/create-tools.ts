@@ -8,6 +8,7 @@ import type { Scores, Tools } from "./method.ts";
 export interface ToolSources {
   method: string;
   questionId: string;
+  hasClasses?: boolean;
   seeds: Seeds;
   ask: Ask;
   generate: Generate;
@@ -15,7 +16,7 @@ export interface ToolSources {
 }
 
 /** The tools for one method on one question. */
-export function createTools({ method, questionId, seeds, ask, generate, flag }: ToolSources): Tools {
+export function createTools({ method, questionId, hasClasses, seeds, ask, generate, flag }: ToolSources): Tools {
   // Not seeded by method, so that all methods break the same tie in the same way.
   const ties = seeds("tie", questionId);
 
@@ -37,5 +38,6 @@ export function createTools({ method, questionId, seeds, ask, generate, flag }: 
   }
 
   const best = (scores: Scores): OptionId => pickExtreme(scores, Math.max);
-  return { ask, generate, flag, random: seeds(`method ${method}`, questionId), best, worst };
+  const shared = hasClasses && { sharedRandom: seeds(`method ${method} on every text`) };
+  return { ask, generate, flag, random: seeds(`method ${method}`, questionId), ...shared, best, worst };
 }

@@ -20,10 +20,11 @@ export const debias = defineMethod({
 
   inherits: { contestSize: sede.name },
 
-  async decide(question, { ask, random, best, flag }, settings) {
+  async decide(question, { ask, random, sharedRandom, best, flag }, settings) {
     const size = contestSize.parse(settings.contestSize ?? undefined);
     const count = settings.permutations ?? tournamentCalls(question.optionIds.length, size);
-    const orders = times(count, () => random.shuffle(question.optionIds));
+    // Texts to classify all get the same orders, so that each list of classes is computed once for many rows.
+    const orders = times(count, () => (sharedRandom ?? random).shuffle(question.optionIds));
     const results = await Promise.all(orders.map((options) => ask({ options })));
     const votes = results.map(best);
 

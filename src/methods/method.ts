@@ -11,6 +11,8 @@ export interface Tools {
   ask: Ask;
   generate: Generate;
   random: Random;
+  /** Only for a text to classify: draws that are the same for every text. */
+  sharedRandom?: Random;
   /** The option with the highest score. An exact tie is drawn and flagged, never given to the first. */
   best: (scores: Scores) => OptionId;
   /** The option with the lowest score, with ties drawn as in `best`. A missing label ranks below every listed one. */

@@ -36,6 +36,7 @@ export async function runMethod(
     createTools({
       ...sources,
       questionId: question.id,
+      hasClasses: question.hasClasses,
       ask: (showing) => track(sources.ask(showing)),
       generate: (writing) => track(sources.generate(writing)),
     });

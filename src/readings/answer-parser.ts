@@ -1,4 +1,5 @@
 // Finds the answer in a written reply, and returns none rather than guess.
+import { at, range } from "../core/lists.ts";
 import * as patterns from "./answer-patterns.ts";
 import { labelsAsLetters } from "./labels-as-letters.ts";
 import { LETTERS, takeLabels } from "./prompts/labels.ts";
@@ -22,6 +23,7 @@ interface Labels {
 /** The index of the option that a reply answers with. Null for no answer, several, or an option that was not shown. */
 export function parseAnswer(reply: string, options: readonly string[], allLabels = LETTERS): number | null {
   const written = withoutThinking(reply).normalize("NFKC").replaceAll("\r", "").trim();
+  if (options.length > LETTERS.length) return parseAmongMany(written, options);
   const { text, positions } =
     allLabels[0] === LETTERS[0] ? { text: written } : labelsAsLetters(written, options, allLabels);
   const labels = { letters: takeLabels(LETTERS, options.length), positions };
@@ -33,6 +35,18 @@ export function parseAnswer(reply: string, options: readonly string[], allLabels
   const own = end < 0 ? undefined : answerIn(text.slice(0, end), shown, labels);
   if (own !== undefined || (end >= 0 && text.includes("\nOptions:", end))) return own ?? null;
   return answerIn(text, shown, labels) ?? null;
+}
+
+/** There are too few letters for all the options, so only those whose number or text is in the reply are considered. */
+function parseAmongMany(reply: string, options: readonly string[]): number | null {
+  const said = normalise(reply);
+  const byText = range(options.length).filter((option) => said.includes(normalise(at(options, option))));
+  const byNumber = (reply.match(/\d+/g) ?? []).map((number) => Number(number) - 1).filter((option) => option in options);
+  // The last to be mentioned are the likeliest answers.
+  const mentioned = [...new Set([...byText, ...byNumber].reverse())].slice(0, LETTERS.length).sort((a, b) => a - b);
+  const texts = mentioned.map((option) => at(options, option));
+  const found = parseAnswer(reply, texts, mentioned.map((option) => String(option + 1)));
+  return mentioned[found ?? -1] ?? null;
 }
 
 /** Removes thinking blocks. The opening tag may be in the prompt, and a truncated reply has no closing tag. */

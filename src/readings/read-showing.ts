@@ -94,7 +94,7 @@ export function createReadingTools(context: ItemContext, showing: Showing, steps
   return {
     flag,
     answerIn:
-      context.answerIn ?? ((reply, options) => parseAnswer(reply, options, labelSeries(style.labels, options.length))),
+      context.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
 
     async labels(prompt, after) {
       const answer = await submit({ kind: "labels", prompt, labels: takeLabels(style.labels, showing.options.length) });

@@ -187,7 +187,7 @@ function checkLabels(plan: Plan, arms: readonly PlannedArm[], model: Model): voi
     for (const question of questions.filter((index) => index !== null)) {
       const { length } = at(plan.questions, question).options;
       const largest = method.largestShowing?.(length, arm.settings) ?? length;
-      count = Math.max(count, largest);
+      if (largest <= style.labels.length) count = Math.max(count, largest);
     }
   }
   const question = { stem: "Which?", options: range(count).map(String) };

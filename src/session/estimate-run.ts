@@ -1,6 +1,7 @@
 // Estimates a run's calls, tokens, downloads and time before it starts.
 import { noCost } from "../core/item.ts";
 import { at, sum } from "../core/lists.ts";
+import { MAX_LETTERS } from "../core/model.ts";
 import { hasAnswer } from "../core/question.ts";
 import { approximateTokenizer } from "../engines/approximate-tokenizer.ts";
 import type { ResolvedModel } from "../engines/engine.ts";
@@ -38,7 +39,9 @@ export async function estimateRun(given: unknown, options: EstimateOptions, cont
 
 /** Throws if the run's file would be too large. */
 export async function checkFileFits({ plan, loaded }: PlannedRun, withPrompts = false): Promise<void> {
-  if (sum(plan.arms.map(({ size }) => size)) < (withPrompts ? ALWAYS_FITS.withPrompts : ALWAYS_FITS.items)) return;
+  // DEBIAS and EoT record about as many probabilities as the square of the number of options.
+  const weight = plan.questions.reduce((most, { options }) => Math.max(most, (options.length / MAX_LETTERS) ** 2), 1);
+  if (weight * sum(plan.arms.map(({ size }) => size)) < (withPrompts ? ALWAYS_FITS.withPrompts : ALWAYS_FITS.items)) return;
   const { models } = plan.experiment;
   // Every model is asked the same.
   const expected = await estimateCost(plan, loaded, at(models, 0).name, approximateTokenizer(), false);
@@ -56,11 +59,11 @@ export async function estimatePrepared(
   for (const model of prepared.models) {
     const { name, endpoint } = model.source;
     const tokenizer = await model.tokenizer(plan.experiment.context);
-    const expected = await estimateCost(plan, loaded, name, tokenizer, reuse);
+    const expected = await estimateCost(plan, loaded, name, tokenizer, reuse, endpoint !== undefined);
     const served =
       endpoint === undefined
         ? undefined
-        : { endpoint, wholeTokens: (await estimateCost(plan, loaded, name, tokenizer, false)).computedTokens };
+        : { endpoint, wholeTokens: (await estimateCost(plan, loaded, name, tokenizer, false, true)).computedTokens };
     const toDownload = await model.bytesToDownload();
     const speed = (): Promise<number | null> => loadSpeed(context.store, model, expected.generates);
     if (testSpeed && usesGpu(model) && toDownload === 0 && (await speed()) === null)

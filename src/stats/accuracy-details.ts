@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { AskStep, Item } from "../core/item.ts";
 import { at, commonest, getOrMake, sum, times } from "../core/lists.ts";
 import { longestScore, type OptionId, type Question } from "../core/question.ts";
+import { type ConfusionCounts, countAnswer, scoreClasses } from "./class-scores.ts";
 import { variance } from "./intervals.ts";
 import { RunningMeans } from "./running-means.ts";
 import type { detailsSchema } from "./summary-schema.ts";
@@ -42,6 +43,7 @@ export class DetailTally {
   readonly survival = new RunningMeans<number>();
   readonly survivalByChance = new RunningMeans<number>();
   readonly subjects = new RunningMeans<string>();
+  readonly confusions: ConfusionCounts = new Map();
 
   /** `right` is null where the set gives no answer. */
   add({ item, question, survivors, secondMark }: TallyEntry, right: boolean | null): void {
@@ -68,6 +70,7 @@ export class DetailTally {
 
     const { gold, options } = question;
     if (gold === null) return;
+    if (question.classes) countAnswer(this.confusions, at(options, gold), options[item.answer ?? -1] ?? null);
     this.overall.add("chance", 1 / options.length);
     this.overall.add("longest", longestScore(question));
     this.recall.add(`${options.length} ${gold}`, right);
@@ -107,6 +110,7 @@ export function detailsOf(tallies: readonly DetailTally[]): Details {
     sum(bins.map(({ answers }) => answers));
 
   return {
+    ...scoreClasses(tallies.map(({ confusions }) => confusions)),
     chance: overall.meanOf("chance"),
     longest: overall.meanOf("longest"),
     secondMark: overall.meanOf("secondMark"),

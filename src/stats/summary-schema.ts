@@ -9,7 +9,17 @@ export const VERDICTS = ["better", "worse", "too close to call", "same"] as cons
 const figure = z.number();
 const interval = z.tuple([figure, figure]);
 
+export const classScoresSchema = openObject({
+  macroF1: figure,
+  /** `answers` counts those whose right class this is. */
+  classes: z.array(openObject({ name: z.string(), answers: count, precision: figure, recall: figure, f1: figure })),
+  /** The commonest mistakes, the commonest first. */
+  confusions: z.array(openObject({ gold: z.string(), answer: z.string(), count })),
+});
+
 export const detailsSchema = openObject({
+  /** These are only for a classification set. */
+  ...classScoresSchema.partial().shape,
   /** The accuracy of guessing, and of always picking the longest option. */
   chance: figure.nullable(),
   longest: figure.nullable(),

@@ -1,6 +1,6 @@
 // Reads a file of classes: lines of text, JSON, or a table.
 import { InputError } from "../../core/errors.ts";
-import { at, times } from "../../core/lists.ts";
+import { times } from "../../core/lists.ts";
 import type { Class } from "../../core/question.ts";
 import { decodeText } from "../../io/decode-text.ts";
 import { isObject, parseJson } from "../../io/large-json.ts";
@@ -12,7 +12,7 @@ import type { NamedBytes } from "../files/table.ts";
 import { textOf } from "../shapes/cells/values.ts";
 import { filterByName, hasName, splitWords } from "../shapes/columns/known-names.ts";
 import { parseClassLines } from "./class-lines.ts";
-import { classesSchema } from "./schema.ts";
+import { parseClasses } from "./schema.ts";
 
 /** How many leading rows are searched for the header. */
 const SEARCHED_ROWS = 5;
@@ -28,10 +28,7 @@ export function readClassFile(file: NamedBytes): Promise<Class[]> {
     checkSize(file.bytes.length);
     // A file of labelled texts has each class many times.
     const distinct = new Map((await listClasses(file)).map((one) => [JSON.stringify(one), one]));
-    const { data, error } = classesSchema.safeParse([...distinct.values()]);
-    if (data) return data;
-    const { path, message } = at(error.issues, 0);
-    throw new InputError(path.length > 0 ? `class ${Number(path[0]) + 1} has no name.` : `it ${message}`);
+    return parseClasses([...distinct.values()]);
   });
 }
 

@@ -3,7 +3,7 @@ import { counted } from "../../core/format-text.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Class, Question } from "../../core/question.ts";
 import { classesAmong, matchLabels } from "../classes/match-labels.ts";
-import { MAX_CLASSES } from "../classes/schema.ts";
+import { MAX_CLASSES, parseClasses } from "../classes/schema.ts";
 import { AmbiguousDataError } from "../errors.ts";
 import type { LeftOutRow } from "../parsed-dataset.ts";
 import { quoted, quoteList } from "../quote-for-messages.ts";
@@ -28,7 +28,7 @@ export function buildClassification(
   const rationaleOf = textIn(mapping.rationale);
   const otherColumnsOf = createOtherColumnsReader(frame, mapping);
   const labels = frame.validRows.map(labelOf).filter(Boolean);
-  const classes = given ?? classesAmong(labels);
+  const classes = given ? parseClasses(given) : classesAmong(labels);
   checkCount(classes, mapping);
   const options = classes.map(({ name }) => name);
   const { indices, countedFrom } = matchLabels(labels, classes);

@@ -1,7 +1,16 @@
 import { InputError } from "../../core/errors.ts";
-import type { LabelsRequest } from "../../core/model.ts";
+import { type LabelsRequest, MAX_LETTERS, type Refused, type Request } from "../../core/model.ts";
 
 const WRITTEN = "or the text reading (--reading text).";
+
+/** A server's reply to a request with numbers for labels, which is never sent. Methods that show fewer options still run. */
+export function refuseManyLabels(request: Request): Refused | null {
+  if (request.kind !== "labels" || request.labels.length <= MAX_LETTERS) return null;
+  const message =
+    `Past ${MAX_LETTERS} options the labels are numbers of several tokens, and a server lists only a few candidates for ` +
+    `the next token. Use SEDE, a model that Winnow runs itself, ${WRITTEN}`;
+  return { kind: "refused", message, tooManyLabels: true };
+}
 
 /** A server lists only the next token's candidates. Throws unless each label is sure to be that token, in any tokenizer. */
 export function checkReadableLabels({ prompt, labels }: LabelsRequest): void {

@@ -16,7 +16,7 @@ import { inPrefixOrder } from "../../core/prefix-order.ts";
 import { numericSeed } from "../numeric-seed.ts";
 import { CHARACTERS_PER_TOKEN } from "../approximate-tokenizer.ts";
 import { type Completion, completion } from "../completions/completion.ts";
-import { checkReadableLabels } from "../completions/readable-labels.ts";
+import { checkReadableLabels, refuseManyLabels } from "../completions/readable-labels.ts";
 import { readGenerated, readLabels } from "../completions/replies.ts";
 import type { Dialect, EndpointReport } from "../report.ts";
 import { renderAsSent } from "./adapt-messages.ts";
@@ -78,7 +78,8 @@ export class EndpointModel implements Model {
   /** Prompts that share a prefix are sent together, while the server still has the prefix cached. */
   answer(requests: readonly Request[], signal?: AbortSignal): AsyncIterable<[number, Reply]> {
     const answerOne = async (index: number, ended: AbortSignal): Promise<[number, Reply]> => {
-      return [index, await this.#reply(at(requests, index), ended).catch(asReply)];
+      const request = at(requests, index);
+      return [index, refuseManyLabels(request) ?? (await this.#reply(request, ended).catch(asReply))];
     };
     return mapConcurrently(inPrefixOrder(requests), this.#parts.concurrency, answerOne, signal);
   }

@@ -42,12 +42,12 @@ export function takeLabels(labels: readonly string[], count: number): string[] {
   return labelSeries(labels, count).slice(0, count);
 }
 
-/** How tables and figures name an option: by letter, or by number once the letters run out. */
-export function letterOf(index: number): string {
-  return LETTERS[index] ?? String(index + 1);
+/** How tables and figures name one of `count` options: by letter, or by number if there are too few letters. */
+export function letterOf(index: number, count = 0): string {
+  return labelAt({}, index, count);
 }
 
-/** How they name a position in an arm's prompts. */
-export function labelAt(arm: { labels?: string }, position: number): string {
-  return parseLabelStyle(arm.labels).labels[position] ?? String(position + 1);
+/** How they name a position in an arm's prompts of `count` options. */
+export function labelAt(arm: { labels?: string }, position: number, count = 0): string {
+  return (count > LETTERS.length ? undefined : parseLabelStyle(arm.labels).labels[position]) ?? String(position + 1);
 }

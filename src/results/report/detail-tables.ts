@@ -3,6 +3,7 @@ import { range } from "../../core/lists.ts";
 import { labelAt } from "../../readings/prompts/labels.ts";
 import type { Row } from "../../stats/summary.ts";
 import { readFitted, type MethodResult } from "../method-result.ts";
+import { classesTable, confusionsTable } from "./class-tables.ts";
 import { amount, percent, perItem, points } from "./format-numbers.ts";
 import type { Table } from "./table.ts";
 
@@ -23,7 +24,7 @@ const WORK: CostColumn[] = [
 
 /** Omits empty tables. */
 export function detailTables(methods: Methods, timed: boolean): Table[] {
-  const others = [picks, recall, calibration, survival, curve, subjects].map((table) => table(methods));
+  const others = [confusionsTable, classesTable, picks, recall, calibration, survival, curve, subjects].map((table) => table(methods));
   return [cost(methods, timed), ...others].filter(({ rows }) => rows.length > 0);
 }
 
@@ -63,7 +64,7 @@ function costCells({ cost, items }: Row, columns: readonly CostColumn[]): string
 }
 
 function labelsOf([first]: Methods, positions: readonly number[]): string[] {
-  return positions.map((position) => labelAt(first?.arm ?? {}, position));
+  return positions.map((position) => labelAt(first?.arm ?? {}, position, (positions.at(-1) ?? 0) + 1));
 }
 
 function picks(methods: Methods): Table {
@@ -83,7 +84,7 @@ function picks(methods: Methods): Table {
 }
 
 function recall(methods: Methods): Table {
-  const marked = methods.filter(({ row }) => row.details.recall.length > 0);
+  const marked = methods.filter(({ row }) => row.details.recall.length > 0 && !row.details.classes);
   const positions = ascending(marked.flatMap(({ row }) => row.details.recall.map(({ position }) => position)));
   return {
     title: "Recall by position",

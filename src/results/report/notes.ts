@@ -4,12 +4,14 @@ import { sum } from "../../core/lists.ts";
 import { methodInfo } from "../../methods/registry.ts";
 import { readFitted, type MethodResult } from "../method-result.ts";
 import type { ArmResult } from "../run-record.ts";
+import { commonestClassScore, describeConfusions } from "./class-tables.ts";
 import { amount, percent } from "./format-numbers.ts";
 
 export function createNotes(methods: readonly MethodResult[]): string[] {
   return [
     ...describeChance(methods),
     ...methods.flatMap((method) => [
+      ...describeConfusions(method),
       ...describeFitting(method),
       ...describeSecondMark(method),
       ...describeTiedVotes(method),
@@ -18,9 +20,13 @@ export function createNotes(methods: readonly MethodResult[]): string[] {
 }
 
 export function describeChance([baseline]: readonly MethodResult[]): string[] {
-  const { chance = null, longest = null } = baseline?.row.details ?? {};
-  if (chance === null) return [];
-  return [`Guessing scores ${percent(chance)}, and always picking the longest option ${percent(longest)}.`];
+  if (!baseline || baseline.row.details.chance === null) return [];
+  const { details } = baseline.row;
+  const guessing = `Guessing scores ${percent(details.chance)}`;
+  if (details.macroF1 === undefined) return [`${guessing}, and always picking the longest option ${percent(details.longest)}.`];
+  // A link has no figures by class.
+  const commonest = commonestClassScore(details);
+  return [commonest === null ? `${guessing}.` : `${guessing}, and always picking the commonest class ${percent(commonest)}.`];
 }
 
 function describeFitting({ label, method, arms }: MethodResult): string[] {

@@ -6,6 +6,11 @@ export function figuresRecordedIn(stored: Summary, recomputed: Summary): object 
     recomputed[key]?.map((one, index) => ({ ...one, identical: stored[key]?.[index]?.identical && one.identical }));
   return {
     ...recomputed,
+    rows: recomputed.rows.map((row, index) =>
+      stored.rows[index]?.details.macroF1 === undefined
+        ? { ...row, details: { ...row.details, macroF1: undefined, classes: undefined, confusions: undefined } }
+        : row,
+    ),
     comparisons: claimed("comparisons"),
     pooled: claimed("pooled"),
     modelComparisons: stored.modelComparisons && claimed("modelComparisons"),

@@ -12,6 +12,7 @@ import { methodInfo } from "../../methods/registry.ts";
 import { runMethod, type ItemResult, type MethodTask } from "../../methods/run-method.ts";
 import { parseAnswer } from "../../readings/answer-parser.ts";
 import { generateText } from "../../readings/generate-text.ts";
+import { labelSeries } from "../../readings/prompts/labels.ts";
 import { readShowing, type ItemContext, type StepSlots } from "../../readings/read-showing.ts";
 import { READINGS } from "../../readings/registry.ts";
 import { RecordedShowing } from "./recorded-showing.ts";
@@ -85,7 +86,7 @@ export async function replayPartially(
     // The rules for parsing replies change between releases, and a run keeps the answers that it parsed.
     const answerIn = (reply: string, options: readonly string[]): number | null => {
       const [then, now] = [record.recordedAnswer, parseAnswer(reply, options, context.style.labels)];
-      const label = (option: number | null): string => context.style.labels[option ?? -1] ?? "no answer";
+      const label = (option: number | null): string => labelSeries(context.style.labels, options.length)[option ?? -1] ?? "no answer";
       if (then !== now) readOtherwise.push(`step ${start} was read as ${label(then)}, and today is ${label(now)}.`);
       return then;
     };

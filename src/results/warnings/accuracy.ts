@@ -52,9 +52,14 @@ const CHECKS: { find: (group: Group) => string | null; describe: (evidence: stri
       `accuracy is not clearly better than chance (${evidence}). The set may be too hard for it, or the run too small.`,
   },
   {
-    find: (group) => notAbove(group, ({ chance, longest }) => ((longest ?? 0) > (chance ?? 0) ? longest : null), true),
+    find: (group) => notAbove(group, ({ chance, longest, classes }) => (!classes && (longest ?? 0) > (chance ?? 0) ? longest : null), true),
     describe: (evidence) =>
       `accuracy is not clearly better than always picking the longest option (${evidence}), which takes no knowledge.`,
+  },
+  {
+    find: (group) => notAbove(group, commonestClassScore, true),
+    describe: (evidence) =>
+      `accuracy is not clearly better than always picking the commonest class (${evidence}). Macro-F1 says more.`,
   },
   {
     find: manyTooLong,
@@ -80,7 +85,7 @@ function oneLetter(methods: Group): string | null {
       const share = shares[position];
       if (share === undefined || share - (rightShares?.[position] ?? 0) < MIN_EXCESS_PICKS) return [];
       return [
-        { options, showings, picked: Math.round(share * showings), letter: labelAt(at(methods, 0).arm, position) },
+        { options, showings, picked: Math.round(share * showings), letter: labelAt(at(methods, 0).arm, position, options) },
       ];
     })
     .sort((a, b) => b.showings - a.showings);

@@ -53,16 +53,17 @@ function Positions({ counts }: { counts: number[] }): VNode {
   );
 }
 
-function QuestionPreview({ question: { stem, options, gold, goldText } }: { question: Question }): VNode {
+function QuestionPreview({ question: { stem, options, gold, goldText, classes } }: { question: Question }): VNode {
+  const answer = classes ? options[gold ?? -1] : goldText;
   return (
     <div>
       <p>{stem}</p>
       <ol type="A">
-        {options.map((text, index) => (
+        {(classes ? [] : options).map((text, index) => (
           <li key={index}>{index === gold ? <strong>{text} ✓</strong> : text}</li>
         ))}
       </ol>
-      {goldText && <strong>{goldText} ✓</strong>}
+      {answer && <strong>{answer} ✓</strong>}
     </div>
   );
 }

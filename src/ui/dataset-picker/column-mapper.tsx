@@ -4,10 +4,12 @@ import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ANSWER_FORM_TITLES } from "../../datasets/shapes/answer-forms.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import { type Binding, bindField, ChoiceInput, type Choices, NumberInput, toOptions } from "../components/inputs.tsx";
+import { bind, type Binding, bindField, ChoiceInput, type Choices, NumberInput, toOptions } from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
+import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { MAPPING_LABELS } from "../state/draft-experiment.ts";
 import { usePendingEdit } from "../state/pending-edits.ts";
+import { ClassesInput } from "./classes-input.tsx";
 
 const ENCODINGS = [
   "utf-8",
@@ -25,17 +27,22 @@ const DELIMITERS = { ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar" };
 
 interface Props {
   findings: Findings;
-  onRead: (mapping: Mapping) => Promise<boolean>;
+  choice: DatasetChoice;
 }
 
 /** The table's first rows, with a drop-down over each column to choose its role. */
-export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRead }: Props): VNode | null {
+export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, choice }: Props): VNode | null {
   const edited = useSignal(mapping);
-  const json = JSON.stringify(edited.value);
-  usePendingEdit(json === JSON.stringify(mapping) ? null : json, {
+  const given = choice.wanted.value?.classes ?? [];
+  const classes = useSignal(given);
+  const hasClasses = edited.value.answerAs === "class";
+  const onRead = (changed: Mapping): Promise<boolean> =>
+    choice.reread({ mapping: changed, classes: hasClasses && classes.value.length > 0 ? classes.value : undefined });
+  const json = JSON.stringify([edited.value, classes.value]);
+  usePendingEdit(json === JSON.stringify([mapping, given]) ? null : json, {
     description: "reads the file as you have changed it",
     apply: () => onRead(edited.value),
-    discard: () => (edited.value = mapping),
+    discard: () => ([edited.value, classes.value] = [mapping, given]),
   });
   if (!preview) return null;
   const { encoding, delimiter, sheet, header } = edited.value;
@@ -86,6 +93,7 @@ export function ColumnMapper({ findings: { preview, mapping = {}, chunks }, onRe
           <AutoChoiceInput label="Between cells" choices={DELIMITERS} {...bindLayout("delimiter")} />
         )}
       </div>
+      {hasColumns && hasClasses && <ClassesInput {...bind(classes)} />}
       {(hasColumns || needsChunks) && (
         <button type="button" onClick={() => void onRead(edited.value)}>
           Read it this way

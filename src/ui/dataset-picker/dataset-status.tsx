@@ -42,7 +42,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
         <>
           <Alert message={state.problem} />
           <ConfigAndSplit choice={choice} findings={state.findings} reference={wanted} />
-          <ColumnMapper findings={state.findings} onRead={(mapping) => choice.reread({ mapping })} />
+          <ColumnMapper findings={state.findings} choice={choice} />
         </>
       );
     case "ready": {
@@ -64,7 +64,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
               <summary>Change how it is read</summary>
               <ColumnMapper
                 findings={{ ...findings, mapping: reference.mapping }}
-                onRead={(mapping) => choice.reread({ mapping })}
+                choice={choice}
               />
             </details>
           )}

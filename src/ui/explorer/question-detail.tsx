@@ -39,15 +39,17 @@ export function QuestionDetail({ columns, arms, position }: ColumnProps & { posi
 }
 
 function QuestionText({ question }: { question: AskedQuestion }): VNode {
-  const { id, subject, stem, options, gold, goldText, refersToOthers, columns = {} } = question;
+  const { id, subject, stem, options, gold, goldText, refersToOthers, classes, columns = {} } = question;
+  // Every row has the same classes, and the methods' figures name those that matter.
+  const listed = [...options.entries()].filter(([option]) => !classes || option === gold);
   const others = Object.entries(columns).map(([name, value]) => `${name}: ${value}`);
   return (
     <div class="question-text" tabIndex={0} role="group" aria-label="The question in full">
       <p dir="auto">{stem}</p>
       <ul class="plain-list">
-        {options.map((text, option) => (
+        {listed.map(([option, text]) => (
           <li key={option}>
-            <b>{letterOf(option)}</b>
+            <b>{letterOf(option, options.length)}</b>
             <span dir="auto">
               {text}
               {option === gold && <em> ✓ right answer</em>}

@@ -14,7 +14,7 @@ export function OptionName({ option, options, letter }: Props): VNode {
   const text = options.texts[option];
   return (
     <span class="option-name" title={text}>
-      <b>{letter ?? letterOf(option)}</b> <span class="option-text">{text}</span>
+      <b>{letter ?? letterOf(option, options.texts.length)}</b> <span class="option-text">{text}</span>
       {option === options.gold && (
         <span class="option-gold" role="img" aria-label="the right answer">
           ✓

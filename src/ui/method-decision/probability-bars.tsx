@@ -26,7 +26,7 @@ export function ProbabilityBars(props: BarsProps): VNode {
     <ul class="bars">
       {kept.map(([option, share], position) => (
         <li key={option} data-state={option === chosen ? "chosen" : excluded.includes(option) ? "out" : undefined}>
-          <OptionName option={option} options={options} letter={asShown && labelAt(asShown, position)} />
+          <OptionName option={option} options={options} letter={asShown && labelAt(asShown, position, shares.size)} />
           <span class="bar">
             <span style={{ width: percent(share) }} />
           </span>

@@ -7,6 +7,7 @@ import { promptStyleOf } from "../../experiment/arms.ts";
 import { instructionOf } from "../../experiment/dataset-plan.ts";
 import { hasUsualInstruction } from "../../experiment/schema.ts";
 import { buildPrompt, upToLabel } from "../../readings/prompts/build-prompt.ts";
+import { classificationParts } from "../../readings/prompts/classification.ts";
 import { Alert } from "../components/alert.tsx";
 import { currentEstimate } from "../new-run/draft-estimate.ts";
 import { questions } from "../state/dataset-choice.ts";
@@ -50,9 +51,9 @@ function withoutExamples(prompt: PromptDraft, index: number): { text?: string; p
     const own = questions.wanted.value?.instruction ?? (hasUsualInstruction(experiment) ? summary.instruction : null);
     const usual = instructionOf(own, question, experiment);
     const style = promptStyleOf(experiment, { prompt: at(experiment.prompts ?? [], index).name }, usual);
-    const shown = { stem: question.stem, options: question.options.slice(0, style.labels.length) };
-    const built = buildPrompt({ ...style, subject: question.subject, examples: [], question: shown });
-    return { text: asMessages(shown.options.length > 0 ? upToLabel(built, style) : built) };
+    const parts = { ...style, subject: question.subject, examples: [], question };
+    const built = buildPrompt(question.classes ? classificationParts(parts, question.classes, () => []) : parts);
+    return { text: asMessages(question.options.length > 0 ? upToLabel(built, style) : built) };
   } catch (error) {
     return { problem: messageOf(error) };
   }

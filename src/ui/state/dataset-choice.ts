@@ -90,8 +90,8 @@ export class DatasetChoice {
     return this.open({ ...named, pin: null });
   }
 
-  /** Reads the same source with another config, split or mapping. */
-  async reread(changes: Pick<DatasetReference, "config" | "split" | "mapping">): Promise<boolean> {
+  /** Reads the same source with another config, split, mapping or classes. */
+  async reread(changes: Pick<DatasetReference, "config" | "split" | "mapping" | "classes">): Promise<boolean> {
     const { reference, files } = this.#request;
     return reference !== null && this.#choose({ ...reference, ...changes, pin: null }, files);
   }
@@ -177,8 +177,8 @@ export function isSameDataset(a: DatasetReference, b: DatasetReference | null): 
 /** Only the keys that decide which questions are read, in a fixed order. */
 function referenceOf(entry: DatasetReference | null): DatasetReference | null {
   if (!entry) return null;
-  const { source, pin, config, split, mapping } = entry;
-  return { source, pin, ...(config && { config }), ...(split && { split }), ...(mapping && { mapping }) };
+  const { source, pin, config, split, mapping, classes } = entry;
+  return { source, pin, ...(config && { config }), ...(split && { split }), ...(mapping && { mapping }), ...(classes && { classes }) };
 }
 
 function fileIsGone(source: string): DatasetState {

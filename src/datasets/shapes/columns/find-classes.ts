@@ -14,8 +14,8 @@ const MAX_DISTINCT_SHARE = 0.8;
 /** A column that is named as a text, or else the one with the most words. */
 export function findTextColumn(free: readonly Column[]): Column | undefined {
   const columns = free.filter((column) => isTextColumn(column) && !mostly(column.texts, isNumber));
-  const byLength = (some: Column[]): Column | undefined => some.toSorted((a, b) => meanWords(b) - meanWords(a))[0];
-  return byLength(filterByName("text", columns)) ?? namedQuestion(columns) ?? byLength(columns);
+  const [longest] = columns.toSorted((a, b) => meanWords(b) - meanWords(a));
+  return filterByName("text", columns)[0] ?? namedQuestion(columns) ?? longest;
 }
 
 /** A column that is named as a class or an answer, or else the only one whose values repeat as classes do. */

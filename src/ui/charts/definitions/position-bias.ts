@@ -91,6 +91,10 @@ function recallFigure(group: Group): FigureContent {
   };
 }
 
+function labelOf(arm: Profile["entry"]["arm"], position: number, bars: Profile["bars"]): string {
+  return labelAt(arm, position, at(bars, bars.length - 1).position + 1);
+}
+
 function barPanels(
   profiles: readonly Profile[],
   labels: Record<"value" | "position" | "count", string>,
@@ -100,14 +104,14 @@ function barPanels(
       label: labels.position,
       format: "number",
       domain: [-0.5, at(bars, bars.length - 1).position + 0.5],
-      ticks: bars.map(({ position }) => ({ value: position, label: labelAt(arm, position) })),
+      ticks: bars.map(({ position }) => ({ value: position, label: labelOf(arm, position, bars) })),
     };
     // Only panels with equally many bars share a scale: a bias among 30 options would not show on the scale of 2.
     const alike = profiles.filter((other) => other.bars.length === bars.length);
     const heights = alike.flatMap((other) => other.bars.flatMap(({ share, fair }) => [share, fair]));
     const y = shareAxis([0, ...heights], labels.value);
     const points = bars.map(({ position, share, count }) => {
-      const tooltip = `${percent(share)} at ${labelAt(arm, position)}, of ${amount(count)} ${labels.count.toLowerCase()}`;
+      const tooltip = `${percent(share)} at ${labelOf(arm, position, bars)}, of ${amount(count)} ${labels.count.toLowerCase()}`;
       return { x: position, y: share, tooltip };
     });
     const steps = bars.flatMap(({ position, fair }) => [-0.5, 0.5].map((side) => ({ x: position + side, y: fair })));
@@ -124,7 +128,7 @@ function barPanels(
   const rows = profiles.flatMap(({ entry, bars }) =>
     bars.map(({ position, share, fair, count }) => [
       entry.series.label,
-      labelAt(entry.arm, position),
+      labelOf(entry.arm, position, bars),
       amount(count),
       percent(share),
       percent(fair),

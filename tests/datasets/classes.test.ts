@@ -1,0 +1,130 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { formatCheckUp } from "../../src/datasets/check-up.ts";
+import { formatClassLines, parseClassLines } from "../../src/datasets/classes/class-lines.ts";
+import { readClassFile } from "../../src/datasets/classes/read-class-file.ts";
+import { datasetFromJson, datasetToJson } from "../../src/datasets/dataset-json.ts";
+import { packQuestions, unpackQuestions } from "../../src/links/encoding/packed-questions.ts";
+import { classRows } from "../support/classification.ts";
+import { DATA, fileOf, HAS_DATA, openFiles, read, readPath } from "../support/datasets.ts";
+
+const TEXTS = ["It never came", "I want my money back", "Still waiting for it", "Pay me back now"];
+const csv = (header, labels) => [...header, ...TEXTS.map((text, row) => `${text},${labels[row]}`)].join("\n");
+const withClasses = (content, classes) => openFiles([fileOf("set.csv", content)], { classes: classes.map((name) => ({ name })) });
+const answers = ({ questions }) => questions.map(({ options, gold }) => options[gold] ?? null);
+const LABELS = ["late", "refund", "late", "refund"];
+
+describe("a file of texts and labels", () => {
+  test.each([["text,category"], ["Message,Intent"], ["what they wrote,team"], ["question,answer"], [null]])(
+    "reads under the header %s",
+    async (header) => {
+      const { questions } = await read(csv(header ? [header] : [], LABELS));
+      expect(questions.map(({ stem, options, gold }) => [stem, options, gold])).toEqual(
+        TEXTS.map((text, row) => [text, ["late", "refund"], row % 2]),
+      );
+    },
+  );
+
+  test("has one list of options, in an order that the rows' order does not change", async () => {
+    const { questions } = await read(classRows(12, 2).reverse());
+    expect(questions[0].options.slice(8)).toEqual(["kind_8", "kind_9", "kind_10", "kind_11"]);
+    expect(new Set(questions.map(({ options }) => options)).size).toBe(1);
+  });
+
+  test("counts spellings of a label as one class, and says so", async () => {
+    const set = await read(csv(["text,label"], ["too_late", "refund", "Too late", "too_late"]));
+    expect(answers(set)).toEqual(["too_late", "refund", "too_late", "too_late"]);
+    expect(set.summary.checkUp.notes.join()).toContain('"Too late"');
+  });
+
+  test("prefers the labels' names to their numbers, and takes no subject from a coarser class", async () => {
+    const rows = TEXTS.map((text, row) => ({ text, label: row % 2, label_text: LABELS[row], topic: "shop" }));
+    const set = await read(rows);
+    expect([answers(set), set.questions[0].subject]).toEqual([LABELS, null]);
+  });
+
+  test.each([
+    ["nearly as many labels as rows", csv(["text,category"], ["a1", "b1", "c1", "d1"]), "4 distinct labels in 4 rows"],
+    ["keys with no options", csv(["question,answer"], ["A", "B", "A", "B"]), "only letters or numbers"],
+    ["free answers beside a category", csv(["question,answer,category"], ["p,x", "q,y", "r,x", "s,y"]), '"answer" is no class'],
+    ["two columns that could be the class", csv(["text,team,town"], ["pp,xx", "qq,yy", "pp,yy", "qq,xx"]), "more than one column"],
+    ["labels of 0 and 1", csv(["text,label"], [0, 1, 0, 1]), "--classes"],
+  ])("is refused with %s", (_, content, message) => expect(read(content)).rejects.toThrow(message));
+
+  test("keeps its classes once in JSON and in a link", async () => {
+    const set = await read(classRows(30, 2));
+    const [json, packed] = [datasetToJson({ ...set, summary: {} }), packQuestions(set.questions)];
+    // Each text names its class too.
+    for (const text of [json, JSON.stringify(packed)]) expect(text.match(/"kind_7"/g)).toHaveLength(1);
+    expect(datasetFromJson(json).questions).toEqual(set.questions);
+    expect(await unpackQuestions(packed, set.summary.reference)).toEqual(set.questions);
+  });
+});
+
+describe("given classes", () => {
+  test.each([
+    [[0, 1, 0, "1.0"], ["z", "y", "z", "y"]],
+    [[1, 3, 2, 3], ["z", "x", "y", "x"]],
+    [["X", "y", "", -1], ["x", "y", null, null]],
+  ])("name the labels %j", async (labels, expected) => {
+    const set = await withClasses(csv(["text,label"], labels), ["z", "y", "x"]);
+    expect([set.questions[0].options, answers(set)]).toEqual([["z", "y", "x"], expected]);
+  });
+
+  test.each([["text\n"], [""]])("make questions of texts alone, under the header %j", async (header) => {
+    const { questions } = await withClasses(header + TEXTS.join("\n"), ["late", "refund"]);
+    expect(questions.map(({ stem, options, gold }) => [stem, options, gold])).toEqual(
+      TEXTS.map((text) => [text, ["late", "refund"], null]),
+    );
+  });
+
+  test("leave out a row of another class, by name", async () => {
+    const { summary } = await withClasses(csv(["text,label"], ["late", "lost", "late", "refund"]), ["late", "refund"]);
+    expect(summary.checkUp.notes[0]).toBe('Left out, because its label is none of the classes: row 3 ("lost").');
+  });
+});
+
+describe("a file of classes", () => {
+  const classesIn = (name, text) => readClassFile({ name, bytes: Buffer.from(text) });
+  const NAMED = [{ name: "late" }, { name: "refund" }];
+  const DESCRIBED = [{ name: "late", description: "slow, or lost" }, { name: "refund" }];
+  const NUMBERED = [{ name: "late", label: "1" }, { name: "refund", label: "4" }];
+
+  test.each([
+    ["c.txt", "\ufefflate\r\n\r\n- refund\r\n", NAMED],
+    ["c.json", '["late", "refund"]', NAMED],
+    ["c.json", '{"names": ["late", "refund"]}', NAMED],
+    ["c.csv", "late\nrefund", NAMED],
+    ["train.csv", csv(["text,category"], LABELS), NAMED],
+    ["c.txt", "late: slow, or lost\nrefund", DESCRIBED],
+    ["c.json", '{"late": "slow, or lost", "refund": null}', DESCRIBED],
+    ["c.json", JSON.stringify(DESCRIBED), DESCRIBED],
+    ["c.csv", "Description;Class\nslow, or lost;late\n;refund", DESCRIBED],
+    ["c.csv", 'late,"slow, or lost"\nrefund,', DESCRIBED],
+    ["c.txt", "1 = late\n4. refund", NUMBERED],
+    ["c.json", '{"1": "late", "4": "refund"}', NUMBERED],
+    ["c.json", '{"late": 1, "refund": 4}', NUMBERED],
+    ["c.csv", "label,name\n1,late\n4,refund", NUMBERED],
+    ["c.jsonl", '{"id": 1, "name": "late"}\n{"id": 4, "name": "refund"}', NUMBERED],
+  ])("reads as %s: %j", async (name, text, expected) => {
+    expect(await classesIn(name, text)).toEqual(expected);
+    expect(parseClassLines(formatClassLines(expected))).toEqual(expected);
+  });
+
+  test.each([
+    ["late", "needs two classes or more"],
+    ["late: slow\nlate: lost", 'has the name "late" twice'],
+    ['["late", ""]', "class 2 has no name"],
+    ['["late", "ref', "cut off"],
+  ])("is refused as %j", (text, message) => expect(classesIn("c.txt", text)).rejects.toThrow(message));
+});
+
+test.runIf(HAS_DATA)("Banking77 reads as 3,080 questions with its publisher's 77 classes", async () => {
+  const { summary, questions } = await readPath(`${DATA}/banking77/test.csv`);
+  const published = JSON.parse(readFileSync(`${DATA}/banking77/categories.json`, "utf8"));
+  expect(questions[0].options.toSorted()).toEqual(published.toSorted());
+  expect(questions[0].options[questions[0].gold]).toBe("card_arrival");
+  expect(formatCheckUp("test", summary)).toEqual(
+    expect.arrayContaining(["test: 3,080 questions with 77 options.", "  Each class has 40 rows."]),
+  );
+});
