@@ -1,7 +1,14 @@
 // The check-up: statistics and warnings about a dataset, shown before it is run.
 import { counted } from "../core/format-text.ts";
 import { at, groupBy, sum, times } from "../core/lists.ts";
-import { type Class, hasAnswer, isLabelled, type LabelledQuestion, longestScore, type Question } from "../core/question.ts";
+import {
+  type Class,
+  hasAnswer,
+  isLabelled,
+  type LabelledQuestion,
+  longestScore,
+  type Question,
+} from "../core/question.ts";
 import { duplicateKey } from "./duplicates.ts";
 import type { ParsedDataset, LeftOutRow, DatasetReference } from "./parsed-dataset.ts";
 import { joinFirst, quoted, quoteList } from "./quote-for-messages.ts";
@@ -42,13 +49,19 @@ export function checkUp(dataset: Pick<ParsedDataset, "questions" | "leftOut" | "
   const share = (score: (question: LabelledQuestion) => number): number => sum(labelled.map(score)) / labelled.length;
 
   const classes = questions[0]?.classes;
-  const positions = times(labelled.length > 0 ? (byCount.at(-1)?.[0] ?? 0) : 0, (gold) => byPosition.get(gold)?.length ?? 0);
+  const positions = times(
+    labelled.length > 0 ? (byCount.at(-1)?.[0] ?? 0) : 0,
+    (gold) => byPosition.get(gold)?.length ?? 0,
+  );
   const commonest = classes && { commonest: Math.max(...positions) / labelled.length };
 
   const seen = new Set<string>();
   const findings: [Question[], string][] = [
     [questions.filter((question) => seen.size === seen.add(duplicateKey(question)).size), "the same as an earlier one"],
-    [questions.filter(({ options }) => !classes && new Set(options).size < options.length), "with the same option twice"],
+    [
+      questions.filter(({ options }) => !classes && new Set(options).size < options.length),
+      "with the same option twice",
+    ],
     [questions.filter(refersToOthers), 'with an option that refers to others, like "none of the above"'],
     [questions.filter((question) => !hasAnswer(question)), "with no right answer, to be asked but not marked"],
   ];
@@ -60,8 +73,14 @@ export function checkUp(dataset: Pick<ParsedDataset, "questions" | "leftOut" | "
     optionCounts: byCount.map(([count, having]) => [count, having.length]),
     positions: classes ? [] : positions,
     baselines:
-      labelled.length > 0 ? { chance: share(({ options }) => 1 / options.length), longest: share(longestScore), ...commonest } : null,
-    notes: [...formatLeftOut(leftOut, NAMED_ROWS), ...notes, ...(classes ? describeClassSizes(classes, positions) : [])],
+      labelled.length > 0
+        ? { chance: share(({ options }) => 1 / options.length), longest: share(longestScore), ...commonest }
+        : null,
+    notes: [
+      ...formatLeftOut(leftOut, NAMED_ROWS),
+      ...notes,
+      ...(classes ? describeClassSizes(classes, positions) : []),
+    ],
     findings: findings.flatMap(([found, what]) => {
       const ids = found.map(({ id }) => id);
       return ids.length > 0 ? `${counted(ids.length, "question")} ${what}: id ${joinFirst(ids, NAMED_QUESTIONS)}.` : [];
@@ -74,7 +93,9 @@ function describeClassSizes(classes: readonly Class[], sizes: readonly number[])
   if (sizes.length === 0) return [];
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
   const named = (size: number): string => `${counted(size, "row")} (${quoted(at(classes, sizes.indexOf(size)).name)})`;
-  return [least === most ? `Each class has ${counted(most, "row")}.` : `Classes have from ${named(least)} to ${named(most)}.`];
+  return [
+    least === most ? `Each class has ${counted(most, "row")}.` : `Classes have from ${named(least)} to ${named(most)}.`,
+  ];
 }
 
 export function formatLeftOut(leftOut: readonly LeftOutRow[], named: number): string[] {

@@ -63,7 +63,12 @@ export async function readQuestions(
   }
 }
 
-async function parseDataset(frame: DataFrame, given: Mapping, network: Network, classes?: Class[]): Promise<ParsedDataset> {
+async function parseDataset(
+  frame: DataFrame,
+  given: Mapping,
+  network: Network,
+  classes?: Class[],
+): Promise<ParsedDataset> {
   if (frame.rows.length === 0) throw new AmbiguousDataError("it has no rows of questions.", "Check the file.");
   let contents: ParsedDataset;
   if (hasSweBenchColumns(frame) && given.question === undefined) {
@@ -74,7 +79,8 @@ async function parseDataset(frame: DataFrame, given: Mapping, network: Network, 
   } else {
     const { mapping, notes, unused } = detectMapping(frame, given);
     notes.push(...fillPassagesDown(frame, mapping, given.header !== undefined));
-    const read = mapping.answerAs === "class" ? buildClassification(frame, mapping, classes) : buildQuestions(frame, mapping);
+    const read =
+      mapping.answerAs === "class" ? buildClassification(frame, mapping, classes) : buildQuestions(frame, mapping);
     const instruction = mapping.options[0] === PASSAGES_COLUMN ? PASSAGES_INSTRUCTION : null;
     contents = { ...read, mapping: { ...given, ...mapping }, notes: [...notes, ...read.notes], unused, instruction };
   }

@@ -96,7 +96,11 @@ export function createDryRunModel(
 
     switch (request.kind) {
       case "labels":
-        return { kind: "labels", logMasses: scores(request.labels.length), ...costWith(request.labels.length > MAX_LETTERS ? tokensToRead(request.labels) : 0) };
+        return {
+          kind: "labels",
+          logMasses: scores(request.labels.length),
+          ...costWith(request.labels.length > MAX_LETTERS ? tokensToRead(request.labels) : 0),
+        };
       case "continuations": {
         const found = scores(lengths.length).map((logProbability, i) => ({ logProbability, tokens: at(lengths, i) }));
         return { kind: "continuations", scores: found, ...costWith(sum(lengths) - lengths.length) };
@@ -128,7 +132,9 @@ export function createDryRunModel(
 }
 
 function textOf(prompt: Prompt): string {
-  return prompt.kind === "plain" ? prompt.text : prompt.messages.map(({ content }) => content).join("") + prompt.prefill;
+  return prompt.kind === "plain"
+    ? prompt.text
+    : prompt.messages.map(({ content }) => content).join("") + prompt.prefill;
 }
 
 /** The instruction, and a list of classes that follows it. */

@@ -62,10 +62,13 @@ function describeModel(estimate: ModelEstimate): string[] {
     const share = count === tried ? `none of the first ${tried} fits` : `${count} of the first ${tried} do not fit`;
     return `Too long: ${arm.label} on ${arm.dataset} (${axes}): ${share}.`;
   });
-  const unreadableLines = Array.from(groupBy(unreadable, ({ reason }) => reason), ([reason, some]) => {
-    const methods = new Set(some.map(({ arm }) => `${arm.label} on ${arm.dataset}`));
-    return `Cannot run: ${[...methods].join(", ")}. ${reason}`;
-  });
+  const unreadableLines = Array.from(
+    groupBy(unreadable, ({ reason }) => reason),
+    ([reason, some]) => {
+      const methods = new Set(some.map(({ arm }) => `${arm.label} on ${arm.dataset}`));
+      return `Cannot run: ${[...methods].join(", ")}. ${reason}`;
+    },
+  );
   const sent =
     served &&
     `They go to ${served.endpoint}. Counting every prompt whole, as a bill does, makes up to about ${rounded(served.wholeTokens[1])} tokens.`;

@@ -148,7 +148,10 @@ function questionColumns(all: RunFile["questions"]): Column<{ question: Question
   type Own = Column<{ question: Question }>;
   const names = listOtherColumns(all.filter(({ spare }) => !spare));
   return [
-    ...times(sharedClasses(all) ? 0 : mostOptions(all), (option): Own => [`option_${option}`, ({ question }) => question.options[option]]),
+    ...times(sharedClasses(all) ? 0 : mostOptions(all), (option): Own => [
+      `option_${option}`,
+      ({ question }) => question.options[option],
+    ]),
     ...names.map((name): Own => [name, ({ question }) => otherCell(question, name)]),
   ];
 }

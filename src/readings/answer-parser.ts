@@ -41,11 +41,17 @@ export function parseAnswer(reply: string, options: readonly string[], allLabels
 function parseAmongMany(reply: string, options: readonly string[]): number | null {
   const said = normalise(reply);
   const byText = range(options.length).filter((option) => said.includes(normalise(at(options, option))));
-  const byNumber = (reply.match(/\d+/g) ?? []).map((number) => Number(number) - 1).filter((option) => option in options);
+  const byNumber = (reply.match(/\d+/g) ?? [])
+    .map((number) => Number(number) - 1)
+    .filter((option) => option in options);
   // The last to be mentioned are the likeliest answers.
   const mentioned = [...new Set([...byText, ...byNumber].reverse())].slice(0, LETTERS.length).sort((a, b) => a - b);
   const texts = mentioned.map((option) => at(options, option));
-  const found = parseAnswer(reply, texts, mentioned.map((option) => String(option + 1)));
+  const found = parseAnswer(
+    reply,
+    texts,
+    mentioned.map((option) => String(option + 1)),
+  );
   return mentioned[found ?? -1] ?? null;
 }
 

@@ -93,8 +93,7 @@ export function createReadingTools(context: ItemContext, showing: Showing, steps
   const recorded = new Map<Generated | undefined, GenerateStep>();
   return {
     flag,
-    answerIn:
-      context.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
+    answerIn: context.answerIn ?? ((reply, options) => parseAnswer(reply, options, style.labels)),
 
     async labels(prompt, after) {
       const answer = await submit({ kind: "labels", prompt, labels: takeLabels(style.labels, showing.options.length) });

@@ -58,7 +58,8 @@ export function createItemRun(
       async submit<Asked extends Request>(request: Asked) {
         const reply = await submit(request);
         if (reply.kind === "too-long") throw new ItemError("too-long", reply.message);
-        if (reply.kind === "refused") throw new ItemError(reply.tooManyLabels ? "too-many-options" : "failed", reply.message);
+        if (reply.kind === "refused")
+          throw new ItemError(reply.tooManyLabels ? "too-many-options" : "failed", reply.message);
         if (reply.kind !== request.kind)
           throw new Error(`The model answered a "${request.kind}" request with "${reply.kind}".`);
         if (reply.unreliable) flags.add("unreliable");

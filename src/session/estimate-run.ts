@@ -41,7 +41,8 @@ export async function estimateRun(given: unknown, options: EstimateOptions, cont
 export async function checkFileFits({ plan, loaded }: PlannedRun, withPrompts = false): Promise<void> {
   // DEBIAS and EoT record about as many probabilities as the square of the number of options.
   const weight = plan.questions.reduce((most, { options }) => Math.max(most, (options.length / MAX_LETTERS) ** 2), 1);
-  if (weight * sum(plan.arms.map(({ size }) => size)) < (withPrompts ? ALWAYS_FITS.withPrompts : ALWAYS_FITS.items)) return;
+  if (weight * sum(plan.arms.map(({ size }) => size)) < (withPrompts ? ALWAYS_FITS.withPrompts : ALWAYS_FITS.items))
+    return;
   const { models } = plan.experiment;
   // Every model is asked the same.
   const expected = await estimateCost(plan, loaded, at(models, 0).name, approximateTokenizer(), false);

@@ -51,7 +51,9 @@ async function runFileSoFar(store: Store, { id, recorder, plan }: StartedRun): P
   const run = recorder.isBehind ? await store.getRun(id).catch(() => null) : recorder.soFar();
   if (!run) return null;
   const status = run.record.status === "finished" ? "finished" : "stopped";
-  return toJsonFile(packClasses(withoutPrivateAddresses(toRunFile({ ...run.record, status }, plan.questions, run.items))));
+  return toJsonFile(
+    packClasses(withoutPrivateAddresses(toRunFile({ ...run.record, status }, plan.questions, run.items))),
+  );
 }
 
 async function storeAgain(store: Store, { recorder, plan, loaded, summaries }: StartedRun): Promise<void> {

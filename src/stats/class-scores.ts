@@ -35,7 +35,13 @@ export function scoreClasses(repeats: readonly ConfusionCounts[]): ClassScores |
   }
   if (totals.size === 0) return undefined;
   const classes = inKeyOrder(totals).map(([name, { right, answers, picks }]) => {
-    return { name, answers, precision: right / (picks || 1), recall: right / (answers || 1), f1: (2 * right) / (answers + picks) };
+    return {
+      name,
+      answers,
+      precision: right / (picks || 1),
+      recall: right / (answers || 1),
+      f1: (2 * right) / (answers + picks),
+    };
   });
   const pairs = inKeyOrder(confusions).map(([, pair]) => pair);
   return {

@@ -10,7 +10,8 @@ import { DATA, fileOf, HAS_DATA, openFiles, read, readPath } from "../support/da
 
 const TEXTS = ["It never came", "I want my money back", "Still waiting for it", "Pay me back now"];
 const csv = (header, labels) => [...header, ...TEXTS.map((text, row) => `${text},${labels[row]}`)].join("\n");
-const withClasses = (content, classes) => openFiles([fileOf("set.csv", content)], { classes: classes.map((name) => ({ name })) });
+const withClasses = (content, classes) =>
+  openFiles([fileOf("set.csv", content)], { classes: classes.map((name) => ({ name })) });
 const answers = ({ questions }) => questions.map(({ options, gold }) => options[gold] ?? null);
 const LABELS = ["late", "refund", "late", "refund"];
 
@@ -46,8 +47,16 @@ describe("a file of texts and labels", () => {
   test.each([
     ["nearly as many labels as rows", csv(["text,category"], ["a1", "b1", "c1", "d1"]), "4 distinct labels in 4 rows"],
     ["keys with no options", csv(["question,answer"], ["A", "B", "A", "B"]), "only letters or numbers"],
-    ["free answers beside a category", csv(["question,answer,category"], ["p,x", "q,y", "r,x", "s,y"]), '"answer" is no class'],
-    ["two columns that could be the class", csv(["text,team,town"], ["pp,xx", "qq,yy", "pp,yy", "qq,xx"]), "more than one column"],
+    [
+      "free answers beside a category",
+      csv(["question,answer,category"], ["p,x", "q,y", "r,x", "s,y"]),
+      '"answer" is no class',
+    ],
+    [
+      "two columns that could be the class",
+      csv(["text,team,town"], ["pp,xx", "qq,yy", "pp,yy", "qq,xx"]),
+      "more than one column",
+    ],
     ["labels of 0 and 1", csv(["text,label"], [0, 1, 0, 1]), "--classes"],
   ])("is refused with %s", (_, content, message) => expect(read(content)).rejects.toThrow(message));
 
@@ -63,9 +72,18 @@ describe("a file of texts and labels", () => {
 
 describe("given classes", () => {
   test.each([
-    [[0, 1, 0, "1.0"], ["z", "y", "z", "y"]],
-    [[1, 3, 2, 3], ["z", "x", "y", "x"]],
-    [["X", "y", "", -1], ["x", "y", null, null]],
+    [
+      [0, 1, 0, "1.0"],
+      ["z", "y", "z", "y"],
+    ],
+    [
+      [1, 3, 2, 3],
+      ["z", "x", "y", "x"],
+    ],
+    [
+      ["X", "y", "", -1],
+      ["x", "y", null, null],
+    ],
   ])("name the labels %j", async (labels, expected) => {
     const set = await withClasses(csv(["text,label"], labels), ["z", "y", "x"]);
     expect([set.questions[0].options, answers(set)]).toEqual([["z", "y", "x"], expected]);
@@ -88,7 +106,10 @@ describe("a file of classes", () => {
   const classesIn = (name, text) => readClassFile({ name, bytes: Buffer.from(text) });
   const NAMED = [{ name: "late" }, { name: "refund" }];
   const DESCRIBED = [{ name: "late", description: "slow, or lost" }, { name: "refund" }];
-  const NUMBERED = [{ name: "late", label: "1" }, { name: "refund", label: "4" }];
+  const NUMBERED = [
+    { name: "late", label: "1" },
+    { name: "refund", label: "4" },
+  ];
 
   test.each([
     ["c.txt", "\ufefflate\r\n\r\n- refund\r\n", NAMED],

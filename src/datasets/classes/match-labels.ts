@@ -36,7 +36,10 @@ export function matchLabels(
     classes.flatMap((one, index) => (one[key] === undefined ? [] : [[one[key], index] as const])),
   );
   const [exact, folded] = [new Map(keys), new Map(keys.map(([key, index]) => [foldLabel(key), index]))];
-  const numbers = distinct.map(foldLabel).filter((label) => WHOLE_NUMBER.test(label)).map(Number);
+  const numbers = distinct
+    .map(foldLabel)
+    .filter((label) => WHOLE_NUMBER.test(label))
+    .map(Number);
   const isByPlace = numbers.length > 0 && keys.every(([key]) => !WHOLE_NUMBER.test(key));
   const countedFrom = Number(numbers.includes(classes.length) && !numbers.includes(0));
   if (isByPlace) for (const index of classes.keys()) folded.set(String(index + countedFrom), index);

@@ -33,7 +33,8 @@ export function readClassFile(file: NamedBytes): Promise<Class[]> {
 }
 
 async function listClasses(file: NamedBytes): Promise<Class[]> {
-  if (detectFormat(file.bytes) !== "text" || /\.([ct]sv|jsonl)$/i.test(file.name)) return toClasses(await readTable(file));
+  if (detectFormat(file.bytes) !== "text" || /\.([ct]sv|jsonl)$/i.test(file.name))
+    return toClasses(await readTable(file));
   const { text } = decodeText(file.bytes);
   return /^\s*(\{|\[\s*["{\]])/.test(text) ? toClasses(jsonToTable(await parseJson(text))) : parseClassLines(text);
 }
@@ -41,9 +42,12 @@ async function listClasses(file: NamedBytes): Promise<Class[]> {
 async function readTable(file: NamedBytes): Promise<ClassTable> {
   const table = await (await openFile(file, {})).find(({ hidden }) => !hidden)?.read();
   const faulty = table?.rows.find(({ fault }) => fault !== undefined);
-  if (faulty) throw new InputError(`in ${"place" in faulty ? faulty.place : `row ${faulty.number}`}, ${faulty.fault ?? ""}.`);
+  if (faulty)
+    throw new InputError(`in ${"place" in faulty ? faulty.place : `row ${faulty.number}`}, ${faulty.fault ?? ""}.`);
   if (table?.kind !== "grid")
-    return jsonToTable(table?.rows.map(({ value }) => (value instanceof Map ? Object.fromEntries(value) : value)) ?? []);
+    return jsonToTable(
+      table?.rows.map(({ value }) => (value instanceof Map ? Object.fromEntries(value) : value)) ?? [],
+    );
   const rows = table.rows.map(({ cells }) => cells.map(textOf));
   const isName = (cell: string): boolean => hasName(splitWords(cell), "className", "description");
   const place = rows.slice(0, SEARCHED_ROWS).findIndex((cells) => cells.some(isName));
@@ -73,7 +77,9 @@ function toClasses({ header, rows }: ClassTable): Class[] {
     words: splitWords(header[index] ?? ""),
     cells: rows.map((cells) => cells[index] ?? ""),
   })).filter(({ cells }) => cells.some(Boolean));
-  const numbered = columns.filter(({ cells }) => columns.length > 1 && cells.every((cell) => /^-?\d+(\.0+)?$/.test(cell)));
+  const numbered = columns.filter(
+    ({ cells }) => columns.length > 1 && cells.every((cell) => /^-?\d+(\.0+)?$/.test(cell)),
+  );
   const texts = columns.filter((column) => !numbered.includes(column));
   const [described] = filterByName("description", texts);
   const names = filterByName("className", texts)[0] ?? texts.find((column) => column !== described) ?? described;

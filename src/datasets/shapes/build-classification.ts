@@ -66,8 +66,10 @@ export function buildClassification(
 
   const merged = given ? [] : [...indices].filter(([label, index]) => label !== options[index]).map(([label]) => label);
   const notes = [
-    merged.length > 0 && `Labels that differ only in case or spacing are one class. These are the rarer spellings: ${quoteList(merged)}.`,
-    countedFrom !== undefined && `Its labels count the classes from ${countedFrom}: ${countedFrom} is ${quoted(at(options, 0))}.`,
+    merged.length > 0 &&
+      `Labels that differ only in case or spacing are one class. These are the rarer spellings: ${quoteList(merged)}.`,
+    countedFrom !== undefined &&
+      `Its labels count the classes from ${countedFrom}: ${countedFrom} is ${quoted(at(options, 0))}.`,
     options.every(isNumber) &&
       !classes[0]?.description &&
       "Its classes are bare numbers, which tell a model little. Name them (--classes).",

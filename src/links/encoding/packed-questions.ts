@@ -12,7 +12,16 @@ const text = z.string();
 /** A classification set's options are left empty, and its first question ends with the classes. */
 export const packedQuestionsSchema = z
   .array(
-    z.tuple([text, text, z.array(text), count.nullable(), text.nullable(), text.nullable(), text.nullable(), classListSchema.optional()]),
+    z.tuple([
+      text,
+      text,
+      z.array(text),
+      count.nullable(),
+      text.nullable(),
+      text.nullable(),
+      text.nullable(),
+      classListSchema.optional(),
+    ]),
   )
   .min(1);
 

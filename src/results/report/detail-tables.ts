@@ -24,7 +24,9 @@ const WORK: CostColumn[] = [
 
 /** Omits empty tables. */
 export function detailTables(methods: Methods, timed: boolean): Table[] {
-  const others = [confusionsTable, classesTable, picks, recall, calibration, survival, curve, subjects].map((table) => table(methods));
+  const others = [confusionsTable, classesTable, picks, recall, calibration, survival, curve, subjects].map((table) =>
+    table(methods),
+  );
   return [cost(methods, timed), ...others].filter(({ rows }) => rows.length > 0);
 }
 

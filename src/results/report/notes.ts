@@ -23,10 +23,13 @@ export function describeChance([baseline]: readonly MethodResult[]): string[] {
   if (!baseline || baseline.row.details.chance === null) return [];
   const { details } = baseline.row;
   const guessing = `Guessing scores ${percent(details.chance)}`;
-  if (details.macroF1 === undefined) return [`${guessing}, and always picking the longest option ${percent(details.longest)}.`];
+  if (details.macroF1 === undefined)
+    return [`${guessing}, and always picking the longest option ${percent(details.longest)}.`];
   // A link has no figures by class.
   const commonest = commonestClassScore(details);
-  return [commonest === null ? `${guessing}.` : `${guessing}, and always picking the commonest class ${percent(commonest)}.`];
+  return [
+    commonest === null ? `${guessing}.` : `${guessing}, and always picking the commonest class ${percent(commonest)}.`,
+  ];
 }
 
 function describeFitting({ label, method, arms }: MethodResult): string[] {

@@ -82,6 +82,10 @@ function columnsFor(methods: readonly MethodResult[], withCounts: boolean): Colu
     ["Accuracy", ({ row }) => percent(row.accuracy)],
     ["95% interval", ({ row }) => (row.interval ? span(row.interval, points) : "")],
     methods.some(({ row }) => row.range) && ["Over repeats", ({ row }) => (row.range ? span(row.range, points) : "")],
+    methods.some(({ row }) => row.details.macroF1 !== undefined) && [
+      "Macro-F1",
+      ({ row }) => percent(row.details.macroF1),
+    ],
     methods.some(hasUnanswered) && ["Unanswered", ({ row }) => String(row.unanswered)],
     methods.some(unreadable) && ["Unreadable", (result) => percent(unreadable(result))],
     compares && [`vs ${nameBaseline(methods)}`, ({ comparison }) => (comparison ? signedWithInterval(comparison) : "")],

@@ -7,7 +7,11 @@ import { validate } from "../../experiment/validation.ts";
 import type { RunFile } from "./run-file.ts";
 
 const listed = z.array(z.looseObject({ dataset: z.string(), options: z.array(z.string()).optional() }));
-const packed = z.looseObject({ classes: z.record(z.string(), classListSchema), questions: listed, demonstrations: listed });
+const packed = z.looseObject({
+  classes: z.record(z.string(), classListSchema),
+  questions: listed,
+  demonstrations: listed,
+});
 
 /** What is written as a run file. */
 export function packClasses(run: RunFile): object {

@@ -86,7 +86,8 @@ export async function replayPartially(
     // The rules for parsing replies change between releases, and a run keeps the answers that it parsed.
     const answerIn = (reply: string, options: readonly string[]): number | null => {
       const [then, now] = [record.recordedAnswer, parseAnswer(reply, options, context.style.labels)];
-      const label = (option: number | null): string => labelSeries(context.style.labels, options.length)[option ?? -1] ?? "no answer";
+      const label = (option: number | null): string =>
+        labelSeries(context.style.labels, options.length)[option ?? -1] ?? "no answer";
       if (then !== now) readOtherwise.push(`step ${start} was read as ${label(then)}, and today is ${label(now)}.`);
       return then;
     };

@@ -7,6 +7,7 @@ import { labelAt } from "../../readings/prompts/labels.ts";
 import type { Row, TalliedArm } from "../../stats/summary.ts";
 import { LOW_LABEL_MASS } from "../../stats/tally.ts";
 import type { MethodResult } from "../method-result.ts";
+import { commonestClassScore } from "../report/class-tables.ts";
 
 /** On fewer questions, a healthy model can favour a letter or fail to beat chance by luck. */
 const MIN_QUESTIONS = 20;
@@ -52,7 +53,12 @@ const CHECKS: { find: (group: Group) => string | null; describe: (evidence: stri
       `accuracy is not clearly better than chance (${evidence}). The set may be too hard for it, or the run too small.`,
   },
   {
-    find: (group) => notAbove(group, ({ chance, longest, classes }) => (!classes && (longest ?? 0) > (chance ?? 0) ? longest : null), true),
+    find: (group) =>
+      notAbove(
+        group,
+        ({ chance, longest, classes }) => (!classes && (longest ?? 0) > (chance ?? 0) ? longest : null),
+        true,
+      ),
     describe: (evidence) =>
       `accuracy is not clearly better than always picking the longest option (${evidence}), which takes no knowledge.`,
   },
@@ -85,7 +91,12 @@ function oneLetter(methods: Group): string | null {
       const share = shares[position];
       if (share === undefined || share - (rightShares?.[position] ?? 0) < MIN_EXCESS_PICKS) return [];
       return [
-        { options, showings, picked: Math.round(share * showings), letter: labelAt(at(methods, 0).arm, position, options) },
+        {
+          options,
+          showings,
+          picked: Math.round(share * showings),
+          letter: labelAt(at(methods, 0).arm, position, options),
+        },
       ];
     })
     .sort((a, b) => b.showings - a.showings);

@@ -4,7 +4,15 @@ import type { Findings, TablePreview } from "../../datasets/errors.ts";
 import { ANSWER_FORM_TITLES } from "../../datasets/shapes/answer-forms.ts";
 import { COLUMN_ROLES, type ColumnRole, roleOf, withRole } from "../../datasets/shapes/column-roles.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
-import { bind, type Binding, bindField, ChoiceInput, type Choices, NumberInput, toOptions } from "../components/inputs.tsx";
+import {
+  bind,
+  type Binding,
+  bindField,
+  ChoiceInput,
+  type Choices,
+  NumberInput,
+  toOptions,
+} from "../components/inputs.tsx";
 import { ScrollingTable } from "../components/table-view.tsx";
 import type { DatasetChoice } from "../state/dataset-choice.ts";
 import { MAPPING_LABELS } from "../state/draft-experiment.ts";

@@ -62,10 +62,7 @@ export function DatasetStatus({ choice }: { choice: DatasetChoice }): VNode | nu
           {choice.canReread && findings.preview && (
             <details key={reference.pin}>
               <summary>Change how it is read</summary>
-              <ColumnMapper
-                findings={{ ...findings, mapping: reference.mapping }}
-                choice={choice}
-              />
+              <ColumnMapper findings={{ ...findings, mapping: reference.mapping }} choice={choice} />
             </details>
           )}
         </>

@@ -117,7 +117,8 @@ function GeneratedText({
       <p class="generated-text">{text.trim() || "(Nothing.)"}</p>
       {number !== null && shares && (
         <p class="hint">
-          Then: {shares.map((share, position) => `${labelAt({ labels }, position, shares.length)} ${share}`).join(" · ")}
+          Then:{" "}
+          {shares.map((share, position) => `${labelAt({ labels }, position, shares.length)} ${share}`).join(" · ")}
         </p>
       )}
     </>

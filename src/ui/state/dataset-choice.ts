@@ -178,7 +178,14 @@ export function isSameDataset(a: DatasetReference, b: DatasetReference | null): 
 function referenceOf(entry: DatasetReference | null): DatasetReference | null {
   if (!entry) return null;
   const { source, pin, config, split, mapping, classes } = entry;
-  return { source, pin, ...(config && { config }), ...(split && { split }), ...(mapping && { mapping }), ...(classes && { classes }) };
+  return {
+    source,
+    pin,
+    ...(config && { config }),
+    ...(split && { split }),
+    ...(mapping && { mapping }),
+    ...(classes && { classes }),
+  };
 }
 
 function fileIsGone(source: string): DatasetState {

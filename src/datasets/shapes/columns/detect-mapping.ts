@@ -153,7 +153,11 @@ function findMainColumns(
   const isTrueOrFalse = isBinary && !answers.some(isNumber);
   const found = needsNoOptions(form) ? form : worked ? "open-ended" : isTrueOrFalse ? "true-or-false" : undefined;
   if (named && found) return withoutOptions(named, columns, found);
-  if (named && isBinary) {
+  // A column such as "label_text" may say what 0 and 1 stand for.
+  const hasClassNames = filterByName("class", free)
+    .slice(0, 1)
+    .some((column) => !columns.includes(column) && /^(label|class)/.test(column.words.join("")));
+  if (named && isBinary && !hasClassNames) {
     throw new AmbiguousDataError(
       `it has no options, and its answers in ${quoteList(namesOf(columns))} are 0 or 1.`,
       "If 1 means true and 0 false, give --answer-as true-or-false. If they are two classes, name them with --classes.",

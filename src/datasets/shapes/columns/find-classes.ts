@@ -42,6 +42,7 @@ export function whyNoClasses({ validRows }: DataFrame, column: Column): string |
   if (labels.length < 2 || labels.length > MAX_DISTINCT_SHARE * cells.length)
     return `${holds} ${counted(labels.length, "distinct label")} in ${counted(cells.length, "row")}.`;
   // These are more likely the keys to options that were not found, or the results of sums.
-  const areKeys = labels.every((label) => /^[a-j]$/.test(label)) || (answerRank(column.words) === 0 && mostly(labels, isNumber));
+  const areKeys =
+    labels.every((label) => /^[a-j]$/.test(label)) || (answerRank(column.words) === 0 && mostly(labels, isNumber));
   return areKeys ? `${holds} only letters or numbers.` : null;
 }

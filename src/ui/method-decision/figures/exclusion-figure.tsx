@@ -26,7 +26,9 @@ export function ExclusionFigure({ item, showings, options, onOpen }: FigureProps
                 maxLines={MAX_BARS}
               >
                 {lead && <Gauge {...lead} />}
-                <p class="verdict">{excluded === null ? ending && `${ending}: stop` : `Drop ${letterOf(excluded, options.texts.length)}`}</p>
+                <p class="verdict">
+                  {excluded === null ? ending && `${ending}: stop` : `Drop ${letterOf(excluded, options.texts.length)}`}
+                </p>
               </StepCard>
             ),
         )}
