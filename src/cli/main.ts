@@ -9,6 +9,7 @@ import { datasetsCommand } from "./commands/datasets.ts";
 import { doctorCommand } from "./commands/doctor.ts";
 import { exportCommand } from "./commands/export.ts";
 import { modelsCommand } from "./commands/models.ts";
+import { predictCommand } from "./commands/predict.ts";
 import { presetsCommand } from "./commands/presets.ts";
 import { runCommand } from "./commands/run.ts";
 import { serveCommand } from "./commands/serve.ts";
@@ -31,6 +32,7 @@ const serve = serveCommand(page);
 for (const command of [
   serve,
   runCommand(page),
+  predictCommand(page),
   dataCommand(page),
   verifyCommand(),
   compareCommand(),

@@ -12,7 +12,7 @@ const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 /** A negative number as a spreadsheet would show it, such as the option "-5". */
 const NEGATIVE = /^-(?!0$)(0|[1-9]\d{0,9})(\.\d{0,4}[1-9])?$/;
 /** Excel holds 32,767 characters in a cell, and spills the rest into a row of its own. */
-const MAX_CELL_LENGTH = 32_000;
+export const MAX_CELL_LENGTH = 32_000;
 
 /** A column whose name is taken gets `#2`. */
 export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[], decimalComma = false): Blob {
@@ -20,17 +20,23 @@ export function toCsv<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
     const value = typeof cell === "string" && NEGATIVE.test(cell) ? Number(cell) : (cell ?? "");
     return typeof value === "string" ? escapeText(value) : String(value).replace(".", decimalComma ? "," : ".");
   };
+  const lines = rows.map((row) => columns.map(([, cell]) => formatCell(cell(row))));
+  return writeCsv([uniqueNames(columns.map(([name]) => name)).map(escapeText), ...lines], decimalComma);
+}
+
+/** The cells must have been through `escapeFormula`, unless they are numbers. */
+export function writeCsv(rows: Iterable<string[]>, decimalComma: boolean): Blob {
   // By default LibreOffice splits at commas, semicolons and tabs alike. A decimal comma stays unquoted.
   const quotes = (cell: string): boolean => /[;\t]|,\D/.test(cell);
   const line = (cells: string[]): string =>
     `${Papa.unparse([cells], { delimiter: decimalComma ? ";" : ",", quotes })}\r\n`;
-  const lines = rows.map((row) => line(columns.map(([, cell]) => formatCell(cell(row)))));
-  return new Blob([BYTE_ORDER_MARK, line(uniqueNames(columns.map(([name]) => name)).map(escapeText)), ...lines], {
-    type: "text/csv",
-  });
+  return new Blob([BYTE_ORDER_MARK, ...Array.from(rows, line)], { type: "text/csv" });
+}
+
+export function escapeFormula(text: string): string {
+  return FORMULA.test(text) ? `'${text}` : text;
 }
 
 function escapeText(text: string): string {
-  const truncated = text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH).toWellFormed()}…` : text;
-  return FORMULA.test(truncated) ? `'${truncated}` : truncated;
+  return escapeFormula(text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH).toWellFormed()}…` : text);
 }

@@ -21,10 +21,13 @@ export interface RestartState {
   largestChunk?: number;
 }
 
+/** What the supervisor needs of a job's record. */
+export type Supervised = Pick<RunRecord, "id" | "status" | "error" | "restarts"> & { cost: { calls: number } };
+
 /** What the supervisor needs of a worker. */
-export interface RunWorker {
+export interface RunWorker<State = RunRecord> {
   /** Rejects with `WorkerLost` if the worker cannot start, crashes or is killed. */
-  run(state: RestartState, onRecord: (record: RunRecord) => void): Promise<RunRecord>;
+  run(state: RestartState, onRecord: (record: State) => void): Promise<State>;
   heartbeat(): Promise<Beat>;
   setPaused(paused: boolean): unknown;
   stop(): unknown;
@@ -35,10 +38,10 @@ export class WorkerLost extends Error {}
 
 export type RunEnding = Pick<RunRecord, "status" | "error" | "restarts">;
 
-export interface SupervisorOptions {
-  startWorker: () => RunWorker;
+export interface SupervisorOptions<State> {
+  startWorker: () => RunWorker<State>;
   /** Stores the ending of a run whose worker could not. Returns the stored record, if there is one. */
-  storeEnding: (id: string, ending: RunEnding) => Promise<RunRecord | undefined>;
+  storeEnding: (id: string, ending: RunEnding) => Promise<State | undefined>;
   onRestart: (restart: Restart) => void;
 }
 
@@ -46,22 +49,22 @@ interface Failure extends Pick<Restart, "cause" | "message"> {
   largestPass: number;
 }
 
-export class Supervisor {
-  readonly #options: SupervisorOptions;
-  #current: { worker: RunWorker; watchdog: Watchdog } | undefined;
+export class Supervisor<State extends Supervised> {
+  readonly #options: SupervisorOptions<State>;
+  #current: { worker: RunWorker<State>; watchdog: Watchdog } | undefined;
   #paused = false;
   readonly #stopping = new AbortController();
 
-  constructor(options: SupervisorOptions) {
+  constructor(options: SupervisorOptions<State>) {
     this.#options = options;
   }
 
-  async run(initial: RestartState): Promise<RunRecord> {
+  async run(initial: RestartState): Promise<State> {
     const policy = new RestartPolicy(initial.largestChunk);
     // Chosen here, since a worker can die between storing a run and reporting it.
     let id = initial.resumes ?? crypto.randomUUID();
-    let latest: RunRecord | undefined;
-    const onRecord = (record: RunRecord): void => {
+    let latest: State | undefined;
+    const onRecord = (record: State): void => {
       latest = record;
       id = record.id;
       policy.noteProgress(record.cost.calls);
@@ -69,7 +72,7 @@ export class Supervisor {
     const restarts = (): Restart[] => mergeRestarts(latest?.restarts, initial.restarts, policy.restarts);
     const isStopped = (): boolean => this.#stopping.signal.aborted;
 
-    const end = async (status: "stopped" | "failed", error?: string): Promise<RunRecord> => {
+    const end = async (status: "stopped" | "failed", error?: string): Promise<State> => {
       const ending = { status, error, ...(restarts().length > 0 && { restarts: restarts() }) };
       const stored = await this.#options.storeEnding(id, ending).catch(() => undefined);
       const record = stored ?? (latest && { ...latest, ...ending });
@@ -80,7 +83,7 @@ export class Supervisor {
     while (!isStopped()) {
       const state = { resumes: id, restarts: restarts(), largestChunk: policy.largestChunk };
       const outcome = await this.#runInNewWorker(state, onRecord, policy.restarts.length > 0);
-      if ("id" in outcome) return outcome;
+      if (!("largestPass" in outcome)) return outcome;
       if (isStopped()) break;
       const restart = policy.afterFailure(outcome.cause, outcome.message, outcome.largestPass);
       if (!restart) return end("failed", giveUpMessage(outcome.message));
@@ -104,9 +107,9 @@ export class Supervisor {
   /** Throws any error that a new worker would meet again. */
   async #runInNewWorker(
     state: RestartState,
-    onRecord: (record: RunRecord) => void,
+    onRecord: (record: State) => void,
     isRestart: boolean,
-  ): Promise<RunRecord | Failure> {
+  ): Promise<State | Failure> {
     const worker = this.#options.startWorker();
     const watchdog = new Watchdog(() => worker.heartbeat());
     this.#current = { worker, watchdog };

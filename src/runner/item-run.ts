@@ -21,11 +21,20 @@ export interface ItemRun {
   snapshot(): PendingItem;
 }
 
-/** `index` is the question's index in the plan. */
+/** The examples to show before a question, when it is shown with this many options. */
+export type ExamplesFor = (question: Question, optionCount: number) => ReturnType<ItemContext["examplesFor"]>;
+
+interface ItemOptions extends Pick<ItemContext, "seed" | "render" | "answerIn"> {
+  /** The question's index in the plan. */
+  index: number;
+  /** Default: the dataset's sampler draws them. */
+  examplesFor?: ExamplesFor;
+}
+
 export function createItemRun(
   { arm, dataset, style }: PlannedArm,
   question: Question & { draw?: number },
-  { index, seed, render, answerIn }: { index: number } & Pick<ItemContext, "seed" | "render" | "answerIn">,
+  { index, seed, render, answerIn, examplesFor }: ItemOptions,
 ): ItemRun {
   const stepsByShowing: StepSlots[] = [];
   const flags = new Set<Flag>();
@@ -53,7 +62,8 @@ export function createItemRun(
       repeat: arm.repeat,
       render,
       answerIn,
-      examplesFor: (count) => dataset.sampler.setFor(exampleSetKey(arm, question)).resizeTo(count),
+      examplesFor: (count) =>
+        examplesFor?.(question, count) ?? dataset.sampler.setFor(exampleSetKey(arm, question)).resizeTo(count),
       flag: (flag) => flags.add(flag),
       async submit<Asked extends Request>(request: Asked) {
         const reply = await submit(request);

@@ -13,7 +13,7 @@ import { READINGS } from "../readings/registry.ts";
 import { type AnswerCache, createHasher, withJournal } from "./answer-cache.ts";
 import { type CostTracking, withCostTracking } from "./cost-tracking.ts";
 import { writeExamples, type WrittenExamples } from "./generate-worked-examples.ts";
-import { createItemRun, type ItemRun, type PendingItem } from "./item-run.ts";
+import { createItemRun, type ExamplesFor, type ItemRun, type PendingItem } from "./item-run.ts";
 import { withNearTieFlag } from "./near-tie.ts";
 import { fullSchedule, type Schedule } from "./schedule.ts";
 import { withTiming } from "./timing.ts";
@@ -44,6 +44,8 @@ export interface RunnerOptions extends CostTracking, Pick<ItemContext, "answerIn
   journal?: AnswerCache;
   /** Like cached replies, these items count their calls and tokens, and no computation. */
   recorded?: RecordedItems;
+  /** Replaces the datasets' own draws of examples. */
+  examplesFor?: ExamplesFor;
   /** Runs one arm at a time, so that in an interactive run no method waits for another's slow reply. */
   inTurn?: boolean;
   signal?: AbortSignal;
@@ -66,7 +68,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   const byPrompt = groupBy(arms, ({ arm }) => JSON.stringify([arm.reading, arm.prompt]));
   for (const alike of byPrompt.values()) checkLabels(plan, alike, model);
   const { timed, seed } = plan.experiment;
-  const { noise } = options;
+  const { noise, answerIn, examplesFor } = options;
   const hash = createHasher(model.identity);
   const measured = timed ? withTiming(model) : model;
   const journalled = options.journal ? withJournal(measured, options.journal, hash) : measured;
@@ -74,7 +76,7 @@ export async function runModel(plan: Plan, name: string, model: Model, options: 
   const render = options.withPrompts ? model.render?.bind(model) : undefined;
 
   const itemRunFor = (planned: PlannedArm, index: number): ItemRun =>
-    createItemRun(planned, at(plan.questions, index), { index, seed, render, answerIn: options.answerIn });
+    createItemRun(planned, at(plan.questions, index), { index, seed, render, answerIn, examplesFor });
   const run = (tasks: Task[], afterWave?: () => void): Promise<void> => {
     if (timed) model.forget?.();
     return runInWaves(tasks, answering, {

@@ -7,7 +7,7 @@ import { isServed } from "../engines/servers/access.ts";
 import type { LoadedDataset } from "../experiment/dataset-plan.ts";
 import { capabilityNotes, missingCapabilities } from "../experiment/model-compatibility.ts";
 import { makePlan, type Plan } from "../experiment/plan.ts";
-import { parseExperiment } from "../experiment/schema.ts";
+import { type Experiment, parseExperiment } from "../experiment/schema.ts";
 import { stopsEarly } from "../experiment/settings.ts";
 import { loadMethods } from "../sandbox/experiment-methods.ts";
 import type { RunContext } from "./context.ts";
@@ -46,18 +46,11 @@ export async function planRun(given: unknown, context: RunContext, purpose: Purp
 
 export async function resolveModels(
   { plan: unpinned, loaded, notes }: PlannedRun,
-  { engines, site, signal, onEvent }: RunContext,
+  context: RunContext,
   purpose: Purpose,
 ): Promise<PreparedRun> {
   const { experiment } = unpinned;
-  const host: Host = { ...purpose, site, signal, onStatus: (text) => onEvent({ kind: "data", text, fraction: null }) };
-  async function resolve(source: ModelSource): Promise<ResolvedModel> {
-    const model = await engineFor(engines, source).resolve(source, host);
-    const missing = missingCapabilities(model.capabilities, experiment);
-    if (missing.length === 0) return model;
-    const heading = `${source.endpoint ?? "Winnow"} cannot run this experiment with ${source.name}.`;
-    throw new InputError([heading, ...missing, ...model.notes].join("\n"));
-  }
+  const resolve = (source: ModelSource): Promise<ResolvedModel> => resolveModel(source, experiment, context, purpose);
   // Requests to a server may cost money, so none is made until the other models are known to be sound.
   const local = await Promise.all(experiment.models.map(async (source) => (isServed(source) ? null : resolve(source))));
   const models = [];
@@ -79,6 +72,21 @@ export async function resolveModels(
   const modelNotes = models.flatMap((model) => model.notes);
   const limitNotes = models.flatMap((model) => capabilityNotes(model, experiment));
   return { plan, loaded, notes: [...modelNotes, ...notes, ...limitNotes], models: inRunOrder };
+}
+
+/** Throws if the model lacks a capability that the experiment needs. */
+export async function resolveModel(
+  source: ModelSource,
+  experiment: Experiment,
+  { engines, site, signal, onEvent }: RunContext,
+  purpose: Purpose,
+): Promise<ResolvedModel> {
+  const host: Host = { ...purpose, site, signal, onStatus: (text) => onEvent({ kind: "data", text, fraction: null }) };
+  const model = await engineFor(engines, source).resolve(source, host);
+  const missing = missingCapabilities(model.capabilities, experiment);
+  if (missing.length === 0) return model;
+  const heading = `${source.endpoint ?? "Winnow"} cannot run this experiment with ${source.name}.`;
+  throw new InputError([heading, ...missing, ...model.notes].join("\n"));
 }
 
 export function usesGpu({ report }: ResolvedModel): boolean {

@@ -13,7 +13,7 @@ const BATCH = 5000;
 /** Shared answers have string keys, which sort before any array key. */
 const sharedKeys = (after = ""): IDBKeyRange => IDBKeyRange.bound(after, [], true, true);
 
-/** The answer cache: replies that all runs share, and replies private to an unfinished run. */
+/** The answer cache: replies that all runs share, replies private to an unfinished run, and the answers of new rows. */
 export class AnswerStore {
   readonly #db: Database;
 
@@ -22,15 +22,15 @@ export class AnswerStore {
   }
 
   /** A reply may be damaged. Only its request can tell, so the caller checks it. */
-  async get(keys: readonly AnswerKey[]): Promise<(Answer | undefined)[]> {
+  async get<Stored = Answer>(keys: readonly AnswerKey[]): Promise<(Stored | undefined)[]> {
     const found = await this.#db((db) => {
       const { store } = db.transaction("answers");
       return Promise.all(keys.map((key) => store.get(key)));
     }).catch(ifUnreadable);
-    return keys.map((_, index) => fieldsOf(found?.[index]).reply as Answer | undefined);
+    return keys.map((_, index) => fieldsOf(found?.[index]).reply as Stored | undefined);
   }
 
-  put(entries: readonly [AnswerKey, Answer][]): Promise<void> {
+  put(entries: readonly [AnswerKey, object][]): Promise<void> {
     return write(this.#db, ["answers"], (transaction) => {
       const table = transaction.objectStore("answers");
       const puts = entries.map(([key, reply]) => table.put({ reply, storedAt: Date.now() }, key));

@@ -1,5 +1,4 @@
 import type { DBSchema } from "idb";
-import type { Answer } from "../core/model.ts";
 import type { Question } from "../core/question.ts";
 import type { DatasetSummary } from "../datasets/sources/open-dataset.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
@@ -18,7 +17,7 @@ export interface Tables extends DBSchema {
   /** Stored separately from the questions, so that listing datasets is quick. */
   summaries: { key: [source: string, pin: string]; value: DatasetSummary };
   /** Also, for each wave of an unfinished run, the shared answers that it needs. */
-  answers: { key: AnswerKey | WaveKey; value: { reply: Answer; storedAt: number } | { needs: readonly string[] } };
+  answers: { key: AnswerKey | WaveKey; value: { reply: object; storedAt: number } | { needs: readonly string[] } };
   /** Tokens per second, by model and GPU. */
   speeds: { key: string; value: number };
   /** Records without their examples. */

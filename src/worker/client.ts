@@ -2,7 +2,13 @@
 import type { Access } from "../engines/servers/access.ts";
 import type { Site } from "../io/download.ts";
 import { requestPersistence } from "../recovery/quota-guard.ts";
-import { type RunWorker, Supervisor } from "../recovery/supervisor.ts";
+import {
+  type RestartState,
+  type RunWorker,
+  type Supervised,
+  Supervisor,
+  type SupervisorOptions,
+} from "../recovery/supervisor.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunEvent, RunOptions } from "../session/context.ts";
 import { type Connection, connectTo, toService } from "./connection.ts";
@@ -14,33 +20,36 @@ export class WorkerClient {
   /** One long-lived worker, which reads files and storage. */
   readonly service = toService((...call) => this.#connectShared().call(...call));
   #shared: Connection | undefined;
-  #supervisor: Supervisor | undefined;
+  #supervisor: Pick<Supervisor<Supervised>, "setPaused" | "stop"> | undefined;
   /** Why no run can start now. */
   #refusal: string | undefined;
 
-  /** Each run has a worker of its own: terminating it frees the GPU, and no fault outlives it. */
-  async run(experiment: unknown, options: RunOptions, onEvent: (event: RunEvent) => void): Promise<RunRecord> {
-    this.#checkIdle();
-    requestPersistence();
-    const startWorker = (): RunWorker => {
-      const connection = connect();
-      const run: RunWorker["run"] = (state, onRecord) =>
-        toService(connection.call).session.run(experiment, { access: this.access, ...options, ...state }, (event) => {
+  run(experiment: unknown, options: RunOptions, onEvent: (event: RunEvent) => void): Promise<RunRecord> {
+    return this.supervise(
+      ({ session }, state, onRecord) =>
+        session.run(experiment, { access: this.access, ...options, ...state }, (event) => {
           if (event.kind === "record") onRecord(event.record);
           onEvent(event);
-        });
-      return { ...connection, run };
+        }),
+      options,
+      { storeEnding: this.service.runs.storeEnding, onRestart: (restart) => onEvent({ kind: "restart", restart }) },
+    );
+  }
+
+  /** Each job has a worker of its own: terminating it frees the GPU, and no fault outlives it. */
+  async supervise<State extends Supervised>(
+    job: (service: Service, ...args: Parameters<RunWorker<State>["run"]>) => Promise<State>,
+    initial: RestartState,
+    options: Omit<SupervisorOptions<State>, "startWorker">,
+  ): Promise<State> {
+    this.#checkIdle();
+    requestPersistence();
+    const startWorker = (): RunWorker<State> => {
+      const connection = connect();
+      return { ...connection, run: (...args) => job(toService(connection.call), ...args) };
     };
-    this.#supervisor = new Supervisor({
-      startWorker,
-      storeEnding: this.service.runs.storeEnding,
-      onRestart: (restart) => onEvent({ kind: "restart", restart }),
-    });
-    try {
-      return await this.#supervisor.run(options);
-    } finally {
-      this.#supervisor = undefined;
-    }
+    const supervisor = (this.#supervisor = new Supervisor({ ...options, startWorker }));
+    return supervisor.run(initial).finally(() => (this.#supervisor = undefined));
   }
 
   /** For another job that needs the GPU. Meanwhile, starting a run in this tab throws `refusal`. */

@@ -3,13 +3,14 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { BrowserContext, Page } from "playwright-core";
 import { messageOf } from "../../core/errors.ts";
+import type { NamedBytes } from "../../datasets/files/table.ts";
 import type { OpenedDataset } from "../../datasets/sources/open-dataset.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import { datasetToJson } from "../../datasets/dataset-json.ts";
 import { HEADLESS_HOST } from "../../io/download.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
-import type { Commands, Job, RunOutcome } from "../../worker/driver/driver.ts";
+import type { Commands, Job, PredictionOutcome, RowsJob, RunOutcome } from "../../worker/driver/driver.ts";
 import { deserializeError } from "../../worker/typed-errors.ts";
 import { type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
@@ -20,10 +21,20 @@ interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface HeadlessPage extends Pick<Commands, "link" | "reproduction" | "review" | "cleanUp" | "probe"> {
+export interface HeadlessPage extends Pick<
+  Commands,
+  "link" | "reproduction" | "review" | "curves" | "cleanUp" | "probe"
+> {
   /** Resumes the experiment's latest unfinished run, if any. Relaunches the browser if it crashes. */
   run(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunOutcome>;
   estimate(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Promise<RunEstimate>;
+  /** Answers new rows, and relaunches as `run` does. `savePrediction` then writes the file. */
+  predict(
+    job: RowsJob["settings"] & { file: NamedBytes },
+    sets: readonly OpenedDataset[],
+    options: RunOptions,
+  ): Promise<PredictionOutcome>;
+  savePrediction(path: string): Promise<void>;
   stop(): void;
   /** Writes a stored run's file. */
   save(runId: string, path: string, withAddresses?: boolean): Promise<void>;
@@ -57,20 +68,35 @@ export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPa
   function createJob(experiment: unknown, sets: readonly OpenedDataset[], options: RunOptions): Job {
     return { experiment, options, sets: sets.map((set) => server.offer(Buffer.from(datasetToJson(set)))) };
   }
+  function withRelaunch<Outcome>(run: (restartState: RunOptions) => Promise<Outcome>): Promise<Outcome> {
+    stopped = false;
+    return runWithRelaunch({
+      run(restartState, onRunProgress) {
+        listener = onRunProgress;
+        return run(restartState);
+      },
+      relaunch: async () => void (page = await launch()),
+      isStopped: () => stopped,
+      onProgress,
+    });
+  }
+  /** Uses a download, because a file can exceed the size limit of a message from the browser. */
+  async function download(start: () => Promise<void>, path: string): Promise<void> {
+    const [started] = await Promise.all([page.waitForEvent("download", { timeout: 0 }), start()]);
+    await pipeline(await started.createReadStream(), createWriteStream(path));
+  }
   return {
     run(experiment, sets, options) {
-      stopped = false;
       const job = createJob(experiment, sets, { resumeLatest: true, ...options });
-      return runWithRelaunch({
-        run(restartState, onRunProgress) {
-          listener = onRunProgress;
-          return callDriver(page, "run", { ...job, options: { ...restartState, ...job.options } });
-        },
-        relaunch: async () => void (page = await launch()),
-        isStopped: () => stopped,
-        onProgress,
-      });
+      return withRelaunch((state) => callDriver(page, "run", { ...job, options: { ...state, ...job.options } }));
     },
+    predict({ file, ...settings }, sets, options) {
+      const rows = { name: file.name, url: server.offer(file.bytes) };
+      const job = { ...createJob(settings.experiment, sets, options), rows, settings };
+      return withRelaunch((state) => callDriver(page, "predict", { ...job, options: { ...state, ...options } }));
+    },
+    savePrediction: (path) => download(() => callDriver(page, "savePrediction"), path),
+    curves: (runId) => callDriver(page, "curves", runId),
     estimate: (...args) => callDriver(page, "estimate", createJob(...args)),
     link: (...args) => callDriver(page, "link", ...args),
     reproduction: (runId) => callDriver(page, "reproduction", runId),
@@ -81,12 +107,7 @@ export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPa
       stopped = true;
       callDriver(page, "stop").catch(() => undefined);
     },
-    // Uses a download, because a run file can exceed the size limit of a message from the browser.
-    async save(runId, path, withAddresses = false) {
-      const started = page.waitForEvent("download", { timeout: 0 });
-      const [download] = await Promise.all([started, callDriver(page, "save", runId, withAddresses)]);
-      await pipeline(await download.createReadStream(), createWriteStream(path));
-    },
+    save: (runId, path, withAddresses = false) => download(() => callDriver(page, "save", runId, withAddresses), path),
     close,
   };
 }

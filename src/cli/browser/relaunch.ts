@@ -1,23 +1,27 @@
 import { giveUpMessage, restartMessage, RestartPolicy } from "../../recovery/restarts.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
-import type { RunOutcome } from "../../worker/driver/driver.ts";
 
 /** A crashed browser cannot report the size of its GPU passes, so assume this many tokens. */
 const ASSUMED_PASS_TOKENS = 512;
 
 export class BrowserQuitError extends Error {}
 
-interface RelaunchOptions {
+interface RelaunchOptions<Outcome> {
   /** Rejects with `BrowserQuitError` if the browser or its page dies. */
-  run: (restartState: RunOptions, onProgress: (progress: Progress) => void) => Promise<RunOutcome>;
+  run: (restartState: RunOptions, onProgress: (progress: Progress) => void) => Promise<Outcome>;
   relaunch: () => Promise<void>;
   isStopped: () => boolean;
   onProgress: (progress: Progress) => void;
 }
 
 /** Relaunches a crashed browser and resumes the run. The page itself restarts crashed workers. */
-export async function runWithRelaunch({ run, relaunch, isStopped, onProgress }: RelaunchOptions): Promise<RunOutcome> {
+export async function runWithRelaunch<Outcome>({
+  run,
+  relaunch,
+  isStopped,
+  onProgress,
+}: RelaunchOptions<Outcome>): Promise<Outcome> {
   const policy = new RestartPolicy();
   for (;;) {
     let largestPass = 0;

@@ -37,8 +37,8 @@ import {
 import { printTables } from "../output/print-verdicts.ts";
 import { createProgressPrinter } from "../output/progress-printer.ts";
 import { checkOutput, runFilePath, writeOutput } from "../output/write-file.ts";
+import { stopOnSignal } from "../stop-on-signal.ts";
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** The flags that do not affect the experiment. If no other flag is given, the quick preset runs. */
 const RUN_ONLY_FLAGS = [
   "out",
@@ -150,15 +150,7 @@ async function run(page: string, source: RunSource | undefined, typed: RunFlags)
   }
   const gpuWarning = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
   if (gpuWarning) console.error(gpuWarning);
-  let stopping = false;
-  const stop = (): void => {
-    if (stopping) process.exit(1);
-    stopping = true;
-    printer.end();
-    console.error("Stopping. Press Ctrl-C again to quit at once.");
-    headless.stop();
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  const stopListening = stopOnSignal(() => (printer.end(), headless.stop()));
 
   try {
     const options = {
@@ -193,7 +185,7 @@ async function run(page: string, source: RunSource | undefined, typed: RunFlags)
     if (failed.size > 0)
       throw new Error(`The run finished, but the code of ${[...failed].join(", ")} failed. The notes above say how.`);
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    stopListening();
     closeEndpoints();
     await headless.close();
     await llamaServer?.close();

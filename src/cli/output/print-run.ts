@@ -9,6 +9,7 @@ import { listVerdicts, toVerdictSide } from "../../results/list-verdicts.ts";
 import { methodResults } from "../../results/method-result.ts";
 import { withModelLabels } from "../../results/model-labels.ts";
 import { findColumn } from "../../results/report/column-tables.ts";
+import { confidenceTables } from "../../results/report/confidence-table.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { SUSPECTS_ONLY } from "../../results/suspect-questions.ts";
 import type { HeadlessPage } from "../browser/headless.ts";
@@ -63,7 +64,9 @@ export function printResults(record: RunRecord, flags: ResultFlags): void {
 export async function printReview(headless: HeadlessPage, record: RunRecord, flags: ResultFlags): Promise<void> {
   const labels = record.experiment.models.map(({ label }) => label);
   const { suspects, tables } = await headless.review(record.id, flags.by, labels);
-  for (const table of tables) printTables(`\n${formatTable(table)}`, flags);
+  const hasOneGroup = record.arms.every(({ group }) => group === 0);
+  const kept = hasOneGroup || flags.details ? confidenceTables(record, await headless.curves(record.id)) : [];
+  for (const table of [...kept, ...tables]) printTables(`\n${formatTable(table)}`, flags);
   if (suspects.length === 0) return;
   const more = suspects.length > NAMED_SUSPECTS ? " and others" : "";
   console.error(

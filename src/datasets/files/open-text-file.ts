@@ -18,13 +18,13 @@ export async function openText({ name, bytes, isUtf8 }: NamedBytes, settings: Te
   checkIsData(text);
   const sheets = isJson(name, text)
     ? (await import("./json/read-json.ts")).readJsonTables(text)
-    : [await openLines(name, text, settings.delimiter)];
+    : [await openLines(name, text, settings)];
   const withNotes = (table: Table): Table => ({ ...table, notes: [...decoded.notes, ...table.notes] });
   return sheets.map(({ name, read }) => ({ name, read: async () => withNotes(await read()) }));
 }
 
 /** Plain-text questions if the text has no columns and fits one of their layouts, and otherwise delimited text. */
-async function openLines(name: string, text: string, delimiter?: string): Promise<Sheet> {
+async function openLines(name: string, text: string, { delimiter, withEmptyRows }: TextSettings): Promise<Sheet> {
   const [{ readDelimited }, { SAMPLE_LENGTH, readPlainTextQuestions }] = await Promise.all([
     import("./csv/read-csv.ts"),
     import("./plain-text-questions.ts"),
@@ -34,7 +34,10 @@ async function openLines(name: string, text: string, delimiter?: string): Promis
     /\.[ct]sv$/i.test(name) ||
     (!/\.(ya?ml|gift)$/i.test(name) && hasColumns(readDelimited(text.slice(0, SAMPLE_LENGTH))));
   const questions = isTable ? null : readPlainTextQuestions(text);
-  return { name: null, read: () => questions ?? { kind: "grid", rows: readDelimited(text, delimiter), notes: [] } };
+  return {
+    name: null,
+    read: () => questions ?? { kind: "grid", rows: readDelimited(text, delimiter, withEmptyRows), notes: [] },
+  };
 }
 
 /** Whether nearly all rows have the same number of cells. Prose that merely contains commas does not. */

@@ -13,6 +13,8 @@ export interface TextSettings {
   /** A name that iconv-lite knows. */
   encoding?: string;
   delimiter?: string;
+  /** Delimited text keeps its rows of empty cells, so that those at its end can be counted. Blank lines are still omitted. */
+  withEmptyRows?: boolean;
 }
 
 export interface GridRow {

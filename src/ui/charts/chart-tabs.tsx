@@ -2,31 +2,52 @@ import type { VNode } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { withModelLabels } from "../../results/model-labels.ts";
 import { withPublicModelNames } from "../../results/private-addresses.ts";
+import type { Curves } from "../../results/report/confidence-table.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { query, setQuery } from "../state/route.ts";
 import "./charts.css";
+import { Alert } from "../components/alert.tsx";
 import { ChoiceInput } from "../components/inputs.tsx";
+import { useAsync } from "../hooks/use-async.ts";
+import { CONFIDENCE_CHART } from "./definitions/confidence.ts";
 import { FigureView } from "./figure-view.tsx";
 import { type ChartSelection, selectChart } from "./select-chart.ts";
 
 /** Prefixes the selectors' keys in the URL, so that they do not clash with the explorer's. */
 const PREFIX = "chart-";
 
-export function ChartTabs({ record }: { record: RunRecord }): VNode | null {
+interface Props {
+  record: RunRecord;
+  /** Adds the chart of confidence, and is called once that is chosen. */
+  loadCurves?: (run: string) => Promise<Curves>;
+}
+
+export function ChartTabs({ record, loadCurves }: Props): VNode | null {
   const id = useId();
+  const needsCurves = query.value.chart === CONFIDENCE_CHART;
+  const { value: curves, problem } = useAsync(
+    async () => (needsCurves ? loadCurves?.(record.id) : null),
+    [record.id, needsCurves],
+  );
   const wanted = Object.entries(query.value)
     .filter(([key]) => key === "chart" || key.startsWith(PREFIX))
     .map(([key, value]) => [key.replace(PREFIX, ""), value] as const);
   // The record changes several times a second, but its figures change only when a cohort or the run ends.
   const view = useMemo(
-    () => selectChart(withPublicModelNames(withModelLabels(record)), Object.fromEntries(wanted)),
-    [record.id, record.progress.cohorts, record.status, JSON.stringify(wanted)],
+    () =>
+      selectChart(
+        withPublicModelNames(withModelLabels(record)),
+        Object.fromEntries(wanted),
+        loadCurves && (curves ?? {}),
+      ),
+    [record.id, record.progress.cohorts, record.status, JSON.stringify(wanted), curves],
   );
   if (!view) return null;
 
   return (
     <section class="charts" aria-label="Charts">
       <TabStrip view={view} id={id} />
+      {problem && <Alert message={problem} />}
       <div role="tabpanel" id={id} aria-labelledby={`${id}-${view.chosen}`}>
         <FigureView figure={view.figure} name={view.fileName}>
           {view.selectors.map(({ key, choices, ...input }) => (

@@ -4,6 +4,7 @@ import { useEffect, useErrorBoundary } from "preact/hooks";
 import { messageOf } from "../../core/errors.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
+import { service } from "../state/library.ts";
 
 const loaded = signal<typeof import("./chart-tabs.tsx") | "failed" | null>(null);
 
@@ -28,5 +29,7 @@ export function LazyCharts({ record }: { record: RunRecord }): VNode | null {
     return (
       <Alert message="The charts could not be fetched. Check the connection, and reload when no run is under way." />
     );
-  return <module.ChartTabs record={record} />;
+  // The curves are read from every answer, which is too much to do after each cohort.
+  const loadCurves = record.status === "running" ? undefined : service.predictions.curves;
+  return <module.ChartTabs record={record} loadCurves={loadCurves} />;
 }

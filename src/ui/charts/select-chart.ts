@@ -1,12 +1,14 @@
 import { AXES, type Axis, HEADING_AXES } from "../../core/grid-axes.ts";
 import { at, groupBy, uniqueNames } from "../../core/lists.ts";
 import { fileStem } from "../../exports/formats.ts";
+import type { Curves } from "../../results/report/confidence-table.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import { combineFacets } from "./combine-facets.ts";
 import { subjectsChart } from "./definitions/accuracy-by-subject.ts";
 import { accuracyChart } from "./definitions/accuracy.ts";
 import { calibrationChart } from "./definitions/calibration.ts";
 import type { ChartDefinition, Choose } from "./definitions/chart-definition.ts";
+import { confidenceChart } from "./definitions/confidence.ts";
 import { costChart } from "./definitions/cost.ts";
 import { modelsChart } from "./definitions/models.ts";
 import { optionCountChart } from "./definitions/option-count.ts";
@@ -55,9 +57,10 @@ export interface ChartSelection {
 }
 
 /** Builds the tabs and the selected chart. A selection with no data is ignored. Null if no chart has data. */
-export function selectChart(record: RunRecord, wanted: Record<string, string>): ChartSelection | null {
+export function selectChart(record: RunRecord, wanted: Record<string, string>, curves?: Curves): ChartSelection | null {
   const all = groupResults(record);
-  const charts = CHARTS.filter((chart) => all.some((group) => chart.hasData(group, all)));
+  const offered = curves ? [...CHARTS, confidenceChart(curves)] : CHARTS;
+  const charts = offered.filter((chart) => all.some((group) => chart.hasData(group, all)));
   const chart = charts.find(({ id }) => id === wanted.chart) ?? charts[0];
   if (!chart) return null;
 

@@ -4,6 +4,7 @@ import type { RunRecord } from "../../results/run-record.ts";
 import { Alert } from "../components/alert.tsx";
 import { useAction } from "../hooks/use-action.ts";
 import { ShareButton } from "../link/share-dialog.tsx";
+import { PredictButton } from "../predict/predict-button.tsx";
 import { activeRun, canResume, paused, resumeRun, setPaused, describeStatus, stopRun } from "../state/run-actions.ts";
 import { hasGpuFor } from "../state/server-models.ts";
 import { ExportMenu } from "./export-menu.tsx";
@@ -40,6 +41,7 @@ export function RunControls({ record }: { record: RunRecord }): VNode {
             Resume
           </button>
         )}
+        {record.status === "finished" && <PredictButton record={record} />}
         {!progress && <ExtendButton record={record} />}
         <ShareButton record={record} />
         <ExportMenu key={record.id} record={record} runAction={runAction} />

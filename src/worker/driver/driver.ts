@@ -8,8 +8,10 @@ import { saveFile } from "../../io/save-file.ts";
 import { STOPPED_EARLY } from "../../recovery/supervisor.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunEvent, RunOptions } from "../../session/context.ts";
+import type { Prediction, PredictionJob, PredictionReport } from "../../session/predict/predict.ts";
 import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
 import { inNewWorker, WorkerClient } from "../client.ts";
+import { runPrediction } from "../run-prediction.ts";
 import { type SerializedError, serializeError } from "../typed-errors.ts";
 import { type CleanUp, cleanUp } from "./clean-up.ts";
 
@@ -19,6 +21,15 @@ export interface Job {
   /** The addresses at which the command serves the datasets that it has read. */
   sets: string[];
 }
+
+export interface RowsJob extends Job {
+  /** The command serves the file of rows. */
+  rows: { name: string; url: string };
+  settings: Omit<PredictionJob, "file">;
+}
+
+/** Without `report` unless it has finished. */
+export type PredictionOutcome = Pick<Prediction, "error"> & { report?: PredictionReport };
 
 /** `isStorageFull` is set if a lack of space ended the run. */
 export type RunOutcome = RunRecord & { isStorageFull?: true };
@@ -51,6 +62,8 @@ const { service } = client;
 let stopping = new AbortController();
 /** The last run's file, if the store had no space for all of it. */
 let unstored: Blob | null = null;
+/** The last prediction's output. */
+let answeredRows = new Blob();
 
 const commands = {
   run: runUnattended,
@@ -58,6 +71,18 @@ const commands = {
     await storeDatasets(sets);
     return inNewWorker(({ session }) => session.estimate(experiment, { ...options, testSpeed: true }, reporter()));
   },
+  async predict({ rows, settings, options, sets }: RowsJob): Promise<PredictionOutcome> {
+    stopping = new AbortController();
+    await storeDatasets(sets);
+    const file = new File([await (await fetch(rows.url)).arrayBuffer()], rows.name);
+    stopping.signal.throwIfAborted();
+    const onProgress = (progress: Progress): void => void window.reportProgress(progress);
+    const { error, output } = await runPrediction(client, { ...settings, file }, options, onProgress);
+    answeredRows = output?.content ?? new Blob();
+    return { error, report: output?.report };
+  },
+  savePrediction: (): void => saveFile(answeredRows, "answers.csv"),
+  curves: service.predictions.curves,
   link: service.links.make,
   reproduction: service.links.reproduction,
   review: service.explorer.review,

@@ -19,6 +19,7 @@ const SUBJECTS = {
   links: () => import("./links.ts"),
   methodFiles: () => import("./method-files.ts"),
   models: () => import("./models.ts"),
+  predictions: () => import("./predictions.ts"),
   runFiles: () => import("./run-files.ts"),
   runs: () => import("./runs.ts"),
   session: () => import("./run-and-estimate.ts"),

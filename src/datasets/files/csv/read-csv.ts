@@ -15,7 +15,7 @@ const SEP_LINE = /^\s*"?sep=(.)"?[,;\t]*\n/i;
 const MARKDOWN_RULE = /^\s*(:?-{3,}:?\s*)?$/;
 
 /** Reads CSV, TSV and similar text. Cells stay strings. Line ends must be LF. */
-export function readDelimited(whole: string, given?: string): GridRow[] {
+export function readDelimited(whole: string, given?: string, withEmptyRows = false): GridRow[] {
   if (given !== undefined && (given === "" || /["\r\n]/.test(given))) {
     throw new InputError(
       "The separator (--delimiter) cannot be empty, a quote or a line break. Give one such as , or ;",
@@ -28,15 +28,15 @@ export function readDelimited(whole: string, given?: string): GridRow[] {
   const dialect = detectDialect(sample, given ?? stated ?? guessDelimiter(sample));
   checkCells(occurrences(text, dialect.delimiter) + occurrences(text, "\n"));
 
-  const rows = parseRows(text, dialect, dialect.delimiter !== "\t" || usesQuoting(text, dialect));
+  const rows = parseRows(text, dialect, dialect.delimiter !== "\t" || usesQuoting(text, dialect), withEmptyRows);
   const isRule = ({ cells }: GridRow): boolean => cells.every((cell) => MARKDOWN_RULE.test(cell));
   return dialect.delimiter === "|" ? rows.filter((row) => !isRule(row)) : rows;
 }
 
-function parseRows(raw: string, dialect: Dialect, quoting = true): GridRow[] {
+function parseRows(raw: string, dialect: Dialect, quoting = true, withEmptyRows = false): GridRow[] {
   const { text, strays } = quoting ? normaliseQuotes(raw, dialect) : { text: raw, strays: [] };
   const rows: GridRow[] = [];
-  let [number, straysSeen] = [0, 0];
+  let [number, start, straysSeen] = [0, 0, 0];
   Papa.parse<string[]>(text, {
     delimiter: dialect.delimiter,
     newline: "\n",
@@ -44,10 +44,13 @@ function parseRows(raw: string, dialect: Dialect, quoting = true): GridRow[] {
     fastMode: !quoting,
     step({ data: cells, meta }) {
       number++;
+      const isBlankLine = cells.length === 1 && text.slice(start, meta.cursor).trim() === "";
+      start = meta.cursor;
       const before = straysSeen;
       while ((strays[straysSeen] ?? Infinity) < meta.cursor) straysSeen++;
       if (straysSeen > before) rows.push({ number, cells, fault: "it has a quote that is not closed" });
-      else if (cells.some((cell) => cell.trim() !== "")) rows.push({ number, cells });
+      else if (cells.some((cell) => cell.trim() !== "") || (withEmptyRows && !isBlankLine))
+        rows.push({ number, cells });
       checkRows(rows.length);
     },
   });

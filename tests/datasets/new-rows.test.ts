@@ -1,0 +1,105 @@
+// Rows to be answered, from their file to the CSV that is written back.
+import { expect, test } from "vitest";
+import { readNewRows } from "../../src/datasets/read-new-rows.ts";
+import { writeAnsweredRows } from "../../src/exports/answered-rows.ts";
+import { csvRows } from "../support/csv.ts";
+
+const CLASSES = [{ name: "card" }, { name: "loan" }];
+const fileOf = (text, name = "rows.csv") => ({ name, bytes: Buffer.from(text) });
+
+/** Answers each row with its own text. */
+async function roundTrip(file, mapping = { question: "text" }, classes = CLASSES) {
+  const table = await readNewRows(file, mapping, classes ?? undefined);
+  const answers = table.rows.map(({ question: { stem = null, options = [] } }) => {
+    return { answer: stem, runnerUp: options.at(-1), confidence: stem && 0.5 };
+  });
+  const { content, notes } = writeAnsweredRows(table, answers);
+  return { rows: csvRows(await content.text()), notes: [...table.notes, ...notes], table };
+}
+
+const ADDED = ["answer", "runner_up", "confidence"];
+const answered = (text) => [text, "loan", "0.5000"];
+const CLEAN = [
+  ["id", "text", ...ADDED],
+  ["1", "Où, merci?", ...answered("Où, merci?")],
+  ["2", "Hi", ...answered("Hi")],
+];
+
+test.each([
+  ["plain CSV", fileOf('id,text\n1,"Où, merci?"\n2,Hi\n')],
+  ["blank lines at the end", fileOf('id,text\r\n1,"Où, merci?"\r\n2,Hi\r\n\r\n\r\n')],
+  ["a title and semicolons", fileOf("Tickets of May;\n;\nid;text\n1;Où, merci?\n2;Hi")],
+  ["UTF-16 with tabs", fileOf(Buffer.from("\uFEFFid\ttext\n1\tOù, merci?\n2\tHi\n", "utf16le"), "rows.txt")],
+  ["JSON Lines", fileOf('{"id":1,"text":"Où, merci?"}\n\n{"text":"Hi","id":2}\n', "rows.jsonl")],
+])("%s is written back as the same table", async (_, file) => {
+  expect((await roundTrip(file)).rows).toEqual(CLEAN);
+});
+
+test("no row is dropped: empty ones anywhere, one with no text, and one with too many cells", async () => {
+  const { rows, table } = await roundTrip(fileOf("id,text\n,\n1,Hi\n\n2,\n3,Hello, you\n,\n"));
+  const blank = ["", "", ""];
+  expect(rows).toEqual([
+    ["id", "text", "column 3", ...ADDED],
+    ["", "", "", ...blank],
+    ["1", "Hi", "", ...answered("Hi")],
+    ["", "", "", ...blank],
+    ["2", "", "", ...blank],
+    ["3", "Hello", " you", ...blank],
+    ["", "", "", ...blank],
+  ]);
+  expect(table.rows[3]).toMatchObject({ place: "row 5", question: "its text is blank" });
+});
+
+test.each([{ question: "text" }, {}])("one column of texts is not split at their punctuation (%o)", async (mapping) => {
+  const { rows } = await roundTrip(fileOf('text\nHi, you\nWell, a; b\n"One, ""two"""\n""\n'), mapping);
+  expect(rows.map(([text]) => text)).toEqual(["text", "Hi, you", "Well, a; b", 'One, "two"', ""]);
+});
+
+test("a formula stays text, and a signed number stays a number", async () => {
+  const formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "- hello"];
+  const numbers = ["-5", "-12.50", "+3", "-1e-5", "-1,200.5", "-4%", "007"];
+  const cells = [...formulas, ...numbers];
+  const { rows } = await roundTrip(fileOf(`text,=name\n${cells.map((cell) => `=x,"${cell}"`).join("\n")}`));
+  expect(rows.map((row) => row[1])).toEqual(["'=name", ...formulas.map((cell) => `'${cell}`), ...numbers]);
+  expect(rows[1][2]).toBe("'=x");
+});
+
+test("a column called answer is kept, and filled only if it is empty", async () => {
+  const kept = await roundTrip(fileOf("text,answer\nHi,card\nHo,\n"));
+  expect(kept.rows.slice(0, 2)).toEqual([
+    ["text", "answer", "answer#2", "runner_up", "confidence"],
+    ["Hi", "card", ...answered("Hi")],
+  ]);
+  expect(kept.notes).toEqual(['The file has a column "answer", so the new one is "answer#2".']);
+  expect((await roundTrip(fileOf("answer,text\n,Hi\n"))).rows[1]).toEqual(["Hi", "Hi", "loan", "0.5000"]);
+});
+
+test("a missing column is named, and an unknown class is noted", async () => {
+  await expect(roundTrip(fileOf("id,texts\n1,Hi\n2,Ho"))).rejects.toThrow(
+    'it has no column "text". Did you mean "texts"? --question-column takes "id", "texts".',
+  );
+  const { rows, notes } = await roundTrip(fileOf("text,kind\nHi,card\nHo,pets"), {
+    question: "text",
+    answer: ["kind"],
+  });
+  expect(rows[2]).toEqual(["Ho", "pets", ...answered("Ho")]);
+  expect(notes).toEqual([expect.stringContaining('In 1 row, "kind" has an unknown class, such as "pets"')]);
+});
+
+test("a question is answered whatever its key says, and one without options is left blank", async () => {
+  const { rows } = await roundTrip(fileOf("question,A,B,key\nWhy?,x,y,Q\nHow?,x,,A\nWho?,u,v,B"), {}, null);
+  expect(rows.slice(1).map((row) => row.slice(3, 6))).toEqual([
+    ["Q", "Why?", "y"],
+    ["A", "", ""],
+    ["B", "Who?", "v"],
+  ]);
+});
+
+test("a record's lists are written as JSON", async () => {
+  const { rows } = await roundTrip(
+    fileOf('{"question":"Why?","choices":["x","y"],"seen":true}', "rows.jsonl"),
+    {},
+    null,
+  );
+  expect(rows[1]).toEqual(["Why?", '["x","y"]', "true", "Why?", "y", "0.5000"]);
+});
