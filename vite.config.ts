@@ -1,5 +1,6 @@
 import { defineConfig, type Plugin, type Rolldown } from "vite";
 import { licences } from "./src/site/licences-plugin.ts";
+import { fasterLlamaCpp } from "./src/site/llama-cpp/plugin.ts";
 import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 
 const { collect: collectLicences, write: writeLicences } = licences();
@@ -37,7 +38,7 @@ export default defineConfig(({ isSsrBuild }) => ({
   worker: {
     format: "es",
     rolldownOptions: { output: { codeSplitting: { groups: WORKER_CHUNKS } } },
-    plugins: () => [inlineModelList(), zodWithoutEval(), collectLicences()],
+    plugins: () => [inlineModelList(), zodWithoutEval(), fasterLlamaCpp(), collectLicences()],
   },
   build: isSsrBuild
     ? {

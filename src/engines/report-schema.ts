@@ -72,12 +72,10 @@ const modelReport = openObject({
   builtIn: lenient(z.boolean()),
   /** SHA-256 of the compiled library, or of llama.cpp's `build`. */
   library: z.string(),
-  /** These five are llama.cpp's. `device` is "cpu", "webgpu" or "llama-server". */
+  /** These four are llama.cpp's. `device` is "cpu", "webgpu" or "llama-server". */
   build: z.string().optional(),
   device: z.string().optional(),
   threads: count.optional(),
-  /** True if its quantised weights were expanded to 32-bit floats. */
-  expanded: z.boolean().optional(),
   /** False if it had one thread because the page was not cross-origin isolated. */
   isolated: z.boolean().optional(),
   systemRole: lenient(z.boolean()),

@@ -1,5 +1,6 @@
 // Makes QuickJS's WebAssembly count its own steps. QuickJS can be interrupted only between a script's instructions, so
 // one long built-in call could hang it, and a timer would stop a method on a slow computer that a fast one lets finish.
+import { encodeNumber, joinBytes, WasmReader } from "../core/wasm-bytes.ts";
 
 const SECTION = { globals: 6, exports: 7, code: 10 };
 const OP = { loop: 0x03, branchTable: 0x0e, get: 0x23, set: 0x24, constant: 0x41, f32: 0x43, f64: 0x44, prefix: 0xfc };
@@ -16,29 +17,29 @@ export interface MeterExports {
 
 /** Reads the instructions that Emscripten emits by default. Any other would make the result fail to compile. */
 export function addMeter(wasm: Uint8Array): Uint8Array<ArrayBuffer> {
-  const reader = new Reader(wasm);
+  const reader = new WasmReader(wasm);
   const parts = [reader.bytes(8)];
   let counter = 0;
   while (!reader.isDone) {
     const id = reader.number();
     let content = reader.bytes(reader.number());
-    const entries = new Reader(content);
+    const entries = new WasmReader(content);
     const count = entries.number();
     if (id === SECTION.globals) {
       // Two mutable i32s, at their largest: the counter, and a place for a length. Emscripten's first global is its stack pointer.
       counter = count;
-      const variable = [0x7f, 1, OP.constant, ...encode(2 ** 31 - 1), 0x0b];
-      content = join([encode(count + 2), entries.rest(), variable, variable]);
+      const variable = [0x7f, 1, OP.constant, ...encodeNumber(2 ** 31 - 1), 0x0b];
+      content = joinBytes([encodeNumber(count + 2), entries.rest(), variable, variable]);
     } else if (id === SECTION.exports) {
       const added = [exportGlobal("stepsLeft", counter), exportGlobal("stackPointer", 0)];
-      content = join([encode(count + 2), entries.rest(), ...added]);
+      content = joinBytes([encodeNumber(count + 2), entries.rest(), ...added]);
     } else if (id === SECTION.code) {
       const bodies = Array.from({ length: count }, () => meterFunction(entries.bytes(entries.number()), counter));
-      content = join([encode(count), ...bodies.flatMap((body) => [encode(body.length), body])]);
+      content = joinBytes([encodeNumber(count), ...bodies.flatMap((body) => [encodeNumber(body.length), body])]);
     }
-    parts.push(join([[id], encode(content.length), content]));
+    parts.push(joinBytes([[id], encodeNumber(content.length), content]));
   }
-  return join(parts);
+  return joinBytes(parts);
 }
 
 /** Charges one step at the start of each turn of a loop, and for each bulk operation by its length. */
@@ -49,7 +50,7 @@ function meterFunction(body: Uint8Array, counter: number): Uint8Array {
   const length = counter + 1;
   const chargeLength = charge(OP.get, length, OP.constant, BYTES_PER_STEP_LOG, shiftRight);
 
-  const reader = new Reader(body);
+  const reader = new WasmReader(body);
   const parts: ArrayLike<number>[] = [];
   let copied = 0;
   const insert = (position: number, code: number[]): void => {
@@ -70,7 +71,7 @@ function meterFunction(body: Uint8Array, counter: number): Uint8Array {
     else reader.skip(op === OP.branchTable ? reader.number() + 1 : countOperands(op));
     if (op === OP.loop) insert(reader.position, charge(OP.constant, 1));
   }
-  return join([...parts, body.subarray(copied)]);
+  return joinBytes([...parts, body.subarray(copied)]);
 }
 
 function countOperands(op: number): number {
@@ -83,55 +84,4 @@ function countOperands(op: number): number {
 
 function exportGlobal(name: string, index: number): number[] {
   return [name.length, ...new TextEncoder().encode(name), 0x03, index];
-}
-
-/** As unsigned LEB128. */
-function encode(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...encode(value >>> 7)];
-}
-
-function join(parts: readonly ArrayLike<number>[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(parts.reduce((total, { length }) => total + length, 0));
-  let position = 0;
-  for (const part of parts) {
-    joined.set(part, position);
-    position += part.length;
-  }
-  return joined;
-}
-
-class Reader {
-  position = 0;
-  readonly #data: Uint8Array;
-
-  constructor(data: Uint8Array) {
-    this.#data = data;
-  }
-
-  get isDone(): boolean {
-    return this.position >= this.#data.length;
-  }
-
-  byte(): number {
-    return this.#data[this.position++] ?? 0;
-  }
-
-  bytes(count: number): Uint8Array {
-    return this.#data.subarray(this.position, (this.position += count));
-  }
-
-  rest(): Uint8Array {
-    return this.#data.subarray(this.position);
-  }
-
-  /** Reads an unsigned LEB128. */
-  number(): number {
-    const byte = this.byte();
-    return byte < 0x80 ? byte : byte - 0x80 + 0x80 * this.number();
-  }
-
-  /** Skips that many LEB128s. */
-  skip(count: number): void {
-    for (let left = count; left > 0; left--) this.number();
-  }
 }

@@ -1,10 +1,9 @@
 // SmolLM2-135M as GGUF files, in the browser and in a native llama-server.
 import { execFile } from "node:child_process";
-import { openAsBlob, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { promisify } from "node:util";
 import { describe, expect, test, vi } from "vitest";
-import { expandToF32 } from "../../src/engines/llamacpp/expand/expand-to-f32.ts";
-import { parseStart } from "../../src/engines/llamacpp/files/header.ts";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
 import { ALL } from "../support/all.ts";
 import { HAS_ARC, MAIN_JOB, QUICK, runnerIn, start, winnow, withoutWebGpu } from "../support/command.ts";
@@ -61,18 +60,10 @@ test.runIf(ALL)("1 to 12 and I to XII have transformers' probabilities", async (
   expectAtMost("GGUF, labels of several tokens", distanceFromTransformers(file, "smollm2-135m-labels"), 0.005);
 });
 
-// IQ4_NL is not expanded. Both sides then round their activations, as they do for any large model.
-const BARS = [
-  ["Q8_0", 0.03, true],
-  ...(ALL
-    ? [
-        ["Q4_0", 0.03, true],
-        ["IQ4_NL", 0.1, undefined],
-      ]
-    : []),
-];
+// The differences are llama-server's, which rounds the activations to 8 bits.
+const BARS = Object.entries({ Q8_0: 0.03, ...(ALL && { Q4_0: 0.03, IQ4_NL: 0.1 }) });
 
-test.each(BARS)("%s agrees with a native llama-server within %f", async (format, bar, expanded) => {
+test.each(BARS)("%s agrees with a native llama-server within %f", async (format, bar) => {
   const repository = "bartowski/SmolLM2-135M-Instruct-GGUF";
   publishRepository(mirror, repository, {
     [`SmolLM2-135M-Instruct-${format}.gguf`]: readFileSync(await smolLm2Gguf(format)),
@@ -80,7 +71,6 @@ test.each(BARS)("%s agrees with a native llama-server within %f", async (format,
   const flags = ["--model", `${repository}:${format}`, "--methods", "standard", "--shots", "0", "--limit", "16"];
   const [inBrowser, natively] = [await run(...flags), await run(...flags, ...(await native()))];
   expect(inBrowser.environment.models).toMatchObject([{ device: "cpu" }]);
-  expect(inBrowser.environment.models[0].expanded).toBe(expanded);
   expect(natively.environment.models).toMatchObject([{ engine: "llama.cpp", device: "llama-server" }]);
   expect(natively.experiment).toEqual(inBrowser.experiment);
   expect(natively.cost.promptTokens).toBe(inBrowser.cost.promptTokens);
@@ -92,27 +82,16 @@ test.each(BARS)("%s agrees with a native llama-server within %f", async (format,
   console.log(`The same with the label mass: ${distanceBetween(inBrowser, natively).toFixed(3)}`);
 });
 
-// Between them, these have every format that Winnow expands.
-test.each(["Q4_K_M", ...(ALL ? ["Q5_K_M", "Q4_0", "Q4_1", "F16", "BF16"] : [])])(
-  "%s expands to the numbers that llama-quantize gives",
+// On this model, each of the K formats mixes several.
+test.each(["Q4_K_M", ...(ALL ? ["Q2_K", "Q5_K_M", "Q4_1", "IQ4_XS", "F16", "BF16"] : [])])(
+  "%s gives what llama-server gives for the same weights as 32-bit floats",
   async (format) => {
-    const [path, reference] = [await smolLm2Gguf(format), scratch("reference.gguf")];
-    await execute(await llamaCppProgram("llama-quantize"), ["--allow-requantize", path, reference, "F32"]);
-    const [expanded] = await expandToF32([await openAsBlob(path)]);
-    const weightsOf = async (file) => {
-      const { tensorDataOffset, tensorInfos } = await parseStart("", file.stream());
-      return [tensorInfos, new Float32Array(await file.slice(Number(tensorDataOffset)).arrayBuffer())];
-    };
-    const [[ourTensors, ours], [theirTensors, theirs]] = [
-      await weightsOf(expanded),
-      await weightsOf(await openAsBlob(reference)),
-    ];
-    expect(ourTensors).toEqual(theirTensors);
-    expect(ours.length).toBe(theirs.length);
-    let distance = 0;
-    for (let index = 0; index < ours.length; index++)
-      distance = Math.max(distance, Math.abs(ours[index] - theirs[index]));
-    expectAtMost(`${format}, expanded`, distance, 1e-6);
+    const [path, floats] = [await smolLm2Gguf(format), scratch(`${format}-as-floats.gguf`)];
+    await execute(await llamaCppProgram("llama-quantize"), ["--allow-requantize", path, floats, "F32"]);
+    const flags = ["--methods", "standard", "--shots", "0", "--limit", "2", "--model"];
+    const [ours, theirs] = [await run(...flags, path), await run(...flags, floats, ...(await native()))];
+    await rm(floats);
+    expectAtMost(`SmolLM2 ${format}, from llama-server on floats`, distanceBetween(ours, theirs), 0.01);
   },
 );
 

@@ -15,7 +15,7 @@ export interface Spellings {
 }
 
 /** If these include every label, no second request is needed. wllama can list only one. */
-const LISTED_TOKENS = 100;
+const LISTED_TOKENS = 1000;
 /** Far more than the range of a model's logits. */
 const BIAS = 100;
 /** The picked token is the reference for the others. It must be a whole character, or llama.cpp reports nothing. */

@@ -7,7 +7,6 @@ import type { Backend } from "./backends/backend.ts";
 import { checkFits, TINY_MODEL_BYTES } from "./backends/browser-limits.ts";
 import { startInBrowser } from "./backends/in-browser.ts";
 import { startNative } from "./backends/native.ts";
-import { expandToF32 } from "./expand/expand-to-f32.ts";
 import { fetchGguf } from "./files/open.ts";
 import { totalBytes } from "./files/store.ts";
 import { LlamaCppModel } from "./model.ts";
@@ -15,10 +14,10 @@ import type { PromptWriter } from "./prompt-writer.ts";
 import { selfCheck } from "./self-check.ts";
 
 /** Raise this whenever the same request could get a different reply, so that cached replies are not used. */
-const ENGINE_REVISION = 1;
+const ENGINE_REVISION = 2;
 
 type Options = LoadOptions & Transfer & { llamaServer: boolean; onGpu: boolean };
-type Checked = Awaited<ReturnType<typeof selfCheck>> & { backend: Backend; expanded?: true };
+type Checked = Awaited<ReturnType<typeof selfCheck>> & { backend: Backend };
 
 export async function loadModel(record: GgufRecord, writer: PromptWriter, given: Options): Promise<LoadedModel> {
   const { name, pin, header } = record;
@@ -27,13 +26,13 @@ export async function loadModel(record: GgufRecord, writer: PromptWriter, given:
   const isLong = Math.min(given.context, maxContext) > shortContext;
   // llama.cpp's context is one token longer than Winnow's, which must not make it a long one.
   const options = { ...given, context: Math.min(given.context, maxContext, isLong ? Infinity : shortContext - 1) };
-  const { backend, check, addsBos, expanded } = options.llamaServer
+  const { backend, check, addsBos } = options.llamaServer
     ? await withSelfCheck(await startNative(record, options), record, options)
     : await loadInBrowser(record, options);
 
   const { build, device, threads } = backend;
   const { context } = options;
-  const identity = await sha256(JSON.stringify([ENGINE_REVISION, pin, build, device, expanded, isLong]));
+  const identity = await sha256(JSON.stringify([ENGINE_REVISION, pin, build, device, isLong]));
   const reuse = options.reuse && check.passed;
   const lacksThreads = device === "cpu" && !crossOriginIsolated && totalBytes(record) > TINY_MODEL_BYTES;
   const report = {
@@ -43,7 +42,6 @@ export async function loadModel(record: GgufRecord, writer: PromptWriter, given:
     build,
     device,
     threads,
-    expanded,
     ...(lacksThreads && { isolated: false }),
     template: writer.template?.source ?? "none",
     systemRole: writer.template?.systemRole,
@@ -64,8 +62,8 @@ async function loadInBrowser(record: GgufRecord, options: Options): Promise<Chec
   const { site, signal, onProgress } = options;
   const onBytes = (bytes: number, total: number): void => onProgress?.({ stage: "downloading", bytes, total });
   const files = await fetchGguf(record, { site, signal, onProgress: onBytes });
-  async function start(weights: Blob[], onGpu: boolean): Promise<Checked> {
-    const backend = await startInBrowser(weights, record.header, { ...options, onGpu }).catch((error: unknown) => {
+  async function start(onGpu: boolean): Promise<Checked> {
+    const backend = await startInBrowser(files, record.header, { ...options, onGpu }).catch((error: unknown) => {
       const advice = /alloc|memory/i.test(messageOf(error)) ? " A smaller model or context (--context) may fit." : "";
       throw new InputError(`llama.cpp could not load ${record.name}: ${messageOf(error)}.${advice}`);
     });
@@ -73,7 +71,7 @@ async function loadInBrowser(record: GgufRecord, options: Options): Promise<Chec
   }
 
   onProgress?.({ stage: "loading" });
-  const onGpu = options.onGpu ? await start(files, true).catch(messageOf) : undefined;
+  const onGpu = options.onGpu ? await start(true).catch(messageOf) : undefined;
   if (typeof onGpu === "object") {
     if (onGpu.check.passed) return onGpu;
     await onGpu.backend.close();
@@ -85,11 +83,7 @@ async function loadInBrowser(record: GgufRecord, options: Options): Promise<Chec
       onGpu === undefined ? "" : typeof onGpu === "string" ? `${onGpu} ` : "It fails the self-check on this GPU. ";
     throw new InputError(`${record.name} cannot run here. ${onThisGpu}${messageOf(error)}`);
   }
-  // If the expanded weights do not fit in this computer's memory, the file's own may.
-  const expanded = await expandToF32(files)
-    .then((weights) => weights && start(weights, false))
-    .catch(() => null);
-  return expanded ? { ...expanded, expanded: true } : start(files, false);
+  return start(false);
 }
 
 async function withSelfCheck(backend: Backend, { header }: GgufRecord, { onProgress }: Options): Promise<Checked> {
