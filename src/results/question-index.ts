@@ -1,6 +1,7 @@
 // A searchable index of a run's questions and each method's answer, small enough to keep in memory.
 import { type Flag, isRight, type Item, type Outcome } from "../core/item.ts";
 import { at, getOrMake, range, times } from "../core/lists.ts";
+import { MAX_LETTERS } from "../core/model.ts";
 import { canonicalAnswer } from "../core/open-answer.ts";
 import type { OptionId } from "../core/question.ts";
 import type { AskedQuestion } from "../experiment/plan.ts";
@@ -17,7 +18,7 @@ export type Filter = "all" | "disagree" | "flagged" | "suspect" | `fixed-${numbe
 
 export interface AnswerMark {
   outcome: Outcome;
-  /** Text if the question has no options. */
+  /** Text if the question has no options, or its options have no letters: a class's name, or a number. */
   answer: OptionId | string | null;
   /** Null if the dataset does not give the answer. */
   right: boolean | null;
@@ -74,8 +75,11 @@ interface Entry extends Pick<QuestionRow, "position" | "stem"> {
 
 type IndexedRow = QuestionRow & Pick<Entry, "id" | "searched"> & { passes: Set<Filter> };
 
-export function toAnswerMark(item: Item): AnswerMark {
-  return { outcome: item.outcome, answer: item.answerText ?? item.answer, right: isRight(item), flags: item.flags };
+export function toAnswerMark(item: Item, { options, classes }: Pick<AskedQuestion, "options" | "classes">): AnswerMark {
+  const named = (option: OptionId): AnswerMark["answer"] =>
+    classes ? at(options, option) : options.length > MAX_LETTERS ? String(option + 1) : option;
+  const answer = item.answerText ?? (item.answer === null ? null : named(item.answer));
+  return { outcome: item.outcome, answer, right: isRight(item), flags: item.flags };
 }
 
 export function filtersFor(columns: number, compared: readonly ComparedPlaces[]): Filter[] {
@@ -116,13 +120,16 @@ export class QuestionIndex {
 
   /** A question is listed once it has every column that has not stopped. */
   add({ column, repeat, position, cohort, item }: IndexedItem): void {
-    const { id, stem, options, subject, goldText, repeated, columns = {} } = at(this.#questions, item.question);
+    const question = at(this.#questions, item.question);
+    const { id, stem, options, gold, classes, subject, goldText, repeated, columns = {} } = question;
     const entry = getOrMake(this.#entries, position, () => {
-      const searched = foldForSearch([id, stem, ...options, subject, goldText, ...Object.values(columns)].join("\n"));
+      // Every text has all the classes, so a search finds it by its own.
+      const own = classes ? [options[gold ?? -1]] : options;
+      const searched = foldForSearch([id, stem, ...own, subject, goldText, ...Object.values(columns)].join("\n"));
       const scored = times(this.#columns, () => []);
       return { id, position, cohort, stem: stem.slice(0, STEM_LENGTH), searched, marks: [], scored };
     });
-    (entry.marks[repeat] ??= [])[column] = toAnswerMark(item);
+    (entry.marks[repeat] ??= [])[column] = toAnswerMark(item, question);
     const mark = markOf(item);
     if (mark && !repeated) at(entry.scored, column).push(mark);
     this.#listed = null;

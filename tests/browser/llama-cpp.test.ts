@@ -54,6 +54,20 @@ test.each(["prefill", ...(ALL ? ["chat", "plain"] : []), "52-options"])(
   },
 );
 
+test.each([{ options: [60] }, ...(ALL ? [{ options: [12], prompts: [{ labels: "1" }] }] : [])])(
+  "numbers of several tokens read as they do on WebLLM: %j",
+  async (given) => {
+    const experiment = { ...QUICK, limit: 1, ...given };
+    const onWebLlm = await browser.runFile({ ...experiment, models: ["practice"] });
+    const [ours, theirs] = [await run(experiment), onWebLlm].map((file) => stepsOf(file)[0]);
+    const gaps = ours.probabilities.map((probability, label) =>
+      Math.abs(Math.log(probability / theirs.probabilities[label])),
+    );
+    expect(gaps).toHaveLength(given.options[0]);
+    expect(Math.max(...gaps, Math.abs(Math.log(ours.labelMass / theirs.labelMass)))).toBeLessThan(0.05);
+  },
+);
+
 test("a shared prefix is computed once, and that changes no probability", async () => {
   const experiment = { datasets: ["practice"], limit: 4, seed: 7 };
   const [reused, whole] = [await run(experiment), await run(experiment, { reuse: false })];

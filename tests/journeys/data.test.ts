@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { ALL } from "../support/all.ts";
 import { runnerIn, winnow } from "../support/command.ts";
-import { HAS_DATA } from "../support/datasets.ts";
+import { DATA, HAS_DATA } from "../support/datasets.ts";
 import { parseJsonLines, toJsonLines } from "../support/json-lines.ts";
 import { writeFolder } from "../support/own-models.ts";
 import { exportRun, servedPage } from "../support/page.ts";
@@ -94,6 +94,18 @@ describe("the command", () => {
     expect(file.arms).toMatchObject([{ accuracy: null, outcomes: { answered: 2 } }]);
   });
 
+  test.skipIf(!HAS_DATA)("runs Banking77 with described classes (skipped without ../shared/data)", async () => {
+    const names = JSON.parse(readFileSync(`${DATA}/banking77/categories.json`, "utf8"));
+    const classes = scratch("classes.txt", names.join("\n").replace("card_arrival", "card_arrival: not here yet"));
+    const args = ["--dataset", "banking77", "--classes", classes, ...QUICK, "--with-prompts"];
+    const { run: file, out, stdout, stderr } = await run(args, { env });
+    expect(stderr).toContain("banking77: 3,080 questions with 77 options.");
+    expect(stdout).toContain("Macro-F1");
+    expect(file.classes.banking77.map(({ name }) => name)).toEqual(names);
+    expect(stepsOf(file)[0].prompt).toContain("Options:\n1. card_arrival: not here yet\n2. card_linking\n");
+    expect((await winnow(["verify", out])).code).toBe(0);
+  });
+
   test("prints a file at an address, and lists the catalogue", async () => {
     files.set("raw.githubusercontent.com/a/b/main/q.jsonl", toJsonLines(questions(3)));
     const { stdout } = await winnow(["data", "https://github.com/a/b/blob/main/q.jsonl"], { env });
@@ -141,6 +153,24 @@ describe("the page", () => {
     );
     expect(file.questions).toHaveLength(2);
     expect(await page.locator(".lead").innerText()).toMatch(/too small to tell|answers are identical/);
+  });
+
+  test("names a file's numbered classes in the mapper", async () => {
+    const page = await visit();
+    const texts = "text,label\nIt never came,0\nPay me back,1\nStill waiting,0\nI want my money,1\n";
+    await page.getByLabel("Questions from a file").setInputFiles(scratch("tickets.csv", texts));
+    await scored(page).getByLabel("The answer is").selectOption("class");
+    await page.getByLabel("Classes from a file").setInputFiles(scratch("names.json", '["late", "refund"]'));
+    const typed = page.getByLabel("Classes, one a line");
+    await expect.poll(() => typed.inputValue()).toBe("late\nrefund");
+    await typed.fill("late: not here yet\nrefund");
+    await page.getByRole("button", { name: "Read it this way" }).click();
+    await page.getByText('Its labels count the classes from 0: 0 is "late".').waitFor();
+
+    const file = await runInPage(page, 1);
+    expect(file.classes.tickets).toEqual([{ name: "late", description: "not here yet" }, { name: "refund" }]);
+    await page.getByRole("columnheader", { name: "Macro-F1" }).waitFor();
+    expect(await page.locator(".question-row .mark-answer").first().innerText()).toMatch(/^(late|refund)$/);
   });
 
   test("keeps a catalogued set for use with no connection", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { range } from "../../src/core/lists.ts";
 import { exportRun } from "../../src/exports/export-run.ts";
+import { packFigures, unpackFigures } from "../../src/links/encoding/packed-results.ts";
 import { findMethod } from "../../src/methods/registry.ts";
 import { parseAnswer } from "../../src/readings/answer-parser.ts";
 import { createReport } from "../../src/results/report/report.ts";
@@ -139,6 +140,7 @@ test("the report and the CSV name the classes", async () => {
   expect(details.find(({ title }) => title === "Most confused pairs").rows).toEqual([
     ["Standard", "kind_0", "kind_1", "2"],
   ]);
+  expect(unpackFigures(packFigures(run), run.arms).rows[0].details.macroF1).toBe(0.333);
   const headerOf = async (format) => (await (await exportRun(run, format))[0].content.text()).split(/\r?\n/)[0];
   expect(await headerOf("questions-csv")).toMatch(/,probability_kind_0,probability_kind_1$/);
   expect(await headerOf("arms-csv")).toMatch(/,macro_f1$/);

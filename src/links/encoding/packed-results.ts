@@ -45,7 +45,9 @@ export const packedRow = z.tuple([
   interval.nullable(), // what guessing scores, and picking the longest option
   packedComparison.nullable(),
   z.tuple([count, count]).nullable(), // questions that only the baseline answered soundly, and only this method
+  share.optional(), // macro-F1, for a classification set
 ]);
+const MACRO_F1_PLACE = 12;
 
 /** The two arms, the range over the prompts, and the comparison. */
 export const packedPooled = z.array(z.tuple([count, count, interval, packedComparison])).optional();
@@ -61,25 +63,29 @@ type PackedRow = z.output<typeof packedRow>;
 
 export function packFigures({ arms, rows, comparisons, oneSided }: Figures): PackedRow[] {
   const byArm = new Map(comparisons.map((comparison) => [comparison.arm, comparison]));
-  return rows.map(({ arm, items, unanswered, cost, accuracy, interval, range, details: { chance, longest } }) => {
-    const { shots, size } = at(arms, arm);
-    const comparison = byArm.get(arm);
-    const oneSidedCounts = oneSided.find((counts) => counts.arm === arm);
-    return [
-      shots,
-      size,
-      items,
-      unanswered,
-      cost.calls,
-      cost.promptTokens,
-      accuracy === null ? null : thousandths(accuracy),
-      interval && packInterval(interval),
-      range && packInterval(range),
-      comparison || chance === null || longest === null ? null : packInterval([chance, longest]),
-      comparison ? packComparison(comparison) : null,
-      oneSidedCounts ? [oneSidedCounts.onlyBaseline, oneSidedCounts.onlyArm] : null,
-    ];
-  });
+  return rows.map(
+    ({ arm, items, unanswered, cost, accuracy, interval, range, details: { chance, longest, macroF1 } }) => {
+      const { shots, size } = at(arms, arm);
+      const comparison = byArm.get(arm);
+      const oneSidedCounts = oneSided.find((counts) => counts.arm === arm);
+      const packed: PackedRow = [
+        shots,
+        size,
+        items,
+        unanswered,
+        cost.calls,
+        cost.promptTokens,
+        accuracy === null ? null : thousandths(accuracy),
+        interval && packInterval(interval),
+        range && packInterval(range),
+        comparison || chance === null || longest === null ? null : packInterval([chance, longest]),
+        comparison ? packComparison(comparison) : null,
+        oneSidedCounts ? [oneSidedCounts.onlyBaseline, oneSidedCounts.onlyArm] : null,
+      ];
+      if (macroF1 !== undefined) packed[MACRO_F1_PLACE] = thousandths(macroF1);
+      return packed;
+    },
+  );
 }
 
 /** `planned` are the experiment's arms, in which a row's repeats are adjacent. Fields that links omit stay empty. */
@@ -111,7 +117,7 @@ export function unpackFigures(
   for (const [index, row] of packed.entries()) {
     const [, , items, unanswered, calls, promptTokens, accuracy, interval, range, noSkill, comparison, oneSidedCounts] =
       row;
-    const arm = index * repeats;
+    const [arm, macroF1] = [index * repeats, row[MACRO_F1_PLACE]];
     const baseline = baselines.get(arm) ?? arm;
     const [chance = null, longest = null] = noSkill ? unpackInterval(noSkill) : [];
     rows.push({
@@ -123,7 +129,7 @@ export function unpackFigures(
       interval: interval && unpackInterval(interval),
       range: range && unpackInterval(range),
       cost: { ...noCost(), calls, promptTokens },
-      details: { ...detailsOf([]), chance, longest },
+      details: { ...detailsOf([]), chance, longest, ...(macroF1 !== undefined && { macroF1: macroF1 / 1000 }) },
     });
     if (comparison) comparisons.push({ baseline, arm, ...unpackComparison(comparison) });
     if (oneSidedCounts) oneSided.push({ baseline, arm, onlyBaseline: oneSidedCounts[0], onlyArm: oneSidedCounts[1] });

@@ -22,7 +22,9 @@ export function AnswerMarkView({ mark: { outcome, answer, right, flags } }: { ma
           {sign}
         </span>
       )}
-      <span class="mark-answer">{typeof answer === "number" ? letterOf(answer) : answer}</span>
+      <span class="mark-answer" title={typeof answer === "string" ? answer : undefined}>
+        {typeof answer === "number" ? letterOf(answer) : answer}
+      </span>
       {flags.length > 0 && (
         <span class="mark-flag" role="img" aria-label="flagged">
           †

@@ -62,7 +62,7 @@ export function DecisionView({
         <h3>{label}</h3>
         {item.outcome !== "pending" && (
           <p class="decision-answer">
-            <AnswerMarkView mark={toAnswerMark(item)} />{" "}
+            <AnswerMarkView mark={toAnswerMark(item, { options: question.options })} />{" "}
             <span>{item.outcome === "answered" ? question.options[answer ?? -1] : OUTCOME_TEXT[item.outcome]}</span>
           </p>
         )}
