@@ -10,12 +10,18 @@ export const debias = defineMethod({
   title: "DEBIAS",
   summary: "Shows all options in several random orders and takes the majority.",
   settings: z.strictObject({
-    permutations: z.int().min(1).max(1000).nullable().default(null).describe("Orders (default: SEDE's calls)"),
+    permutations: z
+      .int()
+      .min(1)
+      .max(1000)
+      .nullable()
+      .default(null)
+      .describe("Orders of the options to try (default: as many as SEDE makes calls)"),
     contestSize: contestSize
       .unwrap()
       .nullable()
       .default(null)
-      .describe("Contest size to match (default: the run's SEDE)"),
+      .describe("SEDE's contest size, for that default (default: that of the run's SEDE, or 2)"),
   }),
 
   inherits: { contestSize: sede.name },

@@ -8,13 +8,16 @@ import { likeliest, type Tools } from "./method.ts";
 const share = z.number().min(0).max(1);
 
 export const exclusionSettings = z.strictObject({
-  threshold: share.default(0.3).describe("Threshold: the lead that ends round one"),
-  maxThreshold: share.default(0.85).describe("Ceiling that the threshold rises toward"),
+  threshold: share.default(0.3).describe("Threshold: the lead in probability that is enough to answer at once"),
+  maxThreshold: share.default(0.85).describe("Highest threshold, approached as options are excluded"),
   power: z.number().positive().default(2).describe("Power: how late the threshold rises"),
-  maxRounds: z.int().min(0).nullable().default(null).describe("Most exclusions (default: no cap)"),
+  maxRounds: z.int().min(0).nullable().default(null).describe("Most options to exclude (default: no limit)"),
   corrector: z.boolean().default(true).describe("Corrector: discount the lead by what was excluded"),
   alwaysExcludeOnce: z.boolean().default(false).describe("Exclude once before checking the lead"),
-  exclude: z.enum(["least", "random"]).default("least").describe("Which option goes; random is a control"),
+  exclude: z
+    .enum(["least", "random"])
+    .default("least")
+    .describe("Option to exclude: the least likely, or a random one for comparison"),
 });
 
 export interface Round {

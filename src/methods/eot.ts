@@ -12,7 +12,7 @@ const settings = exclusionSettings.extend({
   threshold: z
     .union([exclusionSettings.shape.threshold.unwrap(), z.literal("fit")])
     .default(0.3)
-    .describe("Threshold: the lead that ends round one"),
+    .describe("Threshold: the lead in probability that is enough to answer at once"),
 });
 
 export interface FittedThreshold {

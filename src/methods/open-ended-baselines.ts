@@ -14,7 +14,7 @@ const DIRECT_ONLY: Needs = { only: { readings: ["direct"], because: "it shows no
 
 export const samplingSettings = {
   maxTokens,
-  samples: z.int().min(1).max(1000).default(8).describe("Chains to sample"),
+  samples: z.int().min(1).max(1000).default(8).describe("Times to reason through each question"),
 };
 
 export interface Solution {

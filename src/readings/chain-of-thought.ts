@@ -47,7 +47,7 @@ export const cotSc = defineReading({
   summary: "Samples several chains of thought and averages their probabilities.",
   settings: z.strictObject({
     maxTokens,
-    samples: z.int().min(1).max(1000).default(5).describe("Chains to sample"),
+    samples: z.int().min(1).max(1000).default(5).describe("Times to reason through each question"),
   }),
 
   async read(showing, tools, { maxTokens, samples }) {

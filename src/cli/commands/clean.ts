@@ -19,11 +19,11 @@ interface CleanFlags {
 
 export function cleanCommand(page: string): Command {
   return new Command("clean")
-    .description("say what the profile holds, after deleting whatever is named")
+    .description("list the stored models, answers and runs, after deleting those that the flags name")
     .option("--model <name...>", "delete a model's files; they are downloaded again when it is next used")
     .option("--answers", "delete the cached answers")
     .option("--runs", "delete every stored run; files written with --out stay")
-    .option("--profile <folder>", "the browser profile")
+    .option("--profile <folder>", "the folder in which the command stores them")
     .action(async ({ model = [], answers = false, runs = false, ...flags }: CleanFlags) => {
       const profile = profileFolder(flags);
       await releaseSpace(profile);

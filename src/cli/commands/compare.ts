@@ -13,7 +13,11 @@ export function compareCommand(): Command {
     .description("compare two runs on their common questions, and list what differed in their settings")
     .argument("<a.json>", "the run file to compare against")
     .argument("<b.json>", "the run file to judge")
-    .option("--margin <n>", "points within which two accuracies count as the same (default: run B's)", toValue)
+    .option(
+      "--margin <n>",
+      "two accuracies count as the same within this many percentage points (default: that of b.json)",
+      toValue,
+    )
     .action(compare);
   for (const option of verdictOptions()) command.addOption(option);
   return command;

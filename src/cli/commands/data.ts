@@ -12,7 +12,7 @@ const LINES_PER_WRITE = 1000;
 
 export function dataCommand(page: string): Command {
   const command = new Command("data")
-    .description("print the questions as read, one JSON object a line, and their check-up on standard error")
+    .description("print the questions as Winnow reads them, one JSON object a line, and any problems on standard error")
     .argument("<source>", 'a set from "winnow datasets", a file, a folder, an address or hf:owner/name')
     .option("--with-rationales", "print each question's worked solution too")
     .option("--with-columns", "print the file's other columns too")

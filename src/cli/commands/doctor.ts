@@ -27,9 +27,9 @@ interface DoctorFlags {
 
 export function doctorCommand(page: string): Command {
   return new Command("doctor")
-    .description("check the browser, its GPU adapter, and that a model computes rightly on it")
-    .option("--model <id|url|folder>", "the model for the self-check, which is downloaded if need be", "practice")
-    .option("--profile <folder>", "the browser profile, which holds models, answers and runs")
+    .description("check the browser and its GPU, and that a model computes correctly there")
+    .option("--model <id|url|folder>", "the model to check with, which is downloaded if need be", "practice")
+    .option("--profile <folder>", "the folder in which the command stores models, answers and runs")
     .action((flags: DoctorFlags) => doctor(page, flags));
 }
 

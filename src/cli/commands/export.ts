@@ -26,14 +26,17 @@ interface ExportFlags extends ExportOptions {
 export function exportCommand(page: string): Command {
   return new Command("export")
     .description("write a run as CSV, Markdown, LaTeX or lm-evaluation-harness's files")
-    .argument("<run.json|id>", "a run file, or the id of a run in the profile")
+    .argument("<run.json|id>", "a run file, or the id of a run that the command has stored")
     .requiredOption("--format <name>", Object.keys(EXPORT_FORMATS).join(", "))
     .option("--out <path>", "the file to write in place of standard output; for lm-eval, a folder")
     .option("--details", "Markdown and LaTeX: every table, and not only the results")
     .option("--by <column>", "Markdown and LaTeX: also split the accuracy by a column of the questions' file")
     .option("--decimal-comma", "CSV: semicolons between cells, and commas in numbers")
-    .option("--with-addresses", "keep your server's address, its model's path and signed addresses of questions")
-    .option("--profile <folder>", "the browser profile, for an id")
+    .option(
+      "--with-addresses",
+      "keep your server's address, its model's path and any address of questions that holds an access token",
+    )
+    .option("--profile <folder>", "the folder in which the command stored that run")
     .action((input: string, flags: ExportFlags) => exportFile(page, input, flags));
 }
 

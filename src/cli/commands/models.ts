@@ -4,7 +4,7 @@ import { alignColumns } from "../output/format-results.ts";
 
 export function modelsCommand(): Command {
   return new Command("models")
-    .description("list the models, with the GPU memory that WebLLM's need")
+    .description("list the models that Winnow knows by name, with the GPU memory that they need where it is known")
     .action(async () => {
       const rows = (await allModels()).map(({ name, memoryMB }) => [
         name,

@@ -4,7 +4,7 @@ import { messageOf } from "../../core/errors.ts";
 import { describeEstimate } from "../../estimate/estimate-text.ts";
 import { wasStoredInVersion1 } from "../../experiment/migrate.ts";
 import { describeCorrections } from "../../experiment/rules-since-v1.ts";
-import type { Experiment } from "../../experiment/schema.ts";
+import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { presetNamed } from "../../presets/registry.ts";
 import type { RunRecord } from "../../results/run-record.ts";
@@ -15,6 +15,7 @@ import { confirmServers, confirmUnencryptedKey } from "../endpoints/consent.ts";
 import { createForwarding } from "../endpoints/forward-requests.ts";
 import { applyFlags, type ExperimentFlags, experimentOptions } from "../flags/experiment-flags.ts";
 import { LINK_FLAGS, type LinkFlags, formatLink, linkOptions } from "../flags/link-flags.ts";
+import { listMethodsAndReadings } from "../flags/list-methods.ts";
 import { applyLlamaServerFlag, type LlamaServerFlag, llamaServerOption } from "../flags/llama-server-flag.ts";
 import { readPresetFlags, type PresetFlags, presetOptions } from "../flags/preset-flags.ts";
 import { readPromptFiles } from "../flags/prompt-flags.ts";
@@ -66,27 +67,33 @@ interface RunFlags extends ExperimentFlags, PresetFlags, LinkFlags, LlamaServerF
 
 export function runCommand(page: string): Command {
   const command = new Command("run")
-    .description("run an experiment in a headless browser")
-    .argument("[file.json|link]", "an experiment, a run file to run again, or a link to reproduce; flags override it")
-    .option("--out <file>", "write the run file")
-    .option("--dry-run", "print the plan, and run nothing")
-    .option("--details", "print every table: cost, position bias, calibration, rounds and subjects")
+    .description('run an experiment and print its results; by itself, it runs the preset "quick" on a toy model')
+    .argument("[file.json|link]", "an experiment, a run file to run again, or a link to reproduce; flags change it")
+    .option("--out <file>", "save the results, with every answer, as a run file")
+    .option("--dry-run", "print how much the run would ask, download and take, and run nothing")
+    .option(
+      "--details",
+      "print every table: cost, preference for positions, confidence against accuracy, rounds and subjects",
+    )
     .option("--by <column>", "also split the accuracy by a column of the questions' file")
-    .option("--with-prompts", "record each step's exact prompt")
+    .option("--with-prompts", "also save the exact text of every prompt")
     .option(
       "--with-addresses",
-      "keep your server's address, its model's path and signed addresses of questions in --out",
+      "keep your server's address, its model's path and any address of questions that holds an access token in --out",
     )
-    .option("--no-reuse", "compute every prompt whole, with no answer cache")
+    .option("--no-reuse", "compute every prompt from its start, and use no stored answers")
     .addOption(llamaServerOption())
-    .option("--profile <folder>", "the browser profile, which holds models, answers and runs")
+    .option("--profile <folder>", "the folder in which the command stores models, answers and runs")
+    .addHelpText("after", listMethodsAndReadings)
     .action(async (argument: string | undefined, flags: RunFlags) => {
       const source = argument === undefined ? undefined : await readRunSource(argument);
       await run(page, source, flags).catch((error: unknown) => {
         throw source?.link ? withVisitorsAdvice(error, "add --unpin") : error;
       });
     });
-  for (const option of [...verdictOptions(), ...presetOptions(), ...linkOptions(), ...experimentOptions()])
+  const bare = parseExperiment(presetNamed("quick").experiment("laptop"));
+  const limit = `${String(bare.limit)} if no other flag, file or link describes the experiment`;
+  for (const option of [...verdictOptions(), ...presetOptions(), ...linkOptions(), ...experimentOptions({ limit })])
     command.addOption(option);
   return command;
 }

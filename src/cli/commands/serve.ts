@@ -7,8 +7,12 @@ export const DEFAULT_PORT = 4717;
 
 export function serveCommand(page: string): Command {
   return new Command("serve")
-    .description("serve the page and print its address (the default)")
-    .option("--port <number>", "a browser keeps models and runs apart for each port", String(DEFAULT_PORT))
+    .description("start the web page on this computer, and print its address (the default command)")
+    .option(
+      "--port <number>",
+      "the port to use; a browser stores separate models and runs for each port",
+      String(DEFAULT_PORT),
+    )
     .action(async (flags: { port: string }) => {
       const port = Number(flags.port);
       if (!/^\d+$/.test(flags.port) || port > 65535)

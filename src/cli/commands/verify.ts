@@ -5,7 +5,9 @@ import { readRunJson } from "../inputs/read-run-source.ts";
 
 export function verifyCommand(): Command {
   return new Command("verify")
-    .description("with no model, replay every method on the recorded probabilities and recompute every figure")
+    .description(
+      "check that a run file's answers and figures follow from the model output that it recorded; needs no model",
+    )
     .argument("<run.json>", "a run file")
     .action(async (path: string) => {
       const { items, problems, readOtherwise, notReplayed } = await verifyRun(await readRunJson(path));

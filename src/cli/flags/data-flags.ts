@@ -20,19 +20,19 @@ const number = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : t
 
 const MAPPING_FLAGS: Record<keyof Mapping, [flag: string, help: string, parse: (text: string) => unknown]> = {
   question: ["--question-column <name>", "the question's column; a nested field is written a.b", asTyped],
-  options: ["--option-columns <list>", "one for each option, or one that holds them all", list],
+  options: ["--option-columns <list>", "the options' columns: one for each option, or one that holds them all", list],
   answer: ["--answer-column <name|none>", "the right answer's column", list],
-  answerAs: ["--answer-as <form>", `how it names the option: ${ANSWER_FORMS.join(", ")}`, asTyped],
-  passage: ["--passage-column <list|none>", "text that goes before the question", list],
-  id: ["--id-column <name|none>", "the question's id", orNone],
-  subject: ["--subject-column <name|none>", "its subject", orNone],
-  rationale: ["--rationale-column <name|none>", "its worked solution", orNone],
+  answerAs: ["--answer-as <form>", `how that column gives the answer: ${ANSWER_FORMS.join(", ")}`, asTyped],
+  passage: ["--passage-column <list|none>", "columns of text to show before the question", list],
+  id: ["--id-column <name|none>", "the column of the question's id", orNone],
+  subject: ["--subject-column <name|none>", "the column of its subject", orNone],
+  rationale: ["--rationale-column <name|none>", "the column of its worked solution", orNone],
   sheet: ["--sheet <name>", "a worksheet, a list in a JSON object, or a file in an archive", asTyped],
   header: ["--header-row <n|none>", "the row that names the columns", (text) => (text === NONE ? 0 : number(text))],
-  encoding: ["--encoding <name>", "such as windows-1252 or gbk", asTyped],
+  encoding: ["--encoding <name>", "the text's encoding, such as windows-1252 or gbk", asTyped],
   delimiter: [
     "--delimiter <character|tab>",
-    "between the cells of a text file",
+    "what separates the cells of a text file",
     (text) => DELIMITER_NAMES[text] ?? text,
   ],
   chunks: ["--chunks <n>", "for a file of SWE-bench instances: options in each question", number],
@@ -48,8 +48,11 @@ export interface DataFlags extends Record<string, unknown> {
 
 export function dataOptions(): Option[] {
   return [
-    new Option("--config <name>", "of a Hugging Face dataset; for mmlu, the subject"),
-    new Option("--split <name>", "the split to score (default: test, or else validation)"),
+    new Option("--config <name>", "the subset of a Hugging Face dataset; for mmlu, the subject"),
+    new Option(
+      "--split <name>",
+      'the part of the set to score (default: the one that "winnow datasets" names; for other sets test if it has answers, or else validation)',
+    ),
     new Option("--classes <file>", "the classes of texts to classify: a name a line, or with numbers or descriptions"),
     ...Object.values(MAPPING_FLAGS).map(([flag, help]) => new Option(flag, help)),
   ].map((option) => option.helpGroup("Reading data (what is not given is worked out from the file):"));

@@ -12,7 +12,6 @@ import {
   parseRecordedExperiment,
 } from "../../experiment/schema.ts";
 import { type Setting, SETTING_KEYS, type SettingKey, SETTINGS } from "../../experiment/settings.ts";
-import { METHOD_INFOS } from "../../methods/registry.ts";
 import { READING_NAMES } from "../../readings/registry.ts";
 import type { MethodFlags } from "../inputs/read-method-files.ts";
 import { type DataFlags, dataOptions, withDataFlags } from "./data-flags.ts";
@@ -42,39 +41,47 @@ const PLACEHOLDERS: Record<Setting["input"], string> = {
   switch: "",
 };
 
-export function experimentOptions(): Option[] {
-  const methods = METHOD_INFOS.map(({ name }) => name).join(", ");
+/** `exceptions` says, by setting, when the command has another default than the experiment's. */
+export function experimentOptions(exceptions: Partial<Record<SettingKey, string>> = {}): Option[] {
+  const usualMethods = parseExperiment({})
+    .methods.map(({ name }) => name)
+    .join(",");
   const names = (text: string, before: string[] = []): string[] => [...before, ...splitList(text)];
   const append = (text: string, before: string[] = []): string[] => [...before, text];
   const experiment = [
     new Option(
       "--model <id|url|folder>",
-      'models, from "winnow models", or weights of your own (default: practice)',
+      'one or more models: a name from "winnow models", a Hugging Face id, an address, a folder or a GGUF file (default: practice)',
     ).argParser(names),
     modelLabelOption(),
     new Option(
       "--dataset <source>",
-      'a set from "winnow datasets", a file, a folder, an address or hf:owner/name; may be repeated (default: practice for that model, else sample)',
+      'the questions: a set from "winnow datasets", a file, a folder, an address or hf:owner/name; may be repeated (default: practice for the practice model, otherwise sample)',
     ).argParser(append),
-    new Option("--demos <source>", "where examples come from (default: the set's own, or held out of it)"),
-    new Option("--demos-split <name>", "the split that they come from (default: train, or else dev)"),
+    new Option(
+      "--demos <source>",
+      "where the solved examples come from (default: the set's own, or else some of its questions, which are then not scored)",
+    ),
+    new Option(
+      "--demos-split <name>",
+      'the part of the set that they come from (default: the one that "winnow datasets" names; for other sets train, dev or validation)',
+    ),
     new Option(
       "--skip-referring",
-      'leave out questions with an option like "none of the above" (default: if the run moves or drops options)',
+      'leave out questions with an option like "none of the above" (default: only if the run reorders, adds or removes options)',
     ),
-    new Option("--no-skip-referring", "keep them, as the papers do"),
+    new Option("--no-skip-referring", "keep those questions, as the papers do"),
     new Option(
       "--methods <list>",
-      `of ${methods}, or a file such as ./run-off.js; the first is the baseline, and sede:cot gives one its reading (default: the first four)`,
+      `the ways of asking to compare: names from the end of "winnow run --help", or a file such as ./run-off.js; sede:cot gives a method its own reading (default: ${usualMethods})`,
     ).argParser(names),
-    new Option(
-      "--reading <name>",
-      `how a showing becomes probabilities: ${READING_NAMES.join(", ")} (default: direct)`,
-    ),
-    ...PLAIN_KEYS.flatMap(optionsForSetting),
+    new Option("--reading <name>", `how the model's answer is read: ${READING_NAMES.join(", ")} (default: direct)`),
+    ...PLAIN_KEYS.flatMap((key) => optionsForSetting(key, exceptions[key])),
   ];
   return [
-    ...experiment.map((option) => option.helpGroup("Experiment:")),
+    ...experiment.map((option) =>
+      option.helpGroup("Experiment (a file, link or preset replaces these defaults with its own values):"),
+    ),
     ...promptOptions(),
     ...endpointOptions(),
     ...settingOptions(),
@@ -82,7 +89,7 @@ export function experimentOptions(): Option[] {
   ];
 }
 
-function optionsForSetting(key: SettingKey): Option[] {
+function optionsForSetting(key: SettingKey, exception = ""): Option[] {
   const { schema, input, help, negatedHelp }: Setting = SETTINGS[key];
   const flag = `--${kebabCase(key)}${PLACEHOLDERS[input]}`;
   if (input === "choice" || input === "text" || input === "switch")
@@ -91,7 +98,8 @@ function optionsForSetting(key: SettingKey): Option[] {
   const parseList = (text: string): unknown[] =>
     splitList(text).map((item) => (schema.safeParse(item).success ? item : toValue(item)));
   const initial = schema.parse(undefined) as number | (number | string)[] | null | undefined;
-  const described = initial === undefined ? help : `${help} (default: ${String(initial ?? "all")})`;
+  const described =
+    initial === undefined ? help : `${help} (default: ${String(initial ?? "all")}${exception && `; but ${exception}`})`;
   return [new Option(flag, described).argParser(input === "list" ? parseList : toValue)];
 }
 

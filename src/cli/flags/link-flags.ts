@@ -19,16 +19,16 @@ export function linkOptions(): Option[] {
   return [
     new Option(
       "--yes",
-      "agree without being asked: to a link's downloads, a link's or run file's code, a file's server, or a key over plain http",
+      "do not ask before downloading what a link needs, running a link's or run file's code, using a file's server, or sending a key over plain http",
     ),
-    new Option("--unpin", "run a link on its models' files as they are now, if those have changed"),
+    new Option("--unpin", "run a link even if its model's files have changed since it was made"),
     new Option("--public-address <url>", `the Winnow page that links point to (default: ${LOCAL_PAGE})`)
       .env("WINNOW_PUBLIC_ADDRESS")
       .argParser((typed) => publicAddress(typed || LOCAL_PAGE)),
     new Option("--link-questions", "put your own questions in the link, if they fit"),
     new Option(
       "--link-addresses",
-      "put your server's address, its model's path and signed addresses of questions in the link",
+      "put your server's address, its model's path and any address of questions that holds an access token in the link",
     ),
   ].map((option) => option.helpGroup("Links:"));
 }

@@ -11,7 +11,7 @@ export interface LlamaServerFlag {
 
 export function llamaServerOption(): Option {
   const description =
-    "run GGUF models in an installed llama-server, which is faster than the browser and takes any size";
+    "run GGUF models in llama.cpp's llama-server, which is faster than the browser and takes any size; give its path if it is not on your PATH";
   return new Option("--llama-server [path]", description).preset("llama-server");
 }
 

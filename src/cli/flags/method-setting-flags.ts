@@ -69,7 +69,8 @@ function settingFlags(): SettingFlag[] {
 function createFlag(method: string | null, field: Field): SettingFlag {
   const name = (method === null ? "" : `${method}-`) + kebabCase(field.key);
   const values = listValues(field);
-  const help = field.initial === null ? field.description : `${field.description} (default: ${String(field.initial)})`;
+  const word = field.kind === "number" && field.word === "fit" ? "; fit finds the best on spare questions" : "";
+  const help = field.description + word + (field.initial === null ? "" : ` (default: ${String(field.initial)})`);
   return { method, key: field.key, option: new Option(`--${name} <${values.join("|")}>`, help).argParser(toValue) };
 }
 

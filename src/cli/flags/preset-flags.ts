@@ -10,8 +10,14 @@ export interface PresetFlags {
 
 export function presetOptions(): Option[] {
   return [
-    new Option("--preset <name>", 'start from an experiment of "winnow presets"; flags override it'),
-    new Option("--size <size>", "of the preset (default: laptop)").choices(SIZES),
+    new Option(
+      "--preset <name>",
+      'start from a ready-made experiment, which "winnow presets" lists; other flags change it',
+    ),
+    new Option(
+      "--size <size>",
+      "laptop (default): the preset on a small model and a sample; paper: as in the paper",
+    ).choices(SIZES),
   ];
 }
 

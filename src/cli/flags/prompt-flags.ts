@@ -30,15 +30,17 @@ export function promptOptions(): Option[] {
     ...text.split(",").map((part) => part.trim()),
   ];
   return [
-    new Option("--prompts <set|file>", `${SET_NAMES.join(", ")}, or a JSON file of prompts; may be repeated`).argParser(
-      (text, before: string[] | undefined) => (existsSync(text) ? append : list)(text, before),
-    ),
-    new Option("--labels <list>", 'label styles: A, a, 1, I or i, and forms such as "(A)" (default: A)').argParser(
-      list,
-    ),
+    new Option(
+      "--prompts <set|file>",
+      `wordings to compare: a ready set (${SET_NAMES.join(", ")}) or a JSON file of prompts; may be repeated`,
+    ).argParser((text, before: string[] | undefined) => (existsSync(text) ? append : list)(text, before)),
+    new Option(
+      "--labels <list>",
+      'how options are labelled: A, a, 1, I or i, or a form such as "(A)"; more than 52 options are numbered (default: A)',
+    ).argParser(list),
     new Option("--instruction <text>", `${SETTINGS.instruction.help}; may be repeated`).argParser(append),
     new Option("--layout <list>", SETTINGS.layout.help).argParser(list),
-    new Option("--first-examples", "show the first examples of their file, in order and unshuffled"),
+    new Option("--first-examples", "show the first examples in their file as they stand, instead of random ones"),
   ].map((option) => option.helpGroup("Prompts (several values are compared):"));
 }
 

@@ -9,7 +9,9 @@ export interface VerdictFlags {
 
 export function verdictOptions(): Option[] {
   return [
-    new Option("--json", "print the verdicts as numbers, and the tables on standard error"),
-    new Option("--fail-if <verdict>", "exit with 3 on this verdict, or if there is no sound one").choices(GATE_RULES),
+    new Option("--json", "print the verdicts as JSON, and the tables on standard error"),
+    new Option("--fail-if <verdict>", "exit with status 3 on this verdict, or if the comparison is incomplete").choices(
+      GATE_RULES,
+    ),
   ].map((option) => option.conflicts("dryRun").helpGroup("For scripts and CI:"));
 }
