@@ -11,7 +11,7 @@ import { quoted, quoteList } from "./quote-for-messages.ts";
 import { buildClassification } from "./shapes/build-classification.ts";
 import { buildQuestions } from "./shapes/build-questions.ts";
 import { isScalar } from "./shapes/cells/values.ts";
-import { detectMapping, hasQuestions } from "./shapes/columns/detect-mapping.ts";
+import { detectMapping, kindOfTable } from "./shapes/columns/detect-mapping.ts";
 import { DataFrame, namesOf, type Row } from "./shapes/data-frame.ts";
 import type { Mapping } from "./shapes/mapping.ts";
 import { MERGED_NOTE, mergeOptionRows } from "./shapes/rows/merge-option-rows.ts";
@@ -137,6 +137,20 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
   let largest: ChosenTable | undefined;
   let refusal: InputError | undefined;
   const usable: ChosenTable[] = [];
+  // A sheet of marks or notes beside the questions can look like a classification set, so these come second.
+  const classified: ChosenTable[] = [];
+  const refuseSeveral = (tables: readonly ChosenTable[]): void => {
+    if (tables.length < 2) return;
+    const names = tables
+      .slice(0, 2)
+      .map(({ mapping }) => quoted(mapping.sheet ?? ""))
+      .join(" and ");
+    throw new AmbiguousDataError(
+      `more than one of its tables holds questions, such as ${names}.`,
+      `Choose with --sheet, from ${quoteList(sheets)}.`,
+      findings,
+    );
+  };
   for (const sheet of visible) {
     if (usable.some(({ mapping }) => sheet.name?.startsWith(`${mapping.sheet ?? ""}.`))) continue;
     // An archive may hold unreadable files beside its questions.
@@ -146,19 +160,16 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
     });
     if (!part) continue;
     if (part.rows.length > (largest?.rows.length ?? -1)) largest = part;
-    if (!hasQuestions(new DataFrame(part.rows))) continue;
+    const kind = kindOfTable(new DataFrame(part.rows));
+    if (kind === "classification" && sheet.name !== null) classified.push(part);
+    if (kind !== "questions") continue;
     // The unnamed table is a whole JSON object, which includes every list inside it.
     if (sheet.name === null) return part;
-    if (usable.push(part) > 1) {
-      const names = usable.map(({ mapping }) => quoted(mapping.sheet ?? "")).join(" and ");
-      throw new AmbiguousDataError(
-        `more than one of its tables holds questions, such as ${names}.`,
-        `Choose with --sheet, from ${quoteList(sheets)}.`,
-        findings,
-      );
-    }
+    usable.push(part);
+    refuseSeveral(usable);
   }
-  const part = usable[0] ?? (refusal ? undefined : largest);
+  if (usable.length === 0) refuseSeveral(classified);
+  const part = usable[0] ?? classified[0] ?? (refusal ? undefined : largest);
   if (part) return part;
   const advice = `Name one with --sheet, from ${quoteList(sheets)}.`;
   throw refusal ?? new AmbiguousDataError("it has no visible table.", advice, findings);

@@ -60,6 +60,14 @@ describe("a file of texts and labels", () => {
     ["labels of 0 and 1", csv(["text,label"], [0, 1, 0, 1]), "--classes"],
   ])("is refused with %s", (_, content, message) => expect(read(content)).rejects.toThrow(message));
 
+  test("gives way to a table of questions beside it, but not to another of its kind", async () => {
+    const [texts, quiz] = [classRows(2, 3), [{ question: "Which?", options: ["x", "y"], answer: "y" }]];
+    const open = (tables) => openFiles([fileOf("set.json", JSON.stringify(tables))]);
+    expect(answers(await open({ marks: texts, quiz }))).toEqual(["y"]);
+    expect((await open({ version: 1, data: texts })).questions).toHaveLength(6);
+    await expect(open({ train: texts, test: texts })).rejects.toThrow("more than one of its tables");
+  });
+
   test("keeps its classes once in JSON and in a link", async () => {
     const set = await read(classRows(30, 2));
     const [json, packed] = [datasetToJson({ ...set, summary: {} }), packQuestions(set.questions)];
@@ -96,6 +104,16 @@ describe("given classes", () => {
     );
   });
 
+  test("keep their own numbers, however those are written", async () => {
+    const classes = [
+      { name: "late", label: "1.0" },
+      { name: "refund", label: "0.0" },
+    ];
+    expect(answers(await openFiles([fileOf("set.csv", csv(["text,label"], [1, 0, 1, 0]))], { classes }))).toEqual(
+      LABELS,
+    );
+  });
+
   test("leave out a row of another class, by name", async () => {
     const { summary } = await withClasses(csv(["text,label"], ["late", "lost", "late", "refund"]), ["late", "refund"]);
     expect(summary.checkUp.notes[0]).toBe('Left out, because its label is none of the classes: row 3 ("lost").');
@@ -114,6 +132,7 @@ describe("a file of classes", () => {
   test.each([
     ["c.txt", "\ufefflate\r\n\r\n- refund\r\n", NAMED],
     ["c.json", '["late", "refund"]', NAMED],
+    ["c.txt", "1,000 or more\n10:30 slot", [{ name: "1,000 or more" }, { name: "10:30 slot" }]],
     ["c.json", '{"names": ["late", "refund"]}', NAMED],
     ["c.csv", "late\nrefund", NAMED],
     ["train.csv", csv(["text,category"], LABELS), NAMED],

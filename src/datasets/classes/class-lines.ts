@@ -2,7 +2,7 @@
 import type { Class } from "../../core/question.ts";
 
 const LINE =
-  /^(?:[-*•] +)?(?:(?<label>-?\d+)(?: *[=:,;\t]|[.)] ) *(?=.*\p{L}))?(?<name>.*?)(?:(?::\s|\t)(?<description>.*))?$/su;
+  /^(?:[-*•] +)?(?:(?<label>-?\d+)(?: *[=;\t]|[:,](?!\d)|[.)] ) *(?=.*\p{L}))?(?<name>.*?)(?:(?::\s|\t)(?<description>.*))?$/su;
 
 export function parseClassLines(text: string): Class[] {
   const lines = text.split(/[\r\n]+/).map((line) => line.trim());

@@ -40,7 +40,7 @@ export function matchLabels(
     .map(foldLabel)
     .filter((label) => WHOLE_NUMBER.test(label))
     .map(Number);
-  const isByPlace = numbers.length > 0 && keys.every(([key]) => !WHOLE_NUMBER.test(key));
+  const isByPlace = numbers.length > 0 && [...folded.keys()].every((key) => !WHOLE_NUMBER.test(key));
   const countedFrom = Number(numbers.includes(classes.length) && !numbers.includes(0));
   if (isByPlace) for (const index of classes.keys()) folded.set(String(index + countedFrom), index);
   const entries = distinct.flatMap((label) => {

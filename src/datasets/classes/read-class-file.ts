@@ -36,7 +36,8 @@ async function listClasses(file: NamedBytes): Promise<Class[]> {
   if (detectFormat(file.bytes) !== "text" || /\.([ct]sv|jsonl)$/i.test(file.name))
     return toClasses(await readTable(file));
   const { text } = decodeText(file.bytes);
-  return /^\s*(\{|\[\s*["{\]])/.test(text) ? toClasses(jsonToTable(await parseJson(text))) : parseClassLines(text);
+  const isJson = /\.json$/i.test(file.name) || /^\s*(\{|\[\s*["{\]])/.test(text);
+  return isJson ? toClasses(jsonToTable(await parseJson(text))) : parseClassLines(text);
 }
 
 async function readTable(file: NamedBytes): Promise<ClassTable> {

@@ -85,14 +85,17 @@ function describeUnused(columns: readonly Column[]): string[] {
   return [`Columns that are not used: ${quoteList(namesOf(outermost))}. ${advice}`];
 }
 
-/** Whether the table has questions at all, even if their mapping is ambiguous. */
-export function hasQuestions(frame: DataFrame): boolean {
+/** What a table holds, even if its mapping is ambiguous. Null if it has no questions at all. */
+export function kindOfTable(frame: DataFrame): "questions" | "classification" | null {
+  let mapping: Mapping | undefined;
   try {
-    return detectMapping(frame, {}).mapping.question !== "";
+    ({ mapping } = detectMapping(frame, {}));
   } catch (error) {
-    if (error instanceof AmbiguousDataError) return error.findings.mapping?.options !== undefined;
-    throw error;
+    if (!(error instanceof AmbiguousDataError)) throw error;
+    ({ mapping } = error.findings);
   }
+  if (mapping?.options === undefined) return null;
+  return mapping.answerAs === "class" ? "classification" : "questions";
 }
 
 function findMainColumns(
