@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { counted } from "../core/format-text.ts";
 import { at, times } from "../core/lists.ts";
 import type { Class, Question } from "../core/question.ts";
+import { matchLabels } from "./classes/match-labels.ts";
 import { AmbiguousDataError, unknownNameError, withFindings } from "./errors.ts";
 import { openFile } from "./files/open-file.ts";
 import type { GridRow, NamedBytes, Sheet, Table } from "./files/table.ts";
@@ -43,6 +44,7 @@ export interface NewRows {
 
 /** A table's cells, and for each row that is not empty, its fields. */
 interface Contents {
+  isGrid: boolean;
   columns: string[];
   rows: { place: string; cells: readonly string[]; row?: Row }[];
   notes: string[];
@@ -107,13 +109,13 @@ function readContents(table: Table, wantedHeader: number | undefined): Contents 
     for (const { fields } of rows) for (const name of fields.keys()) columns.add(name);
     const cellsOf = ({ fields }: Row): string[] => Array.from(columns, (name) => asCell(fields.get(name) ?? null));
     const read = rows.map((row) => ({ place: row.place, cells: cellsOf(row), row }));
-    return { columns: [...columns], rows: read, notes: table.notes };
+    return { isGrid: false, columns: [...columns], rows: read, notes: table.notes };
   }
 
   const isFilled = ({ cells }: GridRow): boolean => cells.some((cell) => cell.trim() !== "");
   const filled = table.rows.filter(isFilled);
   const { rows: body, header = 0 } = tableToRows({ ...table, rows: filled }, wantedHeader);
-  if (body.length === 0) return { columns: [], rows: [], notes: [] };
+  if (body.length === 0) return { isGrid: true, columns: [], rows: [], notes: [] };
   const skipped = filled.length - body.length;
   const first = header > 0 ? header + 1 : at(filled, skipped).number;
   const rows: Contents["rows"] = times((table.rows.at(-1)?.number ?? 0) - first + 1, (index) => {
@@ -127,6 +129,7 @@ function readContents(table: Table, wantedHeader: number | undefined): Contents 
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.findLastIndex(Boolean) + 1), names.length);
   const titles = skipped - Number(header > 0);
   return {
+    isGrid: true,
     columns: times(width, (column) => names[column] ?? `column ${column + 1}`),
     rows,
     notes: [
@@ -142,12 +145,13 @@ function asCell(value: Value): string {
   return JSON.stringify(value, (_, part: unknown): unknown => (part instanceof Map ? Object.fromEntries(part) : part));
 }
 
-function toNewRows({ columns, rows, notes }: Contents, given: Mapping, classes?: Class[]): NewRows {
+function toNewRows({ isGrid, columns, rows, notes }: Contents, given: Mapping, classes?: Class[]): NewRows {
   const frame = new DataFrame(rows.flatMap(({ row }) => row ?? []));
   if (frame.rows.length === 0) throw new InputError("it has no rows to answer.");
   const names = namesOf(frame.columns);
   try {
     const form = classes ? "class" : needsNoOptions(given.answerAs) ? given.answerAs : undefined;
+    if (form === "class" && !classes) throw new InputError("its classes are not known. List them (--classes).");
     // Naming the key's column keeps it from being taken for a text or an option.
     const key = (given.answer ?? []).filter((name) => names.includes(name));
     const detected = detectMapping(frame, {
@@ -157,8 +161,10 @@ function toNewRows({ columns, rows, notes }: Contents, given: Mapping, classes?:
       id: null,
       rationale: null,
     });
+    if (detected.mapping.answerAs === "right-option")
+      throw new InputError("its columns keep the wrong options apart from the right one. Name them all (--option-columns).");
     const mapping = { ...detected.mapping, answer: [], answerAs: form };
-    const questions = classes ? readTexts(frame, mapping, classes) : readQuestions(frame, mapping);
+    const questions = classes ? readTexts(frame, mapping, classes) : readQuestions(frame, mapping, isGrid);
     const read = rows.map(({ place, cells, row }) => ({
       place,
       cells,
@@ -187,8 +193,8 @@ function readTexts(frame: DataFrame, mapping: ColumnMapping, classes: Class[]): 
   );
 }
 
-function readQuestions(frame: DataFrame, mapping: ColumnMapping): Map<Row, NewRow["question"]> {
-  fillPassagesDown(frame, mapping, true);
+function readQuestions(frame: DataFrame, mapping: ColumnMapping, isGrid: boolean): Map<Row, NewRow["question"]> {
+  fillPassagesDown(frame, mapping, isGrid);
   const { questions, leftOut } = buildQuestions(frame, mapping);
   const reasons = new Map(leftOut.map(({ place, reason }) => [place, reason]));
   const read = new Map<Row, NewRow["question"]>(frame.rows.map((row) => [row, reasons.get(row.place) ?? EMPTY]));
@@ -199,10 +205,9 @@ function readQuestions(frame: DataFrame, mapping: ColumnMapping): Map<Row, NewRo
 }
 
 function describeUnknownClasses(frame: DataFrame, column: string, classes: readonly Class[]): string[] {
-  const known = new Set(classes.map(({ name }) => name));
-  const labels = frame.validRows.map(frame.column(column, "The mapping").textAt);
-  // A number may stand for a class.
-  const unknown = labels.filter((label) => !/^\d*$/.test(label) && !known.has(label));
+  const labels = frame.validRows.map(frame.column(column, "The mapping").textAt).filter(Boolean);
+  const { indices } = matchLabels(labels, classes);
+  const unknown = labels.filter((label) => !indices.has(label));
   if (unknown.length === 0) return [];
   return [
     `In ${counted(unknown.length, "row")}, ${quoted(column)} has an unknown class, such as ${quoted(at(unknown, 0))}. ` +

@@ -6,6 +6,7 @@ import type { Question } from "../core/question.ts";
 import { listOtherColumns, otherCell } from "../datasets/shapes/other-columns.ts";
 import type { Arm } from "../experiment/arms.ts";
 import { type MethodResult, methodResults, readFitted } from "../results/method-result.ts";
+import { confidenceOf } from "../methods/confidence.ts";
 import { optionProbabilities } from "../results/option-probabilities.ts";
 import type { RunFile } from "../results/run-file/run-file.ts";
 import { describeSuspect, findSuspects, type Suspect } from "../results/suspect-questions.ts";
@@ -104,7 +105,7 @@ export function questionsCsv(
     ["answer", ({ item }) => item.answer],
     ["answer_text", ({ item, question }) => item.answerText ?? question.options[item.answer ?? -1]],
     ["correct", ({ item }) => correctAsNumber(item)],
-    ["confidence", ({ item }) => item.confidence],
+    ["confidence", ({ item }) => confidenceOf(item).confidence],
     ["outcome", ({ item }) => item.outcome],
     ["flags", ({ item }) => item.flags.join(" ")],
     ["error", ({ item }) => item.error],

@@ -1,6 +1,5 @@
 // Which of a run's methods to use on new rows, and why.
 import { AS_GIVEN, describeAxes, differingAxes } from "../core/grid-axes.ts";
-import { at } from "../core/lists.ts";
 import { type MethodResult, methodResults } from "./method-result.ts";
 import { percent, perItem } from "./report/format-numbers.ts";
 import type { RunRecord } from "./run-record.ts";
@@ -27,13 +26,13 @@ export function nameAmong({ label, arm }: MethodResult, all: readonly MethodResu
 }
 
 /** What the run found of a method, and whether its lead over the baseline can be trusted. */
-export function describeEvidence({ row, arm, comparison }: MethodResult, run: RunRecord): string {
+export function describeEvidence({ row, comparison }: MethodResult, run: RunRecord): string {
   if (row.accuracy === null) return "The run had no key, so its accuracy is unknown.";
   const figures = (of: MethodResult["row"]): string =>
     `${percent(of.accuracy)} right with ${perItem(of.cost.calls, of.items, 1)} calls a row`;
   const own = `In the run it was ${figures(row)}`;
-  if (!comparison?.verdict) return `${own}.`;
-  const baseline = at(at(methodResults(run), arm.group), 0);
+  const baseline = methodResults(run).flat().find((other) => other.row.arm === comparison?.baseline);
+  if (!baseline || !comparison?.verdict) return `${own}.`;
   const verdict = comparison.verdict === "same" ? "the same" : comparison.verdict;
   return `${own}, and ${baseline.label} ${figures(baseline.row)}. Its verdict against ${baseline.label}: ${verdict}.`;
 }

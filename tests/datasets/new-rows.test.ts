@@ -103,3 +103,10 @@ test("a record's lists are written as JSON", async () => {
   );
   expect(rows[1]).toEqual(["Why?", '["x","y"]', "true", "Why?", "y", "0.5000"]);
 });
+
+test("a question is not answered from its wrong options alone", async () => {
+  const file = fileOf("question,correct_answer,distractor1,distractor2\nWhy?,x,y,z\nWho?,u,v,w");
+  await expect(roundTrip(file, {}, null)).rejects.toThrow("Name them all (--option-columns).");
+  const { rows } = await roundTrip(file, { options: ["distractor1", "distractor2", "correct_answer"] }, null);
+  expect(rows[1].slice(4, 6)).toEqual(["Why?", "x"]);
+});

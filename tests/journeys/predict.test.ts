@@ -1,9 +1,12 @@
 // Answering new rows with a finished run, in the command and in the page.
 import { readFileSync, rmSync } from "node:fs";
 import { beforeAll, expect, test, vi } from "vitest";
+import { seededRandom } from "../../src/core/random.ts";
 import { start, winnow } from "../support/command.ts";
 import { csvRecords } from "../support/csv.ts";
+import { mockServer } from "../support/mock-server.ts";
 import { expectAccessible, servedPage } from "../support/page.ts";
+import { questions } from "../support/runs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const scratch = scratchFolder();
@@ -68,17 +71,24 @@ test("the command and the page write the same rows, each with its answer", async
 });
 
 test("reversed rows, killed part way and resumed, get the same answers", async () => {
-  const [rows, flags] = [rowsOf(600), [...LIKE, "--method", "sede"]];
-  expect((await winnow(predict(fileOf("many.csv", rows), "whole.csv", flags))).code).toBe(0);
-  const reversed = predict(fileOf("reversed.csv", rows.toReversed()), "resumed.csv", flags, "killed");
+  const server = await mockServer({ weigh: (text, position) => 1 + seededRandom(text + position).fraction() });
+  const flags = ["--endpoint", server.url, "--model", "big", "--method", "sede"];
+  const rows = questions(80).map(({ stem, options }) => [stem, ...options].join());
+  const fileWith = (name, lines) => scratch(name, ["question,A,B,C,D", ...lines].join("\n"));
+  expect((await winnow(predict(fileWith("many.csv", rows), "whole.csv", flags))).code).toBe(0);
+
+  // Three calls a row: the server falls silent in the third cohort, after those of 2 and 32 rows.
+  server.requests.length = 0;
+  server.habits.fault = () => server.questions().length > 120 && (() => undefined);
+  const reversed = predict(fileWith("reversed.csv", rows.toReversed()), "resumed.csv", flags, "killed");
   const killed = start(reversed);
-  await vi.waitUntil(() => killed.output.stderr.includes("of 600 distinct rows"), { timeout: 60_000, interval: 10 });
-  await new Promise((resolve) => setTimeout(resolve, 300));
+  await vi.waitUntil(() => server.questions().length > 120, { timeout: 60_000 });
   killed.child.kill("SIGKILL");
   await killed.ended;
+  server.habits.fault = () => undefined;
   const { code, stderr } = await winnow(reversed);
   expect(code, stderr).toBe(0);
-  expect(Number(/(\d+) of 600 distinct rows had been answered before/.exec(stderr)[1])).toBeLessThan(600);
+  expect(stderr).toContain("34 of 80 distinct rows had been answered before.");
   expect(recordsIn("resumed.csv")).toEqual(recordsIn("whole.csv").toReversed());
 });
 
@@ -99,6 +109,12 @@ test("without a run, the examples' file gives the classes", async () => {
   expect(recordsIn("unsure.csv")).toMatchObject(
     Array(3).fill({ answer: "", confidence: expect.stringMatching(/^0\./) }),
   );
+});
+
+test("classes alone need no examples", async () => {
+  const { code, stderr } = await winnow(predict(fileOf("few.csv", rowsOf(3)), "bare.csv", ["--classes", scratch("classes.txt", "yes\nno\n")]));
+  expect(code, stderr).toBe(0);
+  expect(recordsIn("bare.csv").map((row) => [row.answer, row.runner_up].sort())).toEqual(Array(3).fill(["no", "yes"]));
 });
 
 test("what cannot be done is refused, and the input is left as it was", async () => {

@@ -37,7 +37,7 @@ async function predict(page: string, path: string, flags: PredictFlags): Promise
   const resolving = flags.like === undefined ? setupFromFlags(flags, network) : setupLike(flags.like, flags);
   const { setup, sets, paths, customModels } = await resolving.finally(printer.end);
   const { experiment } = setup;
-  await checkOutput(flags.out, [path, ...paths], experiment);
+  await checkOutput(flags.out, [path, ...paths, flags.classesFile ?? []].flat(), experiment);
   await confirmServers(
     { ...experiment, datasets: experiment.datasets.map((set) => ({ ...set, source: path })) },
     flags,

@@ -56,7 +56,7 @@ export function checkPredictFlags(flags: PredictFlags): { minConfidence?: number
     const key = option.attributeName();
     if (flags[key] === undefined) continue;
     if (FOR_MEASURING.includes(key)) console.error(`Note: --${option.name()} has no effect on new rows.`);
-    else if (like !== undefined && !allowed.includes(key)) {
+    else if (like !== undefined && (key === "classes" || !allowed.includes(key))) {
       const advice =
         key === "methods" ? "Choose one with --method." : "Leave it out, or give all the settings without --like.";
       throw new InputError(

@@ -104,7 +104,8 @@ export async function setupFromFlags(typed: PredictFlags, network: Network): Pro
   const mapping = mappingOf(flags);
   if (!labelled) {
     const { experiment, customModels } = await locateModels(toExperiment(flags), ".");
-    return { setup: { experiment, mapping, recorded: { draws: [], examples: [] } }, sets: [], paths, customModels };
+    const setup = { experiment, mapping, classes: flags.classes, recorded: { draws: [], examples: [] } };
+    return { setup, sets: [], paths, customModels };
   }
 
   // The flags for reading data are about the rows. The examples are often saved in the same way, but need not be.
@@ -113,7 +114,7 @@ export async function setupFromFlags(typed: PredictFlags, network: Network): Pro
     resolveInputs(toExperiment(given), given, ".", network);
   const { experiment, sets, customModels, ...read } = await resolve(flags).catch((error: unknown) => {
     if (!(error instanceof AmbiguousDataError)) throw error;
-    return resolve({ ...flags, ...unset, answerColumn: typed.answerColumn });
+    return resolve({ ...flags, ...unset, answerColumn: typed.answerColumn, classes: flags.classes });
   });
   return { setup: { experiment, mapping }, sets, paths: [...paths, ...read.paths], customModels };
 }

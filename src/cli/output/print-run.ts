@@ -58,6 +58,8 @@ export function printResults(record: RunRecord, flags: ResultFlags): void {
   for (const { name, label } of record.experiment.models)
     if (label !== undefined) console.error(`Note: ${label} is ${name} in the notes and the run file.`);
   printTables([formatResults(record, flags), ...paperTables(record).map(formatTable)].join("\n\n"), flags);
+  if (record.rows.every(({ accuracy, unanswered }) => accuracy === null && unanswered === 0))
+    console.error('Note: no question has a key. "winnow predict FILE" writes each row\'s answer beside it.');
 }
 
 /** The parts that need every answer, which the browser holds. */
