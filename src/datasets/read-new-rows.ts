@@ -162,7 +162,9 @@ function toNewRows({ isGrid, columns, rows, notes }: Contents, given: Mapping, c
       rationale: null,
     });
     if (detected.mapping.answerAs === "right-option")
-      throw new InputError("its columns keep the wrong options apart from the right one. Name them all (--option-columns).");
+      throw new InputError(
+        "its columns keep the wrong options apart from the right one. Name them all (--option-columns).",
+      );
     const mapping = { ...detected.mapping, answer: [], answerAs: form };
     const questions = classes ? readTexts(frame, mapping, classes) : readQuestions(frame, mapping, isGrid);
     const read = rows.map(({ place, cells, row }) => ({

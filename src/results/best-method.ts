@@ -31,7 +31,9 @@ export function describeEvidence({ row, comparison }: MethodResult, run: RunReco
   const figures = (of: MethodResult["row"]): string =>
     `${percent(of.accuracy)} right with ${perItem(of.cost.calls, of.items, 1)} calls a row`;
   const own = `In the run it was ${figures(row)}`;
-  const baseline = methodResults(run).flat().find((other) => other.row.arm === comparison?.baseline);
+  const baseline = methodResults(run)
+    .flat()
+    .find((other) => other.row.arm === comparison?.baseline);
   if (!baseline || !comparison?.verdict) return `${own}.`;
   const verdict = comparison.verdict === "same" ? "the same" : comparison.verdict;
   return `${own}, and ${baseline.label} ${figures(baseline.row)}. Its verdict against ${baseline.label}: ${verdict}.`;

@@ -32,7 +32,9 @@ beforeAll(async () => {
 });
 
 test("a labelled run prints accuracy against the share of answers kept", () => {
-  expect(made.stdout).toMatch(/Answers kept +100% +75% +50% +25%\nStandard .*\nSEDE +[\d.]+% +[\d.]+% \(0\.\d{4}/);
+  expect(made.stdout).toMatch(
+    /100% kept +75% kept +50% kept +25% kept\nStandard .*\nSEDE +[\d.]+% +[\d.]+% \(0\.\d{4}/,
+  );
 });
 
 test("the command and the page write the same rows, each with its answer", async () => {
@@ -112,7 +114,9 @@ test("without a run, the examples' file gives the classes", async () => {
 });
 
 test("classes alone need no examples", async () => {
-  const { code, stderr } = await winnow(predict(fileOf("few.csv", rowsOf(3)), "bare.csv", ["--classes", scratch("classes.txt", "yes\nno\n")]));
+  const { code, stderr } = await winnow(
+    predict(fileOf("few.csv", rowsOf(3)), "bare.csv", ["--classes", scratch("classes.txt", "yes\nno\n")]),
+  );
   expect(code, stderr).toBe(0);
   expect(recordsIn("bare.csv").map((row) => [row.answer, row.runner_up].sort())).toEqual(Array(3).fill(["no", "yes"]));
 });

@@ -33,7 +33,7 @@ export function confidenceTable(methods: readonly MethodResult[], curves: Curves
   return {
     title: "Accuracy of the most confident answers",
     caption: "In brackets, the least confidence that is kept (--min-confidence).",
-    columns: ["Answers kept", ...SHARES.map((share) => `${100 * share}%`)],
+    columns: ["Method", ...SHARES.map((share) => `${100 * share}% kept`)],
     rows,
   };
 }

@@ -61,13 +61,13 @@ export function PredictDialog({ record, onClose }: { record: RunRecord; onClose:
             onChange={(value) => choose({ ...chosen, arm: Number(value) })}
           />
           <NumberInput
-            label="Least confidence"
+            label="Least confidence to keep"
             empty="0 to 1"
             value={minConfidence}
             onChange={(value) => choose({ ...chosen, minConfidence: value })}
           />
         </div>
-        <p class="hint">{leftToRight(describeEvidence(method, run))} An answer with less confidence is left blank.</p>
+        <p class="hint">{leftToRight(describeEvidence(method, run))}</p>
         <Alert message={isInRange ? null : "The least confidence must be from 0 to 1."} />
         {table && <TableView table={{ ...table, caption: withoutFlagHints(table.caption ?? "") }} />}
         <div class="actions">
