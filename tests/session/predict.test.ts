@@ -1,11 +1,14 @@
 // Answering new rows, through the real runner and store.
 import "fake-indexeddb/auto";
+import { readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { seededRandom } from "../../src/core/random.ts";
 import { ALL_CAPABILITIES } from "../../src/engines/engine.ts";
 import { ENGINES } from "../../src/engines/registry.ts";
 import { parseExperiment } from "../../src/experiment/schema.ts";
 import { describeEvidence, rankMethods } from "../../src/results/best-method.ts";
+import { confidenceOf } from "../../src/methods/confidence.ts";
+import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { predict } from "../../src/session/predict/predict.ts";
 import { setupFromRun } from "../../src/session/predict/setup.ts";
 import { Store } from "../../src/storage/store.ts";
@@ -119,6 +122,16 @@ test("a row with more options than the run ever showed still gets the run's exam
   const [prompt] = promptsOf((await answer(setup, questions(1, { options: 6 }))).model);
   expect(prompt.match(/^F\. /gm)).toHaveLength(3);
   for (const { stem } of setup.recorded.examples) expect(prompt).toContain(stem);
+});
+
+test("a released run file has a confidence for every answer, and each of its methods answers new rows", async () => {
+  const run = parseRunFile(JSON.parse(readFileSync("tests/fixtures/run-file-v1.json", "utf8")));
+  for (const [index, arm] of run.arms.entries()) {
+    expect(Math.min(...arm.items.map((item) => confidenceOf(item).confidence))).toBeGreaterThan(0);
+    expect((await answer(setupFromRun(run, run.questions, index), ROWS.slice(0, 2))).summary).toBe(
+      "Answered 2 of 2 rows.",
+    );
+  }
 });
 
 const withoutRun = (given) => ({

@@ -55,7 +55,10 @@ async function predict(page: string, path: string, flags: PredictFlags): Promise
     forwarding,
     onProgress: printer.print,
   });
-  const stopListening = stopOnSignal(() => (printer.end(), headless.stop()));
+  const stopListening = stopOnSignal(() => {
+    printer.end();
+    headless.stop();
+  });
   try {
     const gpuWarning = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
     if (gpuWarning) console.error(gpuWarning);

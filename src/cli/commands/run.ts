@@ -157,7 +157,10 @@ async function run(page: string, source: RunSource | undefined, typed: RunFlags)
   }
   const gpuWarning = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
   if (gpuWarning) console.error(gpuWarning);
-  const stopListening = stopOnSignal(() => (printer.end(), headless.stop()));
+  const stopListening = stopOnSignal(() => {
+    printer.end();
+    headless.stop();
+  });
 
   try {
     const options = {

@@ -5,9 +5,11 @@ import type { Class } from "../../core/question.ts";
 import { withSourceName } from "../../datasets/errors.ts";
 import { checkSize } from "../../datasets/files/limits.ts";
 import { type NewRows, readNewRows } from "../../datasets/read-new-rows.ts";
+import { refersToOthers } from "../../datasets/referring-options.ts";
 import type { Mapping } from "../../datasets/shapes/mapping.ts";
 import { engineFor } from "../../engines/engine.ts";
 import { isServed } from "../../engines/servers/access.ts";
+import { movesOptions } from "../../experiment/arms.ts";
 import { parseExperiment } from "../../experiment/schema.ts";
 import { writeAnsweredRows } from "../../exports/answered-rows.ts";
 import { withGpuLock } from "../../recovery/locks.ts";
@@ -106,6 +108,11 @@ async function answerFile(
   if (restarts.length === 0)
     onEvent({ kind: "plan", lines: [`${rows}. ${label} on ${source.name}, with ${examples}.`] });
   const notes = [...resolved.notes, ...table.notes];
+  const referring = movesOptions(experiment) ? questions.filter(refersToOthers).length : 0;
+  if (referring > 0)
+    notes.push(
+      `In ${counted(referring, "row")} an option such as "all of the above" may have lost its meaning, since ${label} moves options.`,
+    );
   const onResults = createRowCounter(questions.length, report);
   const loading = { context: experiment.context, reuse, batch: mayBatch(restarts), largestChunk };
   const ask = (): Promise<RowResult[]> =>

@@ -41,8 +41,9 @@ export function PredictDialog({ record, onClose }: { record: RunRecord; onClose:
   const table = curves && confidenceTable([method], curves);
   const isInRange = minConfidence === null || (minConfidence >= 0 && minConfidence <= 1);
   const isBusy = activeRun.value !== null || progress.value !== null;
+  const hasOneSet = run.experiment.datasets.length === 1;
   const titles = ranked.map((result, place): [string, string] => {
-    const isBest = place === 0 && ranked.length > 1 && result.row.accuracy !== null;
+    const isBest = place === 0 && ranked.length > 1 && result.row.accuracy !== null && hasOneSet;
     return [String(result.row.arm), nameAmong(result, ranked) + (isBest ? " (most accurate)" : "")];
   });
 
