@@ -10,9 +10,10 @@ import { toValue } from "./method-setting-flags.ts";
 /** Of the experiment's flags, these can go with `--like`, beside those for data and servers. */
 const WITH_LIKE = ["model", "dataset", "context", "limit"];
 /** These say how to measure methods, and mean nothing for new rows. */
-const FOR_MEASURING = "repeats options questionsPerDraw skipReferring timed until margin minutes modelLabels".split(
-  " ",
-);
+const FOR_MEASURING =
+  "repeats options questionsPerDraw skipReferring timed until margin minutes baseline modelLabels".split(" ");
+/** The help offers `--method` in place of `--methods`, whose default is that of `run`. */
+const HIDDEN = [...FOR_MEASURING, "methods"];
 const OTHER_FORMATS = /^\.(xlsx?|ods|jsonl?|parquet|tsv|gz|zip)$/i;
 
 export interface PredictFlags extends ExperimentFlags, LlamaServerFlag {
@@ -30,14 +31,17 @@ export function predictOptions(): Option[] {
   return [
     new Option("--out <file.csv>", "the file to write").makeOptionMandatory(),
     new Option("--like <run.json>", "use this run's model, prompt, examples and fitted settings"),
-    new Option("--method <name>", "default: the run's most accurate, or standard without --like").conflicts("methods"),
+    new Option(
+      "--method <name>",
+      "the way of asking (default: the run's most accurate, or standard without --like)",
+    ).conflicts("methods"),
     new Option("--min-confidence <p>", "leave the answer blank below this confidence, from 0 to 1").argParser(toValue),
     new Option("--decimal-comma", "semicolons between cells, and a comma in the confidence"),
     new Option("--no-reuse", "compute every prompt whole, so that no row's arithmetic depends on another's"),
     new Option("--yes", "agree without being asked: to a run file's code or server, or a key over plain http"),
     llamaServerOption(),
-    new Option("--profile <folder>", "the browser profile, which holds models and answers"),
-    ...experimentOptions().map((option) => option.hideHelp(FOR_MEASURING.includes(option.attributeName()))),
+    new Option("--profile <folder>", "the folder in which the command stores models and answers"),
+    ...experimentOptions().map((option) => option.hideHelp(HIDDEN.includes(option.attributeName()))),
   ];
 }
 
