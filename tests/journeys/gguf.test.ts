@@ -173,7 +173,9 @@ describe("a page with no WebGPU", () => {
     await page.getByText("Check-up: 216 questions").waitFor();
     await button(page, "Start").click();
     await page.getByText("Run finished").waitFor();
-    expect(sizes).toEqual([statSync("node_modules/@wllama/wllama-compat/wasm/wllama.wasm").size]);
+    // The build adds a few kilobytes to it. The usual one is 8 MB smaller.
+    const { size } = statSync("node_modules/@wllama/wllama-compat/wasm/wllama.wasm");
+    expect(sizes).toEqual([expect.closeTo(size, -5)]);
   });
 
   test("replicates a link that was made with WebLLM, as another engine", async () => {
