@@ -1,6 +1,7 @@
 import { defineConfig, type Plugin, type Rolldown } from "vite";
 import { licences } from "./src/site/licences-plugin.ts";
 import { fasterLlamaCpp } from "./src/site/llama-cpp/plugin.ts";
+import { pageFiles } from "./src/site/page-files-plugin.ts";
 import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 
 const { collect: collectLicences, write: writeLicences } = licences();
@@ -34,7 +35,9 @@ function inlineModelList(): Plugin {
 export default defineConfig(({ isSsrBuild }) => ({
   // Relative addresses, so that the page works from any folder of any static host.
   base: "./",
-  plugins: [inlineModelList(), zodWithoutEval(), writeLicences, staticSite()],
+  plugins: [inlineModelList(), zodWithoutEval(), writeLicences, staticSite(), pageFiles()],
+  // Winnow changes how comlink sends errors, which must not affect an app that uses comlink too.
+  ssr: { noExternal: ["comlink"] },
   worker: {
     format: "es",
     rolldownOptions: { output: { codeSplitting: { groups: WORKER_CHUNKS } } },
@@ -44,7 +47,7 @@ export default defineConfig(({ isSsrBuild }) => ({
     ? {
         target: "node20",
         copyPublicDir: false,
-        rolldownOptions: { input: ["src/cli/main.ts", "src/index.ts", "src/library/node-only.ts"] },
+        rolldownOptions: { input: ["src/cli/main.ts", "src/index.ts", "src/browser.ts", "src/library/node-only.ts"] },
       }
     : {
         // WebLLM is one 6 MB module. Only workers load it, on demand.

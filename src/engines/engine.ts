@@ -45,6 +45,8 @@ export interface Host extends Transfer {
   allowsSoftwareGpu?: boolean;
   /** Told what the engine is doing or waiting for. */
   onStatus?: (text: string) => void;
+  /** Told of weights that must be read to find their pin. */
+  onBytes?: AddProgress;
 }
 
 export interface ResolvedModel {
@@ -123,6 +125,10 @@ export interface LoadOptions extends Tuning {
 }
 
 export type LoadProgress = { stage: "downloading"; bytes: number; total: number } | { stage: "loading" | "checking" };
+
+/** The progress of resolving a model and then loading it. A download's `total` is null where it is not known. */
+export type ModelProgress =
+  { stage: "downloading"; bytes: number; total: number | null } | { stage: "loading" | "checking" };
 
 export interface LoadedModel {
   /** It yields a reply only once the reply can be trusted, and otherwise throws `GpuFault`. */

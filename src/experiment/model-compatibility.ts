@@ -5,6 +5,8 @@ import type { Layout } from "../readings/prompts/build-prompt.ts";
 import { READINGS } from "../readings/registry.ts";
 import type { Experiment, MethodSpec } from "./schema.ts";
 
+export type ModelLimits = Pick<ResolvedModel, "source" | "capabilities">;
+
 const WRITTEN_ANSWERS =
   "Use the text reading, which takes the answer that the model writes, with eot-prompt in place of eot " +
   "(--reading text --methods standard,eot-prompt,sede,debias).";
@@ -14,7 +16,7 @@ export function missingCapabilities(can: Capabilities, experiment: Experiment): 
   return inEveryLayout(experiment, (layout) => missingInLayout(can, layout, experiment));
 }
 
-export function capabilityNotes(model: ResolvedModel, experiment: Experiment): string[] {
+export function capabilityNotes(model: ModelLimits, experiment: Experiment): string[] {
   return inEveryLayout(experiment, (layout) => notesInLayout(model, layout, experiment));
 }
 
@@ -55,7 +57,7 @@ function isOnlyWriting(spec: MethodSpec): boolean {
   return openEnded && baselines === undefined;
 }
 
-function notesInLayout({ source, capabilities }: ResolvedModel, layout: Layout, { methods }: Experiment): string[] {
+function notesInLayout({ source, capabilities }: ModelLimits, layout: Layout, { methods }: Experiment): string[] {
   const { chat, plain, prefill, systemRole, countsTokens } = capabilities;
   const inChat = layout !== "plain";
   const reasons = methods.some(

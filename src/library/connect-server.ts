@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { InputError } from "../core/errors.ts";
 import { at } from "../core/lists.ts";
 import { openai } from "../engines/openai/index.ts";
 import { requestLimits, withoutFolders } from "../engines/servers/access.ts";
-import { capabilityNotes, missingCapabilities } from "../experiment/model-compatibility.ts";
 import { parseExperiment } from "../experiment/schema.ts";
 import { validate } from "../experiment/validation.ts";
 import type { CheckedModel } from "../session/evaluate.ts";
+import { checkExperiment } from "./check-experiment.ts";
 
 export interface ServerOptions {
   /** The base address of a server with OpenAI's API, such as http://localhost:8080/v1. */
@@ -39,10 +38,6 @@ export async function connectServer(options: ServerOptions): Promise<CheckedMode
   const { model } = await resolved.load({ reuse: true, context });
   return Object.assign(model, {
     nameInResults: withoutFolders(name),
-    checkExperiment(experiment) {
-      const missing = missingCapabilities(resolved.capabilities, experiment);
-      if (missing.length > 0) throw new InputError([`${name} cannot run this experiment.`, ...missing].join("\n"));
-      return [...resolved.notes, ...capabilityNotes(resolved, experiment)];
-    },
+    checkExperiment: (experiment) => checkExperiment(resolved, experiment),
   } satisfies Partial<CheckedModel>);
 }

@@ -4,8 +4,8 @@ import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { start } from "./command.ts";
 
-const SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
-const ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost";
+export const SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"];
+export const ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost";
 
 /**
  * Runs `npm start`'s server for the file's tests, with the options of `start`. Returns a function that opens the page with

@@ -30,14 +30,17 @@ import { PromptWriter } from "./prompt-writer.ts";
 const RENDERER_TIMEOUT_MS = 10_000;
 
 export async function resolveModel(source: ModelSource, host: Host): Promise<ResolvedModel> {
-  const { site, signal, onStatus, estimateOnly, llamaServer = false } = host;
+  const { site, signal, onStatus, onBytes, estimateOnly, llamaServer = false } = host;
   const { name } = source;
   const record = await open(source, {
     site,
     signal,
     headerOnly: estimateOnly,
     stores: !llamaServer,
-    onProgress: (bytes, total) => onStatus?.(`Reading ${name}: ${megabytes(bytes)} of ${megabytes(total)} MB`),
+    onProgress(bytes, total) {
+      onStatus?.(`Reading ${name}: ${megabytes(bytes)} of ${megabytes(total)} MB`);
+      onBytes?.(bytes, total);
+    },
   });
   const gpu = llamaServer ? undefined : await findUsableGpu(record, host.allowsSoftwareGpu);
   const writer = new PromptWriter(record.header);

@@ -24,14 +24,17 @@ import { publishedLibraries } from "./libraries/published.ts";
 import { describeModel, fetchWeights } from "./model-files.ts";
 
 export async function resolveModel({ name, pin }: ModelSource, host: Host): Promise<ResolvedModel> {
-  const { site, signal, onStatus } = host;
+  const { site, signal, onStatus, onBytes } = host;
   const named = await getModelEntry(name);
   await gpuFor(named, host);
   const { entry, files } = await pinModel(named, pin, {
     site,
     signal,
     checkEntry: (opened) => gpuFor(opened, host),
-    onProgress: (bytes) => onStatus?.(`Reading ${named.name}: ${megabytes(bytes)} MB`),
+    onProgress(bytes, total) {
+      onStatus?.(`Reading ${named.name}: ${megabytes(bytes)} MB`);
+      onBytes?.(bytes, total);
+    },
   });
   const gpu = await gpuFor(entry, host);
   return {

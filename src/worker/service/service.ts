@@ -16,6 +16,7 @@ const SUBJECTS = {
   damage: () => import("./damage.ts"),
   datasets: () => import("./datasets.ts"),
   explorer: () => import("./explorer.ts"),
+  library: () => import("./library.ts"),
   links: () => import("./links.ts"),
   methodFiles: () => import("./method-files.ts"),
   models: () => import("./models.ts"),
