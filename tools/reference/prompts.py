@@ -1,4 +1,4 @@
-"""The prompts of docs/methods.md, written a second time, on top of transformers' chat templating."""
+"""The prompts of docs/prompts.md, written a second time, on top of transformers' chat templating."""
 
 import string
 from collections.abc import Callable
