@@ -1,4 +1,5 @@
 // A CPU-side model of the GPU's paged KV cache, used to find cached prefixes and to choose what to evict.
+// It must match the real cache page by page, because a full cache aborts the runtime.
 import { at } from "../../../core/lists.ts";
 import { type BatchBackend, PAGE_SIZE } from "./backend.ts";
 
