@@ -63,7 +63,7 @@ async function inPage(address, path, size) {
   );
   try {
     const page = await browser.newPage();
-    await page.goto(address);
+    await page.goto(`${address}#/`);
     await page.getByText("Check-up: ").waitFor();
     const watch = await page.evaluateHandle(() => {
       const state = { last: performance.now(), stall: 0 };

@@ -29,7 +29,7 @@ const cache = new OfflineCache(release, self.registration.scope);
 // A first visit waits for this worker, so it caches the site later. An update must not replace a complete cache with an
 // empty one. Both activate at once: this worker also serves the open pages of earlier releases.
 self.addEventListener("install", (event) => {
-  const cached = self.registration.active ? cache.precache() : Promise.resolve();
+  const cached = cache.hasAnyRelease().then((has) => (has && self.registration.active ? cache.precache() : undefined));
   event.waitUntil(cached.then(() => self.skipWaiting()));
 });
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));

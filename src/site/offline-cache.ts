@@ -34,6 +34,11 @@ export class OfflineCache {
     }
   }
 
+  /** False until a page has asked for the site to be cached. */
+  async hasAnyRelease(): Promise<boolean> {
+    return (await this.#cacheNames()).length > 0;
+  }
+
   /** Deletes the other releases' caches, except those that an open page has locked. */
   async prune(): Promise<void> {
     const { held = [] } = await navigator.locks.query();

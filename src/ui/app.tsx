@@ -5,9 +5,11 @@ import { lazyComponent } from "./components/lazy-component.tsx";
 import { NewRunForm } from "./new-run/new-run-form.tsx";
 import { RecoveryBanner } from "./run/recovery-banner.tsx";
 import { globalError } from "./state/library.ts";
-import { routeToHash, type Route, route } from "./state/route.ts";
+import { query, routeToHash, type Route, route } from "./state/route.ts";
 import { activeRun, paused, recoveryNotice } from "./state/run-actions.ts";
 
+const FindingsView = lazyComponent<object>(async () => (await import("./findings/findings-view.tsx")).FindingsView);
+const ResultView = lazyComponent(async () => (await import("./findings/result-view.tsx")).ResultView);
 const RunView = lazyComponent(async () => (await import("./run/run-view.tsx")).RunView);
 const SingleQuestionView = lazyComponent<object>(
   async () => (await import("./single-question/single-question-view.tsx")).SingleQuestionView,
@@ -23,6 +25,7 @@ const RunComparisonView = lazyComponent(
 );
 
 const TITLES = {
+  findings: "Findings",
   new: "New run",
   try: "Try one question",
   write: "Write a method",
@@ -35,11 +38,12 @@ const TITLES = {
 
 export function App(): VNode {
   const current = route.value;
+  const { choose = "" } = query.value;
   const activeRunId = activeRun.value?.id;
   const main = useRef<HTMLElement>(null);
   const isFirstView = useRef(true);
   useEffect(() => {
-    document.title = current.view === "new" ? "Winnow" : `${TITLES[current.view]} · Winnow`;
+    document.title = routeToHash(current) === routeToHash({ view: "findings" }) ? "Winnow" : `${TITLES[current.view]} · Winnow`;
     // The focused control went with the previous view, so move the focus to the top of the new view.
     if (!isFirstView.current) main.current?.focus({ preventScroll: true });
     isFirstView.current = false;
@@ -48,12 +52,12 @@ export function App(): VNode {
   return (
     <>
       <header>
-        <a class="brand" href={routeToHash({ view: "new" })}>
+        <a class="brand" href={routeToHash({ view: "findings" })}>
           <img src="icon.svg" alt="" width="20" height="20" /> Winnow
         </a>
         <nav>
           {activeRunId && <Tab to={{ view: "run", id: activeRunId }} title={paused.value ? "Paused" : "Running"} />}
-          {(["new", "try", "write", "library"] as const).map((view) => (
+          {(["findings", "new", "try", "write", "library"] as const).map((view) => (
             <Tab key={view} to={{ view }} title={TITLES[view]} />
           ))}
           <Tab to={{ view: "link", hash: null }} title={TITLES.link} />
@@ -63,6 +67,11 @@ export function App(): VNode {
       <main ref={main} tabIndex={-1}>
         <Alert message={globalError.value} />
         {recoveryNotice.value && <RecoveryBanner notice={recoveryNotice.value} />}
+        {current.view === "findings" &&
+          (current.name ? <ResultView key={current.name} name={current.name} run={current.run} /> : <FindingsView />)}
+        {current.view === "new" && ["model", "questions"].includes(choose) && (
+          <p class="notice">The form has the finding's experiment. Now choose your {choose}.</p>
+        )}
         {current.view === "new" && <NewRunForm />}
         {current.view === "try" && <SingleQuestionView />}
         {current.view === "write" && <MethodEditorView />}

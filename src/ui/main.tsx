@@ -2,7 +2,7 @@ import { render } from "preact";
 import { isGgufName } from "../engines/gguf-name.ts";
 import { App } from "./app.tsx";
 import { OfflineStatus } from "./offline-status.tsx";
-import { questions } from "./state/dataset-choice.ts";
+import { examples, questions } from "./state/dataset-choice.ts";
 import { initializeDraft } from "./state/initialize-draft.ts";
 import { loadLibrary, showGlobalError } from "./state/library.ts";
 import { refreshDownloads } from "./state/model-downloads.ts";
@@ -25,12 +25,14 @@ render(
 );
 enableOfflineCache();
 restoreScrollPositions();
-// The draft fetches its dataset, and a link's view must fetch nothing, so wait for another view.
-let hasDraft = false;
+initializeDraft();
+// A link's view must fetch nothing and the findings little, so the draft's datasets wait for another view.
+let isWatching = false;
 route.subscribe(({ view }) => {
-  if (hasDraft || view === "link") return;
-  hasDraft = true;
-  initializeDraft();
+  if (isWatching || view === "link" || view === "findings") return;
+  isWatching = true;
+  questions.watch();
+  examples.watch();
 });
 watchOtherTabs(() => activeRun.value);
 void loadLibrary().then(refreshDownloads).catch(showGlobalError);

@@ -135,7 +135,7 @@ test("the page asks for an address that a link leaves out, and before a key trav
   const flags = ["--endpoint", server.url, "--model", "/home/alice/big", "--methods", "standard", "--shots", "0"];
   const { stderr } = await command([...flags, "--dataset", dataset, "--link-questions"]);
   const page = await visit(["--disable-gpu", "--disable-software-rasterizer"]);
-  await page.goto(page.url() + /^Link: \S+?(#\S+)$/m.exec(stderr)[1]);
+  await page.goto(page.url().replace(/#.*/, "") + /^Link: \S+?(#\S+)$/m.exec(stderr)[1]);
   await page.getByRole("button", { name: "Reproduce" }).click();
 
   await page.getByLabel("Server address").fill("http://gpu-box.invalid:8000");
@@ -183,7 +183,7 @@ test.runIf(ALL)("a public site that may not reach a local server says so, and do
   const page = await browser.newPage();
   // This denies every permission.
   await page.context().grantPermissions([]);
-  await page.goto(address);
+  await page.goto(`${address}/#/`);
   await page.getByRole("button", { name: "A server…" }).click();
   await page.getByLabel("Server address").fill(server.url.replace("127.0.0.1", "localhost"));
   await page.getByLabel("Its name for the model").fill("big");

@@ -49,7 +49,7 @@ async function pausedRun({ onTestFinished }, profile) {
   onTestFinished(() => browser.close());
   browser.setDefaultTimeout(10_000);
   const page = await browser.newPage();
-  await page.goto(origin);
+  await page.goto(`${origin}/#/`);
   await page.locator("input[type=file]").first().setInputFiles(SET);
   await page.getByText(`Check-up: ${COUNT} questions`).waitFor();
   await page.getByLabel("Questions to ask").fill(String(COUNT));

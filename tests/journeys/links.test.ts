@@ -71,7 +71,7 @@ test("a link asks for a private set, takes no cached answer, and opens without W
   expect(again.run.cost.computedTokens).toBe(sender.run.cost.computedTokens);
 
   const page = await visit([]);
-  const home = page.url();
+  const home = page.url().replace(/#.*/, "");
   await page.goto("about:blank");
   const asked = [];
   page.context().on("request", (request) => asked.push(request.url()));

@@ -136,6 +136,7 @@ test.runIf(ALL)(
     expect((await exportRun(page)).environment.models).toMatchObject([{ name, strategy: "batched" }]);
 
     await page.goto(address);
+    await page.reload();
     await page.getByText("This browser has a copy of it.").waitFor();
     await page.getByRole("button", { name: "Your own weights…" }).click();
     await page.getByLabel("Quantisation").selectOption("q4f32_1");

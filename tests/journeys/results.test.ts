@@ -55,7 +55,7 @@ test("Share follows a run from the experiment alone to its end, and the benchmar
   });
   run.experiment.models[0].pin = null;
   const page = await visit();
-  const home = page.url();
+  const home = page.url().replace(/#.*/, "");
   await page.goto(home + (await link({ questions: true })).hash);
   await button(page, "Reproduce").click();
   await button(page, "Send them").click();
@@ -184,7 +184,7 @@ test("a timed run is extended with its times, and only the new question is compu
 
 test("a link opens however a mail program encoded it, and from a text file", async () => {
   const page = await visit();
-  const home = page.url();
+  const home = page.url().replace(/#.*/, "");
   const { hash } = new URL(made.link);
   const encoded = encodeURIComponent(hash);
   const claim = page.getByRole("heading", { name: /12 questions/ });

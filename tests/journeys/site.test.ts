@@ -93,7 +93,7 @@ test("after one visit it runs, draws and exports with its host gone", async () =
   await page.getByText("Winnow works offline").waitFor();
   site.isDown = true;
   const other = await browser.newPage();
-  await other.goto(site.origin + BASE.slice(0, -1));
+  await other.goto(`${site.origin}${BASE.slice(0, -1)}#/`);
   await other.getByText("Check-up: 216 questions").waitFor();
   await other.goto(mailed);
   await other.getByText("This is the sender's claim").waitFor();
@@ -132,6 +132,7 @@ test("a run with its model and data on a second origin goes on through a deploym
   const next = await nextRelease();
   site.isDown = false;
   await page.goto(site.origin + BASE);
+  await page.getByRole("link", { name: "New run" }).click();
   await page.getByText("Winnow works offline").waitFor();
   await button("Your own weights…").click();
   await page.getByLabel("A model on Hugging Face").fill(publisher.origin + MODEL);
@@ -156,7 +157,7 @@ test("a run with its model and data on a second origin goes on through a deploym
   deployed = next;
   site.asked.length = 0;
   const newTab = await browser.newPage();
-  await newTab.goto(site.origin + BASE);
+  await newTab.goto(`${site.origin}${BASE}#/`);
   expect(readdirSync(`${next}/assets`)).toContain(
     (await newTab.locator("script").last().getAttribute("src")).replace("./assets/", ""),
   );

@@ -21,7 +21,7 @@ const finished = (page) => page.getByText("Run finished").waitFor();
 const answersIn = async (page) => new Map((await tableOf(page, "answers")).filter(([, { reply }]) => reply));
 const recordIn = async (page) => (await tableOf(page, "runs"))[0]?.[1];
 
-async function open(host, hash = "") {
+async function open(host, hash = "#/") {
   const page = await browser.newPage();
   await page.goto(`http://${host}.localhost:${site.port}/${hash}`);
   return page;
@@ -240,7 +240,7 @@ test.runIf(ALL)(
     };
     const page = await browser.newPage();
     await page.clock.install();
-    await page.goto(`http://faults.localhost:${site.port}/`);
+    await page.goto(`http://faults.localhost:${site.port}/#/`);
     await page.evaluate(() => void (navigator.storage.persist = async () => (window.askedToPersist = true)));
     let held = holdAt(nthOfAsking(1, "logits"));
     await start(page);
@@ -326,7 +326,7 @@ test.runIf(ALL)("damaged model files are replaced, and a full quota pauses a run
   const origin = `http://full.localhost:${site.port}`;
   const session = await browser.newCDPSession(page);
   await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 30e6 });
-  await page.goto(origin);
+  await page.goto(`${origin}/#/`);
   const putAnswer = (key, bytes) =>
     page.evaluate(
       async ([key, bytes]) => {

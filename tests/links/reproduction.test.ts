@@ -7,7 +7,7 @@ import { readLink } from "../../src/links/read-link.ts";
 import { compareWithLink } from "../../src/links/reproduction/compare-with-link.ts";
 import { BUILT_IN_MEGABYTES, listRequiredDownloads } from "../../src/links/required-downloads.ts";
 import { isNearTie } from "../../src/runner/near-tie.ts";
-import { edited, sharedRun } from "../support/links.ts";
+import { edited, erraticModel, sharedRun } from "../support/links.ts";
 import { fakeModel, questions } from "../support/runs.ts";
 
 const models = await allModels();
@@ -121,6 +121,36 @@ test("another quantisation is a replication, and every difference is named", asy
       expect.stringMatching(/^Winnow: .* in the link, 9.0.0 here$/),
     ],
   });
+});
+
+test("a replication's accuracy is tested against the link's", async () => {
+  const wrongIn = (...ids) => runWith(Object.fromEntries(ids.map((id) => [`q${id}`, 0.1])), { name: "smollm2-135m" });
+  // The exact test's p is 2 / 2^6 with six answers lost, and 2 / 2^5 with five.
+  expect((await compared(runWith(), wrongIn(0, 1, 2, 3, 4, 5))).findings[1]).toMatch(
+    /^Standard here is worse than in the link by 100.0 points/,
+  );
+  expect((await compared(runWith(), wrongIn(0, 1, 2, 3, 4))).findings[1]).toMatch(/^No method's accuracy differs/);
+});
+
+test("a run of the link's first questions, with some of its methods, is compared with those", async () => {
+  const withDemos = async (given, demosPin = "d".repeat(64)) => {
+    const demos = questions(40, { prefix: "t" });
+    const shared = await sharedRun({ scored: questions(40), model: erraticModel(), shots: 2, demos, ...given });
+    shared.run.experiment.datasets[0].demos = demosPin && { source: "examples.csv", pin: demosPin };
+    return shared;
+  };
+  const whole = { methods: ["standard", { name: "eot", threshold: "fit" }, "sede"], limit: 30 };
+  const part = { methods: ["standard", "sede"], limit: 7 };
+  expect((await compared(withDemos(whole), withDemos(part))).findings).toEqual([
+    "14 of 14 answers match.",
+    expect.stringMatching(/only the first of the link's questions/),
+  ]);
+  for (const [sent, own] of [
+    [withDemos(whole), withDemos({ ...part, seed: 2 })],
+    [withDemos(whole), withDemos({ ...part, methods: ["standard", "debias"] })],
+    [withDemos(whole, null), withDemos(part, null)],
+  ])
+    expect((await compared(sent, own)).findings).toEqual([expect.stringMatching(/cannot be compared/)]);
 });
 
 test("answers to other questions are not compared", async () => {

@@ -24,7 +24,7 @@ test.each(["llama3", "phi3"])("%s in q4f16_1 runs batched, and agrees with trans
 });
 
 test("the page quantises the practice model to q4f16_1, runs it batched, and agrees with transformers", async () => {
-  await firefox.open("");
+  await firefox.open("#/");
   await firefox.fill("Model", "practice:q4f16_1");
   await firefox.fill("Questions from", "sample");
   await firefox.fill("Questions to ask", EXPERIMENT.limit);

@@ -20,7 +20,7 @@ describe.runIf(ALL)("with WebGPU switched off", () => {
   const firefox = inFirefox(fetchArc, { webgpu: false });
 
   test("the quick comparison finishes", async () => {
-    await firefox.open("");
+    await firefox.open("#/");
     await firefox.waitForText("This browser has no WebGPU");
     await firefox.press("Start");
     await firefox.waitForText("Run finished");

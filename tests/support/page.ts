@@ -8,7 +8,7 @@ export const SOFTWARE_GPU = ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swi
 export const ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost";
 
 /**
- * Runs `npm start`'s server for the file's tests, with the options of `start`. Returns a function that opens the page with
+ * Runs `npm start`'s server for the file's tests, with the options of `start`. Returns a function that opens the form with
  * empty storage. Visits that give the same browser flags share one browser.
  */
 export function servedPage(options = {}) {
@@ -23,7 +23,7 @@ export function servedPage(options = {}) {
     for (const browser of browsers.values()) await browser.close();
   });
 
-  return async (flags = SOFTWARE_GPU) => {
+  return async (flags = SOFTWARE_GPU, hash = "#/") => {
     if (!browsers.has(flags.join())) {
       const launching = { executablePath: await findOrInstallBrowser(), args: [...flags, ONLY_LOOPBACK] };
       browsers.set(flags.join(), await chromium.launch(launching));
@@ -37,7 +37,7 @@ export function servedPage(options = {}) {
     });
     context.setDefaultTimeout(60_000);
     const page = await context.newPage();
-    await page.goto(server.output.stdout.match(/http\S+/)[0]);
+    await page.goto(server.output.stdout.match(/http\S+/)[0] + hash);
     return page;
   };
 }

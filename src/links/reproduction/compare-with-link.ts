@@ -2,15 +2,19 @@
 import { counted, printable } from "../../core/format-text.ts";
 import { AXES, AXIS_NAMES, describeAxes } from "../../core/grid-axes.ts";
 import type { Item } from "../../core/item.ts";
-import { at, groupsOf } from "../../core/lists.ts";
+import { at, groupBy, groupsOf } from "../../core/lists.ts";
 import type { Arm } from "../../experiment/arms.ts";
 import { judgingOf } from "../../experiment/judging.ts";
 import { describeCorrections } from "../../experiment/rules-since-v1.ts";
 import { amount, percent } from "../../results/report/format-numbers.ts";
 import type { Table } from "../../results/report/table.ts";
+import { describeVerdicts } from "../../results/report/verdicts.ts";
 import type { RunFile } from "../../results/run-file/run-file.ts";
 import { isNearTie } from "../../runner/near-tie.ts";
-import { drawsIn, summarise, type Summary } from "../../stats/summary.ts";
+import { comparePairs } from "../../stats/compare-pairs.ts";
+import { type Mark, markOf } from "../../stats/correctness-marks.ts";
+import { type Pair as MarkPair, soundPairs } from "../../stats/paired-comparison.ts";
+import { drawShown, drawsIn, summarise, type Summary } from "../../stats/summary.ts";
 import { Tally } from "../../stats/tally.ts";
 import { modelNoise, summarisePlatform } from "../browser-and-gpu.ts";
 import {
@@ -25,6 +29,7 @@ import {
 import { thousandths } from "../encoding/packed-results.ts";
 import type { Link } from "../read-link.ts";
 import { experimentChanges, platformChanges } from "./differences.ts";
+import { partAskedBy } from "./part-of-link.ts";
 
 const MAX_LISTED = 50;
 
@@ -48,17 +53,19 @@ interface Pair {
   nearTie: boolean;
 }
 
-export async function compareWithLink(link: Link, run: RunFile): Promise<Reproduction> {
-  const changes = experimentChanges(link, run);
-  const corrections = link.migratedFrom && !run.migratedFrom ? describeCorrections(run.corrections) : [];
+export async function compareWithLink(whole: Link, run: RunFile): Promise<Reproduction> {
+  const changes = experimentChanges(whole, run);
+  const corrections = whole.migratedFrom && !run.migratedFrom ? describeCorrections(run.corrections) : [];
   const kind = changes.length + corrections.length > 0 ? "Replication" : "Reproduction";
-  const found = [...changes, ...platformChanges(link, run)].map(printable);
+  const found = [...changes, ...platformChanges(whole, run)].map(printable);
   const differences = found.length > 0 ? found : ["The model, settings, GPU, browser and versions are the sender's."];
+  const part = partAskedBy(whole, run);
+  const link = part ?? whole;
   const hasSameArms =
     link.arms.length === run.arms.length &&
     link.experiment.repeats === run.experiment.repeats &&
     link.arms.every(({ method }, arm) => method === at(run.arms, arm).method);
-  if (!hasSameArms || link.asked !== (await hashQuestions(run))) {
+  if (!part && (!hasSameArms || link.asked !== (await hashQuestions(run)))) {
     const findings = [
       `This run has other ${hasSameArms ? "questions" : "methods or models"} than the link, so their answers cannot be compared.`,
       ...corrections,
@@ -68,9 +75,43 @@ export async function compareWithLink(link: Link, run: RunFile): Promise<Reprodu
 
   const byPosition = itemsByPosition(run);
   const pairs = pairAnswers(link, run, byPosition);
-  const findings = [describeAgreement(pairs.flat()), ...corrections, ...(await caveats(link, run, byPosition, pairs))];
+  const findings = [
+    describeAgreement(pairs.flat()),
+    ...(kind === "Replication" && run.status === "finished" ? compareAccuracies(run, pairs) : []),
+    ...corrections,
+    ...(part
+      ? ["This run asks only the first of the link's questions, and the claimed figures are of all."]
+      : await caveats(link, run, byPosition, pairs)),
+  ];
   const tables = [methodTable(link, run, pairs), ...mismatchTable(run, pairs.flat())];
   return { kind, hash: link.hash, findings, differences, tables };
+}
+
+/** Another model's answers are expected to differ, so each method's accuracy is tested against the sender's. */
+function compareAccuracies(run: RunFile, pairs: readonly Pair[][]): string[] {
+  const { repeats } = run.experiment;
+  const drawOf = drawsIn(run.questions);
+  const family = groupsOf(pairs, repeats).map((ofRepeats, row) => {
+    const arm = at(run.arms, row * repeats);
+    const both = Array.from(groupBy(ofRepeats.flat(), ({ item }) => item.id), ([id, answers]): MarkPair => {
+      const draw = drawShown(arm, drawOf(arm.dataset, id));
+      return [
+        { draw, marks: answers.flatMap((pair) => sentMark(pair) ?? []) },
+        { draw, marks: answers.flatMap(({ item }) => markOf(item) ?? []) },
+      ];
+    });
+    return { name: armName(arm, run), repeats, pairs: soundPairs(both).pairs };
+  });
+  const compared = comparePairs(family, judgingOf(run.experiment, true));
+  if (compared.every(({ paired }) => paired.fixed + paired.broken === 0)) return [];
+  const differing = compared.filter(({ paired }) => paired.verdict === "better" || paired.verdict === "worse");
+  if (differing.length === 0) return ["No method's accuracy differs from the link's by more than chance explains."];
+  return describeVerdicts(differing.map(({ name, paired }) => ({ paired, subject: `${name} here`, against: "in the link" })));
+}
+
+function sentMark({ item, sent }: Pair): Mark | null {
+  const right = isRightChoice(sent.choice, item);
+  return right === null ? null : { right, sound: sent.sound, unreadable: sent.choice === 0 };
 }
 
 /** Says what the count of matches leaves out, and whether the link's figures follow from its answers. */
@@ -133,9 +174,9 @@ function describeAgreement(pairs: readonly Pair[]): string {
 function summariseSentAnswers(run: RunFile, pairs: readonly Pair[][]): Summary {
   const arms = run.arms.map((planned, arm) => {
     const tally = new Tally();
-    for (const { item, sent } of at(pairs, arm)) {
-      const right = isRightChoice(sent.choice, item);
-      if (right !== null) tally.marks.set(item.id, { right, sound: sent.sound, unreadable: sent.choice === 0 });
+    for (const pair of at(pairs, arm)) {
+      const mark = sentMark(pair);
+      if (mark) tally.marks.set(pair.item.id, mark);
       tally.items++;
     }
     // A link does not say why an answer is missing, and an arm in which no prompt fitted has no accuracy.

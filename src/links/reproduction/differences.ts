@@ -70,7 +70,7 @@ function quantizationName({ name }: ModelSpec): string {
 }
 
 /** Datasets are compared by pin, wherever they were found and however they were read. */
-function comparableSettings(experiment: Experiment): object {
+export function comparableSettings(experiment: Experiment): object {
   const datasets = experiment.datasets.map(({ name, pin, demos, shuffle, skipReferring, instruction }) => {
     return { name, pin, demos: demos?.pin ?? null, shuffle, skipReferring, instruction };
   });

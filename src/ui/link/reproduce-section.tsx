@@ -3,7 +3,9 @@ import type { VNode } from "preact";
 import { leftToRight } from "../../core/text-direction.ts";
 import { isGgufName } from "../../engines/gguf-name.ts";
 import { listSources } from "../../experiment/method-sources.ts";
+import type { Experiment } from "../../experiment/schema.ts";
 import type { Link } from "../../links/read-link.ts";
+import type { RequiredDownload } from "../../links/required-downloads.ts";
 import { Alert } from "../components/alert.tsx";
 import { bind, CheckInput, ChoiceInput } from "../components/inputs.tsx";
 import { useAction } from "../hooks/use-action.ts";
@@ -19,12 +21,9 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
   const choices = useSignal<ModelSelections>(link.experiment.models.map(() => undefined));
   const sources = listSources(link.experiment);
   const mayRunCode = useSignal(sources.size === 0);
-  const [problem, runAction] = useAction();
   if (!libraryLoaded.value) return null;
   const { experiment, isReplication, models, requiredDownloads, missingDatasets, missingFolders, obstacle } =
     planReproduction(link, choices.value);
-  const isStarting = activeRun.value?.id === null;
-  const earlierRuns = runs.value?.filter(({ environment }) => environment.reproduces === link.hash) ?? [];
 
   return (
     <section aria-label="Reproduce">
@@ -33,15 +32,7 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
         Every question is asked again, with no cached answer, and compared with the sender's. Nothing below is fetched
         until you agree.
       </p>
-      <ul class="required-downloads" aria-label="What it needs">
-        {requiredDownloads.map(({ what, size, from }, index) => (
-          <li key={index}>
-            <span>{leftToRight(what)}</span>
-            <span>{size}</span>
-            <strong>{from}</strong>
-          </li>
-        ))}
-      </ul>
+      <RequiredDownloads downloads={requiredDownloads} />
       {missingDatasets.map((set) => (
         <MissingFilesPrompt
           key={set.reference.pin}
@@ -80,19 +71,48 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
           <CheckInput label="I agree to run this code" {...bind(mayRunCode)} />
         </>
       )}
+      <StartReproduction link={link} experiment={experiment} title={isReplication ? "Replicate" : "Reproduce"} obstacle={obstacle} isReady={mayRunCode.value && missingDatasets.length + missingFolders.length === 0} />
+    </section>
+  );
+}
+
+export function RequiredDownloads({ downloads }: { downloads: readonly RequiredDownload[] }): VNode {
+  return (
+      <ul class="required-downloads" aria-label="What it needs">
+        {downloads.map(({ what, size, from }, index) => (
+          <li key={index}>
+            <span>{leftToRight(what)}</span>
+            <span>{size}</span>
+            <strong>{from}</strong>
+          </li>
+        ))}
+      </ul>
+  );
+}
+
+interface StartProps {
+  link: Link;
+  experiment: Experiment;
+  title: string;
+  obstacle: string | null;
+  isReady: boolean;
+}
+
+/** The button that starts a run from a link, and the earlier runs from it. */
+export function StartReproduction({ link, experiment, title, obstacle, isReady }: StartProps): VNode {
+  const [problem, runAction] = useAction();
+  const isStarting = activeRun.value?.id === null;
+  const earlierRuns = runs.value?.filter(({ environment }) => environment.reproduces === link.hash) ?? [];
+  return (
+    <>
       <Alert message={obstacle ?? problem} />
       <div class="actions">
         <button
           class="primary"
-          disabled={
-            obstacle !== null ||
-            !mayRunCode.value ||
-            missingDatasets.length + missingFolders.length > 0 ||
-            activeRun.value !== null
-          }
+          disabled={obstacle !== null || !isReady || activeRun.value !== null}
           onClick={() => runAction(reproduce(link, experiment))}
         >
-          {isStarting ? "Starting…" : isReplication ? "Replicate" : "Reproduce"}
+          {isStarting ? "Starting…" : title}
         </button>
         {isStarting && <button onClick={stopRun}>Cancel</button>}
         <span class="hint">
@@ -105,6 +125,6 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
           {describeStatus(run)}.
         </p>
       ))}
-    </section>
+    </>
   );
 }

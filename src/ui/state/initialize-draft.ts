@@ -1,8 +1,7 @@
-// Saves the draft in sessionStorage, restores it after a reload, and starts loading its datasets.
+// Saves the draft in sessionStorage, and restores it after a reload.
 import { effect } from "@preact/signals";
 import { addressProblem } from "../../engines/servers/access.ts";
 import { isUnknown } from "../../methods/registry.ts";
-import { examples, questions } from "./dataset-choice.ts";
 import { type Draft, draft, isTouched, updateDraft } from "./draft.ts";
 import { tryStorage } from "./try-storage.ts";
 
@@ -20,8 +19,6 @@ export function initializeDraft(): void {
     const json = JSON.stringify(withoutSecrets(draft.value));
     if (isTouched.value) tryStorage(() => sessionStorage.setItem(KEY, json));
   });
-  questions.watch();
-  examples.watch();
 }
 
 /** An invalid address may hold a password. */

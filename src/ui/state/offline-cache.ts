@@ -1,6 +1,7 @@
 // Registers the service worker that caches the site for offline use.
 import { effect, signal } from "@preact/signals";
 import { RELEASE_TAG, releaseName, SERVICE_WORKER } from "../../site/release.ts";
+import { route } from "./route.ts";
 import { activeRun } from "./run-actions.ts";
 
 /** Which release is completely cached: this page's, or one deployed since the page was loaded. */
@@ -39,11 +40,11 @@ export function enableOfflineCache(): void {
   const name = releaseName(new URL(".", document.baseURI).href, id);
   navigator.locks.request(name, { mode: "shared" }, () => new Promise(() => undefined)).catch(ignoreFailure);
 
-  // With Save-Data on, the site is cached only once a run starts.
+  // Reading the findings needs none of the rest of the site. With Save-Data on, only a run does.
   const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData === true;
   let registering: Promise<void> | undefined;
   effect(() => {
-    if (!savesData || activeRun.value) registering ??= register(id).catch(ignoreFailure);
+    if (activeRun.value || (!savesData && route.value.view !== "findings")) registering ??= register(id).catch(ignoreFailure);
   });
 }
 

@@ -2,6 +2,8 @@ import { batch, signal } from "@preact/signals";
 import { percentDecode } from "../../site/percent-encoded-links.ts";
 
 export type Route =
+  /** With a `name`, one experiment of the study: its result, or the offer to `run` it. */
+  | { view: "findings"; name?: string; run?: boolean }
   | { view: "new" }
   | { view: "try" }
   | { view: "write" }
@@ -21,6 +23,8 @@ addEventListener("hashchange", readHash);
 
 export function routeToHash(to: Route): string {
   switch (to.view) {
+    case "findings":
+      return ["#/findings", to.name, to.run && "run"].filter(Boolean).join("/");
     case "new":
       return "#/";
     case "run":
@@ -54,6 +58,7 @@ function readHash(): void {
 
 function parse(path: string): Route {
   const [, view, id, other] = path.split("/");
+  if (path === "" || view === "findings") return { view: "findings", name: id || undefined, run: other === "run" };
   if (view === "try" || view === "write" || view === "library" || view === "bench") return { view };
   if (view === "compare" && id && other) return { view, ids: [id, other] };
   if (view === "link") return { view, hash: id === undefined ? null : path };

@@ -1,0 +1,74 @@
+import type { VNode } from "preact";
+import summary from "../../../findings/summary.json";
+import type { Finding, StudySummary } from "../../findings/finding.ts";
+import { runTitle } from "../library/run-and-dataset-titles.ts";
+import { runs } from "../state/library.ts";
+import { routeToHash } from "../state/route.ts";
+import { describeStatus } from "../state/run-actions.ts";
+import { FindingActions } from "./finding-actions.tsx";
+import { FindingChart } from "./finding-chart.tsx";
+import "./findings.css";
+
+const { model, findings } = summary as StudySummary;
+
+/** The front page. */
+export function FindingsView(): VNode {
+  return (
+    <div class="findings">
+      <LatestRun />
+      <h1>Does the way of asking help?</h1>
+      <p class="lead">
+        Winnow puts the same multiple-choice questions to a language model in several ways, in your browser.{" "}
+        <Method name="standard" title="Standard" /> asks once. <Method name="eot" title="EoT" /> drops the least likely
+        option and asks again. <Method name="sede" title="SEDE" /> holds a knockout between pairs of options.{" "}
+        <Method name="debias" title="DEBIAS" /> votes over several orders.{" "}
+        {findings.length > 0 && "We tested their papers' claims, and you can "}
+        <a href={routeToHash({ view: "new" })}>{findings.length > 0 ? "start" : "Start"} a run of your own</a>.
+      </p>
+      {findings.length > 0 && (
+        <p class="hint">
+          All on one small model, {model}, so larger ones may differ. Bars are 95% intervals that allow for the claim's
+          other comparisons, and a filled dot's excludes zero. Calls are per question.
+        </p>
+      )}
+      {findings.map((finding) => (
+        <FindingSection key={finding.id} finding={finding} />
+      ))}
+    </div>
+  );
+}
+
+function FindingSection({ finding }: { finding: Finding }): VNode {
+  const { claim, verdict, because, paper, experiment } = finding;
+  return (
+    <section class="finding" aria-label={claim}>
+      <div>
+        <h2>{claim}?</h2>
+        <p>
+          <strong>{verdict}</strong>
+          {because}
+        </p>
+        <p class="hint">{paper}</p>
+      </div>
+      <FindingChart finding={finding} />
+      <FindingActions name={experiment}>
+        <a href={routeToHash({ view: "findings", name: experiment })}>Full result</a>
+      </FindingActions>
+    </section>
+  );
+}
+
+function Method({ name, title }: { name: string; title: string }): VNode {
+  return <strong data-method={name}>{title}</strong>;
+}
+
+function LatestRun(): VNode | null {
+  const [latest] = runs.value ?? [];
+  if (!latest) return null;
+  return (
+    <p class="notice">
+      Your latest run is <a href={routeToHash({ view: "run", id: latest.id })}>{runTitle(latest)}</a> (
+      {describeStatus(latest)}). <a href={routeToHash({ view: "library" })}>All your runs</a>
+    </p>
+  );
+}

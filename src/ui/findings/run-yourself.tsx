@@ -1,0 +1,55 @@
+import { useSignal } from "@preact/signals";
+import type { VNode } from "preact";
+import { counted } from "../../core/format-text.ts";
+import { at } from "../../core/lists.ts";
+import type { Link } from "../../links/read-link.ts";
+import { bind, NumberInput } from "../components/inputs.tsx";
+import { planReproduction } from "../link/reproduce-link.ts";
+import { RequiredDownloads, StartReproduction } from "../link/reproduce-section.tsx";
+import { gpu, libraryLoaded } from "../state/library.ts";
+import { routeToHash } from "../state/route.ts";
+import { builtInTwin } from "./shipped-results.ts";
+
+export function RunYourself(props: { name: string; link: Link }): VNode | null {
+  return libraryLoaded.value ? <Offer {...props} /> : null;
+}
+
+function Offer({ name, link }: { name: string; link: Link }): VNode {
+  const { size, dataset } = at(link.arms, 0);
+  const isSlow = gpu.value?.software ?? true;
+  const typed = useSignal<number | null>(isSlow ? 1 : size);
+  const count = typed.value ?? size;
+  const isValid = Number.isInteger(count) && count >= 1 && count <= size;
+
+  const { experiment: whole, requiredDownloads, obstacle } = planReproduction(link, [builtInTwin()]);
+  // Fitting asks dozens of other questions before the first answer.
+  const unfitted = whole.methods.filter(({ threshold }) => threshold !== "fit");
+  const experiment = count < size ? { ...whole, limit: count, methods: unfitted } : whole;
+  return (
+    <section class="run-yourself" aria-label="Run it yourself">
+      <h1>Run it yourself</h1>
+      <p class="lead">
+        <a href={routeToHash({ view: "findings", name })}>Our run</a> asked {counted(size, "question")} of {dataset}, of
+        the model in 8 bits. Yours uses the same model in another quantisation, 4 bits, so some answers will differ. The
+        two runs' accuracies are compared statistically, on the questions that both asked.
+      </p>
+      <RequiredDownloads downloads={requiredDownloads} />
+      <div class="fields">
+        <NumberInput label="Questions to ask" empty={String(size)} {...bind(typed)} />
+      </div>
+      <p class="hint">
+        {isSlow && "This browser has no GPU to use, and reads one to five tokens a second: a question takes many minutes. "}
+        {experiment.methods.length < whole.methods.length &&
+          `EoT's threshold is fitted only when all ${size} are asked. `}
+        Nothing is fetched until you start.
+      </p>
+      <StartReproduction
+        link={link}
+        experiment={experiment}
+        title="Download and run"
+        obstacle={isValid ? obstacle : `The questions to ask must be a whole number from 1 to ${size}.`}
+        isReady
+      />
+    </section>
+  );
+}
