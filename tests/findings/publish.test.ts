@@ -28,8 +28,9 @@ async function study(experiments, model, edit = (run) => run) {
 }
 
 /** Right exactly when `knows` holds for the number of options shown and the question's number. */
-function modelThat(knows) {
+function modelThat(knows, context?) {
   return fakeModel({
+    context,
     weigh(text, _, prompt) {
       const options = optionsIn(prompt);
       const number = Number(/right q(\d+)/.exec(options.join())?.[1]);
@@ -90,10 +91,10 @@ test.each([
   expect(sentence).toContain(`ahead with ${ahead} of the 3 wordings`);
 });
 
-test("a baseline that could not be asked settles nothing", async () => {
+test("a baseline whose prompts are too long settles nothing", async () => {
   const { root, runFiles, read } = await study(
-    { banking77: { methods: ["standard", "sede"], options: [60], limit: 3 } },
-    modelThat(() => true),
+    { banking77: { methods: ["standard", "sede"], options: [20], limit: 3 } },
+    modelThat(() => true, 300),
   );
   expect(await publish(root, runFiles)).toEqual([expect.stringMatching(/Not settled.*no question .* both ways/)]);
   expect(read("docs/findings.md")).toContain("–→100.0%");
