@@ -46,7 +46,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "eot",
       claim: "EoT beats Standard",
-      paper: "EoT's Table 2: 0.2 to 1.5 points more on ARC, for six models.",
+      paper: "Its paper has 0.2 to 1.5 points on ARC (Table 2).",
       measure: "EoT minus Standard",
       predicts: 1,
       tests: against("standard", "eot", groupsIn(...ARC)).map(([baseline, side]) => {
@@ -58,7 +58,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "options",
       claim: "Accuracy falls as options are added",
-      paper: "EoT's Table 1: 76.8% to 73.1% on CommonsenseQA with two more, for Llama 3 8B.",
+      paper: "EoT's paper has 76.8%→73.1% on CommonsenseQA with two more (Table 1).",
       measure: "Standard's change on CommonsenseQA",
       predicts: -1,
       tests: fewest ? more.map(([side]) => contrast(fewest[0], side, fromFewest(side))) : [],
@@ -67,7 +67,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "sede",
       claim: "SEDE beats Standard",
-      paper: "Only plotted, in SEDE's Figure 1, for Llama 2 7B.",
+      paper: "Its paper gives only a plot (Figure 1).",
       measure: "SEDE minus Standard",
       predicts: 1,
       tests: compare("standard", "sede", ...ARC, FEW_OPTIONS, MANY_OPTIONS),
@@ -76,7 +76,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "sede-growth",
       claim: "SEDE gains more with more options",
-      paper: "Only plotted, in SEDE's Figure 1.",
+      paper: "Its paper gives only a plot.",
       measure: "Change in SEDE's gain on CommonsenseQA",
       predicts: 1,
       tests: fewest ? more.map((sides) => gainContrast(fewest, sides, fromFewest(sides[1]))) : [],
@@ -85,7 +85,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "debias",
       claim: "With many options, SEDE beats DEBIAS at equal calls",
-      paper: "Only plotted, in SEDE's Figure 1: alike up to about 15 options, then SEDE leads.",
+      paper: "Its paper gives only a plot, with the two alike up to about 15 options.",
       measure: "SEDE minus DEBIAS",
       predicts: 1,
       tests: compare("debias", "sede", "commonsenseqa-20-debias"),

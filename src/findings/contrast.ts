@@ -27,7 +27,8 @@ export interface Contrast extends Omit<Figure, "decides" | "questions" | "gap"> 
 /** "CommonsenseQA, 20 options". */
 export function describeSetting({ result, arm }: Side): string {
   const { source } = at(result.link.experiment.datasets, 0);
-  return (catalogueSet(source)?.title ?? source) + (typeof arm.options === "number" ? `, ${arm.options} options` : "");
+  const title = catalogueSet(source)?.title.replace(/ \(.*/, "") ?? source;
+  return title + (typeof arm.options === "number" ? `, ${arm.options} options` : "");
 }
 
 export function contrast(baseline: Side, side: Side, setting = describeSetting(side)): Contrast {
@@ -80,7 +81,7 @@ export function gainContrast(first: [Side, Side], second: [Side, Side], setting:
     pairs: new Map(both.map(({ id, early: [a, b], late }) => [id, joinPairs([b, a], late)])),
     repeats: 2 * between.repeats,
     scale: 2,
-    scores: change(["early", "late"] as const, gain),
+    scores: `gain ${change(["early", "late"] as const, gain)}`,
   };
 }
 

@@ -8,8 +8,7 @@ import { globalError } from "./state/library.ts";
 import { query, routeToHash, type Route, route } from "./state/route.ts";
 import { activeRun, paused, recoveryNotice } from "./state/run-actions.ts";
 
-const FindingsView = lazyComponent<object>(async () => (await import("./findings/findings-view.tsx")).FindingsView);
-const ResultView = lazyComponent(async () => (await import("./findings/result-view.tsx")).ResultView);
+const FindingsView = lazyComponent(async () => (await import("./findings/findings-view.tsx")).FindingsView);
 const RunView = lazyComponent(async () => (await import("./run/run-view.tsx")).RunView);
 const SingleQuestionView = lazyComponent<object>(
   async () => (await import("./single-question/single-question-view.tsx")).SingleQuestionView,
@@ -43,7 +42,8 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null);
   const isFirstView = useRef(true);
   useEffect(() => {
-    document.title = routeToHash(current) === routeToHash({ view: "findings" }) ? "Winnow" : `${TITLES[current.view]} · Winnow`;
+    document.title =
+      current.view === "findings" ? "Winnow" : `${TITLES[current.view]} · Winnow`;
     // The focused control went with the previous view, so move the focus to the top of the new view.
     if (!isFirstView.current) main.current?.focus({ preventScroll: true });
     isFirstView.current = false;
@@ -67,8 +67,7 @@ export function App(): VNode {
       <main ref={main} tabIndex={-1}>
         <Alert message={globalError.value} />
         {recoveryNotice.value && <RecoveryBanner notice={recoveryNotice.value} />}
-        {current.view === "findings" &&
-          (current.name ? <ResultView key={current.name} name={current.name} run={current.run} /> : <FindingsView />)}
+        {current.view === "findings" && <FindingsView {...current} />}
         {current.view === "new" && ["model", "questions"].includes(choose) && (
           <p class="notice">The form has the finding's experiment. Now choose your {choose}.</p>
         )}

@@ -6,6 +6,7 @@ import { chromium } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { host } from "../support/hosts.ts";
+import { layoutFaults, WIDTHS } from "../support/layout.ts";
 import { expectAccessible, servedPage } from "../support/page.ts";
 import { publishers } from "../support/publishers.ts";
 import { expectAtMost } from "../support/reference.ts";
@@ -37,8 +38,10 @@ describe.runIf(first)("the findings", () => {
     const [page] = browser.pages();
     await page.goto(site.origin);
     await firstFinding(page).getByText(first.because).waitFor();
-    expect(await page.evaluate(async () => [crossOriginIsolated, Boolean(await navigator.gpu?.requestAdapter())])).toEqual([true, false]);
-    await expect.poll(() => page.getByRole("button", { name: "Try this on my model" }).first().isEnabled(), { timeout: 30_000 }).toBe(true);
+    expect(
+      await page.evaluate(async () => [crossOriginIsolated, Boolean(await navigator.gpu?.requestAdapter())]),
+    ).toEqual([true, false]);
+    await page.getByRole("button", { name: "Try a toy model" }).waitFor();
     // Playwright does not see a service worker's requests, so wait until the host has had none for a while.
     for (let asked; asked !== site.asked.length; await page.waitForTimeout(3000)) asked = site.asked.length;
     const kilobytes = [...sockets].reduce((total, { bytesWritten }) => total + bytesWritten, 0) / 1000;
@@ -56,8 +59,10 @@ describe.runIf(first)("the findings", () => {
       expect(await section.locator("circle").count()).toBe(figures.filter(({ gap }) => gap).length);
     }
     await expectAccessible(page);
-    await page.setViewportSize({ width: 375, height: 700 });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+    for (const width of [...WIDTHS, 760]) {
+      await page.setViewportSize({ width, height: 700 });
+      expect(await layoutFaults(page)).toEqual([]);
+    }
 
     await link(firstFinding(page), "Full result").click();
     const { scores } = first.figures.find(({ experiment }) => experiment === first.experiment);

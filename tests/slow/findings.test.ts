@@ -26,47 +26,58 @@ function sendFile(path, response) {
   createReadStream(path, { start, end }).pipe(response);
 }
 
-test.runIf(WEIGHTS)("in a fresh profile, it loads the model and answers a first question", { timeout: HOUR }, async () => {
-  const model = basename(WEIGHTS);
-  const published = BUILT_IN_CHECKPOINTS.get(model).folder.replace("https://", "");
-  for (const name of readdirSync(WEIGHTS)) files.set(published + name, (response) => sendFile(join(WEIGHTS, name), response));
-  const server = start(["--port", "0"], { env, engine: "webllm" });
-  onTestFinished(() => void server.child.kill());
-  await vi.waitUntil(() => server.output.stdout, { timeout: 60_000 });
+test.runIf(WEIGHTS)(
+  "in a fresh profile, it loads the model and answers a first question",
+  { timeout: HOUR },
+  async () => {
+    const model = basename(WEIGHTS);
+    const published = BUILT_IN_CHECKPOINTS.get(model).folder.replace("https://", "");
+    for (const name of readdirSync(WEIGHTS))
+      files.set(published + name, (response) => sendFile(join(WEIGHTS, name), response));
+    const server = start(["--port", "0"], { env, engine: "webllm" });
+    onTestFinished(() => void server.child.kill());
+    await vi.waitUntil(() => server.output.stdout, { timeout: 60_000 });
 
-  const browser = await chromium.launchPersistentContext(scratch("profile"), {
-    executablePath: await findOrInstallBrowser(),
-    args: ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"],
-  });
-  onTestFinished(() => browser.close());
-  const [page] = browser.pages();
-  if (model !== STUDIED)
-    await page.route("**/assets/shipped-results-*.js", async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({ response, body: (await response.text()).replace(STUDIED, `${model}:q4f32_1`) });
+    const browser = await chromium.launchPersistentContext(scratch("profile"), {
+      executablePath: await findOrInstallBrowser(),
+      args: [
+        "--enable-unsafe-webgpu",
+        "--use-webgpu-adapter=swiftshader",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost",
+      ],
     });
+    onTestFinished(() => browser.close());
+    const [page] = browser.pages();
+    if (model !== STUDIED)
+      await page.route("**/assets/shipped-results-*.js", async (route) => {
+        const response = await route.fetch();
+        await route.fulfill({ response, body: (await response.text()).replace(STUDIED, `${model}:q4f32_1`) });
+      });
 
-  await page.goto(server.output.stdout.match(/http\S+/)[0]);
-  await page.getByRole("link", { name: "ARC-Challenge", exact: true }).first().click();
-  await page.getByText("This run passed").waitFor();
-  await page.getByRole("link", { name: "Run it yourself" }).click();
-  await page.getByText(`The model ${model}:q4f32_1`).waitFor();
-  const began = Date.now();
-  await page.getByRole("button", { name: "Download and run" }).click();
-  const answered = page.locator(".status").getByText(/\b[1-9]\d* of \d+ answers/);
-  await answered.or(page.getByRole("alert")).first().waitFor({ timeout: HOUR });
-  expect(await page.getByRole("alert").allInnerTexts()).toEqual([]);
-  console.log(`${model}: a first answer after ${Math.round((Date.now() - began) / 1000)} s.`);
+    await page.goto(server.output.stdout.match(/http\S+/)[0]);
+    await page.getByRole("link", { name: "ARC-Challenge", exact: true }).first().click();
+    await page.getByText("This run passed").waitFor();
+    await page.getByRole("link", { name: "Run it yourself" }).click();
+    await page.getByText(`The model ${model}:q4f32_1`).waitFor();
+    const began = Date.now();
+    await page.getByRole("button", { name: "Download and run" }).click();
+    const answered = page.locator(".status").getByText(/\b[1-9]\d* of \d+ answers/);
+    await answered.or(page.getByRole("alert")).first().waitFor({ timeout: HOUR });
+    expect(await page.getByRole("alert").allInnerTexts()).toEqual([]);
+    console.log(`${model}: a first answer after ${Math.round((Date.now() - began) / 1000)} s.`);
 
-  // Playwright would wait for a button that has gone if the run has just finished.
-  await page.evaluate(() => [...document.querySelectorAll("button")].find(({ textContent }) => textContent === "Stop")?.click());
-  await page.getByText(/Run (stopped|finished)/).waitFor({ timeout: HOUR });
-  const { environment, arms } = await exportRun(page);
-  expect(environment.models).toMatchObject([{ name: `${model}:q4f32_1`, selfCheck: { passed: true } }]);
-  const items = arms.flatMap(({ items, uncounted = [] }) => [...items, ...uncounted]);
-  expect(items.map(({ outcome }) => outcome)).toContain("answered");
-  await page.getByText("Replication:").waitFor();
-  expect(await page.getByRole("region", { name: "Against the link" }).innerText()).toMatch(
-    /only the first of the link's questions[^]*Quantisation: Q8_0 in the link, q4f32_1 here/,
-  );
-});
+    // Playwright would wait for a button that has gone if the run has just finished.
+    await page.evaluate(() =>
+      [...document.querySelectorAll("button")].find(({ textContent }) => textContent === "Stop")?.click(),
+    );
+    await page.getByText(/Run (stopped|finished)/).waitFor({ timeout: HOUR });
+    const { environment, arms } = await exportRun(page);
+    expect(environment.models).toMatchObject([{ name: `${model}:q4f32_1`, selfCheck: { passed: true } }]);
+    const items = arms.flatMap(({ items, uncounted = [] }) => [...items, ...uncounted]);
+    expect(items.map(({ outcome }) => outcome)).toContain("answered");
+    await page.getByText("Replication:").waitFor();
+    expect(await page.getByRole("region", { name: "Against the link" }).innerText()).toMatch(
+      /only the first of the link's questions[^]*Quantisation: Q8_0 in the link, q4f32_1 here/,
+    );
+  },
+);

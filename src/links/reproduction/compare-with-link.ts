@@ -93,20 +93,25 @@ function compareAccuracies(run: RunFile, pairs: readonly Pair[][]): string[] {
   const drawOf = drawsIn(run.questions);
   const family = groupsOf(pairs, repeats).map((ofRepeats, row) => {
     const arm = at(run.arms, row * repeats);
-    const both = Array.from(groupBy(ofRepeats.flat(), ({ item }) => item.id), ([id, answers]): MarkPair => {
-      const draw = drawShown(arm, drawOf(arm.dataset, id));
-      return [
-        { draw, marks: answers.flatMap((pair) => sentMark(pair) ?? []) },
-        { draw, marks: answers.flatMap(({ item }) => markOf(item) ?? []) },
-      ];
-    });
+    const both = Array.from(
+      groupBy(ofRepeats.flat(), ({ item }) => item.id),
+      ([id, answers]): MarkPair => {
+        const draw = drawShown(arm, drawOf(arm.dataset, id));
+        return [
+          { draw, marks: answers.flatMap((pair) => sentMark(pair) ?? []) },
+          { draw, marks: answers.flatMap(({ item }) => markOf(item) ?? []) },
+        ];
+      },
+    );
     return { name: armName(arm, run), repeats, pairs: soundPairs(both).pairs };
   });
   const compared = comparePairs(family, judgingOf(run.experiment, true));
   if (compared.every(({ paired }) => paired.fixed + paired.broken === 0)) return [];
   const differing = compared.filter(({ paired }) => paired.verdict === "better" || paired.verdict === "worse");
   if (differing.length === 0) return ["No method's accuracy differs from the link's by more than chance explains."];
-  return describeVerdicts(differing.map(({ name, paired }) => ({ paired, subject: `${name} here`, against: "in the link" })));
+  return describeVerdicts(
+    differing.map(({ name, paired }) => ({ paired, subject: `${name} here`, against: "in the link" })),
+  );
 }
 
 function sentMark({ item, sent }: Pair): Mark | null {

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { counted } from "../../core/format-text.ts";
 import type { Figure, Finding } from "../../findings/finding.ts";
 import { DASH, signed, signedWithInterval } from "../../results/report/format-numbers.ts";
 import { routeToHash } from "../state/route.ts";
@@ -23,10 +24,9 @@ export function FindingChart({ finding: { figures, measure } }: { finding: Findi
   );
   return (
     <table class="forest">
-      <caption>{measure}, in points</caption>
       <thead>
         <tr>
-          <th scope="col">Questions</th>
+          <th scope="col">{measure}</th>
           <td class="plot" aria-hidden="true">
             <svg>
               {[low, 0, high].map((share) => (
@@ -36,22 +36,24 @@ export function FindingChart({ finding: { figures, measure } }: { finding: Findi
               ))}
             </svg>
           </td>
-          <th scope="col">Difference</th>
-          <th scope="col">From, to</th>
+          <th scope="col">Points</th>
+          <th scope="col">Accuracy</th>
           <th scope="col">Calls</th>
+          <th scope="col">Tokens</th>
         </tr>
       </thead>
       <tbody>
         {figures.map((figure) => (
-          <tr key={figure.setting} data-method={figure.decides ? figure.method : ""}>
+          <tr key={figure.setting} data-method={figure.method} class={figure.decides ? undefined : "context"}>
             <th scope="row">
               <a href={routeToHash({ view: "findings", name: figure.experiment })}>{figure.setting}</a>{" "}
-              <span>({figure.questions})</span>
+              <span>{counted(figure.questions, "question")}</span>
             </th>
             <td class="plot">{plot(figure)}</td>
             <td>{figure.gap ? signedWithInterval(figure.gap) : DASH}</td>
             <td>{figure.scores}</td>
             <td>{figure.calls}</td>
+            <td>{figure.tokens}</td>
           </tr>
         ))}
       </tbody>

@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
 import summary from "../../../findings/summary.json";
 import type { Finding, StudySummary } from "../../findings/finding.ts";
+import { lazyComponent } from "../components/lazy-component.tsx";
+import { FirstRunOffer } from "../first-run/first-run-offer.tsx";
 import { runTitle } from "../library/run-and-dataset-titles.ts";
 import { runs } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
@@ -11,8 +13,11 @@ import "./findings.css";
 
 const { model, findings } = summary as StudySummary;
 
-/** The front page. */
-export function FindingsView(): VNode {
+const ResultView = lazyComponent(async () => (await import("./result-view.tsx")).ResultView);
+
+/** The front page, or with a `name` one of its experiments. */
+export function FindingsView({ name, run }: { name?: string; run?: boolean }): VNode {
+  if (name) return <ResultView key={name} name={name} run={run} />;
   return (
     <div class="findings">
       <LatestRun />
@@ -28,28 +33,29 @@ export function FindingsView(): VNode {
       {findings.length > 0 && (
         <p class="hint">
           All on one small model, {model}, so larger ones may differ. Bars are 95% intervals that allow for the claim's
-          other comparisons, and a filled dot's excludes zero. Calls are per question.
+          other comparisons, and the dot is filled where a bar excludes zero. Rows in italics are only context. Costs
+          are per question.
         </p>
       )}
-      {findings.map((finding) => (
-        <FindingSection key={finding.id} finding={finding} />
+      {findings.map((finding, index) => (
+        <FindingSection key={finding.id} finding={finding} number={index + 1} />
       ))}
+      <FirstRunOffer />
     </div>
   );
 }
 
-function FindingSection({ finding }: { finding: Finding }): VNode {
+function FindingSection({ finding, number }: { finding: Finding; number: number }): VNode {
   const { claim, verdict, because, paper, experiment } = finding;
   return (
     <section class="finding" aria-label={claim}>
-      <div>
-        <h2>{claim}?</h2>
-        <p>
-          <strong>{verdict}</strong>
-          {because}
-        </p>
-        <p class="hint">{paper}</p>
-      </div>
+      <h2>
+        <span>Claim {number}</span> {claim}
+      </h2>
+      <p>
+        <strong>{verdict}</strong>
+        {because} <span>{paper}</span>
+      </p>
       <FindingChart finding={finding} />
       <FindingActions name={experiment}>
         <a href={routeToHash({ view: "findings", name: experiment })}>Full result</a>

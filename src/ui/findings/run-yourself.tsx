@@ -29,16 +29,17 @@ function Offer({ name, link }: { name: string; link: Link }): VNode {
     <section class="run-yourself" aria-label="Run it yourself">
       <h1>Run it yourself</h1>
       <p class="lead">
-        <a href={routeToHash({ view: "findings", name })}>Our run</a> asked {counted(size, "question")} of {dataset}, of
-        the model in 8 bits. Yours uses the same model in another quantisation, 4 bits, so some answers will differ. The
-        two runs' accuracies are compared statistically, on the questions that both asked.
+        <a href={routeToHash({ view: "findings", name })}>Our run</a> put {counted(size, "question")} of {dataset} to
+        SmolLM2 1.7B with 8-bit weights. Yours uses another quantisation of it, in 4 bits, so some answers will differ.
+        The two runs' accuracies are compared statistically, on the questions that both asked.
       </p>
       <RequiredDownloads downloads={requiredDownloads} />
       <div class="fields">
         <NumberInput label="Questions to ask" empty={String(size)} {...bind(typed)} />
       </div>
       <p class="hint">
-        {isSlow && "This browser has no GPU to use, and reads one to five tokens a second: a question takes many minutes. "}
+        {isSlow &&
+          "This browser has no GPU to use, and reads one to five tokens a second: a question takes many minutes. "}
         {experiment.methods.length < whole.methods.length &&
           `EoT's threshold is fitted only when all ${size} are asked. `}
         Nothing is fetched until you start.

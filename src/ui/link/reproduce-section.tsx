@@ -71,22 +71,28 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
           <CheckInput label="I agree to run this code" {...bind(mayRunCode)} />
         </>
       )}
-      <StartReproduction link={link} experiment={experiment} title={isReplication ? "Replicate" : "Reproduce"} obstacle={obstacle} isReady={mayRunCode.value && missingDatasets.length + missingFolders.length === 0} />
+      <StartReproduction
+        link={link}
+        experiment={experiment}
+        title={isReplication ? "Replicate" : "Reproduce"}
+        obstacle={obstacle}
+        isReady={mayRunCode.value && missingDatasets.length + missingFolders.length === 0}
+      />
     </section>
   );
 }
 
 export function RequiredDownloads({ downloads }: { downloads: readonly RequiredDownload[] }): VNode {
   return (
-      <ul class="required-downloads" aria-label="What it needs">
-        {downloads.map(({ what, size, from }, index) => (
-          <li key={index}>
-            <span>{leftToRight(what)}</span>
-            <span>{size}</span>
-            <strong>{from}</strong>
-          </li>
-        ))}
-      </ul>
+    <ul class="required-downloads" aria-label="What it needs">
+      {downloads.map(({ what, size, from }, index) => (
+        <li key={index}>
+          <span>{leftToRight(what)}</span>
+          <span>{size}</span>
+          <strong>{from}</strong>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -44,7 +44,8 @@ export function enableOfflineCache(): void {
   const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData === true;
   let registering: Promise<void> | undefined;
   effect(() => {
-    if (activeRun.value || (!savesData && route.value.view !== "findings")) registering ??= register(id).catch(ignoreFailure);
+    if (activeRun.value || (!savesData && route.value.view !== "findings"))
+      registering ??= register(id).catch(ignoreFailure);
   });
 }
 
