@@ -16,13 +16,15 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 const { findings } = JSON.parse(readFileSync("findings/summary.json", "utf8"));
 const [first] = findings;
 
-// It compresses, as static hosts do, but allows no caching, so the first visit's reload fetches everything again.
+// As static hosts do, it compresses, and says when a file has not changed. The first visit's reload asks for all again.
 const sockets = new Set();
-const site = await host((path, response, { socket }) => {
+const site = await host((path, response, { socket, headers }) => {
   sockets.add(socket);
   const name = path === "/" ? "/index.html" : path;
+  const caching = { ETag: '"1"', "Cache-Control": "no-cache" };
+  if (headers["if-none-match"] === caching.ETag) return response.writeHead(304, caching).end();
   const type = TYPES[extname(name)] ?? "application/octet-stream";
-  response.writeHead(200, { "Content-Type": type, "Content-Encoding": "gzip", "Cache-Control": "no-store" });
+  response.writeHead(200, { ...caching, "Content-Type": type, "Content-Encoding": "gzip" });
   response.end(gzipSync(readFileSync(`dist/page${name}`)));
 });
 const { env, requested } = await publishers();
