@@ -42,8 +42,7 @@ export function App(): VNode {
   const main = useRef<HTMLElement>(null);
   const isFirstView = useRef(true);
   useEffect(() => {
-    document.title =
-      current.view === "findings" ? "Winnow" : `${TITLES[current.view]} · Winnow`;
+    document.title = current.view === "findings" ? "Winnow" : `${TITLES[current.view]} · Winnow`;
     // The focused control went with the previous view, so move the focus to the top of the new view.
     if (!isFirstView.current) main.current?.focus({ preventScroll: true });
     isFirstView.current = false;

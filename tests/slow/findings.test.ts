@@ -61,7 +61,14 @@ test.runIf(WEIGHTS)(
     await page.getByText(`The model ${model}:q4f32_1`).waitFor();
     const began = Date.now();
     await page.getByRole("button", { name: "Download and run" }).click();
-    const report = () => page.locator(".status, .actions").allInnerTexts().then((texts) => console.log(texts.join(" ").replaceAll(/\s+/g, " ")), () => undefined);
+    const report = () =>
+      page
+        .locator(".status, .actions")
+        .allInnerTexts()
+        .then(
+          (texts) => console.log(texts.join(" ").replaceAll(/\s+/g, " ")),
+          () => undefined,
+        );
     const reporting = setInterval(report, 30_000);
     onTestFinished(() => clearInterval(reporting));
     const answered = page.locator(".status").getByText(/\b[1-9]\d* of \d+ answers/);
