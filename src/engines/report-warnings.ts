@@ -26,7 +26,7 @@ function loadWarnings(report: StoredModelReport): string[] {
     );
   } else if (strategy === "largest-chunks") {
     warnings.push(
-      `${name}: its library may have a race that Winnow could not mend (${mergeBarrier}). The self-check saw no harm, ` +
+      `${name}: its compiled model may have a race that Winnow could not mend (${mergeBarrier}). The self-check saw no harm, ` +
         "but a race can come and go, so every prompt is computed whole, which is much slower.",
     );
   }

@@ -88,7 +88,7 @@ function modelDownload(
   if (isFolder(spec))
     from = isGgufName(name)
       ? "a file of yours"
-      : `a folder of yours, and a library from Winnow itself, ${hosts.join(" or ")}`;
+      : `a folder of yours, and a compiled model from Winnow itself, ${hosts.join(" or ")}`;
   if (!found && !isCustomName(name)) from = "not in this Winnow's list";
   if (found && stored?.models.has(found.name)) from = ALREADY_STORED;
   return {

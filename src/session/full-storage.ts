@@ -31,7 +31,7 @@ export function createQuotaGuard(context: RunContext, started?: () => StartedRun
 async function waitForSpace(context: RunContext, run: StartedRun | undefined): Promise<void> {
   const { store, runSink, pauses, signal, onEvent } = context;
   // A run that is not stored has nothing to lose.
-  if (!pauses || runSink) throw new Error(`${STORAGE_IS_FULL} Delete something in the Library.`);
+  if (!pauses || runSink) throw new Error(`${STORAGE_IS_FULL} Delete something in the Runs tab.`);
   signal?.throwIfAborted();
   pauses.pause();
   const storedIds = await store.runIds().catch(() => null);

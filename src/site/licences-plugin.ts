@@ -27,7 +27,7 @@ export function licences(): { collect: () => Plugin; write: Plugin } {
       async generateBundle() {
         add(this.getModuleIds());
         const notices = await Promise.all([...folders].sort().map(readNotice));
-        const source = ["# Libraries in this page\n", ...new Set(notices)].join("\n");
+        const source = ["# Packages in this page\n", ...new Set(notices)].join("\n");
         this.emitFile({ type: "asset", fileName: FILE, source });
       },
     },

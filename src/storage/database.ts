@@ -12,7 +12,7 @@ const ASK_AGAIN_MS = 300;
 
 const NEWER = "This browser's saved runs are from a newer Winnow. They are untouched; update Winnow to open them.";
 const UPGRADED = "A newer Winnow has opened this browser's saved runs in another tab. Reload this page to go on.";
-const FULL = `${STORAGE_IS_FULL} Free some disk space, or delete something in the Library.`;
+const FULL = `${STORAGE_IS_FULL} Free some disk space, or delete something in the Runs tab.`;
 const BLOCKED = "Another tab is holding up Winnow's storage. Close Winnow's other tabs, and reload this page.";
 
 /** The names of the errors that a request gets when the browser closes its connection. */

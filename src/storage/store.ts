@@ -18,7 +18,7 @@ const BATCH = 1000;
 export class DamagedRunError extends InputError {
   constructor() {
     super(
-      "What this browser has stored of that run is damaged. In the Library you can export what is left, or delete it.",
+      "What this browser has stored of that run is damaged. In the Runs tab you can export what is left, or delete it.",
     );
   }
 }

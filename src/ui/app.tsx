@@ -28,7 +28,7 @@ const TITLES = {
   new: "New run",
   try: "Try one question",
   write: "Write a method",
-  library: "Library",
+  library: "Runs",
   link: "Open a link",
   bench: "Benchmark",
   run: "Run",

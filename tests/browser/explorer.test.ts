@@ -26,7 +26,7 @@ test("the explorer shows a real run's marks, and rebuilds the prompts that the c
   const bare = JSON.stringify(run, (key, value) => (key === "prompt" ? undefined : value));
 
   const page = await visit();
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   await page.getByLabel("Open a run file").setInputFiles(scratch("bare.json", bare));
   const explorer = page.getByRole("region", { name: "Questions" });
   await explorer.getByText("3 questions").waitFor();
@@ -71,7 +71,7 @@ test("every method works on a typed question, and nothing is left in the library
   expect(await result.locator("img").count()).toBe(0);
   await expectAccessible(page);
 
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   await page.reload();
   await page.getByRole("region", { name: "Runs" }).getByText("None yet.").waitFor();
   expect(await page.locator("main").innerText()).not.toContain("Your question");

@@ -59,7 +59,7 @@ test("the page shows the models, the split and the questions to check", async ()
   const run = JSON.parse(readFileSync(out, "utf8"));
   run.experiment.models[1].label = "Candidate";
   const page = await visit();
-  await page.getByRole("navigation").getByRole("link", { name: "Library" }).click();
+  await page.getByRole("navigation").getByRole("link", { name: "Runs", exact: true }).click();
   await page.getByLabel("Open a run file").setInputFiles(scratch("labelled.json", JSON.stringify(run)));
   await page.getByRole("group", { name: "Models" }).getByRole("rowheader", { name: "Candidate" }).first().waitFor();
   await page.getByRole("tab", { name: "Models", selected: true }).waitFor();

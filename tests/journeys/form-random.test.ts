@@ -128,7 +128,7 @@ function actionsOf(page, pick, address) {
         .fill(pick(["big", "small"]));
     },
     async leave() {
-      await page.getByRole("link", { name: "Library" }).click();
+      await page.getByRole("link", { name: "Runs", exact: true }).click();
       await page.getByRole("link", { name: "New run" }).click();
       await select(page, "Preset").waitFor();
     },

@@ -113,7 +113,7 @@ test.runIf(ALL)(
     await page.getByText("Run finished").waitFor();
     await page.reload();
     await expectContinued(await exportRun(page), soFar);
-    await page.getByRole("link", { name: "Library" }).click();
+    await page.getByRole("link", { name: "Runs", exact: true }).click();
     await button(page, "Delete mine.jsonl").waitFor();
   },
 );

@@ -45,7 +45,7 @@ test.runIf(ALL)(
     expect(statSync(scratch("copy.json")).size).toBe(statSync(out).size);
 
     const page = await visit([]);
-    await page.getByRole("link", { name: "Library" }).click();
+    await page.getByRole("link", { name: "Runs", exact: true }).click();
     await page.getByLabel("Open a run file").setInputFiles(out);
     await page.getByText("Run finished: 12,000 of 12,000 answers").waitFor();
   },

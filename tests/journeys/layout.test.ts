@@ -70,7 +70,7 @@ test("long and right-to-left names fit every view on a phone, a laptop and a mon
   await page.getByText("EoT settings").click();
   await expectToFit(page, "the form");
 
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   await page.getByRole("region", { name: "Runs" }).getByText(LONG_NAME).waitFor();
   await expectToFit(page, "the library", []);
 

@@ -1,4 +1,4 @@
-// The Library: deleting, naming, other tabs, and damaged records.
+// The Runs tab: deleting, naming, other tabs, and damaged records.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { verifyRun } from "../../src/results/verify/verify-run.ts";
@@ -64,7 +64,7 @@ test("a run is listed as paused and keeps its name, one deletion needs one confi
   await start(page, 2900);
   await button(page, "Pause").click();
   await rename(page, page, "Secret <b>pilot</b>");
-  await goTo(page, "Library");
+  await goTo(page, "Runs");
   const run = row(page, "Runs", "Secret <b>pilot</b>");
   expect(await run.innerText()).toMatch(/practice · long · .* answers · paused/);
   await goTo(page, "Paused");
@@ -76,7 +76,7 @@ test("a run is listed as paused and keeps its name, one deletion needs one confi
   await page.getByText("Run stopped").waitFor();
   await page.reload();
   await page.getByText("Secret <b>pilot</b>").waitFor();
-  await goTo(page, "Library");
+  await goTo(page, "Runs");
   await rename(page, run, "Secret trial");
   const file = await saved(page, button(section(page, "Runs"), "Export"));
   expect(file.name).toMatch(/^Secret trial .*json$/);
@@ -163,7 +163,7 @@ test("a damaged record of any table is named, exported and deleted, and everythi
   expect(await exportRun(page)).toEqual(sound);
   await page.goto(new URL("#/runs/null-record", page.url()).href);
   await page.getByText("What this browser has stored of that run is damaged").waitFor();
-  await goTo(page, "Library");
+  await goTo(page, "Runs");
   const titles = async (name) =>
     (await section(page, name).getByRole("listitem").allInnerTexts()).map((text) => text.split("\n")[0]).sort();
   const listedRuns = ["lost-item", "null-example", "repairable"];
@@ -180,7 +180,7 @@ test("a damaged record of any table is named, exported and deleted, and everythi
   await page.getByText('The stored copy of "cut.jsonl" is damaged').waitFor();
   await openSet(page, "unlisted", 12);
   await openSet(page, "cut", 12);
-  await goTo(page, "Library");
+  await goTo(page, "Runs");
   await button(row(page, "Runs", "repairable"), "Resume").click();
   await page.getByText("Run finished").waitFor();
   const repaired = await exportRun(page);
@@ -188,7 +188,7 @@ test("a damaged record of any table is named, exported and deleted, and everythi
   expect(steps(repaired)).toEqual(steps(sound));
   expect((await verifyRun(repaired)).problems).toEqual([]);
 
-  await goTo(page, "Library");
+  await goTo(page, "Runs");
   const rest = ["./mine", "lost-item", "no-arms", "no-experiment", "null-example", "null-record"];
   await expect.poll(() => titles("Damaged")).toEqual(rest);
   for (const title of rest) {

@@ -81,7 +81,7 @@ test("a folder of sharded safetensors in four float types agrees with transforme
   expectAtMost("own safetensors, from transformers", distanceFromTransformers(first, "practice"), 0.005);
   expect(first.experiment.models).toEqual([{ name: "./checkpoint", pin: expect.stringMatching(/^[0-9a-f]{64}$/) }]);
   expect(JSON.stringify(first)).not.toContain(scratch(""));
-  expect(first.warnings).toContainEqual(expect.stringMatching(/checkpoint .* runs on the library of practice/));
+  expect(first.warnings).toContainEqual(expect.stringMatching(/checkpoint .* runs on the compiled model of practice/));
   expect(first.warnings.join()).not.toMatch(/could not mend/);
 
   // The files keep their names and sizes.
@@ -107,7 +107,7 @@ test.runIf(ALL)(
 
     const result = await run("random", ID);
     expectAtMost("own MLC weights, from transformers", distanceFromTransformers(result, "random"), 0.005);
-    expect(result.warnings.join()).toContain(`commit ${COMMIT}) runs on the library of ${RANDOM_MODEL}.`);
+    expect(result.warnings.join()).toContain(`commit ${COMMIT}) runs on the compiled model of ${RANDOM_MODEL}.`);
     expect(weightsAt("")).toEqual([`https://huggingface.co/${ID}/resolve/${COMMIT}/params_shard_0.bin`]);
     expect(requested.filter((url) => url.endsWith(".wasm"))).toEqual([
       expect.stringMatching(/mlc-ai\/binary-mlc-llm-libs\/.*SmolLM2-360M-Instruct-q0f32/),
@@ -158,12 +158,12 @@ test("the page takes a folder or an address, says why a model does not fit, and 
   const [hash] = /\(content hash \w+\)/.exec(await page.getByText(`${address} (content hash`).textContent());
 
   await picker.setInputFiles(writeFolder(scratch("mine"), files));
-  await page.getByText(`./mine ${hash} runs on the library of practice`).waitFor();
+  await page.getByText(`./mine ${hash} runs on the compiled model of practice`).waitFor();
   expect(await page.getByRole("combobox", { name: "Model", exact: true }).inputValue()).toBe("./mine");
   await page.getByRole("list", { name: "The plan" }).waitFor();
 
   await page.reload();
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   for (const name of ["./mine", address]) {
     await page.getByRole("button", { name: `Delete ${name}` }).click();
     await confirmDeletion(page);

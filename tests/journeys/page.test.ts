@@ -39,7 +39,7 @@ test("the user's own files give the run that the command gives, and it is there 
     file.arms.map(({ accuracy }) => `${(100 * accuracy).toFixed(1)}%`),
   );
   expect(await page.getByLabel("Notes").innerText()).toMatch(/is a toy/);
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   expect(await page.getByRole("region", { name: "Runs" }).innerText()).toMatch(/16 of 16 answers · finished/);
   await page.context().close();
 

@@ -50,7 +50,7 @@ test("the command and the page write the same rows, each with its answer", async
   expect(records.map(({ answer }) => CLASSES.includes(answer))).toEqual(ROWS.map((row) => !row.endsWith(",")));
 
   const page = await visit();
-  await page.getByRole("navigation").getByRole("link", { name: "Library" }).click();
+  await page.getByRole("navigation").getByRole("link", { name: "Runs", exact: true }).click();
   await page.getByLabel("Open a run file").setInputFiles(scratch("run.json"));
   await page.getByRole("tab", { name: "Confidence" }).click();
   await page.getByRole("tabpanel").locator("svg").getByText("SEDE").first().waitFor();

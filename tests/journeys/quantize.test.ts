@@ -141,6 +141,6 @@ test.runIf(ALL)(
     await page.getByRole("button", { name: "Your own weights…" }).click();
     await page.getByLabel("Quantisation").selectOption("q4f32_1");
     await page.getByLabel("Choose a folder…").setInputFiles(writeFolder(scratch("mine"), files));
-    await page.getByText(`./mine:q4f32_1 ${hash} runs on the library of practice:q4f32_1`).waitFor();
+    await page.getByText(`./mine:q4f32_1 ${hash} runs on the compiled model of practice:q4f32_1`).waitFor();
   },
 );

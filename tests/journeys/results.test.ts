@@ -25,7 +25,7 @@ beforeAll(async () => {
 });
 
 async function openFile(page, name, content) {
-  await tab(page, "Library");
+  await tab(page, "Runs");
   await page.getByLabel("Open a run file").setInputFiles(scratch(name, content));
 }
 
@@ -109,7 +109,7 @@ test("a run file that does not add up is not shared, exported, charted or compar
   await page.getByRole("dialog").getByText("Its file does not add up.").waitFor();
   await button(page, "Close").click();
 
-  await tab(page, "Library");
+  await tab(page, "Runs");
   for (const index of [0, 1]) await page.getByRole("checkbox").nth(index).check();
   await button(page, "Compare the two").click();
   await refusal.waitFor();
@@ -158,7 +158,7 @@ test("an opened run is explored over all its repeats, extended from its own answ
   expect(extended.cost.computedTokens).toBeLessThanOrEqual(added);
   expect(added).toBeLessThan(run.cost.computedTokens);
 
-  await tab(page, "Library");
+  await tab(page, "Runs");
   for (const index of [0, 1]) await page.getByRole("checkbox").nth(index).check();
   await button(page, "Compare the two").click();
   await page.getByText("Questions to ask: 13 in A, 12 in B").waitFor();
@@ -215,7 +215,7 @@ test("the benchmark reports what it really asked, keeps its error, and does not 
   await page.getByLabel("Questions").fill("1");
   await page.getByLabel("Context").fill("128");
   await button(page, "Run the benchmark").click();
-  await tab(page, "Library");
+  await tab(page, "Runs");
   await tab(page, "Benchmark");
   expect(await page.getByRole("alert").innerText()).toMatch(/nothing to time.*too long for the context/);
   expect(await page.getByRole("table").count()).toBe(0);

@@ -137,7 +137,7 @@ test("a run with its model and data on a second origin goes on through a deploym
   await button("Your own weights…").click();
   await page.getByLabel("A model on Hugging Face").fill(publisher.origin + MODEL);
   await page.keyboard.press("Enter");
-  await page.getByText("runs on the library of practice").first().waitFor();
+  await page.getByText("runs on the compiled model of practice").first().waitFor();
   await page.getByRole("group", { name: "Scored questions" }).getByRole("button", { name: "From the web" }).click();
   await page.getByLabel("A file's address").fill(publisher.origin + DATA);
   await page.keyboard.press("Enter");

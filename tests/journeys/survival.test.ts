@@ -39,9 +39,9 @@ async function saved(page, action) {
   return JSON.parse(readFileSync(await download.path(), "utf8"));
 }
 
-/** Through the Library, where the newest run is first. */
+/** Through the Runs tab, where the newest run is first. */
 async function runFileOf(page) {
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   return saved(page, () => button(page, "Export").first().click());
 }
 
@@ -362,7 +362,7 @@ test.runIf(ALL)("damaged model files are replaced, and a full quota pauses a run
   await start(page, 1);
   await button(page, "Clear its files and try again").waitFor();
   expect(site.relayed).toEqual(["model.safetensors"]);
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   await button(page, `Delete ${OFFICIAL}`).click();
   expect(await page.getByRole("alertdialog").innerText()).toContain("1 unfinished run cannot be resumed without it");
   await button(page, "Keep it").click();

@@ -74,7 +74,7 @@ test("a first visit is light, and goes to a verdict, an extension and a comparis
   expect(extended.arms.map(({ items }) => items.slice(0, 40))).toEqual(first.arms.map(({ items }) => items));
   expect(extended.cost.computedTokens).toBeLessThan(first.cost.computedTokens / 4);
 
-  await reach(page, page.getByRole("link", { name: "Library" }));
+  await reach(page, page.getByRole("link", { name: "Runs", exact: true }));
   for (const index of [0, 1]) await reach(page, page.getByRole("checkbox").nth(index), "Space");
   await expectAccessible(page);
   await reach(page, button(page, "Compare the two"));
@@ -109,7 +109,7 @@ test("without WebGPU it says what to do, and still opens and checks run files", 
 
   const text = readFileSync("tests/fixtures/run-file-v1.json", "utf8");
   const open = async (name, content) => {
-    await page.getByRole("link", { name: "Library" }).click();
+    await page.getByRole("link", { name: "Runs", exact: true }).click();
     await page.getByLabel("Open a run file").setInputFiles(scratch(name, content));
   };
   await open("honest.json", text);
@@ -192,7 +192,7 @@ test("a model is found, swapped for its twin, downloaded with a way to cancel, a
   await page.getByText("It is downloaded.", { exact: true }).waitFor();
   await button(page, "Delete it").dblclick();
   await button(page, "Keep it").click();
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   await button(page, `Delete ${twin}`).click();
   await confirmDeletion(page);
   await page.getByRole("region", { name: "Downloaded models" }).getByText("None yet.").waitFor();

@@ -114,6 +114,6 @@ test.runIf(ALL)("the page runs the benchmark, leaves the library empty, and copi
   expect(cellsOf("Winnow, no reuse").slice(0, 3)).toEqual([calls, promptTokens, promptTokens]);
   expect(report).toMatch(/no reuse stands in for WebLLM's public API/);
   expect((await page.evaluate(() => indexedDB.databases())).map(({ name }) => name)).toEqual(["winnow"]);
-  await page.getByRole("link", { name: "Library" }).click();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
   await page.getByText("None yet.").first().waitFor();
 });

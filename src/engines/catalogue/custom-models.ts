@@ -14,7 +14,7 @@ export function createCustomEntry(custom: CustomModel, base: ModelEntry): ModelE
   const folder = storedModelFolder(pin);
   // Noted in the run, so that the same revision can be requested after the branch moves.
   const commit = /\/resolve\/([0-9a-f]{40})\//.exec(custom.address ?? "")?.[1];
-  const note = `${name} (content hash ${pin.slice(0, 12)}${commit ? `, commit ${commit}` : ""}) runs on the library of ${base.name}.`;
+  const note = `${name} (content hash ${pin.slice(0, 12)}${commit ? `, commit ${commit}` : ""}) runs on the compiled model of ${base.name}.`;
   const described = builtInModel(name) ?? { title: name, family: "custom" as const, note };
   const { title, family } = described;
   return { ...base, name, title, family, note: described.note, folder, manifests: folder, quantization, custom };

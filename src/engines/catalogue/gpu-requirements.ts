@@ -17,7 +17,7 @@ export function findGpuProblem(model: ModelEntry, gpu: Gpu | null, f32Variant?: 
     };
   if (model.f16 && !gpu.f16) {
     const customAdvice = model.quantization
-      ? "Choose q4f32_1 if a library takes that, or else run it on a server."
+      ? "Choose q4f32_1 if a compiled model takes that, or else run it on a server."
       : "Convert it again, to q4f32_1 (--quantization q4f32_1).";
     const otherwise = model.family === "custom" ? customAdvice : "Choose a model with f32 in its name.";
     const advice = f32Variant ? `Use ${f32Variant.name} instead.` : otherwise;

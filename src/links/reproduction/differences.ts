@@ -39,7 +39,7 @@ export function platformChanges({ platform: theirs, experiment }: Link, run: Run
     if (!sent || !own) return [];
     const check = (passed: boolean): string => (passed ? "passed" : "failed");
     return [
-      ...(experiment.models[index]?.name === name ? change(`Library of ${name}`, sent[0], own[0]) : []),
+      ...(experiment.models[index]?.name === name ? change(`Compiled code of ${name}`, sent[0], own[0]) : []),
       ...change(`Self-check of ${name}`, check(sent[2]), check(own[2])),
     ];
   });

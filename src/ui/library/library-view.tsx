@@ -10,7 +10,7 @@ export function LibraryView(): VNode {
   const isRead = runs.value !== null;
   return (
     <div class="library">
-      <h1>Library</h1>
+      <h1>Runs</h1>
       <p class="hint">All of this is kept in this browser, and nowhere else.</p>
       {!isRead && libraryLoaded.value && <p>Your runs and question sets cannot be listed at the moment.</p>}
       {isRead && <DamagedEntries />}

@@ -32,7 +32,7 @@ export function PastRuns(): VNode | null {
   return (
     <section aria-label="Runs">
       <div class="controls">
-        <h2>Runs</h2>
+        <h2>Past runs</h2>
         {runs.value.length > 1 && (
           <button
             disabled={!second}

@@ -1,4 +1,4 @@
-// The Library's sections for stored models, stored datasets and storage use.
+// The Runs tab's sections for stored models, stored datasets and storage use.
 import { useSignal } from "@preact/signals";
 import type { RenderableProps, VNode } from "preact";
 import { useEffect } from "preact/hooks";

@@ -10,7 +10,7 @@ import { activeRun } from "../state/run-actions.ts";
 export function useDamagedEntries(): Damaged[] {
   const unlisted = useSignal<Damaged[]>([]);
   const listed = useSignal<Damaged[]>([]);
-  // `datasets` is replaced whenever the Library is read again. `runs` is also replaced with each answer of a run.
+  // `datasets` is replaced whenever the Runs tab is read again. `runs` is also replaced with each answer of a run.
   useEffect(() => {
     service.damage.listUnlisted().then(
       (found) => (unlisted.value = found),

@@ -8,7 +8,7 @@ const CLEARED =
   "The browser has deleted Winnow's stored runs, question sets and models, as it does when the disk is full or site " +
   "data is cleared. Going on stores this run and its questions again.";
 
-/** Shown above every view, because the user frees storage in the Library. */
+/** Shown above every view, because the user frees storage in the Runs tab. */
 export function RecoveryBanner({ notice }: { notice: RecoveryNotice }): VNode {
   const dismiss = (
     <button class="small" onClick={() => (recoveryNotice.value = null)}>
@@ -29,7 +29,7 @@ export function RecoveryBanner({ notice }: { notice: RecoveryNotice }): VNode {
       <p role="alert">
         {wasCleared ? CLEARED : STORAGE_IS_FULL}{" "}
         {waiting
-          ? "The run is paused, and this tab has its answers, so keep it open. Free some disk space, or delete models or runs in the Library, and go on."
+          ? "The run is paused, and this tab has its answers, so keep it open. Free some disk space, or delete models or runs in the Runs tab, and go on."
           : "The stopped run's latest answers could not be stored, and last only as long as this message."}
       </p>
       <div class="controls compact">

@@ -20,7 +20,7 @@ export function SingleQuestionView(): VNode {
   return (
     <>
       <h1>Try one question</h1>
-      <p class="lead">Type a question, and watch every method work on it. It is not added to your library.</p>
+      <p class="lead">Type a question, and watch every method work on it. It is not added to your runs.</p>
       <SingleQuestionForm onSubmit={onSubmit} />
       <Alert message={problem.value} />
       <div class="actions single-question-actions">

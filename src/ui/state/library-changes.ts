@@ -1,4 +1,4 @@
-// Tells Winnow's other tabs when something has been added to the Library, renamed or deleted.
+// Tells Winnow's other tabs when something has been added to the Runs tab, renamed or deleted.
 const channel = new BroadcastChannel("winnow-library");
 
 export function announceChange(): void {

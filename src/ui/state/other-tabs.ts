@@ -10,7 +10,7 @@ const POLL_MS = 2000;
 /** The ids of the runs that some other tab is working on. */
 export const runsInOtherTabs = signal<readonly string[]>([]);
 
-/** Also keeps the Library up to date with those tabs. `own` returns this tab's active run, if any. */
+/** Also keeps the Runs tab up to date with those tabs. `own` returns this tab's active run, if any. */
 export function watchOtherTabs(own: () => { id: string | null } | null): void {
   async function poll(): Promise<void> {
     // Storage could not be read when the page loaded, as on a full disk.

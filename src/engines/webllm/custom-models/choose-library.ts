@@ -54,7 +54,7 @@ export async function chooseLibrary(
       findFitting(
         await rankLibraries(weights, official, libraries).catch((error: unknown) => {
           if (error instanceof InputError) throw error;
-          const message = `No built-in library fits the model. ${describeDifferences(at(ranked, 0))} WebLLM's could not be checked.`;
+          const message = `No built-in compiled model fits it. ${describeDifferences(at(ranked, 0))} WebLLM's could not be checked.`;
           throw new Error(`${message} ${messageOf(error)}`, { cause: error });
         }),
       );

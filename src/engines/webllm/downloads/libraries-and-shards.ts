@@ -95,7 +95,7 @@ export async function checkJson(file: Blob): Promise<void> {
 }
 
 async function checkWasm(file: Blob): Promise<void> {
-  if (!WebAssembly.validate(await file.arrayBuffer())) throw new Error("the reply is not a WebAssembly library");
+  if (!WebAssembly.validate(await file.arrayBuffer())) throw new Error("the reply is not WebAssembly");
 }
 
 async function checkShard(file: Blob, shard: ShardRequest): Promise<void> {

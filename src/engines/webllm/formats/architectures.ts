@@ -78,7 +78,7 @@ export function toMlcConfig(config: HubConfig, quantization: string): MlcConfig 
 
 function notComputed(setting: string, value: unknown): InputError {
   return new InputError(
-    `Its config.json has ${setting}: ${JSON.stringify(value)}, which no library computes. Run it on a server (--endpoint).`,
+    `Its config.json has ${setting}: ${JSON.stringify(value)}, which no compiled model supports. Run it on a server (--endpoint).`,
   );
 }
 

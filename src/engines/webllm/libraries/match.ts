@@ -104,7 +104,7 @@ export async function matchOfficial(
   const advice = choices.length > 0 ? advise(choices) : undefined;
   const nearest = [...ranked, ...others].find(({ compiledFor }) => compiledFor.model_type === model_type);
   throw new InputError(
-    `None of WebLLM's libraries fits it. ${nearest ? describeDifferences(nearest) : `There is none for its architecture, ${model_type}.`}\n` +
+    `None of WebLLM's compiled models fits it. ${nearest ? describeDifferences(nearest) : `There is none for its architecture, ${model_type}.`}\n` +
       (advice ?? "It can run on a server, which Winnow uses as an endpoint (--endpoint)."),
   );
 }

@@ -190,8 +190,8 @@ describe("safetensors", () => {
     ["llama3", { tie_word_embeddings: true }, "tie_word_embeddings is true, not false"],
     ["qwen2", { rope_scaling: { type: "yarn", factor: 4 } }, "rope_scaling is set, not none"],
     ["qwen2", { vocab_size: 4000 }, "vocab_size is 4000, not"],
-    ["llama3", { hidden_act: "gelu" }, 'hidden_act: "gelu", which no library computes'],
-    ["llama3", { attention_bias: true }, "attention_bias: true, which no library computes"],
+    ["llama3", { hidden_act: "gelu" }, 'hidden_act: "gelu", which no compiled model supports'],
+    ["llama3", { attention_bias: true }, "attention_bias: true, which no compiled model supports"],
     ["llama3", { quantization_config: { bits: 4 } }, 'quantization_config: {"bits":4}'],
     ["llama3", { model_type: "gpt2" }, "Its architecture is gpt2"],
   ])("of %s with %j are refused by that setting", async (model, changes, difference) => {
