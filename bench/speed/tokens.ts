@@ -36,7 +36,7 @@ export async function tokens(session: Session): Promise<Table[]> {
 }
 
 export async function harness(session: Session): Promise<Table[]> {
-  const experiment = { ...ON_SMOLLM2, ...ARC, methods: ["standard"], layout: "plain" };
+  const experiment = { ...ON_SMOLLM2, ...ARC, methods: ["standard"], layout: "plain", questionsPerDraw: null };
   const { cost, floor } = await session.measure({
     experiment,
     way: "winnow",

@@ -12,7 +12,7 @@ import type { NamedBytes } from "../files/table.ts";
 import { textOf } from "../shapes/cells/values.ts";
 import { filterByName, hasName, splitWords } from "../shapes/columns/known-names.ts";
 import { parseClassLines } from "./class-lines.ts";
-import { parseClasses } from "./schema.ts";
+import { parseClasses } from "./check-classes.ts";
 
 /** How many leading rows are searched for the header. */
 const SEARCHED_ROWS = 5;

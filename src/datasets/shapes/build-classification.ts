@@ -3,7 +3,7 @@ import { counted } from "../../core/format-text.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Class, Question } from "../../core/question.ts";
 import { classesAmong, matchLabels } from "../classes/match-labels.ts";
-import { MAX_CLASSES, parseClasses } from "../classes/schema.ts";
+import { MAX_CLASSES, parseClasses } from "../classes/check-classes.ts";
 import { AmbiguousDataError } from "../errors.ts";
 import type { LeftOutRow } from "../parsed-dataset.ts";
 import { quoted, quoteList } from "../quote-for-messages.ts";
