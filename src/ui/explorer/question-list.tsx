@@ -6,7 +6,7 @@ import { AnswerMarkView } from "../method-decision/answer-mark.tsx";
 import { setQuery } from "../state/route.ts";
 import { type ColumnProps, QuestionDetail } from "./question-detail.tsx";
 
-/** With more methods or longer labels, the list has no columns and each row labels its own marks. */
+/** With more methods, or longer labels or answers, the list has no columns and each row labels its own marks. */
 const COLUMNS = { most: 6, longestLabel: 9 };
 
 interface ListProps extends ColumnProps {
@@ -15,7 +15,11 @@ interface ListProps extends ColumnProps {
 }
 
 export function QuestionList({ columns, arms, rows, open }: ListProps): VNode {
-  const fit = arms.length <= COLUMNS.most && arms.every(({ label }) => label.length <= COLUMNS.longestLabel);
+  const answers = rows.flatMap(({ marks }) => marks.map((mark) => String(mark?.answer ?? "")));
+  const fit =
+    answers.every(({ length }) => length <= COLUMNS.longestLabel) &&
+    arms.length <= COLUMNS.most &&
+    arms.every(({ label }) => label.length <= COLUMNS.longestLabel);
   return (
     <div class={fit ? "question-list in-columns" : "question-list"}>
       <div class="question-columns" aria-hidden="true">

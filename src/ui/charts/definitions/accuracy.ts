@@ -1,4 +1,5 @@
 import { at } from "../../../core/lists.ts";
+import { commonestClassScore } from "../../../results/report/class-tables.ts";
 import { nameBaseline } from "../../../results/method-result.ts";
 import { percent } from "../../../results/report/format-numbers.ts";
 import type { RowsPanel } from "../figure-types.ts";
@@ -13,10 +14,13 @@ export const accuracyChart: ChartDefinition = {
 
   build(group) {
     const scored = scoredEntries(group);
-    const { chance, longest } = at(scored, 0).row.details;
+    const { details } = at(scored, 0).row;
+    const [{ chance, longest, macroF1 }, commonest] = [details, commonestClassScore(details)];
     const guides: RowsPanel["guides"] = [];
     if (chance !== null) guides.push({ label: "Chance", style: "dotted", value: chance });
-    if (longest !== null) guides.push({ label: "Always the longest option", style: "dashed", value: longest });
+    if (commonest !== null) guides.push({ label: "Always the commonest class", style: "dashed", value: commonest });
+    if (longest !== null && macroF1 === undefined)
+      guides.push({ label: "Always the longest option", style: "dashed", value: longest });
     const compared = scored.some(({ comparison }) => comparison);
     const difference = `Points against ${nameBaseline(group.entries)}`;
 
