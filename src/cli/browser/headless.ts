@@ -18,6 +18,7 @@ import { BrowserQuitError, runWithRelaunch } from "./relaunch.ts";
 
 interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   profile: string;
+  browserFlags?: readonly string[];
   onProgress?: (progress: Progress) => void;
 }
 
@@ -42,14 +43,14 @@ export interface HeadlessPage extends Pick<
 }
 
 export async function openHeadless(options: HeadlessOptions): Promise<HeadlessPage> {
-  const { profile, onProgress = () => undefined, ...serverOptions } = options;
+  const { profile, browserFlags, onProgress = () => undefined, ...serverOptions } = options;
   const server = await startServer({ ...serverOptions, port: 0 });
   let browser: BrowserContext | undefined;
   let listener = onProgress;
   let stopped = false;
   async function launch(): Promise<Page> {
     await browser?.close();
-    browser = await launchBrowser(profile, server.port);
+    browser = await launchBrowser(profile, server.port, browserFlags);
     const page = browser.pages()[0] ?? (await browser.newPage());
     await page.exposeFunction("reportProgress", (progress: Progress) => listener(progress));
     await page.goto(`http://${HEADLESS_HOST}/driver.html`);

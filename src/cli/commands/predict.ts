@@ -19,6 +19,9 @@ import { createProgressPrinter } from "../output/progress-printer.ts";
 import { checkOutput, writeOutput } from "../output/write-file.ts";
 import { stopOnSignal } from "../stop-on-signal.ts";
 
+/** By default V8 lets garbage grow to several times the rows that it holds. */
+const SMALL_HEAP = "--js-flags=--heap-growing-percent=20,--max-semi-space-size=8";
+
 export function predictCommand(page: string): Command {
   const command = new Command("predict")
     .description("answer rows that have no key, and write them out with answer, runner_up and confidence")
@@ -53,6 +56,7 @@ async function predict(page: string, path: string, flags: PredictFlags): Promise
     customModels,
     llamaServer,
     forwarding,
+    browserFlags: [SMALL_HEAP],
     onProgress: printer.print,
   });
   const stopListening = stopOnSignal(() => {
