@@ -15,7 +15,11 @@ const PROBE = { tries: 3, pauseMs: 300, timeoutMs: 30_000 };
 const NO_SIGNAL_HANDLERS = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
 
 /** Launches a headless browser that resolves `HEADLESS_HOST` to the server on `port`, and resolves no other host. */
-export async function launchBrowser(profile: string, port: number, extraFlags: readonly string[] = []): Promise<BrowserContext> {
+export async function launchBrowser(
+  profile: string,
+  port: number,
+  extraFlags: readonly string[] = [],
+): Promise<BrowserContext> {
   await checkProfile(profile);
   // On a full disk this fails, and `winnow clean` must still start.
   await makeStoragePersistent(profile, `http://${HEADLESS_HOST}:80`).catch(() => undefined);
