@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { withoutFlagHints } from "../core/format-text.ts";
 import { capabilityNotes, missingCapabilities, type ModelLimits } from "../experiment/model-compatibility.ts";
 import type { Experiment } from "../experiment/schema.ts";
 
@@ -6,6 +7,8 @@ import type { Experiment } from "../experiment/schema.ts";
 export function checkExperiment(model: ModelLimits & { notes: string[] }, experiment: Experiment): string[] {
   const missing = missingCapabilities(model.capabilities, experiment);
   if (missing.length > 0)
-    throw new InputError([`${model.source.name} cannot run this experiment.`, ...missing].join("\n"));
+    throw new InputError(
+      [`${model.source.name} cannot run this experiment.`, ...missing.map(withoutFlagHints)].join("\n"),
+    );
   return [...model.notes, ...capabilityNotes(model, experiment)];
 }

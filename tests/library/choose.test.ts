@@ -128,3 +128,8 @@ test("it takes a server's model", async () => {
   const model = await connectServer({ endpoint: (await mockServer()).url, model: "big" });
   expect(await choose({ model, question, options, method: "sede" })).toMatchObject({ answer: 2, steps: { length: 3 } });
 });
+
+test("advice about what a server lacks names no flag of the command", async () => {
+  const model = await connectServer({ endpoint: (await mockServer({ prefill: "never" })).url, model: "big" });
+  await expect(choose({ model, question, options })).rejects.toThrow(/Use the chat layout\.$/);
+});
