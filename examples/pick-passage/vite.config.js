@@ -1,2 +1,3 @@
-// Optional: the worker then loads only the engine that it needs.
-export default { worker: { format: "es" } };
+// Both are optional. With the headers, llama.cpp gets several threads. With "es", the worker loads only the engine in use.
+const headers = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+export default { server: { headers }, worker: { format: "es" } };
