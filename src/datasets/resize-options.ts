@@ -31,7 +31,9 @@ export interface OptionPool {
 
 export function createOptionPool(training: readonly Question[], scored: readonly Question[]): OptionPool {
   const distinct = (questions: readonly Question[], file: Origin["file"]): Option[] => {
-    const options = questions.flatMap((question) => optionsWithOrigins(question, file));
+    // Texts to classify all have the same options.
+    const differing = questions[0]?.classes ? questions.slice(-1) : questions;
+    const options = differing.flatMap((question) => optionsWithOrigins(question, file));
     return [...new Map(options.map((option) => [normalise(option.text), option])).values()];
   };
   let lists: Option[][] | undefined;

@@ -11,8 +11,9 @@ export interface DatasetUse {
 
 /** Each dataset's questions, then its examples. The link format depends on this order. */
 export function listDatasetUses({ datasets }: Experiment): DatasetUse[] {
-  return datasets.flatMap(({ source, pin, config, split, mapping, demos }): DatasetUse[] => {
-    const reference = { source, pin, ...(config && { config }), ...(split && { split }), ...(mapping && { mapping }) };
+  return datasets.flatMap(({ source, pin, config, split, mapping, classes, demos }): DatasetUse[] => {
+    const part = { ...(config && { config }), ...(split && { split }) };
+    const reference = { source, pin, ...part, ...(mapping && { mapping }), ...(classes && { classes }) };
     return [{ reference, role: "questions" }, ...(demos ? [{ reference: demos, role: "demos" as const }] : [])];
   });
 }

@@ -4,10 +4,14 @@ import { formatCheckUp } from "../../src/datasets/check-up.ts";
 import { formatClassLines, parseClassLines } from "../../src/datasets/classes/class-lines.ts";
 import { readClassFile } from "../../src/datasets/classes/read-class-file.ts";
 import { datasetFromJson, datasetToJson } from "../../src/datasets/dataset-json.ts";
+import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
+import { listDatasetUses } from "../../src/experiment/dataset-uses.ts";
 import { packQuestions, unpackQuestions } from "../../src/links/encoding/packed-questions.ts";
 import { classRows } from "../support/classification.ts";
 import { DATA, fileOf, HAS_DATA, openFiles, read, readPath } from "../support/datasets.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
+const scratch = scratchFolder();
 const TEXTS = ["It never came", "I want my money back", "Still waiting for it", "Pay me back now"];
 const csv = (header, labels) => [...header, ...TEXTS.map((text, row) => `${text},${labels[row]}`)].join("\n");
 const withClasses = (content, classes) =>
@@ -38,6 +42,19 @@ describe("a file of texts and labels", () => {
     expect(set.summary.checkUp.notes.join()).toContain('"Too late"');
   });
 
+  test.each([
+    [
+      ["late", -1, "late", "refund"],
+      ["late", null, "late", "refund"],
+    ],
+    [
+      [2, -1, 2, 0],
+      ["2", "-1", "2", "0"],
+    ],
+  ])("takes -1 for a class only among numbers: %j", async (labels, expected) => {
+    expect(answers(await read(csv(["text,label"], labels)))).toEqual(expected);
+  });
+
   test("prefers the labels' names to their numbers, and takes no subject from a coarser class", async () => {
     const rows = TEXTS.map((text, row) => ({ text, label: row % 2, label_text: LABELS[row], topic: "shop" }));
     const set = await read(rows);
@@ -46,6 +63,11 @@ describe("a file of texts and labels", () => {
 
   test.each([
     ["nearly as many labels as rows", csv(["text,category"], ["a1", "b1", "c1", "d1"]), "4 distinct labels in 4 rows"],
+    [
+      "a quiz's answers, of which one repeats",
+      csv(["question,answer"], ["Rome", "Oslo", "Bern", "Rome"]),
+      "3 distinct labels",
+    ],
     ["keys with no options", csv(["question,answer"], ["A", "B", "A", "B"]), "only letters or numbers"],
     [
       "free answers beside a category",
@@ -114,6 +136,37 @@ describe("given classes", () => {
     );
   });
 
+  test.each([
+    [[-1, 0, 1, 0], "-1 may be a class"],
+    [[1, 2, 1, 2], "from 0 or from 1"],
+  ])("need numbers of their own for the labels %j", async (labels, message) => {
+    const content = csv(["text,label"], labels);
+    await expect(withClasses(content, ["z", "y", "x"])).rejects.toThrow(message);
+    const classes = ["z", "y", "x"].map((name, index) => ({ name, label: String(labels[0] + index) }));
+    expect(answers(await openFiles([fileOf("set.csv", content)], { classes })).slice(0, 2)).toEqual(["z", "y"]);
+  });
+
+  test.each([
+    ["0", "1"],
+    ["no", "yes"],
+  ])("let the command read a file of examples that is labelled %s and %s", async (first, second) => {
+    const source = scratch("set.csv", csv(["text,label"], [first, second, first, second]));
+    const classes = [
+      { name: "late", label: first },
+      { name: "refund", label: second },
+    ];
+    const datasets = [{ source, pin: null, classes, demos: { source, pin: null } }];
+    const { sets } = await readDatasets({ datasets }, { questions: ".", demos: "." }, {});
+    expect(sets.map(answers)).toEqual([LABELS, [first, second, first, second]]);
+  });
+
+  test("go with the reference by which a link's visitor reads the same file", async () => {
+    const content = csv(["text,label"], [0, 1, 0, 1]);
+    const { summary } = await withClasses(content, ["late", "refund"]);
+    const [{ reference }] = listDatasetUses({ datasets: [summary.reference] });
+    expect(answers(await openFiles([fileOf("set.csv", content)], reference))).toEqual(LABELS);
+  });
+
   test("leave out a row of another class, by name", async () => {
     const { summary } = await withClasses(csv(["text,label"], ["late", "lost", "late", "refund"]), ["late", "refund"]);
     expect(summary.checkUp.notes[0]).toBe('Left out, because its label is none of the classes: row 3 ("lost").');
@@ -141,6 +194,15 @@ describe("a file of classes", () => {
     ["c.json", JSON.stringify(DESCRIBED), DESCRIBED],
     ["c.csv", "Description;Class\nslow, or lost;late\n;refund", DESCRIBED],
     ["c.csv", 'late,"slow, or lost"\nrefund,', DESCRIBED],
+    ["c.txt", "Classes:\n- late\n- refund", NAMED],
+    ["c.txt", "# Our classes\nlate:\nrefund:", NAMED],
+    ["c.csv", "city\nname\nphone", [{ name: "city" }, { name: "name" }, { name: "phone" }]],
+    ["c.csv", "Our list\n\nname\nlate\nrefund", NAMED],
+    ["c.json", '{"late": ["slow", "lost"], "refund": ["pay", "back"]}', NAMED],
+    ["c.json", '{"late": {"description": "slow, or lost"}, "refund": {}}', DESCRIBED],
+    ["config.json", '{"architectures": ["Bert"], "id2label": {"1": "late", "4": "refund"}}', NUMBERED],
+    ["c.txt", "late: 1\nrefund = 4", NUMBERED],
+    ["c.csv", "id,topic\n1,late\n4,refund", NUMBERED],
     ["c.txt", "1 = late\n4. refund", NUMBERED],
     ["c.json", '{"1": "late", "4": "refund"}', NUMBERED],
     ["c.json", '{"late": 1, "refund": 4}', NUMBERED],
@@ -153,6 +215,8 @@ describe("a file of classes", () => {
 
   test.each([
     ["late", "needs two classes or more"],
+    ["late, refund", "one on each line"],
+    ['{"version": 1, "owners": ["a", "b"], "names": ["late", "refund"]}', "several lists"],
     ["late: slow\nlate: lost", 'has the name "late" twice'],
     ['["late", ""]', "class 2 has no name"],
     ['["late", "ref', "cut off"],

@@ -96,7 +96,8 @@ export async function readDatasets(
   }
 
   /** Tries the questions' mapping first, because examples are usually saved in the same format. */
-  async function openDemos(demos: DatasetReference, { mapping }: DatasetReference): Promise<OpenedDataset | null> {
+  async function openDemos(demos: DatasetReference, scored: DatasetReference): Promise<OpenedDataset | null> {
+    const mapping = scored.classes ? { ...scored.mapping, answerAs: "class" as const } : scored.mapping;
     if (demos.mapping || demos.pin !== null || !mapping) return tryOpen(demos, "demos");
     return tryOpen({ ...demos, mapping }, "demos").catch((error: unknown) => {
       if (!(error instanceof AmbiguousDataError)) throw error;

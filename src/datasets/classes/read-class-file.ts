@@ -8,7 +8,7 @@ import { withErrorPrefix } from "../errors.ts";
 import { detectFormat } from "../files/detect-format.ts";
 import { checkSize } from "../files/limits.ts";
 import { openFile } from "../files/open-file.ts";
-import type { NamedBytes } from "../files/table.ts";
+import type { GridRow, NamedBytes } from "../files/table.ts";
 import { textOf } from "../shapes/cells/values.ts";
 import { filterByName, hasName, splitWords } from "../shapes/columns/known-names.ts";
 import { parseClassLines } from "./class-lines.ts";
@@ -16,6 +16,7 @@ import { parseClasses } from "./check-classes.ts";
 
 /** How many leading rows are searched for the header. */
 const SEARCHED_ROWS = 5;
+const INTEGER = /^-?\d+(\.0+)?$/;
 
 /** `header` is empty if the columns have no names. */
 interface ClassTable {
@@ -28,6 +29,7 @@ export function readClassFile(file: NamedBytes): Promise<Class[]> {
     checkSize(file.bytes.length);
     // A file of labelled texts has each class many times.
     const distinct = new Map((await listClasses(file)).map((one) => [JSON.stringify(one), one]));
+    if (distinct.size < 2) throw new InputError("it needs two classes or more. Write one on each line.");
     return parseClasses([...distinct.values()]);
   });
 }
@@ -50,9 +52,25 @@ async function readTable(file: NamedBytes): Promise<ClassTable> {
       table?.rows.map(({ value }) => (value instanceof Map ? Object.fromEntries(value) : value)) ?? [],
     );
   const rows = table.rows.map(({ cells }) => cells.map(textOf));
-  const isName = (cell: string): boolean => hasName(splitWords(cell), "className", "description");
-  const place = rows.slice(0, SEARCHED_ROWS).findIndex((cells) => cells.some(isName));
+  const place = table.rows.slice(0, SEARCHED_ROWS).findIndex((row, index) => isHeader(row, index, table.rows));
   return { header: rows[place] ?? [], rows: rows.slice(place + 1) };
+}
+
+/** Whether a row has a column's usual name, or text above a column of numbers. */
+function isHeader({ number, cells }: GridRow, index: number, rows: readonly GridRow[]): boolean {
+  const countFilled = (some: readonly string[]): number => some.map(textOf).filter(Boolean).length;
+  const above = rows[index - 1];
+  // A class may be called "name" too. Only a title or a blank row stands above a header.
+  if (above?.number === number - 1 && countFilled(above.cells) >= countFilled(cells)) return false;
+  const below = rows.slice(index + 1);
+  const isAboveNumbers = (cell: string, column: number): boolean =>
+    index === 0 && /\p{L}/u.test(cell) && below.every((row) => INTEGER.test(textOf(row.cells[column] ?? "")));
+  return cells
+    .map(textOf)
+    .some(
+      (cell, column) =>
+        hasName(splitWords(cell), "className", "description") || (cells.length > 1 && isAboveNumbers(cell, column)),
+    );
 }
 
 /** A list of names or of records, or a map from name to description, from number to name or from name to number. */
@@ -61,8 +79,16 @@ function jsonToTable(value: unknown): ClassTable {
   if (isObject(value)) {
     const entries = Object.entries(value);
     // As in { "names": [...] }, or a model's config.json.
-    const [, inner] = entries.find(([key, part]) => key === "id2label" || Array.isArray(part)) ?? [];
-    return inner ? jsonToTable(inner) : { header: [], rows: entries.map((entry) => entry.map(cellOf)) };
+    const lists = Object.values(value).filter(Array.isArray);
+    const inner: unknown = Reflect.get(value, "id2label") ?? (lists.length === 1 ? lists[0] : undefined);
+    if (inner) return jsonToTable(inner);
+    if (entries.every(([, part]) => isObject(part)))
+      return jsonToTable(
+        entries.map(([key, part]) => ({ [INTEGER.test(key) ? "label" : "name"]: key, ...(part as object) })),
+      );
+    if (lists.length > 0 && lists.length < entries.length)
+      throw new InputError("it holds several lists. Keep only that of the classes.");
+    return { header: [], rows: entries.map((entry) => entry.map(cellOf)) };
   }
   const list: unknown[] = [value].flat();
   const header = [...new Set(list.filter(isObject).flatMap((record) => Object.keys(record)))];
@@ -78,9 +104,7 @@ function toClasses({ header, rows }: ClassTable): Class[] {
     words: splitWords(header[index] ?? ""),
     cells: rows.map((cells) => cells[index] ?? ""),
   })).filter(({ cells }) => cells.some(Boolean));
-  const numbered = columns.filter(
-    ({ cells }) => columns.length > 1 && cells.every((cell) => /^-?\d+(\.0+)?$/.test(cell)),
-  );
+  const numbered = columns.filter(({ cells }) => columns.length > 1 && cells.every((cell) => INTEGER.test(cell)));
   const texts = columns.filter((column) => !numbered.includes(column));
   const [described] = filterByName("description", texts);
   const names = filterByName("className", texts)[0] ?? texts.find((column) => column !== described) ?? described;

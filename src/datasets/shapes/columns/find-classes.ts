@@ -10,6 +10,8 @@ import { answerRank, filterByName, hasName } from "./known-names.ts";
 
 /** A column that has more distinct values than this share of its cells is no class column. */
 const MAX_DISTINCT_SHARE = 0.8;
+/** The same for a column that is named as an answer, since a quiz's answers repeat now and then. */
+const MAX_DISTINCT_ANSWER_SHARE = 0.5;
 
 /** A column that is named as a text, or else the one with the most words. */
 export function findTextColumn(free: readonly Column[]): Column | undefined {
@@ -39,10 +41,11 @@ export function whyNoClasses({ validRows }: DataFrame, column: Column): string |
   const labels = [...new Set([...new Set(cells)].map(foldLabel))];
   const holds = `${quoted(column.name)} is no class column: it has`;
   if (!isTextColumn(column)) return `${holds} lists, and a text has one class.`;
-  if (labels.length < 2 || labels.length > MAX_DISTINCT_SHARE * cells.length)
+  const isAnswer = answerRank(column.words) === 0;
+  const maxShare = isAnswer ? MAX_DISTINCT_ANSWER_SHARE : MAX_DISTINCT_SHARE;
+  if (labels.length < 2 || labels.length > maxShare * cells.length)
     return `${holds} ${counted(labels.length, "distinct label")} in ${counted(cells.length, "row")}.`;
   // These are more likely the keys to options that were not found, or the results of sums.
-  const areKeys =
-    labels.every((label) => /^[a-j]$/.test(label)) || (answerRank(column.words) === 0 && mostly(labels, isNumber));
+  const areKeys = labels.every((label) => /^[a-j]$/.test(label)) || (isAnswer && mostly(labels, isNumber));
   return areKeys ? `${holds} only letters or numbers.` : null;
 }
