@@ -49,13 +49,13 @@ const FOR_GPU = [
   { name: "SmolLM2-360M-Instruct", title: "SmolLM2 360M", downloadMB: 210 },
 ];
 /**
- * Best first, with the tokens a second on two threads that docs/performance.md gives. That of 360M is 135M's, divided by
- * the ratio of their layers' weights. The memory is for the weights as they are loaded, the file and the KV cache.
+ * Best first, with the tokens a second on two threads that docs/performance.md gives for short prompts. That of 360M is 135M's, divided by
+ * the ratio of their layers' weights. The memory is the file, the KV cache and about 250 MB to work in.
  */
 const FOR_PROCESSOR = [
-  { name: "smollm2-1.7b", title: "SmolLM2 1.7B", speed: 5.2, memoryMB: 2000 },
-  { name: "smollm2-360m", title: "SmolLM2 360M", speed: 30, memoryMB: 2200 },
-  { name: "smollm2-135m", title: "SmolLM2 135M", speed: 90, memoryMB: 900 },
+  { name: "smollm2-1.7b", title: "SmolLM2 1.7B", speed: 12.7, memoryMB: 2100 },
+  { name: "smollm2-360m", title: "SmolLM2 360M", speed: 44, memoryMB: 1000 },
+  { name: "smollm2-135m", title: "SmolLM2 135M", speed: 130, memoryMB: 600 },
 ];
 
 interface Candidate extends Pick<FirstRun, "model" | "title" | "downloadMB"> {
@@ -66,7 +66,7 @@ interface Candidate extends Pick<FirstRun, "model" | "title" | "downloadMB"> {
 /** If no model that fits ends in minutes, the offer is the smallest, with its true time. Null if none fits. */
 export function chooseFirstRun(device: Device, models: readonly ModelEntry[]): FirstRun | null {
   const { gpu, isPhone, memoryGB = ASSUMED_MEMORY_GB[isPhone ? "phone" : "computer"], speeds } = device;
-  // llama.cpp on the processor is five times as fast as a software GPU.
+  // llama.cpp on the processor is much faster than a software GPU.
   const onGpu = gpu !== null && !gpu.software;
   const [dataset, mostQuestions] = onGpu ? ["arc-challenge", 200] : ["sample", 60];
   const runs = (onGpu ? gpuCandidates(gpu, models) : processorCandidates(device))

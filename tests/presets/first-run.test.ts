@@ -29,12 +29,12 @@ test.each([
   ["a phone that does not tell its memory", { gpu: GPU, isPhone: true }, "SmolLM2-360M-Instruct-q4f16_1-MLC", 200],
   ["a GPU that was measured as slow", { gpu: GPU, speeds: { [LLAMA]: 40 } }, LLAMA, 50],
   ["a GPU that is too slow for it", { gpu: GPU, speeds: { [LLAMA]: 9 } }, "SmolLM2-360M-Instruct-q4f16_1-MLC", 200],
-  ["a software GPU", { gpu: { ...GPU, software: true } }, MEDIUM, 40],
-  ["two threads", {}, MEDIUM, 40],
-  ["one thread", { threads: 1 }, MEDIUM, 20],
-  ["sixteen threads", { threads: 16 }, LARGE, 20],
+  ["a software GPU", { gpu: { ...GPU, software: true } }, MEDIUM, 60],
+  ["two threads", {}, MEDIUM, 60],
+  ["one thread", { threads: 1 }, MEDIUM, 40],
+  ["sixteen threads", { threads: 16 }, LARGE, 50],
   ["a processor that was measured as fast", { speeds: { [LARGE]: 25 } }, LARGE, 30],
-  ["a processor with 4 GB", { memoryGB: 4 }, SMALL, 60],
+  ["a processor with 2 GB", { memoryGB: 2 }, SMALL, 60],
 ])("%s gets a real model that ends within ten minutes", (_, device, name, limit) => {
   const run = offerTo(device);
   expect(parseExperiment(firstExperiment(run))).toMatchObject({ models: [{ name }], limit });
@@ -44,7 +44,7 @@ test.each([
 
 test("a device on which nothing is quick is told the true time, and one with little memory gets only the toy", () => {
   // 20 questions of 430 tokens, at 5 a second.
-  expect(describeTime(offerTo({ memoryGB: 4, speeds: { [SMALL]: 5 } }))).toBe(
+  expect(describeTime(offerTo({ memoryGB: 2, speeds: { [SMALL]: 5 } }))).toBe(
     "About 29 min, at the 5 tokens a second measured on this device.",
   );
   expect(offerTo({ memoryGB: 1 })).toBeNull();
