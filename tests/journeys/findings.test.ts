@@ -68,7 +68,8 @@ describe.runIf(first)("the findings", () => {
 
     await link(firstFinding(page), "Full result").click();
     const { scores } = first.figures.find(({ experiment }) => experiment === first.experiment);
-    const results = await page.getByRole("group", { name: "Results" }).first().innerText();
+    await page.getByText("This run passed").waitFor();
+    const results = await page.getByRole("main").innerText();
     for (const score of scores.split("→")) expect(results).toContain(score);
     await link(page, "Run it yourself").click();
     expect(await page.getByRole("region", { name: "Run it yourself" }).innerText()).toMatch(
@@ -85,7 +86,9 @@ describe.runIf(first)("the findings", () => {
     await firstFinding(page).getByRole("button", { name: "Try this on my model" }).click();
     await page.getByText("Now choose your model").waitFor();
     expect(await page.getByLabel("Questions to ask").inputValue()).toBe(String(planned.limit));
-    expect(await page.locator(".new-run").innerText()).toMatch(new RegExp(first.experiment, "i"));
+    expect(await page.locator(".new-run").innerText()).toMatch(
+      new RegExp(planned.datasets[0].source ?? planned.datasets[0], "i"),
+    );
 
     await page.goBack();
     await firstFinding(page).getByRole("button", { name: "Try this on my questions" }).click();
