@@ -6,9 +6,14 @@ import { staticSite, zodWithoutEval } from "./src/site/vite-plugins.ts";
 
 const { collect: collectLicences, write: writeLicences } = licences();
 
+const ONLY_THE_DRIVER_LOADS = /\/src\/(worker\/(driver\/|run-prediction)|session\/progress-text)/;
 /** What the first view imports would otherwise be some 40 files, which compress far worse than two. The driver has no `ui`. */
 const FIRST_VIEW_CHUNKS: Rolldown.CodeSplittingGroup[] = [
-  { name: "shared", tags: ["$initial"], test: (id) => !/\/src\/(ui|worker\/driver)\/|\.html/.test(id) },
+  {
+    name: "shared",
+    tags: ["$initial"],
+    test: (id) => !/\/src\/ui\/|\.html/.test(id) && !ONLY_THE_DRIVER_LOADS.test(id),
+  },
   { name: "ui", tags: ["$initial"], test: /\/src\/ui\// },
 ];
 /** The same for what the first view asks of its worker. Each takes along what it imports. */
@@ -52,6 +57,8 @@ export default defineConfig(({ isSsrBuild }) => ({
     : {
         // WebLLM is one 6 MB module. Only workers load it, on demand.
         chunkSizeWarningLimit: 7000,
+        // Every browser that can run a model has module preloading.
+        modulePreload: { polyfill: false },
         rolldownOptions: {
           input: ["index.html", "driver.html"],
           output: { codeSplitting: { groups: FIRST_VIEW_CHUNKS } },

@@ -8,7 +8,6 @@ import { openFile } from "./files/open-file.ts";
 import type { NamedBytes, Sheet } from "./files/table.ts";
 import type { ParsedDataset } from "./parsed-dataset.ts";
 import { quoted, quoteList } from "./quote-for-messages.ts";
-import { buildClassification } from "./shapes/build-classification.ts";
 import { buildQuestions } from "./shapes/build-questions.ts";
 import { isScalar } from "./shapes/cells/values.ts";
 import { detectMapping, kindOfTable } from "./shapes/columns/detect-mapping.ts";
@@ -19,7 +18,7 @@ import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts
 import { tableToRows } from "./shapes/rows/table-to-rows.ts";
 import type { Network } from "./sources/fetch-file.ts";
 import { subjectOfFile } from "./sources/mmlu-subjects.ts";
-import { hasSweBenchColumns, readInstances } from "./sources/swe-mc/read-instances.ts";
+import { hasSweBenchColumns } from "./sources/swe-mc/columns.ts";
 
 const PREVIEW_ROWS = 4;
 const PREVIEW_CHARACTERS = 200;
@@ -72,6 +71,7 @@ async function parseDataset(
   if (frame.rows.length === 0) throw new AmbiguousDataError("it has no rows of questions.", "Check the file.");
   let contents: ParsedDataset;
   if (hasSweBenchColumns(frame) && given.question === undefined) {
+    const { readInstances } = await import("./sources/swe-mc/read-instances.ts");
     contents = await readInstances(frame, given, network);
   } else if (frame.sample.length === 0) {
     const leftOut = frame.rows.map(({ place, fault = "" }) => ({ place, reason: fault }));
@@ -80,7 +80,9 @@ async function parseDataset(
     const { mapping, notes, unused } = detectMapping(frame, given);
     notes.push(...fillPassagesDown(frame, mapping, given.header !== undefined));
     const read =
-      mapping.answerAs === "class" ? buildClassification(frame, mapping, classes) : buildQuestions(frame, mapping);
+      mapping.answerAs === "class"
+        ? (await import("./shapes/build-classification.ts")).buildClassification(frame, mapping, classes)
+        : buildQuestions(frame, mapping);
     const instruction = mapping.options[0] === PASSAGES_COLUMN ? PASSAGES_INSTRUCTION : null;
     contents = { ...read, mapping: { ...given, ...mapping }, notes: [...notes, ...read.notes], unused, instruction };
   }

@@ -2,13 +2,7 @@
 import type { Access } from "../engines/servers/access.ts";
 import type { Site } from "../io/download.ts";
 import { requestPersistence } from "../recovery/quota-guard.ts";
-import {
-  type RestartState,
-  type RunWorker,
-  type Supervised,
-  Supervisor,
-  type SupervisorOptions,
-} from "../recovery/supervisor.ts";
+import type { RestartState, RunWorker, Supervised, Supervisor, SupervisorOptions } from "../recovery/supervisor.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunEvent, RunOptions } from "../session/context.ts";
 import { type Connection, connectTo, toService } from "./connection.ts";
@@ -42,6 +36,7 @@ export class WorkerClient {
     initial: RestartState,
     options: Omit<SupervisorOptions<State>, "startWorker">,
   ): Promise<State> {
+    const { Supervisor } = await import("../recovery/supervisor.ts");
     this.#checkIdle();
     requestPersistence();
     const startWorker = (): RunWorker<State> => {

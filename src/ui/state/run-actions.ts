@@ -6,7 +6,7 @@ import { saveFile } from "../../io/save-file.ts";
 import { restartMessage } from "../../recovery/restarts.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
-import { createProgressFormatter, type Progress } from "../../session/progress-text.ts";
+import type { Progress } from "../../session/progress-text.ts";
 import { requestConsent } from "../model-server/request-consent.ts";
 import { draft, updateDraft } from "./draft.ts";
 import { announceChange } from "./library-changes.ts";
@@ -34,6 +34,7 @@ let releaseWakeLock = (): void => undefined;
 
 /** Opens the run's view once the run has begun. Rejects if it cannot begin. `allowed` are servers that need no consent. */
 export async function startRun(given: unknown, options: RunOptions, allowed?: string[]): Promise<void> {
+  const { createProgressFormatter } = await import("../../session/progress-text.ts");
   const experiment = await requestConsent(given, allowed);
   if (!experiment) return;
   let id: string | null = null;

@@ -3,7 +3,6 @@ import type { ModelEntry } from "../../engines/catalogue/model-entry.ts";
 import { engineFor } from "../../engines/engine.ts";
 import type { AddProgress, DownloadProgress, StoredFiles, StoredModel } from "../../engines/engine.ts";
 import type { Gpu } from "../../engines/gpu.ts";
-import { listSpeeds } from "../../session/measured-speed.ts";
 import type { ServiceContext } from "./context.ts";
 
 export function list(): Promise<ModelEntry[]> {
@@ -16,7 +15,8 @@ export async function listStored({ engines, site }: ServiceContext): Promise<Sto
   return (await Promise.all(engines.flatMap(({ files }) => files?.list(site) ?? []))).flat();
 }
 
-export function speeds({ store }: ServiceContext, gpu: Gpu | null): Promise<Map<string, number>> {
+export async function speeds({ store }: ServiceContext, gpu: Gpu | null): Promise<Map<string, number>> {
+  const { listSpeeds } = await import("../../session/measured-speed.ts");
   return listSpeeds(store, gpu);
 }
 

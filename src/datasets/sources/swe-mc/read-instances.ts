@@ -1,4 +1,4 @@
-// Recognises SWE-bench records in a table, and builds SWE-MC questions from them.
+// Reads SWE-bench records from a table, and builds SWE-MC questions from them.
 import { counted } from "../../../core/format-text.ts";
 import { DownloadError } from "../../../io/download.ts";
 import { AmbiguousDataError } from "../../errors.ts";
@@ -6,16 +6,13 @@ import type { ParsedDataset } from "../../parsed-dataset.ts";
 import type { DataFrame } from "../../shapes/data-frame.ts";
 import type { Mapping } from "../../shapes/mapping.ts";
 import { fetchBytes, type Network } from "../fetch-file.ts";
+import { buildSweMc } from "./build-questions.ts";
+import { FIELDS } from "./columns.ts";
 
-const FIELDS = ["instance_id", "repo", "base_commit", "patch", "problem_statement"];
 const QUESTIONS_IN_PAPER = 114;
 const INSTRUCTION =
   "The following are issues from software projects, each with chunks of code as its options. Choose the chunk that " +
   "must change to resolve the issue. Your output should only include options, and nothing else.";
-
-export function hasSweBenchColumns({ columns }: DataFrame): boolean {
-  return FIELDS.every((field) => columns.some(({ name }) => name === field));
-}
 
 export async function readInstances(frame: DataFrame, mapping: Mapping, network: Network): Promise<ParsedDataset> {
   if (mapping.chunks === undefined) {
@@ -32,7 +29,6 @@ export async function readInstances(frame: DataFrame, mapping: Mapping, network:
     const [id = "", repo = "", commit = "", patch = "", statement = ""] = texts;
     return { id, repo, commit, patch, statement };
   });
-  const { buildSweMc } = await import("./build-questions.ts");
   const { questions, leftOut } = await buildSweMc(instances, mapping.chunks, {
     fetchSource: (url) => fetchSource(url, network),
     onProgress: (done, total) =>
