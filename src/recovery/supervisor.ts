@@ -3,14 +3,13 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { duration } from "../core/format-text.ts";
 import { GpuFault } from "../engines/errors.ts";
 import type { Restart, RunRecord } from "../results/run-record.ts";
+import { STOPPED_EARLY, WorkerLost } from "./errors.ts";
 import type { Beat } from "./heartbeat.ts";
 import { giveUpMessage, mergeRestarts, RestartPolicy } from "./restarts.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** A GPU process that has crashed takes a moment to come back. */
 const RESTART_DELAY_MS = 500;
-
-export const STOPPED_EARLY = "The run was stopped before it began.";
 
 /** What a worker is told of the run's earlier attempts. */
 export interface RestartState {
@@ -33,8 +32,6 @@ export interface RunWorker<State = RunRecord> {
   stop(): unknown;
   terminate(): void;
 }
-
-export class WorkerLost extends Error {}
 
 export type RunEnding = Pick<RunRecord, "status" | "error" | "restarts">;
 

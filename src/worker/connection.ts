@@ -2,7 +2,8 @@
 import { proxy, wrap } from "comlink";
 import type { Site } from "../io/download.ts";
 import { unlessAborted } from "../io/unless-aborted.ts";
-import { type RunWorker, STOPPED_EARLY, WorkerLost } from "../recovery/supervisor.ts";
+import { STOPPED_EARLY, WorkerLost } from "../recovery/errors.ts";
+import type { RunWorker } from "../recovery/supervisor.ts";
 import type { Service, Subject, WorkerApi } from "./service/service.ts";
 import { transferTypedErrors } from "./typed-errors.ts";
 

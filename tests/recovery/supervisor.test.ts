@@ -3,7 +3,8 @@ import { runWithRelaunch, BrowserQuitError } from "../../src/cli/browser/relaunc
 import { InputError } from "../../src/core/errors.ts";
 import { GpuFault } from "../../src/engines/errors.ts";
 import { Heartbeat } from "../../src/recovery/heartbeat.ts";
-import { Supervisor, WorkerLost } from "../../src/recovery/supervisor.ts";
+import { WorkerLost } from "../../src/recovery/errors.ts";
+import { Supervisor } from "../../src/recovery/supervisor.ts";
 
 const MINUTE = 60_000;
 const never = () => new Promise(() => undefined);

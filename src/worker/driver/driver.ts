@@ -5,7 +5,7 @@ import { type Gpu, probeGpu } from "../../engines/gpu.ts";
 import type { RunEstimate } from "../../estimate/estimate-text.ts";
 import { isOutOfSpace, STORAGE_IS_FULL } from "../../io/out-of-space.ts";
 import { saveFile } from "../../io/save-file.ts";
-import { STOPPED_EARLY } from "../../recovery/supervisor.ts";
+import { STOPPED_EARLY } from "../../recovery/errors.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunEvent, RunOptions } from "../../session/context.ts";
 import type { Prediction, PredictionJob, PredictionReport } from "../../session/predict/predict.ts";
