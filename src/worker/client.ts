@@ -1,6 +1,7 @@
 // The page's side of the workers.
 import type { Access } from "../engines/servers/access.ts";
 import type { Site } from "../io/download.ts";
+import { STOPPED_EARLY } from "../recovery/errors.ts";
 import { requestPersistence } from "../recovery/quota-guard.ts";
 import type { RestartState, RunWorker, Supervised, Supervisor, SupervisorOptions } from "../recovery/supervisor.ts";
 import type { RunRecord } from "../results/run-record.ts";
@@ -17,6 +18,7 @@ export class WorkerClient {
   #supervisor: Pick<Supervisor<Supervised>, "setPaused" | "stop"> | undefined;
   /** Why no run can start now. */
   #refusal: string | undefined;
+  #stops = 0;
 
   run(experiment: unknown, options: RunOptions, onEvent: (event: RunEvent) => void): Promise<RunRecord> {
     return this.supervise(
@@ -36,7 +38,9 @@ export class WorkerClient {
     initial: RestartState,
     options: Omit<SupervisorOptions<State>, "startWorker">,
   ): Promise<State> {
+    const stopsBefore = this.#stops;
     const { Supervisor } = await import("../recovery/supervisor.ts");
+    if (this.#stops > stopsBefore) throw new Error(STOPPED_EARLY);
     this.#checkIdle();
     requestPersistence();
     const startWorker = (): RunWorker<State> => {
@@ -59,6 +63,7 @@ export class WorkerClient {
   }
 
   stop(): void {
+    this.#stops++;
     this.#supervisor?.stop();
   }
 
