@@ -21,6 +21,7 @@ import {
 import { packQuestions } from "./encoding/packed-questions.ts";
 import { packFigures, packIdentical, packModels, packPooled, packStops } from "./encoding/packed-results.ts";
 import { pack } from "./encoding/url-hash.ts";
+import { hashClasses, withListedClasses } from "./listed-classes.ts";
 import { type LinkContents, readLink } from "./read-link.ts";
 
 /** The most characters that answers may add to a link (8,000 answers or more). Mail and chat break longer links. */
@@ -28,6 +29,7 @@ const MAX_ANSWER_CHARACTERS = 7000;
 
 /** What the sender allows a link to include. */
 export interface SharingOptions {
+  /** Their own questions, and the classes that they listed for any set. */
   questions: boolean;
   addresses: boolean;
 }
@@ -43,7 +45,7 @@ export interface LocalData {
 export interface CreatedLink {
   /** The link without the page's address. */
   hash: string;
-  /** The names of the user's own datasets: those embedded in the link, and those that a visitor must supply. */
+  /** The names of the user's own datasets and classes: those embedded in the link, and those that a visitor must supply. */
   inside: string[];
   left: string[];
   /** Whether the run has private addresses, included in the link or not. */
@@ -56,8 +58,11 @@ export interface CreatedLink {
 export async function makeLink(run: RunFile, allowed: SharingOptions, local: LocalData): Promise<CreatedLink> {
   const { experiment } = withoutPrivateAddresses(run, allowed.addresses);
   const references = listDatasetUses(experiment).map(({ reference }) => reference);
+  const hasClasses = references.some(({ classes }) => classes);
+  const classHashes = references.map(async (one) => (one.classes ? hashClasses(one, one.classes) : null));
   const { contents, hash } = await packWithAnswers(run, {
-    experiment,
+    experiment: withListedClasses(experiment, []),
+    classHashes: hasClasses ? await Promise.all(classHashes) : undefined,
     status: run.status,
     migratedFrom: run.migratedFrom,
     platform: summarisePlatform(run),
@@ -83,13 +88,13 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, local: Loc
   // Embeds all of the user's datasets or none: a visitor who has one of the files has the others.
   const own = references.filter(isFile);
   let withQuestions: string | null = null;
-  if (allowed.questions && own.length > 0) {
+  if (allowed.questions && (own.length > 0 || hasClasses)) {
     const allStored = own.every(({ pin }) => local.sets.has(pin));
     const sets = references.map((reference, index) => {
       const questions = isFile(reference) && local.sets.get(reference.pin);
       return questions ? { questions: packQuestions(questions) } : (contents.sets[index] ?? null);
     });
-    withQuestions = allStored ? await pack({ ...contents, sets }) : null;
+    withQuestions = allStored ? await pack({ ...contents, experiment, classHashes: undefined, sets }) : null;
     if (withQuestions === null)
       notes.push(
         allStored ? "Your questions are too large for a link." : "This browser does not hold the whole of your sets.",
@@ -98,7 +103,7 @@ export async function makeLink(run: RunFile, allowed: SharingOptions, local: Loc
   // Throws rather than return a link that could not be opened.
   await readLink(withQuestions ?? hash);
 
-  const names = [...new Set(own.map(({ source }) => source))];
+  const names = [...new Set(own.map(({ source }) => source)), ...(hasClasses ? ["your list of classes"] : [])];
   return {
     hash: withQuestions ?? hash,
     inside: withQuestions === null ? [] : names,

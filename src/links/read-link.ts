@@ -44,6 +44,8 @@ const contentsSchema = z.object({
   weights: z.array(count.nullable()),
   /** For each dataset: the questions themselves, or their count and kilobytes, or null if the sender did not know. */
   sets: z.array(z.union([z.object({ questions: packedQuestionsSchema }), z.tuple([count, count]), z.null()])),
+  /** For each dataset whose listed classes are left out, their `hashClasses`. Absent if none are. */
+  classHashes: z.array(shortHash.nullable()).optional(),
   rows: z.array(packedRow),
   pooled: packedPooled,
   stops: packedStops,
@@ -65,11 +67,15 @@ export type LinkContents = z.output<typeof contentsSchema>;
 export interface LinkedDataset extends DatasetUse {
   /** Set if the questions are embedded in the link. */
   questions?: Question[];
+  /** Set if the sender listed classes, and left them out. */
+  classesHash?: string;
   size?: { questions: number; bytes: number };
 }
 
 export interface Link
-  extends Figures, Omit<LinkContents, "experiment" | "sets" | "rows" | "stops" | "pooled" | "models" | "identical"> {
+  extends
+    Figures,
+    Omit<LinkContents, "experiment" | "sets" | "classHashes" | "rows" | "stops" | "pooled" | "models" | "identical"> {
   /** The link without its address. */
   hash: string;
   experiment: Experiment;
@@ -100,6 +106,7 @@ async function parseContents(value: unknown): Promise<Omit<Link, "hash">> {
     models: compared,
     identical,
     sets,
+    classHashes,
     ...rest
   } = validate(contentsSchema, value, "link");
   const experiment = parseRecordedExperiment(given);
@@ -118,7 +125,8 @@ async function parseContents(value: unknown): Promise<Omit<Link, "hash">> {
   if (!fits) throw new InputError("its results are not those of its experiment.");
 
   const linked = sets.map(async (set, index): Promise<LinkedDataset> => {
-    const use = at(uses, index);
+    const classesHash = classHashes?.[index] ?? undefined;
+    const use = { ...at(uses, index), ...(classesHash !== undefined && { classesHash }) };
     if (set === null) return use;
     if ("questions" in set) return { ...use, questions: await unpackQuestions(set.questions, use.reference) };
     return { ...use, size: { questions: set[0], bytes: 1000 * set[1] } };

@@ -52,6 +52,6 @@ export async function openMatchingDataset(
   if (!found) throw lastError;
   throw new InputError(
     `The ${counted(found.questions.length, "question")} in ${found.summary.reference.source} are not those of the link's ` +
-      `${source}. Their ids, order, wording, options and answers must all be the same.`,
+      `${source}. Their ids, order, wording, options and answers must all be the same${classes ? ", and so must the list of classes" : ""}.`,
   );
 }

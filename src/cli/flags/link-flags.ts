@@ -25,7 +25,7 @@ export function linkOptions(): Option[] {
     new Option("--public-address <url>", `the Winnow page that links point to (default: ${LOCAL_PAGE})`)
       .env("WINNOW_PUBLIC_ADDRESS")
       .argParser((typed) => publicAddress(typed || LOCAL_PAGE)),
-    new Option("--link-questions", "put your own questions in the link, if they fit"),
+    new Option("--link-questions", "put your own questions and listed classes in the link, if they fit"),
     new Option(
       "--link-addresses",
       "put your server's address, its model's path and any address of questions that holds an access token in the link",

@@ -6,6 +6,7 @@ import { allModels } from "../../engines/catalogue/catalogue.ts";
 import type { DatasetUse } from "../../experiment/dataset-uses.ts";
 import { withoutPin } from "../../experiment/reselect-source.ts";
 import type { Experiment } from "../../experiment/schema.ts";
+import { supplyClasses } from "../../links/listed-classes.ts";
 import type { Link } from "../../links/read-link.ts";
 import { datasetsToSupply, listRequiredDownloads } from "../../links/required-downloads.ts";
 import { senderNotes, senderNotice, senderSections } from "../../links/sender-results.ts";
@@ -21,11 +22,18 @@ import { resolveInputs, type ResolvedInputs } from "./resolve-inputs.ts";
 
 /** Reads only files that the flags name, and contacts no host and runs no code before the user has agreed. */
 export async function acceptLink(
-  link: Link,
-  flags: ExperimentFlags & LinkFlags,
+  sent: Link,
+  given: ExperimentFlags & LinkFlags,
   network: Network,
   prompter = terminalPrompter(),
 ): Promise<ResolvedInputs> {
+  // `--classes` supplies the classes that the link lacks. If it lacks none, they override its classes.
+  let [link, flags] = [sent, given];
+  for (const [index, { classesHash }] of sent.sets.entries()) {
+    if (classesHash === undefined || !given.classes) continue;
+    link = await supplyClasses(link, index, given.classes);
+    flags = { ...given, classes: undefined };
+  }
   // `--dataset` and `--demos` supply the datasets that the link lacks. If it lacks none, they override its datasets.
   const missing = datasetsToSupply(link);
   const sources = missing.length > 0 ? [...(flags.dataset ?? []), ...(flags.demos ? [flags.demos] : [])] : [];
@@ -39,6 +47,12 @@ export async function acceptLink(
     senderNotes(link).join("\n"),
   ];
   prompter.tell(`${summary.join("\n\n")}\n`);
+  const unlisted = link.sets.find(({ classesHash, reference }) => classesHash !== undefined && !reference.classes);
+  if (unlisted && !overrides.dataset)
+    throw new InputError(
+      `The classes that the sender listed for ${unlisted.reference.source} are not in the link. ` +
+        "Get them from the sender, and give them with --classes FILE.",
+    );
   const experiment = applyFlags({ ...link.experiment, models }, overrides);
   await confirmMethodFiles(experiment, flags, prompter);
   await confirmDownloads(link, experiment, flags, prompter);

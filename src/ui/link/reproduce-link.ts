@@ -8,7 +8,7 @@ import { withoutPin } from "../../experiment/reselect-source.ts";
 import type { Experiment, ModelSpec } from "../../experiment/schema.ts";
 import { findFallbackModel } from "../../links/fallback-model.ts";
 import { findModelEntry, isFolder, withVisitorsAdvice } from "../../links/models.ts";
-import type { Link } from "../../links/read-link.ts";
+import type { Link, LinkedDataset } from "../../links/read-link.ts";
 import { datasetsToSupply, listRequiredDownloads, type RequiredDownload } from "../../links/required-downloads.ts";
 import { listNotReplayed } from "../../results/not-replayed.ts";
 import { addGgufFiles, addModelFolder } from "../state/custom-models.ts";
@@ -40,6 +40,8 @@ export interface ReproductionPlan {
   requiredDownloads: RequiredDownload[];
   /** The datasets that the user has yet to supply. */
   missingDatasets: DatasetUse[];
+  /** The datasets that are not stored here, and whose classes the link left out. */
+  needingClasses: LinkedDataset[];
   /** The model folders and GGUF files that the user has yet to supply, by name. */
   missingFolders: string[];
   /** Why the experiment cannot run in this browser. */
@@ -75,6 +77,9 @@ export function planReproduction(link: Link, choices: ModelSelections): Reproduc
     models: offered.map(({ choice }) => choice),
     requiredDownloads: listRequiredDownloads(link, experiment, models.value, { pins, models: new Set(downloaded) }),
     missingDatasets: datasetsToSupply(link).filter(({ reference }) => !pins.has(reference.pin)),
+    needingClasses: link.sets.filter(
+      ({ classesHash, reference }) => classesHash !== undefined && !pins.has(reference.pin),
+    ),
     missingFolders: experiment.models
       .filter((spec) => isFolder(spec) && !findModelEntry(spec, models.value))
       .map(({ name }) => name),

@@ -1,29 +1,42 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
+import { at } from "../../core/lists.ts";
 import { leftToRight } from "../../core/text-direction.ts";
 import { isGgufName } from "../../engines/gguf-name.ts";
 import { listSources } from "../../experiment/method-sources.ts";
 import type { Experiment } from "../../experiment/schema.ts";
+import { supplyClasses } from "../../links/listed-classes.ts";
 import type { Link } from "../../links/read-link.ts";
 import type { RequiredDownload } from "../../links/required-downloads.ts";
 import { Alert } from "../components/alert.tsx";
 import { bind, CheckInput, ChoiceInput } from "../components/inputs.tsx";
 import { useAction } from "../hooks/use-action.ts";
 import { formatStartTime } from "../library/run-and-dataset-titles.ts";
-import { libraryLoaded, runs } from "../state/library.ts";
+import { libraryLoaded, runs, service } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
 import { activeRun, describeStatus, stopRun } from "../state/run-actions.ts";
 import { MethodSources } from "./method-sources.tsx";
 import { MissingFilesPrompt } from "./missing-files-prompt.tsx";
 import { type ModelSelections, planReproduction, reproduce, supplyDataset, supplyFolder } from "./reproduce-link.ts";
 
-export function ReproduceSection({ link }: { link: Link }): VNode | null {
+export function ReproduceSection({ link: sent }: { link: Link }): VNode | null {
+  const withClasses = useSignal(sent);
+  const link = withClasses.value;
   const choices = useSignal<ModelSelections>(link.experiment.models.map(() => undefined));
   const sources = listSources(link.experiment);
   const mayRunCode = useSignal(sources.size === 0);
   if (!libraryLoaded.value) return null;
-  const { experiment, isReplication, models, requiredDownloads, missingDatasets, missingFolders, obstacle } =
-    planReproduction(link, choices.value);
+  const {
+    experiment,
+    isReplication,
+    models,
+    requiredDownloads,
+    needingClasses,
+    missingDatasets,
+    missingFolders,
+    obstacle,
+  } = planReproduction(link, choices.value);
+  const hasClasses = needingClasses.every(({ reference }) => reference.classes);
 
   return (
     <section aria-label="Reproduce">
@@ -33,14 +46,30 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
         until you agree.
       </p>
       <RequiredDownloads downloads={requiredDownloads} />
-      {missingDatasets.map((set) => (
+      {needingClasses.map((set) => (
         <MissingFilesPrompt
-          key={set.reference.pin}
-          text={`${set.reference.source} is not in the link. Get it from the sender. It is checked by its questions, so it may be in another format.`}
-          label={`Choose its ${set.role === "demos" ? "examples" : "questions"}…`}
-          onFiles={(files) => supplyDataset(set, files)}
+          key={link.sets.indexOf(set)}
+          text={
+            set.reference.classes
+              ? `You have given a list of ${set.reference.classes.length} classes for ${set.reference.source}.`
+              : `The sender's list of classes for ${set.reference.source} is not in the link. Get it from the sender, as a file.`
+          }
+          label="Choose its classes…"
+          onFiles={async (files) => {
+            const classes = await service.datasets.readClasses(at(files, 0));
+            withClasses.value = await supplyClasses(withClasses.value, link.sets.indexOf(set), classes);
+          }}
         />
       ))}
+      {hasClasses &&
+        missingDatasets.map((set) => (
+          <MissingFilesPrompt
+            key={set.reference.pin}
+            text={`${set.reference.source} is not in the link. Get it from the sender. It is checked by its questions, so it may be in another format.`}
+            label={`Choose its ${set.role === "demos" ? "examples" : "questions"}…`}
+            onFiles={(files) => supplyDataset(set, files)}
+          />
+        ))}
       {missingFolders.map((name) => (
         <MissingFilesPrompt
           key={name}
@@ -76,7 +105,7 @@ export function ReproduceSection({ link }: { link: Link }): VNode | null {
         experiment={experiment}
         title={isReplication ? "Replicate" : "Reproduce"}
         obstacle={obstacle}
-        isReady={mayRunCode.value && missingDatasets.length + missingFolders.length === 0}
+        isReady={mayRunCode.value && hasClasses && missingDatasets.length + missingFolders.length === 0}
       />
     </section>
   );

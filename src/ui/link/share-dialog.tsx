@@ -34,8 +34,8 @@ function ShareDialog({ record, onClose }: { record: RunRecord; onClose: () => vo
         <>
           {made.progress && <p class="notice">{made.progress}</p>}
           <p class="hint">
-            A link holds the experiment, any classes that you listed, the figures and answers, and the names of your GPU
-            and browser. Nothing is uploaded.
+            A link holds the experiment, its figures and answers, and the names of your GPU and browser. Nothing is
+            uploaded.
           </p>
           <PrivacyOptions made={made} allowed={allowed} />
           <TextInput
