@@ -1,3 +1,5 @@
+import { getOrMake } from "./lists.ts";
+
 /** An option's identity: its index in the question. Texts can repeat, and letters change from showing to showing. */
 export type OptionId = number;
 
@@ -54,8 +56,15 @@ export function hasAnswer({ gold, goldText }: Question): boolean {
   return gold !== null || goldText !== undefined;
 }
 
+/** The texts of a classification set share one list of options, which is measured once. */
+const longestOptions = new WeakMap<readonly string[], { most: number; count: number }>();
+
 /** The score of always picking the longest option. Options of equal length share the point. */
-export function longestScore({ options, gold }: Question): number {
-  const most = options.reduce((length, text) => Math.max(length, text.length), 0);
-  return options[gold ?? -1]?.length === most ? 1 / options.filter(({ length }) => length === most).length : 0;
+export function longestScore({ options, gold, classes }: Question): number {
+  const measure = (): { most: number; count: number } => {
+    const most = options.reduce((length, text) => Math.max(length, text.length), 0);
+    return { most, count: options.filter(({ length }) => length === most).length };
+  };
+  const { most, count } = classes ? getOrMake(longestOptions, options, measure) : measure();
+  return options[gold ?? -1]?.length === most ? 1 / count : 0;
 }

@@ -16,6 +16,7 @@ import { hasName, normaliseName, splitWords } from "./shapes/columns/known-names
 import { DataFrame, namesOf, type Row } from "./shapes/data-frame.ts";
 import type { ColumnMapping, Mapping } from "./shapes/mapping.ts";
 import { fillPassagesDown } from "./shapes/rows/shared-passages.ts";
+import { checkGuessedHeader } from "./shapes/rows/find-header.ts";
 import { tableToRows } from "./shapes/rows/table-to-rows.ts";
 
 /** How many leading rows are searched for the header. */
@@ -44,6 +45,8 @@ export interface NewRows {
 
 /** A table's cells, and for each row that is not empty, its fields. */
 interface Contents {
+  /** The header's row number, if neither the user nor a column's name gave it. */
+  guessedHeader?: number;
   isGrid: boolean;
   columns: string[];
   rows: { place: string; cells: readonly string[]; row?: Row }[];
@@ -130,6 +133,7 @@ function readContents(table: Table, wantedHeader: number | undefined): Contents 
   const titles = skipped - Number(header > 0);
   return {
     isGrid: true,
+    guessedHeader: wantedHeader === undefined ? header : 0,
     columns: times(width, (column) => names[column] ?? `column ${column + 1}`),
     rows,
     notes: [
@@ -145,7 +149,11 @@ function asCell(value: Value): string {
   return JSON.stringify(value, (_, part: unknown): unknown => (part instanceof Map ? Object.fromEntries(part) : part));
 }
 
-function toNewRows({ isGrid, columns, rows, notes }: Contents, given: Mapping, classes?: Class[]): NewRows {
+function toNewRows(
+  { isGrid, guessedHeader = 0, columns, rows, notes }: Contents,
+  given: Mapping,
+  classes?: Class[],
+): NewRows {
   const frame = new DataFrame(rows.flatMap(({ row }) => row ?? []));
   if (frame.rows.length === 0) throw new InputError("it has no rows to answer.");
   const names = namesOf(frame.columns);
@@ -175,7 +183,8 @@ function toNewRows({ isGrid, columns, rows, notes }: Contents, given: Mapping, c
     const blanks = read.flatMap(({ place, question }) => (typeof question === "string" ? [[place, question]] : []));
     if (blanks.length === read.length) throw new InputError(`it has no row to answer. In ${at(blanks, 0).join(", ")}.`);
     const unknown = classes ? key.flatMap((name) => describeUnknownClasses(frame, name, classes)) : [];
-    return { columns, rows: read, names, questionColumn: mapping.question, notes: [...notes, ...unknown] };
+    const doubts = classes ? checkGuessedHeader(guessedHeader, mapping) : [];
+    return { columns, rows: read, names, questionColumn: mapping.question, notes: [...notes, ...doubts, ...unknown] };
   } catch (error) {
     throw withFindings(error, { preview: { sheets: [], columns: names, rows: [] } });
   }

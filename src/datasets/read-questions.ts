@@ -1,5 +1,6 @@
 // Reads questions from files: chooses the table, detects its columns and builds the questions.
 import { InputError } from "../core/errors.ts";
+import { counted } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import type { Class } from "../core/question.ts";
 import { formatLeftOut } from "./check-up.ts";
@@ -13,6 +14,7 @@ import { isScalar } from "./shapes/cells/values.ts";
 import { detectMapping, kindOfTable } from "./shapes/columns/detect-mapping.ts";
 import { DataFrame, namesOf, type Row } from "./shapes/data-frame.ts";
 import type { Mapping } from "./shapes/mapping.ts";
+import { checkGuessedHeader } from "./shapes/rows/find-header.ts";
 import { MERGED_NOTE, mergeOptionRows } from "./shapes/rows/merge-option-rows.ts";
 import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts";
 import { tableToRows } from "./shapes/rows/table-to-rows.ts";
@@ -54,7 +56,8 @@ export async function readQuestions(
   const mapping = { ...given, ...(isSameInAll && found) };
   const findings = { mapping, preview: buildPreview(frame, sheets) };
   try {
-    const contents = await parseDataset(frame, mapping, network, classes);
+    const guessedHeader = given.header === undefined ? (found.header ?? 0) : 0;
+    const contents = await parseDataset(frame, mapping, guessedHeader, network, classes);
     const notes = [...new Set(parts.flatMap((part) => part.notes)), ...contents.notes];
     return { ...contents, notes, preview: findings.preview };
   } catch (error) {
@@ -65,6 +68,7 @@ export async function readQuestions(
 async function parseDataset(
   frame: DataFrame,
   given: Mapping,
+  guessedHeader: number,
   network: Network,
   classes?: Class[],
 ): Promise<ParsedDataset> {
@@ -77,7 +81,8 @@ async function parseDataset(
     const leftOut = frame.rows.map(({ place, fault = "" }) => ({ place, reason: fault }));
     contents = { questions: [], mapping: given, leftOut, notes: [], instruction: null };
   } else {
-    const { mapping, notes, unused } = detectMapping(frame, given);
+    const { mapping, notes, unused, hasClassColumn } = detectMapping(frame, given);
+    if (hasClassColumn) notes.push(...checkGuessedHeader(guessedHeader, mapping));
     notes.push(...fillPassagesDown(frame, mapping, given.header !== undefined));
     const read =
       mapping.answerAs === "class"
@@ -123,7 +128,13 @@ async function chooseTable(all: readonly Sheet[], file: NamedBytes, given: Mappi
     const subject = header === 0 ? subjectOfFile(sheet.name ?? file.name) : null;
     if (subject !== null) for (const { fields } of rows) fields.set("subject", subject);
     const mapping = { ...(sheet.name !== null && { sheet: sheet.name }), ...(header !== undefined && { header }) };
-    return { rows, notes: merged ? [...table.notes, MERGED_NOTE] : table.notes, sheets, mapping };
+    const titles = header === 0 ? table.rows.length - written.length : 0;
+    const notes = [
+      ...table.notes,
+      ...(titles > 0 ? [`Left out as a title: ${counted(titles, "row")} above the table.`] : []),
+      ...(merged ? [MERGED_NOTE] : []),
+    ];
+    return { rows, notes, sheets, mapping };
   };
   const findings = { preview: { sheets, columns: [], rows: [] } };
 

@@ -1,7 +1,7 @@
 // Gives the examples of a classification set its classes, whatever classes or labels their own file has.
 import { counted } from "../core/format-text.ts";
 import type { Class, Question } from "../core/question.ts";
-import { matchLabels } from "../datasets/classes/match-labels.ts";
+import { checkNumbering, matchLabels } from "../datasets/classes/match-labels.ts";
 import { joinFirst, quoted } from "../datasets/quote-for-messages.ts";
 
 const NAMED_CLASSES = 3;
@@ -13,7 +13,8 @@ export function withClassesOf(
 ): { training: Question[]; notes: string[] } {
   const labelOf = ({ options, gold }: Question): string => options[gold ?? -1] ?? "";
   const labels = new Set(training.map(labelOf).filter(Boolean));
-  const { indices } = matchLabels(labels, classes);
+  const { indices, countedFrom } = matchLabels(labels, classes);
+  if (countedFrom !== undefined) checkNumbering(labels, classes, "The file of examples");
   const options = classes.map(({ name }) => name);
   const unknown = [...labels].filter((label) => !indices.has(label));
   const note =

@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { formatCheckUp } from "../../src/datasets/check-up.ts";
+import { checkUp, formatCheckUp } from "../../src/datasets/check-up.ts";
 import { formatClassLines, parseClassLines } from "../../src/datasets/classes/class-lines.ts";
 import { readClassFile } from "../../src/datasets/classes/read-class-file.ts";
 import { datasetFromJson, datasetToJson } from "../../src/datasets/dataset-json.ts";
 import { readDatasets } from "../../src/cli/inputs/read-datasets.ts";
+import { readNewRows } from "../../src/datasets/read-new-rows.ts";
+import { withClassesOf } from "../../src/experiment/class-examples.ts";
 import { listDatasetUses } from "../../src/experiment/dataset-uses.ts";
 import { packQuestions, unpackQuestions } from "../../src/links/encoding/packed-questions.ts";
 import { classRows } from "../support/classification.ts";
@@ -20,7 +22,7 @@ const answers = ({ questions }) => questions.map(({ options, gold }) => options[
 const LABELS = ["late", "refund", "late", "refund"];
 
 describe("a file of texts and labels", () => {
-  test.each([["text,category"], ["Message,Intent"], ["what they wrote,team"], ["question,answer"], [null]])(
+  test.each([["text,category"], ["Message,Intent"], ["complaint,team"], ["question,answer"], [null]])(
     "reads under the header %s",
     async (header) => {
       const { questions } = await read(csv(header ? [header] : [], LABELS));
@@ -29,6 +31,60 @@ describe("a file of texts and labels", () => {
       );
     },
   );
+
+  test.each([
+    ["three columns", LABELS.map((label, row) => `${label},${100 + row}`)],
+    ["a label that could name a column", ["feedback", "late", "feedback", "late"]],
+  ])("keeps the first row of a file with no header and %s", async (_, labels) => {
+    expect((await read(csv([], labels))).questions.map(({ stem }) => stem)).toEqual(TEXTS);
+  });
+
+  test.each([
+    ["Help,lost", "--header-row none"],
+    ["It is broken,", "1 row above the table"],
+  ])("says so if it leaves out the first row %j", async (first, note) => {
+    expect((await read(csv([first], LABELS))).summary.checkUp.notes.join()).toContain(note);
+  });
+
+  test("asks whether the first of some new rows is a header", async () => {
+    const file = { name: "new.csv", bytes: Buffer.from(csv([], [101, 102, 103, 104])) };
+    const classes = [{ name: "late" }, { name: "refund" }];
+    await expect(readNewRows(file, {}, classes)).rejects.toThrow("--header-row");
+    expect((await readNewRows(file, { header: 0 }, classes)).rows).toHaveLength(4);
+  });
+
+  test.each([[[]], [["text,label"]], [["message,spam"]]])(
+    "reads yes and no as true or false under %j",
+    async (header) => {
+      const content = csv(header, ["yes", "no", "yes", "no"]);
+      expect(answers(await read(content))).toEqual(["True", "False", "True", "False"]);
+      expect(answers(await read(content, { answerAs: "class" }))).toEqual(["yes", "no", "yes", "no"]);
+    },
+  );
+
+  test.each(["sentence1,sentence2", "premise,hypothesis", "title,body", "text_a,text_b", "question1,question2"])(
+    "keeps both of %s, in order",
+    async (names) => {
+      const { questions } = await read(
+        csv(
+          [`${names},label`],
+          LABELS.map((label, row) => `See part ${row},${label}`),
+        ),
+      );
+      expect(questions.map(({ stem }) => stem)).toEqual(TEXTS.map((text, row) => `${text}\n\nSee part ${row}`));
+    },
+  );
+
+  test("does not go through the classes for each row", async () => {
+    const set = await read(classRows(200, 2));
+    let reads = 0;
+    const options = new Proxy(set.questions[0].options, { get: (list, key) => (reads++, list[key]) });
+    const questions = set.questions.map((question) => ({ ...question, options }));
+    // A hundred of the names are the longest.
+    expect(checkUp({ questions, leftOut: [], notes: [] }).baselines.longest).toBeCloseTo(1 / 200, 9);
+    datasetToJson({ summary: {}, questions });
+    expect(reads).toBeLessThan(20 * questions.length);
+  });
 
   test("has one list of options, in an order that the rows' order does not change", async () => {
     const { questions } = await read(classRows(12, 2).reverse());
@@ -79,13 +135,25 @@ describe("a file of texts and labels", () => {
       csv(["text,team,town"], ["pp,xx", "qq,yy", "pp,yy", "qq,xx"]),
       "more than one column",
     ],
+    ["a type beside a team", csv(["text,type,team"], ["pp,xx", "qq,yy", "pp,yy", "qq,xx"]), "more than one column"],
+    [
+      "a second text",
+      csv(
+        ["text,reply,label"],
+        LABELS.map((label, row) => `We will see to it ${row},${label}`),
+      ),
+      "--passage-column",
+    ],
+    ["no header, and a first label of its own", csv([], ["lost", "late", "refund", "late"]), "--header-row none"],
+    ["a header that could be a text", csv(["what they wrote,team"], LABELS), "--header-row 1"],
     ["labels of 0 and 1", csv(["text,label"], [0, 1, 0, 1]), "--classes"],
   ])("is refused with %s", (_, content, message) => expect(read(content)).rejects.toThrow(message));
 
   test("gives way to a table of questions beside it, but not to another of its kind", async () => {
+    const done = TEXTS.map((note, row) => ({ note, done: row % 2 ? "yes" : "no" }));
     const [texts, quiz] = [classRows(2, 3), [{ question: "Which?", options: ["x", "y"], answer: "y" }]];
     const open = (tables) => openFiles([fileOf("set.json", JSON.stringify(tables))]);
-    expect(answers(await open({ marks: texts, quiz }))).toEqual(["y"]);
+    expect(answers(await open({ marks: texts, done, quiz }))).toEqual(["y"]);
     expect((await open({ version: 1, data: texts })).questions).toHaveLength(6);
     await expect(open({ train: texts, test: texts })).rejects.toThrow("more than one of its tables");
   });
@@ -158,6 +226,26 @@ describe("given classes", () => {
     const datasets = [{ source, pin: null, classes, demos: { source, pin: null } }];
     const { sets } = await readDatasets({ datasets }, { questions: ".", demos: "." }, {});
     expect(sets.map(answers)).toEqual([LABELS, [first, second, first, second]]);
+  });
+
+  test.each([
+    [
+      [1, 3, 2, 3],
+      [1, 2, 1, 2],
+      ["z", "y", "z", "y"],
+    ],
+    [
+      [0, 1, 2, 0],
+      [1, 2, 3, 1],
+      ["y", "x", "y"],
+    ],
+    [["x", "y", "z", "x"], [1, 2, 1, 2], null],
+  ])("count as the scored labels %j do in the examples %j", async (scored, labels, expected) => {
+    const [{ classes }] = (await withClasses(csv(["text,label"], scored), ["z", "y", "x"])).questions;
+    const { questions } = await read(csv(["text,label"], labels), { answerAs: "class" });
+    const match = () => answers({ questions: withClassesOf(classes, questions).training });
+    if (expected) expect(match()).toEqual(expected);
+    else expect(match).toThrow(/examples.*from 0 or from 1/);
   });
 
   test("go with the reference by which a link's visitor reads the same file", async () => {

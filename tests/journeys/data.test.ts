@@ -168,7 +168,10 @@ describe("the page", () => {
     await page.getByText('Its labels count the classes from 0: 0 is "late".').waitFor();
 
     const file = await runInPage(page, 1);
-    expect(file.classes.tickets).toEqual([{ name: "late", description: "not here yet" }, { name: "refund" }]);
+    expect(file.classes.tickets).toEqual([
+      { name: "late", description: "not here yet", label: "0" },
+      { name: "refund", label: "1" },
+    ]);
     await page.getByRole("columnheader", { name: "Macro-F1" }).waitFor();
     expect(await page.locator(".question-row .mark-answer").first().innerText()).toMatch(/^(late|refund)$/);
   });

@@ -24,7 +24,11 @@ async function planFor(count, given) {
 }
 
 test("the classes are listed once before the examples, and a contest's after its text", async () => {
-  const classes = [{ name: "late", description: "slow" }, { name: "refund" }, { name: "none of the above" }];
+  const classes = [
+    { name: "late", description: "slow" },
+    { name: "refund", label: "1" },
+    { name: "none of the above" },
+  ];
   const scored = await classQuestions([{ text: "Where is it?", label: "late" }], classes);
   const training = await classQuestions([{ text: "Pay me.", label: "1" }], [{ name: "0" }, { name: "1" }]);
   const plan = planOf({ methods: ["standard", "sede"], shots: 1, layout: "plain" }, { scored, training });

@@ -1,6 +1,7 @@
 // Works out which class each label in a file stands for.
 import { at, groupBy } from "../../core/lists.ts";
 import type { Class } from "../../core/question.ts";
+import { AmbiguousDataError, type Findings } from "../errors.ts";
 
 const NATURAL_ORDER = new Intl.Collator("en", { numeric: true });
 const WHOLE_NUMBER = /^\d+$/;
@@ -48,4 +49,26 @@ export function matchLabels(
     return index === undefined ? [] : [[label, index] as const];
   });
   return { indices: new Map(entries), ...(isByPlace && { countedFrom }) };
+}
+
+/** Throws if labels that are places in the list could be counted in two ways, since the wrong way shifts every answer. */
+export function checkNumbering(
+  labels: Iterable<string>,
+  { length }: readonly Class[],
+  file: string,
+  findings?: Findings,
+): void {
+  const numbers = new Set([...new Set(labels)].map((label) => Number(foldLabel(label))).filter(Number.isInteger));
+  const places = [...numbers].filter((number) => number >= 0 && number <= length);
+  const refuse = (problem: string): never => {
+    throw new AmbiguousDataError(
+      `${file} has ${problem}`,
+      'Give each class its number in the list, as in "1 = refund".',
+      findings,
+    );
+  };
+  if (numbers.has(-1) && numbers.size === length)
+    refuse("a label whose meaning is open: -1 may be a class, or mean that a row has none.");
+  if (places.length > 0 && !numbers.has(0) && !numbers.has(length))
+    refuse(`neither the label 0 nor ${length}, so its labels may count the classes from 0 or from 1.`);
 }

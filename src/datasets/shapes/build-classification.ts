@@ -2,7 +2,7 @@
 import { counted } from "../../core/format-text.ts";
 import { at, uniqueNames } from "../../core/lists.ts";
 import type { Class, Question } from "../../core/question.ts";
-import { classesAmong, foldLabel, matchLabels } from "../classes/match-labels.ts";
+import { checkNumbering, classesAmong, matchLabels } from "../classes/match-labels.ts";
 import { MAX_CLASSES, parseClasses } from "../classes/check-classes.ts";
 import { AmbiguousDataError } from "../errors.ts";
 import type { LeftOutRow } from "../parsed-dataset.ts";
@@ -30,11 +30,16 @@ export function buildClassification(
   const labels = frame.validRows.map(labelOf).filter(Boolean);
   // Among numbers, -1 is often a class.
   const named = labels.filter((label) => label !== WITHHELD);
-  const classes = given ? parseClasses(given) : classesAmong(named.some(isNumber) ? labels : named);
-  checkCount(classes, mapping);
-  const options = classes.map(({ name }) => name);
-  const { indices, countedFrom } = matchLabels(labels, classes);
-  if (countedFrom !== undefined) checkNumbering(labels, classes, mapping);
+  const listed = given ? parseClasses(given) : classesAmong(named.some(isNumber) ? labels : named);
+  checkCount(listed, mapping);
+  const options = listed.map(({ name }) => name);
+  const { indices, countedFrom } = matchLabels(labels, listed);
+  if (countedFrom !== undefined) checkNumbering(labels, listed, "it", { mapping });
+  // The classes keep these numbers, so that a file of examples is counted in the same way.
+  const classes =
+    countedFrom === undefined
+      ? listed
+      : listed.map((one, index) => ({ ...one, label: one.label ?? String(index + countedFrom) }));
 
   const questions: Question[] = [];
   const leftOut: LeftOutRow[] = [];
@@ -78,18 +83,6 @@ export function buildClassification(
       "Its classes are bare numbers, which tell a model little. Name them (--classes).",
   ];
   return { questions, leftOut, notes: notes.filter((note) => note !== false) };
-}
-
-/** Throws if labels that are places in the list could be counted in two ways, since the wrong way shifts every answer. */
-function checkNumbering(labels: readonly string[], { length }: readonly Class[], mapping: ColumnMapping): void {
-  const numbers = new Set([...new Set(labels)].map((label) => Number(foldLabel(label))).filter(Number.isInteger));
-  const places = [...numbers].filter((number) => number >= 0 && number <= length);
-  const refuse = (problem: string): never => {
-    throw new AmbiguousDataError(problem, 'Give each class its number in the list, as in "1 = refund".', { mapping });
-  };
-  if (numbers.has(-1) && numbers.size === length) refuse("its label -1 may be a class, or mean that a row has none.");
-  if (places.length > 0 && !numbers.has(0) && !numbers.has(length))
-    refuse(`it has neither the label 0 nor ${length}, so its labels may count the classes from 0 or from 1.`);
 }
 
 function checkCount({ length }: readonly Class[], mapping: ColumnMapping): void {

@@ -9,7 +9,7 @@ import { isNumber, mostly, parseTrueOrFalse } from "../cells/values.ts";
 import { type Column, type DataFrame, isTextColumn, namesOf } from "../data-frame.ts";
 import type { ColumnMapping, Mapping } from "../mapping.ts";
 import { type FoundAnswer, findAnswer } from "./find-answer.ts";
-import { findClassColumn, findTextColumn, whyNoClasses } from "./find-classes.ts";
+import { findClassColumn, findOtherTexts, findTextColumn, whyNoClasses } from "./find-classes.ts";
 import { type OptionLayout, candidateLayouts } from "./find-options.ts";
 import { findPassage, likeliestQuestion, namedQuestion } from "./find-question.ts";
 import { ANSWER_RANKS, answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
@@ -23,13 +23,15 @@ interface MainColumns {
   question: Column;
   options: Column[];
   answer: FoundAnswer;
+  /** Set if the answers were found as classes, even if they then read as true or false. */
+  hasClassColumn?: boolean;
 }
 
 /** `unused` is a note that names the columns with no role, if there are any. */
 export function detectMapping(
   frame: DataFrame,
   given: Mapping,
-): { mapping: ColumnMapping; notes: string[]; unused: string[] } {
+): { mapping: ColumnMapping; notes: string[]; unused: string[]; hasClassColumn?: boolean } {
   const some = (names: string[] | undefined, flag: string): Column[] | undefined =>
     names?.map((name) => frame.column(name, flag));
   const specified = {
@@ -39,7 +41,7 @@ export function detectMapping(
     answer: some(given.answer, "--answer-column"),
   };
   const taken = Object.values(specified).flatMap((columns) => columns ?? []);
-  const { question, options, answer } = findMainColumns(frame, specified, taken, given.answerAs);
+  const { question, options, answer, hasClassColumn } = findMainColumns(frame, specified, taken, given.answerAs);
   taken.push(question, ...options, ...answer.columns);
   const otherQuestion = frame.columns.find((other) => other !== question && other.name.endsWith(".question"));
   if (otherQuestion && question.name.endsWith(".question") && !specified.question) {
@@ -71,9 +73,13 @@ export function detectMapping(
   };
 
   const unused = frame.without(taken).filter(({ words }) => hasName(words, "passage") || !isAnswerRelated(words));
-  const passage = specified.passage ?? withPartialMapping(known, () => findPassage(frame, question, unused));
+  const passage =
+    specified.passage ??
+    withPartialMapping(hasClassColumn ? { ...known, answerAs: "class" } : known, () =>
+      (hasClassColumn ? findOtherTexts : findPassage)(frame, question, unused),
+    );
   const left = describeUnused(frame.without([...taken, ...passage]));
-  return { mapping: { ...known, passage: namesOf(passage) }, notes: answer.notes, unused: left };
+  return { mapping: { ...known, passage: namesOf(passage) }, notes: answer.notes, unused: left, hasClassColumn };
 }
 
 function describeUnused(columns: readonly Column[]): string[] {
@@ -88,14 +94,15 @@ function describeUnused(columns: readonly Column[]): string[] {
 /** What a table holds, even if its mapping is ambiguous. Null if it has no questions at all. */
 export function kindOfTable(frame: DataFrame): "questions" | "classification" | null {
   let mapping: Mapping | undefined;
+  let hasClassColumn;
   try {
-    ({ mapping } = detectMapping(frame, {}));
+    ({ mapping, hasClassColumn } = detectMapping(frame, {}));
   } catch (error) {
     if (!(error instanceof AmbiguousDataError)) throw error;
     ({ mapping } = error.findings);
   }
   if (mapping?.options === undefined) return null;
-  return mapping.answerAs === "class" ? "classification" : "questions";
+  return hasClassColumn || mapping.answerAs === "class" ? "classification" : "questions";
 }
 
 function findMainColumns(
@@ -110,7 +117,7 @@ function findMainColumns(
     withPartialMapping({ question: question.name, options: [], answerAs: "class" }, () =>
       [findClassColumn(frame, frame.without([...taken, question]))].filter((column) => column !== undefined),
     );
-  if (text && form === "class") return withoutOptions(text, classColumns(text), form);
+  if (text && form === "class") return { ...withoutOptions(text, classColumns(text), form), hasClassColumn: true };
 
   const named = specified.question ?? namedQuestion(frame.without(taken));
   const free = frame.without([...taken, ...(named ? [named] : [])]);
@@ -149,11 +156,7 @@ function findMainColumns(
   );
   const columns =
     specified.answer ?? (worked ? [worked] : [...namedAnswer(free), ...filterByName("truth", free)].slice(0, 1));
-  const answers = columns.flatMap(({ texts }) => texts.filter((text) => !isUnanswered(text, [])));
-  const isBinary =
-    answers.filter((text) => parseTrueOrFalse(text) === null).length < MAX_NON_BINARY_SHARE * answers.length;
-  // 0 and 1 may stand for any two classes, in either order.
-  const isTrueOrFalse = isBinary && !answers.some(isNumber);
+  const { isBinary, isTrueOrFalse } = describeAnswers(columns);
   const found = needsNoOptions(form) ? form : worked ? "open-ended" : isTrueOrFalse ? "true-or-false" : undefined;
   if (named && found) return withoutOptions(named, columns, found);
   // A column such as "label_text" may say what 0 and 1 stand for.
@@ -169,7 +172,10 @@ function findMainColumns(
   }
   const [classes] = !text || specified.options?.length || form ? [] : classColumns(text);
   const whyNot = classes && whyNoClasses(frame, classes);
-  if (text && classes && !whyNot) return withoutOptions(text, [classes], "class");
+  if (text && classes && !whyNot) {
+    const readAs = describeAnswers([classes]).isTrueOrFalse ? "true-or-false" : "class";
+    return { ...withoutOptions(text, [classes], readAs), hasClassColumn: true };
+  }
   throw new AmbiguousDataError(
     `no ${named ? "options" : "questions"} were found among its columns, ${quoteList(namesOf(frame.columns))}.` +
       (whyNot ? ` ${whyNot}` : ""),
@@ -177,6 +183,14 @@ function findMainColumns(
       "--answer-as class, or list the classes with --classes.",
     { mapping: named && { question: named.name } },
   );
+}
+
+function describeAnswers(columns: readonly Column[]): { isBinary: boolean; isTrueOrFalse: boolean } {
+  const answers = columns.flatMap(({ texts }) => texts.filter((text) => !isUnanswered(text, [])));
+  const isBinary =
+    answers.filter((text) => parseTrueOrFalse(text) === null).length < MAX_NON_BINARY_SHARE * answers.length;
+  // 0 and 1 may stand for any two classes, in either order.
+  return { isBinary, isTrueOrFalse: isBinary && !answers.some(isNumber) };
 }
 
 function withoutOptions(question: Column, columns: Column[], form: AnswerForm): MainColumns {

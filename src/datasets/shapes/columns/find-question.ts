@@ -7,7 +7,7 @@ import { answerRank, hasName, hasWord, filterByName } from "./known-names.ts";
 import { findSeries } from "./numbered-series.ts";
 
 /** Minimum lengths in words: of a sentence, and of a passage in a column with an unknown name. */
-const MIN_SENTENCE_WORDS = 4;
+export const MIN_SENTENCE_WORDS = 4;
 const MIN_PASSAGE_WORDS = 12;
 
 export function namedQuestion(columns: readonly Column[]): Column | undefined {

@@ -27,6 +27,10 @@ const NAMES = {
   class:
     "labeltext labelname classname categoryname intentname label class category intent sentiment emotion topic tag " +
     "target polarity classification type categoría catégorie kategorie etiqueta clase classe klasse 标签 类别",
+  /** Those of `class` that often name something else. */
+  perhapsClass: "topic tag type",
+  /** A heading that is part of the text. */
+  heading: "title headline subjectline",
   /** The columns of a file of classes. */
   className: "name classname categoryname labelname labeltext class category intent label classes categories labels",
   description: "description descriptions definition meaning explanation desc",

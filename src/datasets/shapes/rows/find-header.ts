@@ -1,8 +1,11 @@
 import { at, commonest } from "../../../core/lists.ts";
+import { AmbiguousDataError } from "../../errors.ts";
 import type { GridRow } from "../../files/table.ts";
+import { quoted } from "../../quote-for-messages.ts";
 import { mostly, wordCount } from "../cells/values.ts";
 import { answerRank, hasName, hasWord, filterByName, splitWords } from "../columns/known-names.ts";
 import { isOptionSeries, findSeries } from "../columns/numbered-series.ts";
+import type { ColumnMapping } from "../mapping.ts";
 
 /** How many leading rows are searched. Titles, instructions and export details take fewer. */
 const SEARCHED_ROWS = 40;
@@ -46,10 +49,33 @@ export function findTableStart(rows: readonly GridRow[]): { index: number; isHea
 /** Whether a row is a sentence alone, or a text beside a label that later rows have too. */
 function isTextToClassify(cells: readonly string[], later: readonly GridRow[]): boolean {
   const texts = cells.filter((cell) => cell.trim() !== "");
-  if (texts.length > 2 || texts.some((text) => hasName(splitWords(text), "text"))) return false;
+  const unnamed = texts.filter((text) => !hasName(splitWords(text), "text"));
+  const hasSentence = unnamed.some(isSentence);
+  if (texts.length === 1) return hasSentence;
+  const differing = later.filter((row) => cells.some((cell, column) => row.cells[column] !== cell));
   const recurs = (cell: string, column: number): boolean =>
-    texts.includes(cell) && later.some((row) => row.cells[column] === cell);
-  return texts.length === 1 ? wordCount(at(texts, 0)) > 2 : cells.filter(recurs).length === 1;
+    texts.includes(cell) && differing.some((row) => row.cells[column] === cell);
+  return (hasSentence || (texts.length === 2 && unnamed.length === 2)) && cells.some(recurs);
+}
+
+/**
+ * A text with a label of its own looks like a header. For a classification set whose header was only guessed, this throws
+ * if both names look like data, and returns a note if one does.
+ */
+export function checkGuessedHeader(header: number, { question, answer: [label = ""] }: ColumnMapping): string[] {
+  const [text, name] = [splitWords(question), splitWords(label)];
+  if (header === 0 || hasName(text, "text", "question")) return [];
+  const doubts = [isSentence(question), !hasName(name, "class") && answerRank(name) === null];
+  const problem = `row ${header} (${quoted(question)}) may name the columns, or be a text to classify.`;
+  if (doubts.every(Boolean))
+    throw new AmbiguousDataError(`its ${problem}`, `Give --header-row ${header} or --header-row none.`);
+  return doubts.includes(true)
+    ? [`Its ${problem} It is read as their names (--header-row none reads it as a text).`]
+    : [];
+}
+
+function isSentence(text: string): boolean {
+  return wordCount(text) > 2;
 }
 
 function countNamedRoles(row: GridRow): number {
@@ -70,7 +96,7 @@ function namesIn({ cells }: GridRow): { words: string[] }[] {
 
 /** Whether the cell is a real question, and not a column name such as "Correct?" or "Is correct?". */
 function isQuestionText(cell: string): boolean {
-  return /[?？]$/.test(cell.trim()) && wordCount(cell) > 2;
+  return /[?？]$/.test(cell.trim()) && isSentence(cell);
 }
 
 function countFilled({ cells }: GridRow): number {
