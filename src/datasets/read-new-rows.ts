@@ -15,12 +15,10 @@ import { detectMapping } from "./shapes/columns/detect-mapping.ts";
 import { hasName, normaliseName, splitWords } from "./shapes/columns/known-names.ts";
 import { DataFrame, namesOf, type Row } from "./shapes/data-frame.ts";
 import type { ColumnMapping, Mapping } from "./shapes/mapping.ts";
-import { fillPassagesDown } from "./shapes/rows/shared-passages.ts";
-import { checkGuessedHeader } from "./shapes/rows/find-header.ts";
-import { tableToRows } from "./shapes/rows/table-to-rows.ts";
+import { checkGuessedHeader, rowsUpToTable } from "./shapes/rows/find-header.ts";
+import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts";
+import { readableTables, tableToRows } from "./shapes/rows/table-to-rows.ts";
 
-/** How many leading rows are searched for the header. */
-const SEARCHED_ROWS = 40;
 /** A separator that no text has. */
 const ONE_COLUMN = "\u001f";
 const EMPTY = "it is empty";
@@ -69,7 +67,11 @@ export async function readNewRows(file: NamedBytes, given: Mapping, classes?: Cl
       const header = given.header ?? findHeader(table, given, classes);
       if (given.delimiter === undefined && isOneColumn(table, header) && sheet.name === null)
         return await readNewRows(file, { ...given, delimiter: ONE_COLUMN }, classes);
-      found.push({ name: sheet.name, ...toNewRows(readContents(table, header), given, classes) });
+      const contents = readContents(table, header);
+      const rows = contents.rows.flatMap(({ row }) => row ?? []);
+      if (given.passage?.length !== 0)
+        await joinPassages(rows, () => readableTables(all.filter((other) => other !== sheet)));
+      found.push({ name: sheet.name, ...toNewRows(contents, new DataFrame(rows), given, classes) });
       // The lists in a JSON file are parts of each other, the likeliest first.
       if (table.kind === "records") break;
     } catch (error) {
@@ -90,7 +92,8 @@ export async function readNewRows(file: NamedBytes, given: Mapping, classes?: Cl
 /** The number of the row that names the questions' column. Texts have no options by which to tell a header. */
 function findHeader(table: Table, { question }: Mapping, classes?: Class[]): number | undefined {
   if (table.kind !== "grid") return undefined;
-  const top = table.rows.slice(0, SEARCHED_ROWS);
+  // Further down, a cell such as "email" or "text" is data.
+  const top = rowsUpToTable(table.rows.filter(isFilled));
   const rowWith = (isName: (cell: string) => boolean): number | undefined =>
     top.find(({ cells }) => cells.some(isName))?.number;
   const named =
@@ -115,7 +118,6 @@ function readContents(table: Table, wantedHeader: number | undefined): Contents 
     return { isGrid: false, columns: [...columns], rows: read, notes: table.notes };
   }
 
-  const isFilled = ({ cells }: GridRow): boolean => cells.some((cell) => cell.trim() !== "");
   const filled = table.rows.filter(isFilled);
   const { rows: body, header = 0 } = tableToRows({ ...table, rows: filled }, wantedHeader);
   if (body.length === 0) return { isGrid: true, columns: [], rows: [], notes: [] };
@@ -143,19 +145,20 @@ function readContents(table: Table, wantedHeader: number | undefined): Contents 
   };
 }
 
+function isFilled({ cells }: GridRow): boolean {
+  return cells.some((cell) => cell.trim() !== "");
+}
+
 /** A list or a record is written as JSON. */
 function asCell(value: Value): string {
   if (isScalar(value)) return String(value ?? "");
   return JSON.stringify(value, (_, part: unknown): unknown => (part instanceof Map ? Object.fromEntries(part) : part));
 }
 
-function toNewRows(
-  { isGrid, guessedHeader = 0, columns, rows, notes }: Contents,
-  given: Mapping,
-  classes?: Class[],
-): NewRows {
-  const frame = new DataFrame(rows.flatMap(({ row }) => row ?? []));
-  if (frame.rows.length === 0) throw new InputError("it has no rows to answer.");
+function toNewRows({ isGrid, guessedHeader = 0, columns, rows, notes }: Contents, frame: DataFrame, given: Mapping, classes?: Class[]): NewRows {
+  const [first] = frame.rows;
+  if (!first) throw new InputError("it has no rows to answer.");
+  if (frame.validRows.length === 0) throw noUsableRowError(first.place, first.fault ?? EMPTY);
   const names = namesOf(frame.columns);
   try {
     const form = classes ? "class" : needsNoOptions(given.answerAs) ? given.answerAs : undefined;
@@ -174,20 +177,25 @@ function toNewRows(
         "its columns keep the wrong options apart from the right one. Name them all (--option-columns).",
       );
     const mapping = { ...detected.mapping, answer: [], answerAs: form };
-    const questions = classes ? readTexts(frame, mapping, classes) : readQuestions(frame, mapping, isGrid);
+    const inherited = fillPassagesDown(frame, mapping, isGrid);
+    const questions = classes ? readTexts(frame, mapping, classes) : readQuestions(frame, mapping);
     const read = rows.map(({ place, cells, row }) => ({
       place,
       cells,
       question: (row && questions.get(row)) ?? EMPTY,
     }));
-    const blanks = read.flatMap(({ place, question }) => (typeof question === "string" ? [[place, question]] : []));
-    if (blanks.length === read.length) throw new InputError(`it has no row to answer. In ${at(blanks, 0).join(", ")}.`);
+    const blanks = read.flatMap(({ place, question }) => (typeof question === "string" ? [[place, question] as const] : []));
+    if (blanks.length === read.length) throw noUsableRowError(...at(blanks, 0));
     const unknown = classes ? key.flatMap((name) => describeUnknownClasses(frame, name, classes)) : [];
     const doubts = classes ? checkGuessedHeader(guessedHeader, mapping) : [];
-    return { columns, rows: read, names, questionColumn: mapping.question, notes: [...notes, ...doubts, ...unknown] };
+    return { columns, rows: read, names, questionColumn: mapping.question, notes: [...notes, ...doubts, ...inherited, ...unknown] };
   } catch (error) {
     throw withFindings(error, { preview: { sheets: [], columns: names, rows: [] } });
   }
+}
+
+function noUsableRowError(place: string, reason: string): InputError {
+  return new InputError(`it has no row to answer. In ${place}, ${reason}.`);
 }
 
 function readTexts(frame: DataFrame, mapping: ColumnMapping, classes: Class[]): Map<Row, NewRow["question"]> {
@@ -204,8 +212,7 @@ function readTexts(frame: DataFrame, mapping: ColumnMapping, classes: Class[]): 
   );
 }
 
-function readQuestions(frame: DataFrame, mapping: ColumnMapping, isGrid: boolean): Map<Row, NewRow["question"]> {
-  fillPassagesDown(frame, mapping, isGrid);
+function readQuestions(frame: DataFrame, mapping: ColumnMapping): Map<Row, NewRow["question"]> {
   const { questions, leftOut } = buildQuestions(frame, mapping);
   const reasons = new Map(leftOut.map(({ place, reason }) => [place, reason]));
   const read = new Map<Row, NewRow["question"]>(frame.rows.map((row) => [row, reasons.get(row.place) ?? EMPTY]));

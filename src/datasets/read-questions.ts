@@ -17,7 +17,7 @@ import type { Mapping } from "./shapes/mapping.ts";
 import { checkGuessedHeader } from "./shapes/rows/find-header.ts";
 import { MERGED_NOTE, mergeOptionRows } from "./shapes/rows/merge-option-rows.ts";
 import { fillPassagesDown, joinPassages } from "./shapes/rows/shared-passages.ts";
-import { tableToRows } from "./shapes/rows/table-to-rows.ts";
+import { readableTables, tableToRows } from "./shapes/rows/table-to-rows.ts";
 import type { Network } from "./sources/fetch-file.ts";
 import { subjectOfFile } from "./sources/mmlu-subjects.ts";
 import { hasSweBenchColumns } from "./sources/swe-mc/columns.ts";
@@ -105,13 +105,9 @@ async function readShard(file: NamedBytes, given: Mapping): Promise<ChosenTable>
 async function readTable(file: NamedBytes, given: Mapping): Promise<ChosenTable> {
   const all = await openFile(file, given);
   const part = await chooseTable(all, file, given);
-  const otherTables = async (): Promise<Row[][]> => {
-    const others = all.filter(({ name }) => name !== (part.mapping.sheet ?? null));
-    const tables = await Promise.allSettled(others.map(async (sheet) => tableToRows(await sheet.read()).rows));
-    return tables.flatMap((table) => (table.status === "fulfilled" ? [table.value] : []));
-  };
+  const others = all.filter(({ name }) => name !== (part.mapping.sheet ?? null));
   if (given.passage?.length !== 0) {
-    await joinPassages(part.rows, otherTables).catch((error: unknown) => {
+    await joinPassages(part.rows, () => readableTables(others)).catch((error: unknown) => {
       throw withFindings(error, { preview: buildPreview(new DataFrame(part.rows), part.sheets) });
     });
   }

@@ -6,8 +6,8 @@ import type { NewRows } from "../datasets/read-new-rows.ts";
 import { escapeFormula, MAX_CELL_LENGTH, writeCsv } from "./csv.ts";
 
 const ADDED_COLUMNS = ["answer", "runner_up", "confidence"];
-/** A signed number, such as -5, -1,200.50, +3% or -2e-5. No spreadsheet takes it for a formula. */
-const NUMBER = /^\s*[+-][\d.,]*\d(e[+-]?\d+)?%?\s*$/i;
+/** A signed number, such as -5, -$1,200.50, +3% or -2e-5. No spreadsheet takes it for a formula. */
+const NUMBER = /^\s*[+-]\p{Sc}?[\d.,]*\d(e[+-]?\d+)?(\s?[%\p{Sc}])?\s*$/iu;
 
 export interface RowAnswer {
   answer: string | null;

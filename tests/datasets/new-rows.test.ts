@@ -1,4 +1,5 @@
 // Rows to be answered, from their file to the CSV that is written back.
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readNewRows } from "../../src/datasets/read-new-rows.ts";
 import { writeAnsweredRows } from "../../src/exports/answered-rows.ts";
@@ -56,8 +57,8 @@ test.each([{ question: "text" }, {}])("one column of texts is not split at their
 });
 
 test("a formula stays text, and a signed number stays a number", async () => {
-  const formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "- hello"];
-  const numbers = ["-5", "-12.50", "+3", "-1e-5", "-1,200.5", "-4%", "007"];
+  const formulas = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "- hello", "-$A$1", "-$1:$1"];
+  const numbers = ["-5", "-12.50", "+3", "-1e-5", "-1,200.5", "-4%", "007", "-$1,200.46", "-3,50 €"];
   const cells = [...formulas, ...numbers];
   const { rows } = await roundTrip(fileOf(`text,=name\n${cells.map((cell) => `=x,"${cell}"`).join("\n")}`));
   expect(rows.map((row) => row[1])).toEqual(["'=name", ...formulas.map((cell) => `'${cell}`), ...numbers]);
@@ -92,6 +93,48 @@ test("a question is answered whatever its key says, and one without options is l
     ["Q", "Why?", "y"],
     ["A", "", ""],
     ["B", "Who?", "v"],
+  ]);
+});
+
+test("a cell that looks like a column's name is not taken for the header", async () => {
+  const file = fileOf("ref,complaint,channel\n1,Lost my card,phone\n2,Loan please,text\n3,What now,email\n");
+  const { rows } = await roundTrip(file, {});
+  expect(rows.map((row) => row[3])).toEqual(["answer", "Lost my card", "Loan please", "What now"]);
+  await expect(roundTrip(file)).rejects.toThrow('it has no column "text"');
+});
+
+test.each([[null], [CLASSES]])("a row gets the passage that a run would give it (classes: %j)", async (classes) => {
+  const [first, second] = ["Once upon a time there was a story", "Another story has quite a few more words"];
+  const read = async (...lines) => {
+    const mapping = { question: "question", passage: ["passage"] };
+    const { rows, notes } = await roundTrip(fileOf(lines.join("\n")), mapping, classes);
+    return { stems: rows.slice(1).map((row) => row.at(-3)), notes };
+  };
+  const header = "passage,question,A,B";
+  const byId = await read(`passage_id,${header}`, `p1,${first},Why?,x,y`, `p2,${second},Who?,x,y`, "p1,,How?,x,y");
+  expect(byId.stems.at(-1)).toBe(`${first}\n\nHow?`);
+  expect(await read(header, `${first},Why?,x,y`, ",How?,x,y")).toEqual({
+    stems: [`${first}\n\nWhy?`, `${first}\n\nHow?`],
+    notes: [expect.stringContaining('1 question took the "passage" of the row above')],
+  });
+});
+
+test("a file in which every row is faulty is refused with the first fault", async () => {
+  await expect(roundTrip(fileOf("id,text\n1,Hi,you\n2,Ho,there"))).rejects.toThrow("In row 2, it has 3 cells");
+});
+
+test("a workbook and a Parquet file are written back whole", async () => {
+  const fixture = (name) => fileOf(readFileSync(`tests/fixtures/files/${name}`), name);
+  expect((await roundTrip(fixture("tickets.xlsx"))).rows).toEqual([
+    ["id", "text", "day", ...ADDED],
+    ["007", "Lost my\ncard, help", "2026-01-05", ...answered("Lost my\ncard, help")],
+    ["", "", "", "", "", ""],
+    ["1234567890123456", "Hi", "", ...answered("Hi")],
+  ]);
+  expect((await roundTrip(fixture("tickets.parquet"))).rows).toEqual([
+    ["id", "text", "day", ...ADDED],
+    ["9007199254740993", "Hi", "2026-01-05", ...answered("Hi")],
+    ["", "", "", "", "", ""],
   ]);
 });
 

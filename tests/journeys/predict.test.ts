@@ -1,11 +1,13 @@
 // Answering new rows with a finished run, in the command and in the page.
 import { readFileSync, rmSync } from "node:fs";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom } from "../../src/core/random.ts";
+import { ALL } from "../support/all.ts";
 import { start, winnow } from "../support/command.ts";
 import { csvRecords } from "../support/csv.ts";
 import { mockServer } from "../support/mock-server.ts";
 import { expectAccessible, servedPage } from "../support/page.ts";
+import { peakMemory } from "../support/peak-memory.ts";
 import { questions } from "../support/runs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -72,12 +74,21 @@ test("the command and the page write the same rows, each with its answer", async
   );
 });
 
-test("reversed rows, killed part way and resumed, get the same answers", async () => {
+test.each(["--like", "flags"])("reversed rows, killed part way and resumed, get the same answers with %s", async (way) => {
   const server = await mockServer({ weigh: (text, position) => 1 + seededRandom(text + position).fraction() });
-  const flags = ["--endpoint", server.url, "--model", "big", "--method", "sede"];
-  const rows = questions(80).map(({ stem, options }) => [stem, ...options].join());
+  const lineOf = ({ stem, options }) => [stem, ...options].join();
+  let flags = ["--endpoint", server.url, "--model", "big", "--methods", "sede"];
+  if (way === "--like") {
+    const keyed = questions(12, { prefix: "old" }).map((question) => `${lineOf(question)},${"ABCD"[question.gold]}`);
+    const dataset = scratch("keyed.csv", ["question,A,B,C,D,key", ...keyed].join("\n"));
+    const out = scratch("served.json");
+    const run = ["run", ...flags, "--dataset", dataset, "--shots", "2", "--profile", scratch("profile"), "--out", out];
+    expect(await winnow(run)).toMatchObject({ code: 0 });
+    flags = ["--like", out, "--method", "sede", "--endpoint", server.url];
+  }
+  const rows = questions(80).map(lineOf);
   const fileWith = (name, lines) => scratch(name, ["question,A,B,C,D", ...lines].join("\n"));
-  expect((await winnow(predict(fileWith("many.csv", rows), "whole.csv", flags))).code).toBe(0);
+  expect(await winnow(predict(fileWith("many.csv", rows), "whole.csv", flags))).toMatchObject({ code: 0 });
 
   // Three calls a row: the server falls silent in the third cohort, after those of 2 and 32 rows.
   server.requests.length = 0;
@@ -91,8 +102,29 @@ test("reversed rows, killed part way and resumed, get the same answers", async (
   const { code, stderr } = await winnow(reversed);
   expect(code, stderr).toBe(0);
   expect(stderr).toContain("34 of 80 distinct rows had been answered before.");
+  expect(recordsIn("whole.csv").filter(({ answer }) => answer)).toHaveLength(80);
   expect(recordsIn("resumed.csv")).toEqual(recordsIn("whole.csv").toReversed());
 });
+
+test.runIf(ALL && process.platform === "linux")(
+  "100,000 rows need under 1 GB in the command and its browser together",
+  async () => {
+    const count = 100_000;
+    const rows = rowsOf(count).map((row) => `${row}: I ordered a new card over a week ago and it has not come`);
+    const flags = [...LIKE, "--method", "standard"];
+    const { child, ended } = start(predict(fileOf("large.csv", rows), "large-answers.csv", flags, "large"));
+    onTestFinished(() => void child.kill());
+    const { bytes, processes } = await peakMemory(child.pid, ended);
+    const { code, stderr } = await ended;
+    console.log(`${count} rows peaked at ${Math.round(bytes / 2 ** 20)} MiB in ${processes} processes`);
+    expect(code, stderr).toBe(0);
+    expect(recordsIn("large-answers.csv").filter(({ answer }) => CLASSES.includes(answer))).toHaveLength(count);
+    // The command, and the browser's main, GPU and page processes.
+    expect(processes).toBeGreaterThanOrEqual(4);
+    expect(bytes).toBeLessThan(1e9);
+  },
+  15 * 60_000,
+);
 
 test("without a run, the examples' file gives the classes", async () => {
   const flags = [

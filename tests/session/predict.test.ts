@@ -12,6 +12,7 @@ import { parseRunFile } from "../../src/results/run-file/parse.ts";
 import { predict } from "../../src/session/predict/predict.ts";
 import { setupFromRun } from "../../src/session/predict/setup.ts";
 import { Store } from "../../src/storage/store.ts";
+import { classifier, classQuestions, classRows } from "../support/classification.ts";
 import { csvRecords } from "../support/csv.ts";
 import { mockServer } from "../support/mock-server.ts";
 import { fakeModel, planOf, questions, runOf, textOf } from "../support/runs.ts";
@@ -40,7 +41,7 @@ async function answer(setup, rows, { model = touchy(), store, stopAfter = Infini
   const stopping = new AbortController();
   const { answer: reply } = model;
   model.answer = (requests) => (model.waves.length >= stopAfter && stopping.abort(), reply(requests));
-  const lines = rows.map(({ stem, options }) => JSON.stringify({ question: stem, choices: options }));
+  const lines = rows.map(({ stem, options }) => JSON.stringify(setup.classes ? { text: stem } : { question: stem, choices: options }));
   const context = {
     engines: access ? ENGINES : [engine],
     store: store ?? (await newStore()),
@@ -106,6 +107,25 @@ test.each([
   expect(made.records.map(({ answer, confidence }) => [answer, confidence])).toEqual(
     first.map((item) => [run.questions[item.question].options[item.answer], item.confidence.toFixed(4)]),
   );
+});
+
+test.each([
+  [5, "standard"],
+  [25, "standard"],
+  [25, "sede"],
+  [5, "debias"],
+])("with %i classes, %s names each text's class, and shows the run's examples with theirs", async (count, method) => {
+  const scored = await classQuestions(classRows(count, 2));
+  const training = await classQuestions(classRows(count, 3, "Example"));
+  const run = await runOf(planOf({ methods: [method], shots: 2 }, { scored, training }), classifier());
+  const setup = setupFromRun(run, run.questions, run.arms.length - 1);
+  const { records, model } = await answer(setup, scored, { model: classifier() });
+  expect(records.map(({ answer }) => answer)).toEqual(classRows(count, 2).map(({ category }) => category));
+  for (const prompt of promptsOf(model)) {
+    const shown = [...prompt.matchAll(/Example \d+ is about (\w+)\.\n[^]*?Answer: (\w+)/g)];
+    expect(shown).toHaveLength(2);
+    for (const [, category, label] of shown) expect(prompt).toContain(`\n${label}. ${category}\n`);
+  }
 });
 
 test("PriDe divides by the run's prior, with one call a row", async () => {

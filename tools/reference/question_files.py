@@ -117,6 +117,19 @@ def write_workbooks() -> None:
     uncalculated.save(FOLDER / "uncalculated.xlsx")
 
 
+def write_tickets() -> None:
+    """Texts to classify, with cells that are easily changed on the way out."""
+    day = datetime.date(2026, 1, 5)
+    with xlsxwriter.Workbook(FOLDER / "tickets.xlsx", {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet("Tickets")
+        sheet.write_row(0, 0, ["id", "text", "day"])
+        sheet.write_row(1, 0, ["007", "Lost my\ncard, help", day])
+        sheet.write_row(3, 0, [1234567890123456, "Hi"])
+        book.add_worksheet("Notes").write_column(0, 0, ["Read me", "These are the tickets of January"])
+    columns = {"id": [2**53 + 1, None], "text": ["Hi", None], "day": [day, None]}
+    pq.write_table(pa.table(columns), FOLDER / "tickets.parquet")
+
+
 def write_zip(name: str, members: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> None:
     with zipfile.ZipFile(FOLDER / name, "w") as archive:
         for path, content in members.items():
@@ -147,5 +160,6 @@ if __name__ == "__main__":
     FOLDER.mkdir(parents=True, exist_ok=True)
     write_parquet()
     write_workbooks()
+    write_tickets()
     write_archives()
     write_legacy_text()

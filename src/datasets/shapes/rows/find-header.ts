@@ -25,10 +25,9 @@ export function findTableStart(rows: readonly GridRow[]): { index: number; isHea
   if (most === ALL_ROLES) return { index: named, isHeader: true };
 
   // Names alone can mislead: options such as "Vitamin A" to "Vitamin D", or "right" and "wrong", look like a header.
-  const width = commonest(top.map(countFilled));
-  const first = top.findIndex((row) => 2 * countFilled(row) > width);
+  const first = rowsUpToTable(top).length - 1;
   const isNamed = most === 2 && !at(top, named).cells.some(isQuestionText);
-  const index = isNamed ? named : Math.max(first, 0);
+  const index = isNamed ? named : first;
   const body = rows.slice(index + 1, index + SEARCHED_ROWS);
   const { cells } = at(top, index);
   for (const pattern of ANSWER_LIKE) {
@@ -38,12 +37,20 @@ export function findTableStart(rows: readonly GridRow[]): { index: number; isHea
     if (!fits(cells, column)) return { index, isHeader: true };
     // Under a header of A to D, one-digit options are not answers.
     const isHeader = isNamed && named === first && filterByName("question", namesIn(at(top, index))).length > 0;
-    return { index: isHeader ? index : Math.max(first, 0), isHeader };
+    return { index: isHeader ? index : first, isHeader };
   }
   // A row with a question mark, or that repeats an option as its answer, is a question.
   const texts = cells.map((cell) => cell.trim()).filter(Boolean);
   const isQuestion = texts.some((text) => /[?？]/.test(text)) || new Set(texts).size < texts.length;
   return { index, isHeader: isNamed || !(isQuestion || isTextToClassify(cells, rows.slice(index + 1))) };
+}
+
+/** Any titles, and then the first row that fills most of the table's width. */
+export function rowsUpToTable(rows: readonly GridRow[]): GridRow[] {
+  const top = rows.slice(0, SEARCHED_ROWS);
+  if (top.length === 0) return [];
+  const width = commonest(top.map(countFilled));
+  return top.slice(0, Math.max(top.findIndex((row) => 2 * countFilled(row) > width), 0) + 1);
 }
 
 /** Whether a row is a sentence alone, or a text beside a label that later rows have too. */

@@ -2,7 +2,7 @@
 import { counted } from "../../../core/format-text.ts";
 import { at, commonest, times, uniqueNames } from "../../../core/lists.ts";
 import { AmbiguousDataError } from "../../errors.ts";
-import type { GridRow, RecordRow, Table } from "../../files/table.ts";
+import type { GridRow, RecordRow, Sheet, Table } from "../../files/table.ts";
 import { isScalar, type Value } from "../cells/values.ts";
 import { hasWord, normaliseName, splitWords } from "../columns/known-names.ts";
 import type { Row } from "../data-frame.ts";
@@ -12,6 +12,12 @@ import { findTableStart } from "./find-header.ts";
 /** The returned `header` is a grid's header row number, or 0 for none. It is undefined for records. */
 export function tableToRows(table: Table, header?: number): { rows: Row[]; header?: number } {
   return table.kind === "grid" ? gridToRows(table.rows, header) : { rows: table.rows.flatMap(recordToRows) };
+}
+
+/** The rows of each sheet that can be read. */
+export async function readableTables(sheets: readonly Sheet[]): Promise<Row[][]> {
+  const tables = await Promise.allSettled(sheets.map(async (sheet) => tableToRows(await sheet.read()).rows));
+  return tables.flatMap((table) => (table.status === "fulfilled" ? [table.value] : []));
 }
 
 function gridToRows(grid: readonly GridRow[], wanted: number | undefined): { rows: Row[]; header?: number } {
