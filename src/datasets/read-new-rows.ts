@@ -155,7 +155,12 @@ function asCell(value: Value): string {
   return JSON.stringify(value, (_, part: unknown): unknown => (part instanceof Map ? Object.fromEntries(part) : part));
 }
 
-function toNewRows({ isGrid, guessedHeader = 0, columns, rows, notes }: Contents, frame: DataFrame, given: Mapping, classes?: Class[]): NewRows {
+function toNewRows(
+  { isGrid, guessedHeader = 0, columns, rows, notes }: Contents,
+  frame: DataFrame,
+  given: Mapping,
+  classes?: Class[],
+): NewRows {
   const [first] = frame.rows;
   if (!first) throw new InputError("it has no rows to answer.");
   if (frame.validRows.length === 0) throw noUsableRowError(first.place, first.fault ?? EMPTY);
@@ -184,11 +189,19 @@ function toNewRows({ isGrid, guessedHeader = 0, columns, rows, notes }: Contents
       cells,
       question: (row && questions.get(row)) ?? EMPTY,
     }));
-    const blanks = read.flatMap(({ place, question }) => (typeof question === "string" ? [[place, question] as const] : []));
+    const blanks = read.flatMap(({ place, question }) =>
+      typeof question === "string" ? [[place, question] as const] : [],
+    );
     if (blanks.length === read.length) throw noUsableRowError(...at(blanks, 0));
     const unknown = classes ? key.flatMap((name) => describeUnknownClasses(frame, name, classes)) : [];
     const doubts = classes ? checkGuessedHeader(guessedHeader, mapping) : [];
-    return { columns, rows: read, names, questionColumn: mapping.question, notes: [...notes, ...doubts, ...inherited, ...unknown] };
+    return {
+      columns,
+      rows: read,
+      names,
+      questionColumn: mapping.question,
+      notes: [...notes, ...doubts, ...inherited, ...unknown],
+    };
   } catch (error) {
     throw withFindings(error, { preview: { sheets: [], columns: names, rows: [] } });
   }

@@ -74,37 +74,51 @@ test("the command and the page write the same rows, each with its answer", async
   );
 });
 
-test.each(["--like", "flags"])("reversed rows, killed part way and resumed, get the same answers with %s", async (way) => {
-  const server = await mockServer({ weigh: (text, position) => 1 + seededRandom(text + position).fraction() });
-  const lineOf = ({ stem, options }) => [stem, ...options].join();
-  let flags = ["--endpoint", server.url, "--model", "big", "--methods", "sede"];
-  if (way === "--like") {
-    const keyed = questions(12, { prefix: "old" }).map((question) => `${lineOf(question)},${"ABCD"[question.gold]}`);
-    const dataset = scratch("keyed.csv", ["question,A,B,C,D,key", ...keyed].join("\n"));
-    const out = scratch("served.json");
-    const run = ["run", ...flags, "--dataset", dataset, "--shots", "2", "--profile", scratch("profile"), "--out", out];
-    expect(await winnow(run)).toMatchObject({ code: 0 });
-    flags = ["--like", out, "--method", "sede", "--endpoint", server.url];
-  }
-  const rows = questions(80).map(lineOf);
-  const fileWith = (name, lines) => scratch(name, ["question,A,B,C,D", ...lines].join("\n"));
-  expect(await winnow(predict(fileWith("many.csv", rows), "whole.csv", flags))).toMatchObject({ code: 0 });
+test.each(["--like", "flags"])(
+  "reversed rows, killed part way and resumed, get the same answers with %s",
+  async (way) => {
+    const server = await mockServer({ weigh: (text, position) => 1 + seededRandom(text + position).fraction() });
+    const lineOf = ({ stem, options }) => [stem, ...options].join();
+    let flags = ["--endpoint", server.url, "--model", "big", "--methods", "sede"];
+    if (way === "--like") {
+      const keyed = questions(12, { prefix: "old" }).map((question) => `${lineOf(question)},${"ABCD"[question.gold]}`);
+      const dataset = scratch("keyed.csv", ["question,A,B,C,D,key", ...keyed].join("\n"));
+      const out = scratch("served.json");
+      const run = [
+        "run",
+        ...flags,
+        "--dataset",
+        dataset,
+        "--shots",
+        "2",
+        "--profile",
+        scratch("profile"),
+        "--out",
+        out,
+      ];
+      expect(await winnow(run)).toMatchObject({ code: 0 });
+      flags = ["--like", out, "--method", "sede", "--endpoint", server.url];
+    }
+    const rows = questions(80).map(lineOf);
+    const fileWith = (name, lines) => scratch(name, ["question,A,B,C,D", ...lines].join("\n"));
+    expect(await winnow(predict(fileWith("many.csv", rows), "whole.csv", flags))).toMatchObject({ code: 0 });
 
-  // Three calls a row: the server falls silent in the third cohort, after those of 2 and 32 rows.
-  server.requests.length = 0;
-  server.habits.fault = () => server.questions().length > 120 && (() => undefined);
-  const reversed = predict(fileWith("reversed.csv", rows.toReversed()), "resumed.csv", flags, "killed");
-  const killed = start(reversed);
-  await vi.waitUntil(() => server.questions().length > 120, { timeout: 60_000 });
-  killed.child.kill("SIGKILL");
-  await killed.ended;
-  server.habits.fault = () => undefined;
-  const { code, stderr } = await winnow(reversed);
-  expect(code, stderr).toBe(0);
-  expect(stderr).toContain("34 of 80 distinct rows had been answered before.");
-  expect(recordsIn("whole.csv").filter(({ answer }) => answer)).toHaveLength(80);
-  expect(recordsIn("resumed.csv")).toEqual(recordsIn("whole.csv").toReversed());
-});
+    // Three calls a row: the server falls silent in the third cohort, after those of 2 and 32 rows.
+    server.requests.length = 0;
+    server.habits.fault = () => server.questions().length > 120 && (() => undefined);
+    const reversed = predict(fileWith("reversed.csv", rows.toReversed()), "resumed.csv", flags, "killed");
+    const killed = start(reversed);
+    await vi.waitUntil(() => server.questions().length > 120, { timeout: 60_000 });
+    killed.child.kill("SIGKILL");
+    await killed.ended;
+    server.habits.fault = () => undefined;
+    const { code, stderr } = await winnow(reversed);
+    expect(code, stderr).toBe(0);
+    expect(stderr).toContain("34 of 80 distinct rows had been answered before.");
+    expect(recordsIn("whole.csv").filter(({ answer }) => answer)).toHaveLength(80);
+    expect(recordsIn("resumed.csv")).toEqual(recordsIn("whole.csv").toReversed());
+  },
+);
 
 test.runIf(ALL && process.platform === "linux")(
   "100,000 rows need under 1 GB in the command and its browser together",

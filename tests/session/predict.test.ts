@@ -41,7 +41,9 @@ async function answer(setup, rows, { model = touchy(), store, stopAfter = Infini
   const stopping = new AbortController();
   const { answer: reply } = model;
   model.answer = (requests) => (model.waves.length >= stopAfter && stopping.abort(), reply(requests));
-  const lines = rows.map(({ stem, options }) => JSON.stringify(setup.classes ? { text: stem } : { question: stem, choices: options }));
+  const lines = rows.map(({ stem, options }) =>
+    JSON.stringify(setup.classes ? { text: stem } : { question: stem, choices: options }),
+  );
   const context = {
     engines: access ? ENGINES : [engine],
     store: store ?? (await newStore()),

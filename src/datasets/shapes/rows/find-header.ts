@@ -50,7 +50,13 @@ export function rowsUpToTable(rows: readonly GridRow[]): GridRow[] {
   const top = rows.slice(0, SEARCHED_ROWS);
   if (top.length === 0) return [];
   const width = commonest(top.map(countFilled));
-  return top.slice(0, Math.max(top.findIndex((row) => 2 * countFilled(row) > width), 0) + 1);
+  return top.slice(
+    0,
+    Math.max(
+      top.findIndex((row) => 2 * countFilled(row) > width),
+      0,
+    ) + 1,
+  );
 }
 
 /** Whether a row is a sentence alone, or a text beside a label that later rows have too. */
