@@ -56,7 +56,7 @@ afterAll(() => void spawnSync("chmod", ["-R", "u+w", project]));
 test("it holds the build alone, and depends on just what that imports", () => {
   const files = filesIn(installed);
   const wanted =
-    /^(dist\/(node|page)\/|dist-types\/.*\.d\.ts$|docs\/.*\.md$|examples\/(methods|pick-passage)\/|(bin\/winnow\.js|package\.json|README\.md|LICENSE)$)/;
+    /^(dist\/(node|page)\/|dist-types\/.*\.d\.ts$|docs\/.*\.(md|png)$|examples\/((methods|pick-passage)\/|[\w-]+\.csv$)|(bin\/winnow\.js|package\.json|((examples|tools)\/)?README\.md|CHANGELOG\.md|LICENSE)$)/;
   expect(files.filter((name) => !wanted.test(name))).toEqual([]);
 
   const imported = files
