@@ -3,7 +3,7 @@ import { at, getOrMake, sum, times } from "../core/lists.ts";
 import { type Answer, MAX_LETTERS, type Model, type Prompt, type Reply, type Request } from "../core/model.ts";
 import { seededRandom } from "../core/random.ts";
 import { concatenate } from "../core/token-ids.ts";
-import { refuseManyLabels } from "../engines/completions/readable-labels.ts";
+import { refuseManyLabels } from "../engines/servers/readable-labels.ts";
 import type { TokenCounter } from "../engines/engine.ts";
 import { TokenTrie } from "./token-trie.ts";
 

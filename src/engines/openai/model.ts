@@ -16,7 +16,7 @@ import { inPrefixOrder } from "../../core/prefix-order.ts";
 import { numericSeed } from "../numeric-seed.ts";
 import { CHARACTERS_PER_TOKEN } from "../approximate-tokenizer.ts";
 import { type Completion, completion } from "../completions/completion.ts";
-import { checkReadableLabels, refuseManyLabels } from "../completions/readable-labels.ts";
+import { checkReadableLabels, refuseManyLabels } from "../servers/readable-labels.ts";
 import { readGenerated, readLabels } from "../completions/replies.ts";
 import type { Dialect, EndpointReport } from "../report.ts";
 import { renderAsSent } from "./adapt-messages.ts";

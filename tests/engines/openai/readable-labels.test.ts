@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkReadableLabels } from "../../../src/engines/completions/readable-labels.ts";
+import { checkReadableLabels } from "../../../src/engines/servers/readable-labels.ts";
 import { questions } from "../../support/runs.ts";
 import { mockServer } from "../../support/mock-server.ts";
 import { connectTo } from "../../support/served-runs.ts";

@@ -69,7 +69,7 @@ export function checkComplete(name: string, size: number | null, leastSize: numb
 }
 
 /** Reads no more of `content` than its header needs. `name` is for messages. */
-export async function parseStart(name: string, content: AsyncIterable<Uint8Array>): Promise<GGUFParseOutput> {
+async function parseStart(name: string, content: AsyncIterable<Uint8Array>): Promise<GGUFParseOutput> {
   const stream = content[Symbol.asyncIterator]();
   let received = new Blob();
   let readError: unknown;
