@@ -83,6 +83,15 @@ export function listClaims(results: readonly Result[]): Claim[] {
       describe: (gap) => `SEDE's gain is ${gap} its gain with ${fewestOptions} options`,
     },
     {
+      id: "debias-gain",
+      claim: "DEBIAS beats Standard",
+      paper: "SEDE's paper gives only a plot (Figure 1).",
+      measure: "DEBIAS minus Standard",
+      predicts: 1,
+      tests: compare("standard", "debias", ...ARC, FEW_OPTIONS, "commonsenseqa-20-debias"),
+      describe: (gap) => `DEBIAS scores ${gap} Standard`,
+    },
+    {
       id: "debias",
       claim: "With many options, SEDE beats DEBIAS at equal calls",
       paper: "Its paper gives only a plot, with the two alike up to about 15 options.",

@@ -3,8 +3,8 @@ import { InputError } from "../core/errors.ts";
 import { DASH, signedWithInterval } from "../results/report/format-numbers.ts";
 import type { Finding, StudySummary } from "./finding.ts";
 
-/** The papers' two main claims, whatever their verdicts. */
-const HEADLINES = ["eot", "sede"];
+/** The papers' claims about each method, whatever their verdicts. */
+const HEADLINES = ["eot", "sede", "debias-gain"];
 const BLOCK = /(<!-- findings: written by `npm run findings` -->).*?(<!-- end of findings -->)/s;
 
 export function headlineBlock({ model, findings }: StudySummary): string {
@@ -39,5 +39,5 @@ export function withBlock(page: string, path: string, block: string): string {
 }
 
 function sentence({ claim, verdict, because }: Finding): string {
-  return `**${claim}.** ${verdict}${because}`;
+  return `“${claim}.” **${verdict}**${because}`;
 }

@@ -59,10 +59,11 @@ test("a model that fails only with 20 options confirms the claims about options"
     expect.stringMatching(
       /^SEDE gains more .* Confirmed in 1 of 2 .* gain is 100.0 points above its gain with 5 options \(5 to 20/,
     ),
+    expect.stringMatching(/^DEBIAS beats Standard. Not settled .* DEBIAS scores level with Standard/),
   ]);
   // SEDE needs 19 contests for 20 options.
   expect(read("docs/findings.md")).toMatch(/2\. CommonsenseQA, 20 options +\| +20 \| +0.0%→100.0% \|.*\| +1.0→19.0 \|/);
-  expect(read("README.md")).toMatch(/tested on tiny-Q8_0.*\*\*SEDE beats Standard.\*\* Confirmed/s);
+  expect(read("README.md")).toMatch(/tested on tiny-Q8_0.*“SEDE beats Standard.” \*\*Confirmed/s);
   expect(read("findings/results/commonsenseqa-20.json")).not.toMatch(/Stem|right q/);
 });
 
