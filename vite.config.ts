@@ -25,13 +25,21 @@ const WORKER_CHUNKS: Rolldown.CodeSplittingGroup[] = [
   },
 ];
 
+const MLC_MODELS = "https://huggingface.co/mlc-ai/";
+
 function inlineModelList(): Plugin {
   return {
     name: "inline-model-list",
     async load(id) {
       if (!id.endsWith("/src/engines/catalogue/webllm-models.ts")) return null;
       const { TEXT_MODELS } = await import("./src/engines/catalogue/webllm-models.ts");
-      return `export const TEXT_MODELS = ${JSON.stringify(TEXT_MODELS)};`;
+      // The first view loads this list, so what can be derived is left out.
+      const short = TEXT_MODELS.map((record) => ({
+        ...record,
+        model: record.model === MLC_MODELS + record.model_id ? undefined : record.model,
+        low_resource_required: undefined,
+      }));
+      return `export const TEXT_MODELS = ${JSON.stringify(short)}.map((record) => ({ model: "${MLC_MODELS}" + record.model_id, ...record }));`;
     },
   };
 }

@@ -45,12 +45,13 @@ test("a run's charts fill in, work by keyboard, keep a subject as text, and save
   await charts.getByRole("img", { name: /^Accuracy against cost\. .* · 2 questions/ }).waitFor();
   expect(await fetched()).toMatch(/chart-tabs/);
 
-  for (const tab of ["Rounds", "Position bias", "Calibration", "Subjects", "Accuracy", "Cost"]) {
+  for (const tab of ["Rounds", "Position bias", "Calibration", "Subjects", "Confidence", "Accuracy", "Cost"]) {
     await page.keyboard.press("ArrowRight");
     expect(await chosen.and(page.locator(":focus")).innerText()).toBe(tab);
     expect(await charts.locator("svg [data-method=eot], svg [data-method=sede]").count()).toBeGreaterThan(0);
   }
   await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
   await page.reload();
   expect(await chosen.innerText()).toBe("Subjects");
   await charts.getByText("As a table").click();
