@@ -1,19 +1,10 @@
-// Whether a failed run is restarted, with what settings, and what the user is told.
-import { counted } from "../core/format-text.ts";
-import { groupBy } from "../core/lists.ts";
+// Whether a failed run is restarted, and with what settings.
 import { FIRST_CHUNK } from "../engines/engine.ts";
 import type { Restart } from "../results/run-record.ts";
 
 /** Failures in a row, with no progress between them. */
 const MAX_FAILURES = 4;
 const SMALLEST_CHUNK = 16;
-
-const CAUSES: Record<Restart["cause"], string> = {
-  gpu: "the GPU failed",
-  worker: "its worker stopped",
-  hang: "its worker hung",
-  browser: "the browser quit",
-};
 
 export class RestartPolicy {
   readonly restarts: Restart[] = [];
@@ -53,20 +44,6 @@ export function mayBatch(restarts: readonly Restart[]): boolean {
 
 export function giveUpMessage(message: string): string {
   return `The run failed ${MAX_FAILURES} times in a row without getting further, so Winnow gave up. ${message}`;
-}
-
-export function restartMessage({ cause, largestChunk }: Restart): string {
-  const chunks = largestChunk ? `, with at most ${largestChunk} tokens in a GPU pass` : "";
-  return `The run was cut off: ${CAUSES[cause]}. It goes on from where it was${chunks}.`;
-}
-
-/** A note for the run's record, if there is anything to note. */
-export function restartNotes(restarts: readonly Restart[]): string[] {
-  if (restarts.length === 0) return [];
-  const causes = Array.from(groupBy(restarts, ({ cause }) => cause)).map(
-    ([cause, { length }]) => `${CAUSES[cause]} (${length})`,
-  );
-  return [`The run was restarted ${counted(restarts.length, "time")}, and went on where it was: ${causes.join(", ")}.`];
 }
 
 /** Without duplicates, oldest first. */

@@ -1,7 +1,7 @@
 import { counted, duration, megabytes } from "../core/format-text.ts";
 import { splitQuantization } from "../engines/quantization.ts";
 import { hasReadyModel } from "../engines/report.ts";
-import { restartMessage } from "../recovery/restarts.ts";
+import { restartMessage } from "../recovery/restart-messages.ts";
 import type { RunRecord } from "../results/run-record.ts";
 import type { RunEvent } from "./context.ts";
 

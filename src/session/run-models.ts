@@ -4,7 +4,7 @@ import { messageOf } from "../core/errors.ts";
 import type { LoadedModel, ResolvedModel } from "../engines/engine.ts";
 import { GpuFault, ModelLoadError } from "../engines/errors.ts";
 import { addReport } from "../engines/report.ts";
-import { restartNotes } from "../recovery/restarts.ts";
+import { restartNotes } from "../recovery/restart-messages.ts";
 import { RunAggregator } from "../results/run-aggregator.ts";
 import type { Environment, RunRecord } from "../results/run-record.ts";
 import { runModel } from "../runner/runner.ts";

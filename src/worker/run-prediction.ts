@@ -1,4 +1,4 @@
-import { restartMessage } from "../recovery/restarts.ts";
+import { restartMessage } from "../recovery/restart-messages.ts";
 import type { Prediction, PredictionJob, PredictionOptions } from "../session/predict/predict.ts";
 import type { Progress } from "../session/progress-text.ts";
 import type { WorkerClient } from "./client.ts";

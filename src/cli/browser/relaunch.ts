@@ -1,4 +1,5 @@
-import { giveUpMessage, restartMessage, RestartPolicy } from "../../recovery/restarts.ts";
+import { restartMessage } from "../../recovery/restart-messages.ts";
+import { giveUpMessage, RestartPolicy } from "../../recovery/restarts.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
 

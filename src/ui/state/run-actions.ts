@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import type { ExportFormat, ExportOptions } from "../../exports/formats.ts";
 import { isOutOfSpace } from "../../io/out-of-space.ts";
 import { saveFile } from "../../io/save-file.ts";
-import { restartMessage } from "../../recovery/restarts.ts";
+import { restartMessage } from "../../recovery/restart-messages.ts";
 import type { RunRecord } from "../../results/run-record.ts";
 import type { RunOptions } from "../../session/context.ts";
 import type { Progress } from "../../session/progress-text.ts";
