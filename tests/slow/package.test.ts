@@ -173,7 +173,7 @@ describe("the example app", () => {
       shown.push(passage);
     }
     expect(shown[1]).toBe(shown[0]);
-    expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
   }
 
   test("has under 60 lines, and answers when it is built for a base path", async () => {
@@ -198,7 +198,11 @@ describe("loadModel, in an app with no Vite configuration", () => {
     cpSync("public/models/practice/practice.gguf", join(project, "public/mine.gguf"));
     printed = await buildApp(["--base", "./"], options);
   });
-  const open = async (browser?) => openApp(await serveApp(["preview"], options), browser);
+  async function open(browser?) {
+    const page = await openApp(await serveApp(["preview"], options), browser);
+    expect(await page.evaluate(() => crossOriginIsolated)).toBe(false);
+    return page;
+  }
 
   test("the bundler finds nothing of Node's, and no missing file", () => {
     expect(printed).toContain("built in");
