@@ -48,7 +48,9 @@ test("a run's charts fill in, work by keyboard, keep a subject as text, and save
   for (const tab of ["Rounds", "Position bias", "Calibration", "Subjects", "Confidence", "Accuracy", "Cost"]) {
     await page.keyboard.press("ArrowRight");
     expect(await chosen.and(page.locator(":focus")).innerText()).toBe(tab);
-    expect(await charts.locator("svg [data-method=eot], svg [data-method=sede]").count()).toBeGreaterThan(0);
+    await expect
+      .poll(() => charts.locator("svg [data-method=eot], svg [data-method=sede]").count(), { timeout: 10_000 })
+      .toBeGreaterThan(0);
   }
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
