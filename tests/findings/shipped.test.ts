@@ -21,7 +21,7 @@ test("every experiment is reported, or listed as not yet run", () => {
 
 // A link's table was worked out by the run itself, and checked by `winnow verify`.
 test.each(results)("$name: its marks, and its rows in the docs, agree with the run's own table", (result) => {
-  const { arms, rows, comparisons } = result.link;
+  const { rows, comparisons } = result.link;
   const docs = read("docs/findings.md").replaceAll(/ *\| */g, "|");
   for (const { arm, items, unanswered, accuracy } of rows.filter((row) => row.unanswered === 0)) {
     const right = result.arms[arm].marks.split("1").length - 1;
