@@ -16,7 +16,7 @@ import { type ServerOptions, startServer } from "../server/server.ts";
 import { launchBrowser } from "./launch.ts";
 import { BrowserQuitError, runWithRelaunch } from "./relaunch.ts";
 
-interface HeadlessOptions extends Omit<ServerOptions, "port"> {
+export interface HeadlessOptions extends Omit<ServerOptions, "port"> {
   profile: string;
   browserFlags?: readonly string[];
   onProgress?: (progress: Progress) => void;

@@ -5,12 +5,9 @@ import { PinMismatchError } from "../../core/check-pin.ts";
 import { InputError } from "../../core/errors.ts";
 import { withSourceName } from "../../datasets/errors.ts";
 import { checkSize } from "../../datasets/files/limits.ts";
-import { openHeadless } from "../browser/headless.ts";
-import { profileFolder } from "../browser/profile.ts";
+import { openForExperiment } from "../browser/open-for-experiment.ts";
 import { createCommandNetwork } from "../download.ts";
 import { confirmServers, confirmUnencryptedKey } from "../endpoints/consent.ts";
-import { createForwarding } from "../endpoints/forward-requests.ts";
-import { applyLlamaServerFlag } from "../flags/llama-server-flag.ts";
 import { checkPredictFlags, type PredictFlags, predictOptions } from "../flags/predict-flags.ts";
 import { setupFromFlags, setupLike } from "../inputs/prediction-setup.ts";
 import { readInput } from "../inputs/read-file.ts";
@@ -47,15 +44,9 @@ async function predict(page: string, path: string, flags: PredictFlags): Promise
   );
   await confirmUnencryptedKey(flags);
 
-  const profile = profileFolder(flags);
-  const llamaServer = await applyLlamaServerFlag(flags, experiment, { page, profile, customModels });
-  const { access, close: closeEndpoints, ...forwarding } = createForwarding(experiment.models, flags);
-  const headless = await openHeadless({
+  const { headless, access, usesLlamaServer, close } = await openForExperiment(experiment, flags, {
     page,
-    profile,
     customModels,
-    llamaServer,
-    forwarding,
     browserFlags: [SMALL_HEAP],
     onProgress: printer.print,
   });
@@ -67,7 +58,7 @@ async function predict(page: string, path: string, flags: PredictFlags): Promise
     const gpuWarning = softwareGpuWarning((await headless.probe().catch(() => null))?.gpu, experiment);
     if (gpuWarning) console.error(gpuWarning);
     const job = { ...setup, file, minConfidence, limit, decimalComma: flags.decimalComma };
-    const options = { access, reuse: flags.reuse, llamaServer: llamaServer !== undefined };
+    const options = { access, reuse: flags.reuse, llamaServer: usesLlamaServer };
     const { report, error } = await headless.predict(job, sets, options).finally(printer.end);
     if (!report) throw new Error(error ?? "It was stopped. Run the same command to go on from here.");
     await writeOutput(flags.out, (temporary) => headless.savePrediction(temporary));
@@ -76,9 +67,7 @@ async function predict(page: string, path: string, flags: PredictFlags): Promise
     if (report.isFaulty) throw new Error("The model or the method could not answer. The notes above say why.");
   } finally {
     stopListening();
-    closeEndpoints();
-    await headless.close();
-    await llamaServer?.close();
+    await close();
   }
 }
 

@@ -8,15 +8,15 @@ import { type Experiment, parseExperiment } from "../../experiment/schema.ts";
 import { withVisitorsAdvice } from "../../links/models.ts";
 import { presetNamed } from "../../presets/registry.ts";
 import type { RunRecord } from "../../results/run-record.ts";
-import { type HeadlessPage, openHeadless } from "../browser/headless.ts";
-import { profileFolder, releaseSpace, reserveSpace } from "../browser/profile.ts";
+import type { HeadlessPage } from "../browser/headless.ts";
+import { openForExperiment } from "../browser/open-for-experiment.ts";
+import { releaseSpace, reserveSpace } from "../browser/profile.ts";
 import { createCommandNetwork } from "../download.ts";
 import { confirmServers, confirmUnencryptedKey } from "../endpoints/consent.ts";
-import { createForwarding } from "../endpoints/forward-requests.ts";
 import { applyFlags, type ExperimentFlags, experimentOptions } from "../flags/experiment-flags.ts";
 import { LINK_FLAGS, type LinkFlags, formatLink, linkOptions } from "../flags/link-flags.ts";
 import { listMethodsAndReadings } from "../flags/list-methods.ts";
-import { applyLlamaServerFlag, type LlamaServerFlag, llamaServerOption } from "../flags/llama-server-flag.ts";
+import { type LlamaServerFlag, llamaServerOption } from "../flags/llama-server-flag.ts";
 import { readPresetFlags, type PresetFlags, presetOptions } from "../flags/preset-flags.ts";
 import { readPromptFiles } from "../flags/prompt-flags.ts";
 import { verdictOptions } from "../flags/verdict-flags.ts";
@@ -129,23 +129,16 @@ async function run(page: string, source: RunSource | undefined, typed: RunFlags)
     if (!source?.link) await confirmServers(experiment, flags);
     await confirmUnencryptedKey(flags);
   }
-  const profile = profileFolder(flags);
-  const llamaServer = await applyLlamaServerFlag(flags, experiment, { page, profile, customModels });
-  const { access, close: closeEndpoints, ...forwarding } = createForwarding(experiment.models, flags);
-
-  const headless = await openHeadless({
+  const { headless, profile, access, usesLlamaServer, close } = await openForExperiment(experiment, flags, {
     page,
-    profile,
     customModels,
-    llamaServer,
-    forwarding,
     onProgress: printer.print,
   });
   const runOptions = {
     reuse: flags.reuse,
     withPrompts: flags.withPrompts,
     writesFile: flags.out !== undefined,
-    llamaServer: llamaServer !== undefined,
+    llamaServer: usesLlamaServer,
   };
   if (flags.dryRun) {
     const estimate = await headless
@@ -196,9 +189,7 @@ async function run(page: string, source: RunSource | undefined, typed: RunFlags)
       throw new Error(`The run finished, but the code of ${[...failed].join(", ")} failed. The notes above say how.`);
   } finally {
     stopListening();
-    closeEndpoints();
-    await headless.close();
-    await llamaServer?.close();
+    await close();
   }
 }
 
