@@ -1,3 +1,4 @@
+import { joinBytes } from "../core/join-bytes.ts";
 import { withDamagedFileError } from "./damaged-file.ts";
 import type { LimitCounter } from "./limit-counter.ts";
 
@@ -15,13 +16,7 @@ export async function collectBytes(
     chunks.push(chunk);
   };
   await fill(new WritableStream({ write }));
-  const joined = new Uint8Array(chunks.reduce((total, { length }) => total + length, 0));
-  let offset = 0;
-  for (const chunk of chunks) {
-    joined.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return joined;
+  return joinBytes(chunks);
 }
 
 export function gunzip(bytes: Uint8Array, unpacked: LimitCounter): Promise<Uint8Array> {

@@ -1,6 +1,7 @@
 // Makes QuickJS's WebAssembly count its own steps. QuickJS can be interrupted only between a script's instructions, so
 // one long built-in call could hang it, and a timer would stop a method on a slow computer that a fast one lets finish.
-import { encodeNumber, joinBytes, WasmReader } from "../core/wasm-bytes.ts";
+import { joinBytes } from "../core/join-bytes.ts";
+import { encodeNumber, WasmReader } from "../core/wasm-bytes.ts";
 
 const SECTION = { globals: 6, exports: 7, code: 10 };
 const OP = { loop: 0x03, branchTable: 0x0e, get: 0x23, set: 0x24, constant: 0x41, f32: 0x43, f64: 0x44, prefix: 0xfc };

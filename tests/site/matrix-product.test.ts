@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { times } from "../../src/core/lists.ts";
-import { encodeNumber, joinBytes } from "../../src/core/wasm-bytes.ts";
+import { joinBytes } from "../../src/core/join-bytes.ts";
+import { encodeNumber } from "../../src/core/wasm-bytes.ts";
 import { replaceMatrixProduct } from "../../src/site/llama-cpp/plugin.ts";
 import {
   readFunctionNames,

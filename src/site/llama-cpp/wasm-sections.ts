@@ -1,6 +1,7 @@
 // Reads and replaces the sections of a WebAssembly file.
 import { at, times } from "../../core/lists.ts";
-import { encodeNumber, joinBytes, WasmReader } from "../../core/wasm-bytes.ts";
+import { joinBytes } from "../../core/join-bytes.ts";
+import { encodeNumber, WasmReader } from "../../core/wasm-bytes.ts";
 
 export const SECTION = { custom: 0, imports: 2, functions: 3, exports: 7, code: 10 };
 const HEADER_BYTES = 8;
