@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { predictCommand } from "../../src/cli/commands/predict.ts";
 import { runCommand } from "../../src/cli/commands/run.ts";
 import { applyFlags } from "../../src/cli/flags/experiment-flags.ts";
 import { promptStyleOf } from "../../src/experiment/arms.ts";
@@ -55,4 +56,10 @@ test("the help says what each method and reading does", () => {
     .outputHelp();
   for (const { name, summary } of [...METHOD_INFOS, ...Object.values(READINGS)])
     expect(help.split("\n").filter((line) => line.includes(name) && line.includes(summary))).toHaveLength(1);
+});
+
+test("predict's help offers neither several models nor several prompts, which it refuses", () => {
+  const help = predictCommand("").helpInformation().replaceAll(/\s+/g, " ");
+  expect(help).toContain("answer only this many of the first rows");
+  expect(help).not.toMatch(/one or more models|are compared|to compare|link or preset/);
 });

@@ -27,7 +27,7 @@ export function exportCommand(page: string): Command {
   return new Command("export")
     .description("write a run as CSV, Markdown, LaTeX or lm-evaluation-harness's files")
     .argument("<run.json|id>", "a run file, or the id of a run that the command has stored")
-    .requiredOption("--format <name>", Object.keys(EXPORT_FORMATS).join(", "))
+    .requiredOption("--format <name>", `required: one of ${Object.keys(EXPORT_FORMATS).join(", ")}`)
     .option("--out <path>", "the file to write in place of standard output; for lm-eval, a folder")
     .option("--details", "Markdown and LaTeX: every table, and not only the results")
     .option("--by <column>", "Markdown and LaTeX: also split the accuracy by a column of the questions' file")

@@ -21,7 +21,7 @@ const SMALL_HEAP = "--js-flags=--heap-growing-percent=20,--max-semi-space-size=8
 
 export function predictCommand(page: string): Command {
   const command = new Command("predict")
-    .description("answer rows that have no key, and write them out with answer, runner_up and confidence")
+    .description("answer new rows, and write them out with the columns answer, runner_up and confidence")
     .argument("<file>", "the rows: CSV, xlsx, JSON Lines, Parquet or any other table that run reads")
     .action((path: string, flags: PredictFlags) => predict(page, path, flags).catch(withModelAdvice));
   for (const option of predictOptions()) command.addOption(option);

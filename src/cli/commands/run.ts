@@ -70,7 +70,7 @@ export function runCommand(page: string): Command {
     .description('run an experiment and print its results; by itself, it runs the preset "quick" on a toy model')
     .argument("[file.json|link]", "an experiment, a run file to run again, or a link to reproduce; flags change it")
     .option("--out <file>", "save the results, with every answer, as a run file")
-    .option("--dry-run", "print how much the run would ask, download and take, and run nothing")
+    .option("--dry-run", "print how much the run would ask, download and take, and do not start it")
     .option(
       "--details",
       "print every table: cost, preference for positions, confidence against accuracy, rounds and subjects",

@@ -29,6 +29,8 @@ export interface ExperimentFlags extends DataFlags, EndpointFlags, MethodFlags, 
   reading?: string;
 }
 
+export const EXPERIMENT_HEADING = "Experiment (a file, link or preset replaces these defaults with its own values):";
+
 /** The prompt flags set the other two, which can have several values there. */
 const PLAIN_KEYS = SETTING_KEYS.filter((key) => key !== "instruction" && key !== "layout");
 
@@ -79,9 +81,7 @@ export function experimentOptions(exceptions: Partial<Record<SettingKey, string>
     ...PLAIN_KEYS.flatMap((key) => optionsForSetting(key, exceptions[key])),
   ];
   return [
-    ...experiment.map((option) =>
-      option.helpGroup("Experiment (a file, link or preset replaces these defaults with its own values):"),
-    ),
+    ...experiment.map((option) => option.helpGroup(EXPERIMENT_HEADING)),
     ...promptOptions(),
     ...endpointOptions(),
     ...settingOptions(),

@@ -1,11 +1,13 @@
 import { extname } from "node:path";
 import { Option } from "commander";
 import { InputError } from "../../core/errors.ts";
+import { SETTINGS } from "../../experiment/settings.ts";
 import { dataOptions } from "./data-flags.ts";
 import { endpointOptions } from "./endpoint-flags.ts";
-import { type ExperimentFlags, experimentOptions } from "./experiment-flags.ts";
+import { EXPERIMENT_HEADING, type ExperimentFlags, experimentOptions } from "./experiment-flags.ts";
 import { type LlamaServerFlag, llamaServerOption } from "./llama-server-flag.ts";
 import { toValue } from "./method-setting-flags.ts";
+import { PROMPTS_HEADING } from "./prompt-flags.ts";
 
 /** Of the experiment's flags, these can go with `--like`, beside those for data and servers. */
 const WITH_LIKE = ["model", "dataset", "context", "limit"];
@@ -14,6 +16,21 @@ const FOR_MEASURING =
   "repeats options questionsPerDraw skipReferring timed until margin minutes baseline modelLabels".split(" ");
 /** The help offers `--method` in place of `--methods`, whose default is that of `run`. */
 const HIDDEN = [...FOR_MEASURING, "methods"];
+/** The help of the flags that mean something else in `run`. */
+const OWN_HELP: Record<string, string> = {
+  model:
+    'a name from "winnow models", a Hugging Face id, an address, a folder or a GGUF file (default: practice); with --like, which of the run\'s models to use, or where its model has moved',
+  dataset:
+    "labelled questions to take the examples and classes from; with --like, which of the run's sets the rows are like",
+  demos: "where the solved examples come from (default: --dataset, and no examples without it)",
+  limit: "answer only this many of the first rows (default: all)",
+  prompts: "the wording: a ready one (default, lm-eval-mmlu) or a JSON file with one prompt",
+  instruction: SETTINGS.instruction.help,
+};
+const OWN_HEADINGS: Record<string, string> = {
+  [EXPERIMENT_HEADING]: "Model and examples (of these, --like allows only --model, --dataset, --limit and --context):",
+  [PROMPTS_HEADING]: "The prompt (one value each, and not with --like):",
+};
 const OTHER_FORMATS = /^\.(xlsx?|ods|jsonl?|parquet|tsv|gz|zip)$/i;
 
 export interface PredictFlags extends ExperimentFlags, LlamaServerFlag {
@@ -29,7 +46,7 @@ export interface PredictFlags extends ExperimentFlags, LlamaServerFlag {
 
 export function predictOptions(): Option[] {
   return [
-    new Option("--out <file.csv>", "the file to write").makeOptionMandatory(),
+    new Option("--out <file.csv>", "required: the file to write").makeOptionMandatory(),
     new Option("--like <run.json>", "use this run's model, prompt, examples and fitted settings"),
     new Option(
       "--method <name>",
@@ -37,12 +54,18 @@ export function predictOptions(): Option[] {
     ).conflicts("methods"),
     new Option("--min-confidence <p>", "leave the answer blank below this confidence, from 0 to 1").argParser(toValue),
     new Option("--decimal-comma", "semicolons between cells, and a comma in the confidence"),
-    new Option("--no-reuse", "compute every prompt whole, so that no row's arithmetic depends on another's"),
+    new Option("--no-reuse", "compute every prompt from its start, so that no row's rounding depends on the others"),
     new Option("--yes", "agree without being asked: to a run file's code or server, or a key over plain http"),
     llamaServerOption(),
     new Option("--profile <folder>", "the folder in which the command stores models and answers"),
-    ...experimentOptions().map((option) => option.hideHelp(HIDDEN.includes(option.attributeName()))),
+    ...experimentOptions().map(withOwnHelp),
   ];
+}
+
+function withOwnHelp(option: Option): Option {
+  const [key, heading = ""] = [option.attributeName(), option.helpGroupHeading];
+  option.description = OWN_HELP[key] ?? option.description;
+  return option.helpGroup(OWN_HEADINGS[heading] ?? heading).hideHelp(HIDDEN.includes(key));
 }
 
 /** Refuses flags that cannot be followed, and returns the two numbers. */

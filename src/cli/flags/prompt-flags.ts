@@ -12,6 +12,7 @@ import { checkNesting, validate } from "../../experiment/validation.ts";
 import { isObject, parseJson, readJsonText } from "../../io/large-json.ts";
 import { openInput } from "../inputs/read-file.ts";
 
+export const PROMPTS_HEADING = "Prompts (several values are compared):";
 const SET_NAMES = Object.keys(PROMPT_SETS);
 
 export interface PromptFlags {
@@ -41,7 +42,7 @@ export function promptOptions(): Option[] {
     new Option("--instruction <text>", `${SETTINGS.instruction.help}; may be repeated`).argParser(append),
     new Option("--layout <list>", SETTINGS.layout.help).argParser(list),
     new Option("--first-examples", "show the first examples in their file as they stand, instead of random ones"),
-  ].map((option) => option.helpGroup("Prompts (several values are compared):"));
+  ].map((option) => option.helpGroup(PROMPTS_HEADING));
 }
 
 /** Returns the flags with each file's prompts in place of its path, and those paths. */
