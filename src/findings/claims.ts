@@ -51,7 +51,11 @@ export function listClaims(results: readonly Result[]): Claim[] {
       predicts: 1,
       tests: against("standard", "eot", groupsIn(...ARC)).map(([baseline, side]) => {
         const fitted = at(side.result.arms, side.row.arm).fittedThreshold;
-        return contrast(baseline, side, describeSetting(side) + (fitted === undefined ? "" : `, fitted to ${fitted}`));
+        return contrast(
+          baseline,
+          side,
+          describeSetting(side) + (fitted === undefined ? "" : `, fitted threshold ${fitted}`),
+        );
       }),
       describe: (gap) => `EoT scores ${gap} Standard`,
     },

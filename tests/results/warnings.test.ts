@@ -63,7 +63,7 @@ test("answers that depend on less than the model's noise are flagged and counted
   expect(run.arms[0].items.map(({ flags }) => flags)).toEqual(
     run.arms[0].items.map(({ gold }) => (gold === 0 ? ["near-tie"] : [])),
   );
-  expect(run.warnings.join()).toContain("10 of 40 answers hung on less than the noise");
+  expect(run.warnings.join()).toContain("10 of 40 answers involved options so close that rounding errors");
   expect((await runWith(0.09)).arms[0].flags).toEqual({});
 });
 

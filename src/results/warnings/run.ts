@@ -74,8 +74,8 @@ function itemWarnings(arms: readonly TalliedArm[], noise?: number): string[] {
       "probability is unknown, and counted as 0." +
       (drawn > 0 ? ` In ${drawn}, flagged "unranked", the option to exclude was drawn from several such.` : ""),
     "near-tie":
-      `hung on less than the noise in its logits (${Number(noise?.toPrecision(2))}), ` +
-      'and are flagged "near-tie": another run may decide them differently. A 32-bit (f32) model has far less noise.',
+      `involved options so close that rounding errors (${Number(noise?.toPrecision(2))} in a logit) could swap them, ` +
+      'and are flagged "near-tie": another run may decide them differently. A 32-bit (f32) model rounds far less.',
     tie: "involved an exact tie, settled by a seeded draw.",
   };
   for (const [flag, text] of Object.entries(byFlag)) warn(flagged(flag as Flag), text);

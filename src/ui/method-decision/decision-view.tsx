@@ -21,7 +21,7 @@ import "./decision.css";
 
 const FLAG_TEXT: Record<Flag, string> = {
   tie: "An exact tie was settled by a draw.",
-  "near-tie": "A choice hung on less than the noise in the model's logits, so another run may decide differently.",
+  "near-tie": "Two options were so close that rounding errors could swap them, so another run may decide differently.",
   "tied-vote": "The vote was tied, and the higher mean probability settled it.",
   unreliable: "A prompt was computed in pieces, which this GPU may get wrong.",
   "max-tokens": "The model's writing was cut short by the token limit.",
