@@ -58,11 +58,13 @@ function createPaceFormatter(): (record: RunRecord) => string {
     progress: { done, total, expected = total },
     experiment: { minutes = Infinity },
   }) => {
-    if (!start || computedTokens === start.computedTokens) start = { computedTokens, seconds, done };
+    // A resumed run counts its tokens and seconds from zero again.
+    if (!start || computedTokens <= start.computedTokens) start = { computedTokens, seconds, done };
     const spent = seconds - start.seconds;
     if (spent < MIN_SECONDS) return "";
     const toGo = Math.min((spent * (expected - done)) / (done - start.done), 60 * minutes - seconds);
     const left = done > start.done && toGo >= 0 ? `, about ${duration(toGo)} left` : "";
-    return `, ${counted(Math.round((computedTokens - start.computedTokens) / spent), "token")} a second${left}`;
+    const speed = (computedTokens - start.computedTokens) / spent;
+    return `, ${counted(speed < 1 ? Number(speed.toPrecision(1)) : Math.round(speed), "token")} a second${left}`;
   };
 }

@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { host } from "../support/hosts.ts";
 import { layoutFaults, WIDTHS } from "../support/layout.ts";
-import { expectAccessible, servedPage } from "../support/page.ts";
+import { claimRealGpu, expectAccessible, servedPage } from "../support/page.ts";
 import { publishers } from "../support/publishers.ts";
 import { expectAtMost } from "../support/reference.ts";
 
@@ -79,6 +79,16 @@ describe.runIf(first)("the findings", () => {
     expect(requested).toEqual([]);
   });
 
+  test("are run on WebLLM only with a real GPU", async () => {
+    const page = await visit(undefined, "");
+    await link(firstFinding(page), "Run it yourself").click();
+    await page.getByText("The model HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF:Q4_K_M").waitFor();
+    await claimRealGpu(page);
+    await page.reload();
+    await page.getByText("The model smollm2-1.7b:q4f32_1").waitFor();
+    expect(await page.getByLabel("Questions to ask").inputValue()).toBe(String(first.figures[0].questions));
+  });
+
   test("fill the form for my model or my questions, and my run is then one click away", async () => {
     const planned = JSON.parse(readFileSync(`findings/experiments/${first.experiment}.json`, "utf8"));
     const page = await visit(undefined, "");
@@ -93,7 +103,7 @@ describe.runIf(first)("the findings", () => {
     await page.goBack();
     await firstFinding(page).getByRole("button", { name: "Try this on my questions" }).click();
     await page.getByText("Now choose your questions").waitFor();
-    expect(await field("Model").inputValue()).toBe("smollm2-1.7b:q4f32_1");
+    expect(await field("Model").inputValue()).toBe("HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF:Q4_K_M");
     await field("Model").selectOption("practice");
     await page.getByText("Check-up: 216 questions").waitFor();
     await page.getByLabel("Questions to ask").fill("2");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectAccessible, servedPage } from "../support/page.ts";
+import { claimRealGpu, expectAccessible, servedPage } from "../support/page.ts";
 
 const visit = servedPage();
 const offerOn = (page) => page.getByRole("region", { name: "Your first run" });
@@ -10,10 +10,7 @@ async function reloadWithGpu(page) {
   page
     .context()
     .on("request", (request) => /huggingface|github|relay/.test(request.url()) && requests.push(request.url()));
-  await page.addInitScript(() => {
-    const info = { vendor: "apple", architecture: "metal-3", description: "", isFallbackAdapter: false };
-    Object.defineProperty(GPUAdapter.prototype, "info", { get: () => info });
-  });
+  await claimRealGpu(page);
   await page.reload();
   return requests;
 }

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { createProgressFormatter } from "../../src/session/progress-text.ts";
 
-test("the time left goes by the answers that were computed, and not by those from the cache", () => {
+function formatter() {
   const format = createProgressFormatter();
-  const at = (done, computedTokens, seconds, { expected, minutes } = {}) =>
+  return (done, computedTokens, seconds, { expected, minutes } = {}) =>
     format({
       kind: "record",
       record: {
@@ -14,6 +14,10 @@ test("the time left goes by the answers that were computed, and not by those fro
         cost: { calls: done, computedTokens, seconds },
       },
     }).text;
+}
+
+test("the time left goes by the answers that were computed, and not by those from the cache", () => {
+  const at = formatter();
   at(0, 0, 0);
   at(200, 0, 1);
   // 20 answers took 4 s, and 180 are left.
@@ -21,4 +25,17 @@ test("the time left goes by the answers that were computed, and not by those fro
   // A run that stops early goes by its forecast, or by its time limit if that comes first.
   expect(at(220, 1000, 5, { expected: 270 })).toContain("about 10 s left");
   expect(at(220, 1000, 5, { expected: 270, minutes: 0.2 })).toContain("about 7 s left");
+});
+
+test("a resumed run that counts its work from zero still gives its speed", () => {
+  const at = formatter();
+  at(200, 50_000, 3000);
+  at(200, 0, 1);
+  expect(at(220, 1000, 5)).toContain("250 tokens a second, about 36 s left");
+});
+
+test("a speed below one token a second is not rounded to none", () => {
+  const at = formatter();
+  at(0, 0, 0);
+  expect(at(0, 300, 1000)).toContain(", 0.3 tokens a second");
 });

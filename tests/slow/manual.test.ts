@@ -18,7 +18,7 @@ import { findOrInstallBrowser } from "../../src/cli/browser/find-or-install.ts";
 import { ALL } from "../support/all.ts";
 import { csvRecords } from "../support/csv.ts";
 import { PRACTICE_FILE, publishRepository, smolLm2Gguf } from "../support/gguf.ts";
-import { host } from "../support/hosts.ts";
+import { hubRedirector } from "../support/hosts.ts";
 import { nodesOf, textOf } from "../support/markdown.ts";
 import { publishers } from "../support/publishers.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -29,10 +29,7 @@ const QUIZ = "examples/quiz.csv";
 
 const scratch = scratchFolder();
 const mirror = await publishers();
-/** The page asks Hugging Face itself, so its requests are redirected to this host, which allows CORS. */
-const hub = await host((path, response) =>
-  response.setHeader("Access-Control-Allow-Origin", "*").end(mirror.files.get(`huggingface.co${path}`)),
-);
+const redirectHub = await hubRedirector(mirror);
 const read = (path) => readFileSync(path, "utf8");
 const [readme, tutorial] = await Promise.all(["README.md", "docs/tutorial.md"].map(nodesOf));
 
@@ -136,10 +133,7 @@ test("the tutorial leads from the spreadsheet to a link that a stranger can open
   async function visit() {
     // The window is tall, so that the Start bar covers no part of a picture.
     const page = await browser.newPage({ viewport: { width: 1040, height: 2400 } });
-    await page.context().route("https://huggingface.co/**", (route) => {
-      const headers = { Location: hub.origin + new URL(route.request().url()).pathname };
-      return route.fulfill({ status: 307, headers: { ...headers, "Access-Control-Allow-Origin": "*" } });
-    });
+    await redirectHub(page);
     page.setDefaultTimeout(30_000);
     await page.goto(address);
     return page;

@@ -48,3 +48,15 @@ export function hub(files) {
     response.writeHead(302, { Location: `http://${headers.host}/cdn${path}?Expires=1&Signature=a` }).end();
   });
 }
+
+/** A page asks Hugging Face itself for a GGUF file. The function that this returns sends those requests to the mirror's files. */
+export async function hubRedirector(mirror) {
+  const hub = await host((path, response) =>
+    response.setHeader("Access-Control-Allow-Origin", "*").end(mirror.files.get(`huggingface.co${path}`)),
+  );
+  return (page) =>
+    page.context().route("https://huggingface.co/**", (route) => {
+      const headers = { Location: hub.origin + new URL(route.request().url()).pathname };
+      return route.fulfill({ status: 307, headers: { ...headers, "Access-Control-Allow-Origin": "*" } });
+    });
+}

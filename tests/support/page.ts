@@ -56,6 +56,14 @@ export async function exportRun(page) {
   return JSON.parse((await exported(page, "Run file")).toString());
 }
 
+/** From its next load, the page takes the software GPU for a real one. Its workers do not. */
+export function claimRealGpu(page) {
+  return page.addInitScript(() => {
+    const info = { vendor: "apple", architecture: "metal-3", description: "", isFallbackAdapter: false };
+    Object.defineProperty(GPUAdapter.prototype, "info", { get: () => info });
+  });
+}
+
 /** Agrees to the question that a Delete button has asked. */
 export function confirmDeletion(page) {
   return page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();

@@ -56,7 +56,7 @@ export const BUILT_IN_CHECKPOINTS = new Map<string, BuiltInCheckpoint>([
     "smollm2-1.7b",
     {
       title: "SmolLM2 1.7B",
-      note: "SmolLM2 1.7B is the smallest built-in model that can answer real questions. Without a GPU it reads one to five tokens a second.",
+      note: "SmolLM2 1.7B is the smallest built-in model that can answer real questions. Without a GPU, its GGUF form reads about a dozen tokens a second.",
       folder: `${SMOLLM2}-1.7B-Instruct/resolve/31b70e2e869a7173562077fd711b654946d38674/`,
       config: llama({ vocab: 49152, hidden: 2048, inner: 8192, layers: 24, heads: 32, keyHeads: 32, theta: 1.3e5 }),
       weights: { sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8", size: 3_422_777_952 },

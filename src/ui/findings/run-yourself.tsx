@@ -6,9 +6,9 @@ import type { Link } from "../../links/read-link.ts";
 import { bind, NumberInput } from "../components/inputs.tsx";
 import { planReproduction } from "../link/reproduce-link.ts";
 import { RequiredDownloads, StartReproduction } from "../link/reproduce-section.tsx";
-import { gpu, libraryLoaded } from "../state/library.ts";
+import { libraryLoaded } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
-import { builtInTwin } from "./shipped-results.ts";
+import { hasRealGpu, studiedModel } from "./shipped-results.ts";
 
 export function RunYourself(props: { name: string; link: Link }): VNode | null {
   return libraryLoaded.value ? <Offer {...props} /> : null;
@@ -16,12 +16,12 @@ export function RunYourself(props: { name: string; link: Link }): VNode | null {
 
 function Offer({ name, link }: { name: string; link: Link }): VNode {
   const { size, dataset } = at(link.arms, 0);
-  const isSlow = gpu.value?.software ?? true;
+  const isSlow = !hasRealGpu();
   const typed = useSignal<number | null>(isSlow ? 1 : size);
   const count = typed.value ?? size;
   const isValid = Number.isInteger(count) && count >= 1 && count <= size;
 
-  const { experiment: whole, requiredDownloads, obstacle } = planReproduction(link, [builtInTwin()]);
+  const { experiment: whole, requiredDownloads, obstacle } = planReproduction(link, [studiedModel()]);
   // Fitting asks dozens of other questions before the first answer.
   const unfitted = whole.methods.filter(({ threshold }) => threshold !== "fit");
   const experiment = count < size ? { ...whole, limit: count, methods: unfitted } : whole;
@@ -38,8 +38,7 @@ function Offer({ name, link }: { name: string; link: Link }): VNode {
         <NumberInput label="Questions to ask" empty={String(size)} {...bind(typed)} />
       </div>
       <p class="hint">
-        {isSlow &&
-          "This browser has no GPU to use, and reads one to five tokens a second: a question takes many minutes. "}
+        {isSlow && "This browser has no GPU to use, so the model runs on the processor, and a question takes minutes. "}
         {experiment.methods.length < whole.methods.length &&
           `EoT's threshold is fitted only when all ${size} are asked. `}
         Nothing is fetched until you start.

@@ -23,9 +23,13 @@ export async function openResult(name: string): Promise<Link> {
   return readLink(link);
 }
 
-/** The study's model in the 4-bit form that this browser can run. */
-export function builtInTwin(): string {
-  return (gpu.value ? builtInModel : findGgufVariant)(STUDIED)?.name ?? STUDIED;
+export function hasRealGpu(): boolean {
+  return gpu.value?.software === false;
+}
+
+/** The study's model in the 4-bit form that suits this browser. llama.cpp is ten times as fast as a software GPU. */
+export function studiedModel(): string {
+  return (hasRealGpu() ? builtInModel : findGgufVariant)(STUDIED)?.name ?? STUDIED;
 }
 
 /** Opens the form with the experiment, except for the part that the user is to choose. */
@@ -36,7 +40,7 @@ export async function fillForm(name: string, choose: "model" | "questions"): Pro
   updateDraft(
     choose === "model"
       ? { ...filled, models }
-      : { ...filled, models: [builtInTwin()], questions: null, examples: null, skipReferring: null },
+      : { ...filled, models: [studiedModel()], questions: null, examples: null, skipReferring: null },
   );
   location.hash = `${routeToHash({ view: "new" })}?choose=${choose}`;
 }
