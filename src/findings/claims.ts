@@ -39,8 +39,25 @@ export function listClaims(results: readonly Result[]): Claim[] {
   const more = against("standard", "sede", groupsIn(FEW_OPTIONS, MANY_OPTIONS)).slice(1);
   const fewestOptions = fewest?.[0].arm.options ?? "";
   const fromFewest = (side: Side): string => `${fewestOptions} to ${side.arm.options} options`;
-  const wordings = groupsIn("wordings").map((group): [Side, Side] => [at(group, 0), at(group, 1)]);
-  const [baselineName = "", methodName = ""] = wordings[0]?.map(({ label }) => label) ?? [];
+
+  /** The experiment `id` has a baseline and one method. `gain` says which gain of that method it puts to the test. */
+  function acrossWordings(id: string, gain: string): Claim {
+    const wordings = groupsIn(id).map((group): [Side, Side] => [at(group, 0), at(group, 1)]);
+    const [baselineName = "", methodName = ""] = wordings[0]?.map(({ label }) => label) ?? [];
+    return {
+      id,
+      claim: `${methodName}'s ${gain} holds across wordings`,
+      paper: "Neither paper tests this.",
+      measure: `${methodName} minus ${baselineName}`,
+      predicts: 1,
+      tests: wordings
+        .slice(0, 1)
+        .map(([side]) => pooledContrast(wordings, `${describeSetting(side)}, ${counted(wordings.length, "wording")}`)),
+      context: wordings.map(([baseline, side]) => contrast(baseline, side, `“${side.arm.prompt ?? ""}”`)),
+      everywhere: true,
+      describe: (gap) => `${methodName} scores ${gap} ${baselineName}`,
+    };
+  }
 
   return [
     {
@@ -105,19 +122,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
       context: compare("debias", "sede", ...ARC, FEW_OPTIONS),
       describe: (gap) => `SEDE scores ${gap} DEBIAS`,
     },
-    {
-      id: "wordings",
-      claim: "The largest gain holds across wordings",
-      paper: "Neither paper tests this.",
-      measure: `${methodName} minus ${baselineName}`,
-      predicts: 1,
-      tests: wordings
-        .slice(0, 1)
-        .map(([side]) => pooledContrast(wordings, `${describeSetting(side)}, ${counted(wordings.length, "wording")}`)),
-      context: wordings.map(([baseline, side]) => contrast(baseline, side, `“${side.arm.prompt ?? ""}”`)),
-      everywhere: true,
-      describe: (gap) => `${methodName} scores ${gap} ${baselineName}`,
-    },
+    acrossWordings("wordings", "largest gain"),
     {
       id: "classes",
       claim: "SEDE beats Standard on many classes",
@@ -127,5 +132,6 @@ export function listClaims(results: readonly Result[]): Claim[] {
       tests: compare("standard", "sede", "banking77"),
       describe: (gap) => `SEDE scores ${gap} Standard`,
     },
+    acrossWordings("banking77-wordings", "gain on many classes"),
   ];
 }

@@ -3,14 +3,14 @@ import { InputError } from "../core/errors.ts";
 import { DASH, signedWithInterval } from "../results/report/format-numbers.ts";
 import type { Finding, StudySummary } from "./finding.ts";
 
-/** The papers' claims about each method, whatever their verdicts. */
-const HEADLINES = ["eot", "sede", "debias-gain"];
+/** The claims that a method beats Standard, whatever their verdicts. */
+const HEADLINES = ["eot", "sede", "debias-gain", "classes"];
 const BLOCK = /(<!-- findings: written by `npm run findings` -->).*?(<!-- end of findings -->)/s;
 
 export function headlineBlock({ model, findings }: StudySummary): string {
   const lines = findings.filter(({ id }) => HEADLINES.includes(id)).map((finding) => `- ${sentence(finding)}`);
   if (lines.length === 0) return "";
-  return [`The papers' claims, [tested on ${model}](docs/findings.md), with 95% intervals:`, "", ...lines].join("\n");
+  return [`[What we found on ${model}](docs/findings.md), with 95% intervals:`, "", ...lines].join("\n");
 }
 
 /** `awaited` are the experiments that have no result. */

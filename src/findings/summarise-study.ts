@@ -9,13 +9,17 @@ import type { Contrast } from "./contrast.ts";
 import type { Figure, Finding, StudySummary } from "./finding.ts";
 import type { Result } from "./result.ts";
 
+const NOT_SETTLED = "Not settled at this size";
+
+/** Claims that are confirmed or contradicted come first. */
 export function summariseStudy(results: readonly Result[]): StudySummary {
   const name = results[0]?.link.experiment.models[0]?.name ?? "";
   return {
     model: name.replace(/^.*\/|\.gguf$/g, ""),
     findings: listClaims(results)
       .filter(({ tests }) => tests.length > 0)
-      .map(judge),
+      .map(judge)
+      .toSorted((a, b) => Number(a.verdict === NOT_SETTLED) - Number(b.verdict === NOT_SETTLED)),
   };
 }
 
@@ -25,9 +29,10 @@ function judge(given: Claim): Finding {
   const lead = ({ gap }: Figure): number => (gap ? predicts * gap.difference : -Infinity);
   const agreeing = tests.filter(({ gap }) => gap?.sign === predicts);
   const opposing = [...tests, ...(everywhere ? context : [])].filter(({ gap }) => gap?.sign === -predicts);
+  const leaning = tests.filter((figure) => lead(figure) > 0).length;
   const ahead = context.filter((figure) => lead(figure) > 0).length;
   const isConfirmed = agreeing.length > 0 && (!everywhere || ahead === context.length);
-  const verdict = opposing.length > 0 ? "Contradicted" : isConfirmed ? "Confirmed" : "Not settled at this size";
+  const verdict = opposing.length > 0 ? "Contradicted" : isConfirmed ? "Confirmed" : NOT_SETTLED;
 
   // The sentence quotes the figure that speaks most for its verdict, or for the claim if it is not settled.
   const byLead = [opposing, agreeing, tests].find(({ length }) => length > 0)?.toSorted((a, b) => lead(b) - lead(a));
@@ -36,7 +41,7 @@ function judge(given: Claim): Finding {
   const opening = {
     Confirmed: `${share(agreeing)}: `,
     Contradicted: `${share(opposing)}${agreeing.length > 0 ? `, though confirmed in ${agreeing.length}` : ""}: `,
-    "Not settled at this size": `: in the most favourable of ${tests.length} comparisons, `,
+    [NOT_SETTLED]: `, with ${leaning} of ${tests.length} comparisons in its favour. In the most favourable, `,
   };
   const isOneOfSeveral = (opposing.length > 0 ? opposing : agreeing).length > 1;
   const reversed = context.filter(({ gap }) => gap?.sign === -predicts).length;

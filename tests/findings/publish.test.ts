@@ -59,22 +59,24 @@ test("a model that fails only with 20 options confirms the claims about options"
     expect.stringMatching(
       /^SEDE gains more .* Confirmed in 1 of 2 .* gain is 100.0 points above its gain with 5 options \(5 to 20/,
     ),
-    expect.stringMatching(/^DEBIAS beats Standard. Not settled .* DEBIAS scores level with Standard/),
+    expect.stringMatching(
+      /^DEBIAS beats Standard. Not settled .* with 0 of 2 comparisons in its favour.* DEBIAS scores level with Standard/,
+    ),
   ]);
   // SEDE needs 19 contests for 20 options.
   expect(read("docs/findings.md")).toMatch(/2\. CommonsenseQA, 20 options +\| +20 \| +0.0%→100.0% \|.*\| +1.0→19.0 \|/);
-  expect(read("README.md")).toMatch(/tested on tiny-Q8_0.*“SEDE beats Standard.” \*\*Confirmed/s);
+  expect(read("README.md")).toMatch(/found on tiny-Q8_0.*“SEDE beats Standard.” \*\*Confirmed/s);
   expect(read("findings/results/commonsenseqa-20.json")).not.toMatch(/Stem|right q/);
 });
 
-test("a method that loses is contradicted, and one that changes nothing is not settled", async () => {
+test("a method that loses is contradicted, and comes before one that changes nothing and is not settled", async () => {
   const { root, runFiles } = await study(
     { "arc-easy": { datasets: ["arc-easy"], methods: ["standard", "eot", "sede"] } },
     modelThat((options) => options > 2),
   );
   expect(await publish(root, runFiles)).toEqual([
-    expect.stringMatching(/^EoT beats Standard. Not settled at this size: EoT scores level with Standard \(ARC-Easy/),
     expect.stringMatching(/^SEDE beats Standard. Contradicted: SEDE scores 100.0 points below Standard \(ARC-Easy/),
+    expect.stringMatching(/^EoT beats Standard. Not settled at this size: EoT scores level with Standard \(ARC-Easy/),
   ]);
 });
 

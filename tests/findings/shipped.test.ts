@@ -32,7 +32,7 @@ test.each(results)("$name: its marks, and its rows in the docs, agree with the r
     expect(["01", "10"].map((pair) => pairs.filter((one) => one === pair).length)).toEqual([fixed, broken]);
 
     const sides = [rows[baseline], rows[arm]];
-    const isReported = !["commonsenseqa-20-debias", "wordings"].includes(result.name);
+    const isReported = !/-debias$|wordings$/.test(result.name);
     if (!isReported || sides.some(({ items }) => items !== questions)) continue;
     const scores = sides.map(({ accuracy }) => `${(100 * accuracy).toFixed(1)}%`).join("→");
     expect(docs).toContain(`|${questions}|${scores}|${difference > 0 ? "+" : ""}${(100 * difference).toFixed(1)} (`);
