@@ -122,7 +122,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
       context: compare("debias", "sede", ...ARC, FEW_OPTIONS),
       describe: (gap) => `SEDE scores ${gap} DEBIAS`,
     },
-    acrossWordings("wordings", "largest gain"),
+    acrossWordings("wordings", "gain on CommonsenseQA"),
     {
       id: "classes",
       claim: "SEDE beats Standard on many classes",
