@@ -1,4 +1,4 @@
-// The papers' claims, and the comparisons that test each.
+// The papers' claims and a few of our own, with the comparisons that test each.
 import { counted } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import { methodResults } from "../results/method-result.ts";
@@ -88,7 +88,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "sede",
       claim: "SEDE beats Standard",
-      paper: "Its paper gives only a plot (Figure 1).",
+      paper: "For these sets, its paper gives at most a plot (Figure 1).",
       measure: "SEDE minus Standard",
       predicts: 1,
       tests: compare("standard", "sede", ...ARC, FEW_OPTIONS, MANY_OPTIONS),
@@ -97,7 +97,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "sede-growth",
       claim: "SEDE gains more with more options",
-      paper: "Its paper gives only a plot.",
+      paper: "Its paper plots this in Figure 1.",
       measure: "Change in SEDE's gain on CommonsenseQA",
       predicts: 1,
       tests: fewest ? more.map((sides) => gainContrast(fewest, sides, fromFewest(sides[1]))) : [],
@@ -106,7 +106,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "debias-gain",
       claim: "DEBIAS beats Standard",
-      paper: "SEDE's paper gives only a plot (Figure 1).",
+      paper: "For these sets, SEDE's paper gives at most a plot (Figure 1).",
       measure: "DEBIAS minus Standard",
       predicts: 1,
       tests: compare("standard", "debias", ...ARC, FEW_OPTIONS, "commonsenseqa-20-debias"),
@@ -115,7 +115,7 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "debias",
       claim: "With many options, SEDE beats DEBIAS at equal calls",
-      paper: "Its paper gives only a plot, with the two alike up to about 15 options.",
+      paper: "The plot in SEDE's paper has the two alike up to about 15 options.",
       measure: "SEDE minus DEBIAS",
       predicts: 1,
       tests: compare("debias", "sede", "commonsenseqa-20-debias"),
@@ -126,7 +126,9 @@ export function listClaims(results: readonly Result[]): Claim[] {
     {
       id: "classes",
       claim: "SEDE beats Standard on many classes",
-      paper: "Neither paper tests this.",
+      paper:
+        "Neither paper tests this. Standard picks a number from one long list, and SEDE a letter from a short list " +
+        "after each text, so a gain may come from that layout and not from the tournament.",
       measure: "SEDE minus Standard",
       predicts: 1,
       tests: compare("standard", "sede", "banking77"),

@@ -7,11 +7,11 @@ export interface StudySummary {
   findings: Finding[];
 }
 
-/** One claim of the papers, and what the study found. */
+/** One claim, and what the study found. */
 export interface Finding {
   id: string;
   claim: string;
-  /** What the paper reports. */
+  /** What the paper reports, or that neither tests it. */
   paper: string;
   /** What each figure's difference is of. */
   measure: string;

@@ -8,7 +8,9 @@ const HEADLINES = ["eot", "sede", "debias-gain", "classes"];
 const BLOCK = /(<!-- findings: written by `npm run findings` -->).*?(<!-- end of findings -->)/s;
 
 export function headlineBlock({ model, findings }: StudySummary): string {
-  const lines = findings.filter(({ id }) => HEADLINES.includes(id)).map((finding) => `- ${sentence(finding)}`);
+  const lines = findings
+    .filter(({ id }) => HEADLINES.includes(id))
+    .map((finding) => `- ${sentence(finding)}${detailsIfSettled(finding)}`);
   if (lines.length === 0) return "";
   return [`[What we found on ${model}](docs/findings.md), with 95% intervals:`, "", ...lines].join("\n");
 }
@@ -40,4 +42,11 @@ export function withBlock(page: string, path: string, block: string): string {
 
 function sentence({ claim, verdict, because }: Finding): string {
   return `“${claim}.” **${verdict}**${because}`;
+}
+
+function detailsIfSettled({ figures, paper }: Finding): string {
+  const figure = figures.find(({ decides, gap }) => decides && gap?.sign);
+  if (!figure) return "";
+  const { setting, questions, scores, tokens } = figure;
+  return ` On ${questions} questions of ${setting}, accuracy went ${scores} and tokens per question ${tokens}. ${paper}`;
 }

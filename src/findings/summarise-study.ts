@@ -1,4 +1,5 @@
 // Tests each claim on the results that exist, and puts its verdict into words.
+import { counted } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import { judgingOf } from "../experiment/judging.ts";
 import { thousandths } from "../links/encoding/packed-results.ts";
@@ -29,7 +30,7 @@ function judge(given: Claim): Finding {
   const lead = ({ gap }: Figure): number => (gap ? predicts * gap.difference : -Infinity);
   const agreeing = tests.filter(({ gap }) => gap?.sign === predicts);
   const opposing = [...tests, ...(everywhere ? context : [])].filter(({ gap }) => gap?.sign === -predicts);
-  const leaning = tests.filter((figure) => lead(figure) > 0).length;
+  const leaning = (sign: number): number => tests.filter((figure) => figure.gap && sign * lead(figure) > 0).length;
   const ahead = context.filter((figure) => lead(figure) > 0).length;
   const isConfirmed = agreeing.length > 0 && (!everywhere || ahead === context.length);
   const verdict = opposing.length > 0 ? "Contradicted" : isConfirmed ? "Confirmed" : NOT_SETTLED;
@@ -41,7 +42,7 @@ function judge(given: Claim): Finding {
   const opening = {
     Confirmed: `${share(agreeing)}: `,
     Contradicted: `${share(opposing)}${agreeing.length > 0 ? `, though confirmed in ${agreeing.length}` : ""}: `,
-    [NOT_SETTLED]: `, with ${leaning} of ${tests.length} comparisons in its favour. In the most favourable, `,
+    [NOT_SETTLED]: `, with ${counted(leaning(1), "comparison")} in its favour and ${leaning(-1)} against. In the most favourable, `,
   };
   const isOneOfSeveral = (opposing.length > 0 ? opposing : agreeing).length > 1;
   const reversed = context.filter(({ gap }) => gap?.sign === -predicts).length;

@@ -25,9 +25,9 @@ export function FindingsView({ name, run }: { name?: string; run?: boolean }): V
       <p class="lead">
         Winnow puts the same multiple-choice questions to a language model in several ways, in your browser.{" "}
         <Method name="standard" title="Standard" /> asks once. <Method name="eot" title="EoT" /> drops the least likely
-        option and asks again. <Method name="sede" title="SEDE" /> holds a knockout between pairs of options.{" "}
-        <Method name="debias" title="DEBIAS" /> votes over several orders.{" "}
-        {findings.length > 0 && "We tested their papers' claims, and you can "}
+        option and asks again. <Method name="sede" title="SEDE" /> holds a knockout between pairs or small groups of
+        options. <Method name="debias" title="DEBIAS" /> votes over several orders.{" "}
+        {findings.length > 0 && "We tested their papers' claims and a few of our own, and you can "}
         <a href={routeToHash({ view: "new" })}>{findings.length > 0 ? "start" : "Start"} a run of your own</a>.
       </p>
       {findings.length > 0 && (
