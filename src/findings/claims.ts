@@ -127,7 +127,8 @@ export function listClaims(results: readonly Result[]): Claim[] {
       id: "classes",
       claim: "SEDE beats Standard on many classes",
       paper:
-        "Neither paper tests this. Standard picks a number from one long list, and SEDE a letter from a short list " +
+        "Neither paper tests this. The task is to sort bank customers' questions into 77 classes. " +
+        "Standard picks a number from one long list, and SEDE a letter from a short list " +
         "after each text, so a gain may come from that layout and not from the tournament.",
       measure: "SEDE minus Standard",
       predicts: 1,

@@ -1,5 +1,4 @@
 // Tests each claim on the results that exist, and puts its verdict into words.
-import { counted } from "../core/format-text.ts";
 import { at } from "../core/lists.ts";
 import { judgingOf } from "../experiment/judging.ts";
 import { thousandths } from "../links/encoding/packed-results.ts";
@@ -42,7 +41,7 @@ function judge(given: Claim): Finding {
   const opening = {
     Confirmed: `${share(agreeing)}: `,
     Contradicted: `${share(opposing)}${agreeing.length > 0 ? `, though confirmed in ${agreeing.length}` : ""}: `,
-    [NOT_SETTLED]: `, with ${counted(leaning(1), "comparison")} in its favour and ${leaning(-1)} against. In the most favourable, `,
+    [NOT_SETTLED]: `: of ${tests.length} comparisons, ${leaning(1)} leaned its way and ${leaning(-1)} the other, none clearly. In the most favourable, `,
   };
   const isOneOfSeveral = (opposing.length > 0 ? opposing : agreeing).length > 1;
   const reversed = context.filter(({ gap }) => gap?.sign === -predicts).length;

@@ -60,7 +60,7 @@ test("a model that fails only with 20 options confirms the claims about options"
       /^SEDE gains more .* Confirmed in 1 of 2 .* gain is 100.0 points above its gain with 5 options \(5 to 20/,
     ),
     expect.stringMatching(
-      /^DEBIAS beats Standard. Not settled .* with 0 comparisons in its favour and 0 against.* DEBIAS scores level with Standard/,
+      /^DEBIAS beats Standard. Not settled .* of 2 comparisons, 0 leaned its way and 0 the other.* DEBIAS scores level with Standard/,
     ),
   ]);
   // SEDE needs 19 contests for 20 options.

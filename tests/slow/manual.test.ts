@@ -188,7 +188,7 @@ test("the tutorial leads from the spreadsheet to a link that a stranger can open
   const stranger = await visit();
   await control("link", "Open a link", stranger).click();
   await stranger.getByRole("textbox").fill(link);
-  await stranger.getByRole("button", { name: "Open", exact: true }).click();
+  await control("button", "Open", stranger).click();
   await control("button", "Reproduce", stranger).waitFor();
   const accuracies = async (view) => (await view.getByRole("table").first().innerText()).match(/[\d.]+%/g);
   expect(await accuracies(stranger)).toEqual(await accuracies(page));

@@ -33,8 +33,11 @@ export function FindingsView({ name, run }: { name?: string; run?: boolean }): V
       {findings.length > 0 && (
         <p class="hint">
           All on one small model, {model}, so larger ones may differ. Bars are 95% intervals that allow for the claim's
-          other comparisons, and the dot is filled where a bar excludes zero. Rows in italics are only context. Costs
-          are per question.
+          other comparisons, and the dot is filled where a bar excludes zero. “Not settled at this size” means that it
+          would take more questions to tell. Rows in italics are only context, and costs are per question. EoT's
+          threshold is how sure the model must be, and a fitted one is chosen on other questions. The papers are{" "}
+          <a href="https://aclanthology.org/2025.acl-long.1051/">Exclusion of Thought</a> and that of SEDE, which also
+          defines DEBIAS.
         </p>
       )}
       {findings.map((finding, index) => (

@@ -28,8 +28,9 @@ function FullResult({ name, link }: { name: string; link: Link }): VNode {
     <>
       <LinkResults link={link} />
       <p class="hint">
-        This run passed <code>winnow verify</code>. Its intervals allow for its own comparisons, and a finding's for
-        those of its claim, so the two can differ.
+        This run passed <code>winnow verify</code>, which works out every answer and figure again from the model's
+        recorded probabilities. An interval is wider when more comparisons are made together, so those on the front page
+        can differ from these.
       </p>
       <FindingActions name={name} />
     </>

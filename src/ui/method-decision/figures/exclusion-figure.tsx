@@ -42,8 +42,9 @@ export function ExclusionFigure({ item, showings, options, onOpen }: FigureProps
       </ol>
       <p class="hint">
         The gap is the leader's margin in points
-        {rounds.some(({ lead }) => lead && lead.scale < 1) && ", discounted by what was dropped"}. The tick is the gap
-        needed to stop.
+        {rounds.some(({ lead }) => lead && lead.scale < 1) &&
+          ", multiplied by the share of probability that earlier rounds did not drop"}
+        . The tick is the gap needed to stop.
       </p>
     </>
   );
