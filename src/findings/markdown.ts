@@ -4,7 +4,7 @@ import { DASH, signedWithInterval } from "../results/report/format-numbers.ts";
 import type { Finding, StudySummary } from "./finding.ts";
 
 /** The claims that a method beats Standard, whatever their verdicts. */
-const HEADLINES = ["eot", "sede", "debias-gain", "classes"];
+const HEADLINES = ["eot", "sede", "debias-gain", "wordings", "classes", "banking77-wordings"];
 const BLOCK = /(<!-- findings: written by `npm run findings` -->).*?(<!-- end of findings -->)/s;
 
 export function headlineBlock({ model, findings }: StudySummary): string {
@@ -47,6 +47,6 @@ function sentence({ claim, verdict, because }: Finding): string {
 function detailsIfSettled({ figures, paper }: Finding): string {
   const figure = figures.find(({ decides, gap }) => decides && gap?.sign);
   if (!figure) return "";
-  const { setting, questions, scores, tokens } = figure;
-  return ` On ${questions} questions of ${setting}, accuracy went ${scores} and tokens per question ${tokens}. ${paper}`;
+  const { questions, scores, tokens } = figure;
+  return ` On ${questions} questions, accuracy went ${scores} and tokens per question ${tokens}. ${paper}`;
 }
