@@ -26,20 +26,17 @@ export function FindingsView({ name, run }: { name?: string; run?: boolean }): V
         Winnow puts the same multiple-choice questions to a language model in several ways, in your browser.{" "}
         <Method name="standard" title="Standard" /> asks once. <Method name="eot" title="EoT" /> drops the least likely
         option and asks again. <Method name="sede" title="SEDE" /> holds a knockout between pairs or small groups of
-        options. <Method name="debias" title="DEBIAS" /> votes over several orders.{" "}
-        {findings.length > 0 && "We tested their papers' claims and a few of our own, and you can "}
-        <a href={routeToHash({ view: "new" })}>{findings.length > 0 ? "start" : "Start"} a run of your own</a>.
+        options. <Method name="debias" title="DEBIAS" /> votes over several orders. We tested their papers' claims and a
+        few of our own, and you can <a href={routeToHash({ view: "new" })}>start a run of your own</a>.
       </p>
-      {findings.length > 0 && (
-        <p class="hint">
-          All on one small model, {model}, so larger ones may differ. Bars are 95% intervals that allow for the claim's
-          other comparisons, and the dot is filled where a bar excludes zero. “Not settled at this size” means that it
-          would take more questions to tell. Rows in italics are only context, and costs are per question. EoT's
-          threshold is how sure the model must be, and a fitted one is chosen on other questions. The papers are{" "}
-          <a href="https://aclanthology.org/2025.acl-long.1051/">Exclusion of Thought</a> and that of SEDE, which also
-          defines DEBIAS.
-        </p>
-      )}
+      <p class="hint">
+        All on one small model, {model}, so larger ones may differ. Bars are 95% intervals that allow for the claim's
+        other comparisons, and the dot is filled where a bar excludes zero. “Not settled at this size” means that it
+        would take more questions to tell. Rows in italics are only context, and costs are per question. EoT's threshold
+        is how sure the model must be, and a fitted one is chosen on other questions. The papers are{" "}
+        <a href="https://aclanthology.org/2025.acl-long.1051/">Exclusion of Thought</a> and that of SEDE, which also
+        defines DEBIAS.
+      </p>
       {findings.map((finding, index) => (
         <FindingSection key={finding.id} finding={finding} number={index + 1} />
       ))}

@@ -6,9 +6,9 @@ import type { Link } from "../../links/read-link.ts";
 import { bind, NumberInput } from "../components/inputs.tsx";
 import { planReproduction } from "../link/reproduce-link.ts";
 import { RequiredDownloads, StartReproduction } from "../link/reproduce-section.tsx";
-import { libraryLoaded } from "../state/library.ts";
+import { hasRealGpu, libraryLoaded } from "../state/library.ts";
 import { routeToHash } from "../state/route.ts";
-import { hasRealGpu, studiedModel } from "./shipped-results.ts";
+import { studiedModel } from "./shipped-results.ts";
 
 export function RunYourself(props: { name: string; link: Link }): VNode | null {
   return libraryLoaded.value ? <Offer {...props} /> : null;

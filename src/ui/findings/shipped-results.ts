@@ -4,7 +4,7 @@ import { builtInModel } from "../../engines/catalogue/built-in-models.ts";
 import { findGgufVariant } from "../../engines/catalogue/gguf-models.ts";
 import { type Link, readLink } from "../../links/read-link.ts";
 import { draft, toDraft, updateDraft } from "../state/draft.ts";
-import { gpu } from "../state/library.ts";
+import { hasRealGpu } from "../state/library.ts";
 import { discardPendingEdits } from "../state/pending-edits.ts";
 import { routeToHash } from "../state/route.ts";
 
@@ -21,10 +21,6 @@ export async function openResult(name: string): Promise<Link> {
   const link = LINKS[`${FOLDER}/${name}.txt`];
   if (link === undefined) throw new InputError("The study has no result of that name.");
   return readLink(link);
-}
-
-export function hasRealGpu(): boolean {
-  return gpu.value?.software === false;
 }
 
 /** The study's model in the 4-bit form that suits this browser. llama.cpp is ten times as fast as a software GPU. */

@@ -7,7 +7,7 @@ import { isUnopened, type ModelEntry } from "../../engines/catalogue/model-entry
 import { isCustomName } from "../../engines/custom-model-source.ts";
 import { isGgufName, PRACTICE_GGUF } from "../../engines/gguf-name.ts";
 import { draft, updateDraft } from "./draft.ts";
-import { gpu, gpuProblem, models } from "./library.ts";
+import { gpu, gpuProblem, hasRealGpu, models } from "./library.ts";
 import { isServerId, serverModelEntry } from "./server-models.ts";
 
 /** The default on a real GPU: the smallest official model that is accurate enough for a useful comparison. */
@@ -17,7 +17,7 @@ const DEFAULT_MODELS = ["Llama-3.2-1B-Instruct-q4f16_1-MLC", "Llama-3.2-1B-Instr
 export const modelIds = computed(() => {
   if (draft.value.models.length > 0) return draft.value.models;
   if (gpuProblem.value !== null) return [PRACTICE_GGUF];
-  const real = gpu.value && !gpu.value.software ? DEFAULT_MODELS.map(findModel) : [];
+  const real = hasRealGpu() ? DEFAULT_MODELS.map(findModel) : [];
   return [real.find((model) => model && whyUnusable(model) === null)?.name ?? "practice"];
 });
 

@@ -57,3 +57,8 @@ export async function refreshLibrary(keeping?: string | null): Promise<void> {
 export function showGlobalError(error: unknown): void {
   globalError.value = messageOf(error);
 }
+
+/** False for a software GPU, and until the GPU has been probed. */
+export function hasRealGpu(): boolean {
+  return gpu.value?.software === false;
+}
